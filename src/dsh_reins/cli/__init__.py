@@ -1,0 +1,57 @@
+"""The `reins` command. A command's module is imported only when it runs, which keeps `--help` quick."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from dsh_reins import __version__
+from dsh_reins.errors import Problem, Refused
+from dsh_reins.locale import tr
+
+# `reins NAME` is the attribute `command` of the module `cli/NAME.py`.
+COMMANDS = (
+    *("up", "demo", "install", "uninstall", "doctor"),
+    *("review", "ports", "rules", "handoff", "sessions", "plugins", "completion"),
+)
+
+
+class Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, tr(f"cli.{name}")) for name in COMMANDS])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on a closed pipe.
+        except (Problem, OSError) as error:
+            from dsh_reins.cli.output import report
+
+            problem = error if isinstance(error, Problem) else Refused("base.system", error=error)
+            report(problem, as_json=ctx.meta.get("json", False))
+            ctx.exit(problem.exit_status)
+
+
+@click.group("reins", cls=Root, help=tr("cli.about"), context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, help=tr("cli.version"))
+@click.option("--home", metavar="PATH", help=tr("cli.home"))
+@click.pass_context
+def root(ctx: click.Context, /, home: str | None) -> None:
+    ctx.meta["home"] = home
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would be cp1252.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    root(prog_name="reins", windows_expand_args=False)

@@ -1,0 +1,34 @@
+"""A tool call, as the bundle reports it before it runs."""
+
+from typing import Any
+
+from msgspec import Struct
+
+PRESET = "reins"
+
+
+class Call(Struct, frozen=True, kw_only=True, rename="camel"):
+    tool: str
+    arguments: Any
+    """As the model sent them: DSH has not validated them yet."""
+    call_id: str = ""
+    root_call_id: str = ""
+    """The enclosing `run_code` call for a call made inside one; else the same as `call_id`."""
+    session: str = ""
+    """Empty when no agent made the call."""
+    ancestors: tuple[str, ...] = ()
+    """For a subagent, the sessions above it, nearest first."""
+    aside: bool = False
+    """DSH's own record marks the session as one of our asides."""
+    cwd: str = ""
+    workspace: str = ""
+    sandbox: str = ""
+    """`read-only`, `workspace-write` or `danger-full-access`; empty when DSH would not say."""
+    preset: str = ""
+    """The permission mode of the top-level session; empty when DSH would not say."""
+    can_ask: bool = False
+    """False for subagents and under full access, where DSH rejects every question unasked."""
+
+    @property
+    def top_session(self) -> str:
+        return self.ancestors[-1] if self.ancestors else self.session
