@@ -1,0 +1,28 @@
+"""What a tool call would do. Review works these out; standing rules, ports and asides match on them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from dsh_reins.locale import Text
+
+Kind = Literal["read", "search", "write", "delete", "run", "network", "signal", "unknown"]
+
+
+class Effect(Struct, frozen=True):
+    kind: Kind
+    """Every simple command has one `run` effect, beside whatever else it does. `unknown` is a part not understood."""
+    target: str
+    """For read, search, write and delete, an absolute path. It has forward slashes on Windows too (`C:/src/a.py`),
+    may hold a glob, and has `…` for a part that is known only at run time. For run, the program's bare name in lower
+    case, or the tool's. For network, a host, or empty. For signal, a process id or a name, as `by` says."""
+    recursive: bool = False
+    argv: tuple[str, ...] = ()
+    """The simple command that causes it, without wrappers such as `env` or `sudo`, and with the program's bare name
+    first: `("git", "commit", "-m", "x")`. Git's own options (`-C dir`) are left out. Empty for other tools."""
+    by: Literal["", "pid", "name", "pattern", "port"] = ""
+    """How a signal picks its processes. A `pattern` is matched against whole command lines."""
+
+    def describe(self) -> Text:
+        tree = "_tree" if self.recursive and self.kind in ("read", "write", "delete") else ""
+        return Text(f"policy.effect_{self.kind}{tree}", target=self.target or "…")
