@@ -1,0 +1,3 @@
+# `disabled` is evaluated just before its row is imported, which no row of our own could be sure to precede.
+- id: workspace-controller
+  disabled: !!js "(process.getBuiltinModule('node:module').createRequire(baseUrl)('dsh-reins-webfix/repair'), false)"

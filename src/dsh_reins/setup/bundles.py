@@ -1,0 +1,85 @@
+"""The two packages that Reins puts in a profile, and their copies there."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+SOURCE = Path(__file__).parent.parent / "bundle"
+MANIFEST = "host/manifest.json"
+OWN_FOLDER = ".reins"
+
+Files = dict[str, bytes]
+
+
+class Bundle(NamedTuple):
+    name: str
+    folder: str
+
+    @property
+    def spec(self) -> str:
+        """It points inside the profile: a `file:` target that vanished with a venv would break `dsh plugin add`."""
+        return f"file:{OWN_FOLDER}/{self.folder}"
+
+    def copies(self, profile: Path) -> tuple[Path, Path]:
+        """What pnpm installs from, and what DSH loads."""
+        return profile / OWN_FOLDER / self.folder, profile / "node_modules" / self.name
+
+
+REINS = Bundle("dsh-reins", "bundle")
+WEBFIX = Bundle("dsh-reins-webfix", "webfix")
+
+
+def reins_files(manifest: bytes) -> Files:
+    files = {name: data for name, data in _read_tree(SOURCE) if not name.startswith(f"{WEBFIX.folder}/")}
+    return files | {MANIFEST: manifest}
+
+
+def webfix_files() -> Files:
+    return dict(_read_tree(SOURCE / WEBFIX.folder))
+
+
+def _read_tree(root: str | Path, prefix: str = "") -> Iterator[tuple[str, bytes]]:
+    with os.scandir(root) as entries:
+        for entry in entries:
+            if entry.is_dir():
+                yield from _read_tree(entry.path, f"{prefix}{entry.name}/")
+            else:
+                with open(entry.path, "rb") as file:
+                    yield prefix + entry.name, file.read()
+
+
+def holds(copy: Path, files: Files) -> bool:
+    """Compares the bytes, so that a damaged copy is mended like an old one."""
+    try:
+        return dict(_read_tree(copy)) == files
+    except OSError:
+        return False
+
+
+def place(bundle: Bundle, files: Files, profile: Path) -> None:
+    """Swap each copy in whole. pnpm hard-links the two, so writing into one would change the other."""
+    for copy in bundle.copies(profile):
+        if holds(copy, files):
+            continue
+        fresh = profile / OWN_FOLDER / "incoming"
+        _delete(fresh)
+        for name, data in files.items():
+            (fresh / name).parent.mkdir(parents=True, exist_ok=True)
+            (fresh / name).write_bytes(data)
+        copy.parent.mkdir(exist_ok=True)
+        _delete(copy)
+        shutil.move(fresh, copy)
+
+
+def remove(bundle: Bundle, profile: Path) -> None:
+    for copy in bundle.copies(profile):
+        _delete(copy)
+
+
+def _delete(path: Path) -> None:
+    if path.is_symlink() or path.is_file():
+        path.unlink()
+    elif path.exists():
+        shutil.rmtree(path)
