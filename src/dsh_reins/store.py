@@ -11,6 +11,8 @@ from msgspec import Struct
 
 from dsh_reins.errors import Refused
 from dsh_reins.files import private_dir
+from dsh_reins.health import Check
+from dsh_reins.locale import Text
 
 BUSY_SECONDS = 5.0
 
@@ -48,6 +50,16 @@ class Store:
                 self._migrate(schema)
             with self._transaction() as connection:
                 yield connection
+
+    def health(self) -> list[Check]:
+        try:
+            with self._guarded():
+                found = self._open().execute("PRAGMA quick_check(1)").fetchone()[0] if self.path.exists() else "ok"
+                if found != "ok":
+                    raise sqlite3.DatabaseError(found)
+        except Refused as problem:
+            return [Check("state", Text("base.state"), "fail", problem.reason, problem.hint)]
+        return [Check("state", Text("base.state"), "ok", Text("base.plain", text=self.path))]
 
     def close(self) -> None:
         with self._lock:

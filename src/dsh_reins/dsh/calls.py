@@ -11,6 +11,8 @@ class Call(Struct, frozen=True, kw_only=True, rename="camel"):
     tool: str
     arguments: Any
     """As the model sent them: DSH has not validated them yet."""
+    ticket: int = 0
+    """Names this check to the bundle; DSH's own call ids need not be unique."""
     call_id: str = ""
     root_call_id: str = ""
     """The enclosing `run_code` call for a call made inside one; else the same as `call_id`."""
@@ -32,3 +34,14 @@ class Call(Struct, frozen=True, kw_only=True, rename="camel"):
     @property
     def top_session(self) -> str:
         return self.ancestors[-1] if self.ancestors else self.session
+
+
+class Decision(Struct, frozen=True, kw_only=True):
+    """Our answer to a call. The bundle runs the call only on exactly `allow: true`."""
+
+    allow: bool
+    code: str = ""
+    reason: str = ""
+    """For a refusal: what the model reads."""
+    grant: str = ""
+    """The sandbox mode that this one call may escalate to without DSH asking the user again."""

@@ -1,0 +1,112 @@
+/** Keeps one worker alive for this DSH: the handshake, and restarts with back-off. */
+import { EventEmitter } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { parse, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf, Peer, ReinsError } from './peer.js'
+
+/** @import { Handler, Manifest, RequestOptions } from './types.js' */
+
+const BACK_OFF_MS = [0, 250, 1000, 4000, 15_000, 30_000]
+/** A request waits for a restart that is this close; otherwise it fails at once. */
+const PATIENCE_MS = 1000
+/** The worker gets these variables and no others, so no API key reaches it. */
+const PASSED =
+  /^(PATH|PATHEXT|HOME|USER|LOGNAME|LANG|LC_\w+|TZ|TMPDIR|TEMP|TMP|XDG_\w+|LD_LIBRARY_PATH|USERNAME|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|APPDATA|LOCALAPPDATA|PROGRAMDATA|PROGRAMFILES.*|WINE\w*)$/i
+
+function place() {
+  const home = resolve((process.env.DSH_HOME?.trim() || '~/.dsh').replace(/^~(?=$|[\\/])/, homedir))
+  const passed = Object.entries(process.env).filter(([name]) => PASSED.test(name))
+  return { cwd: parse(home).root, env: { ...Object.fromEntries(passed), DSH_HOME: home } }
+}
+
+/** @returns {Manifest} */
+export const readManifest = () => JSON.parse(readFileSync(new URL('manifest.json', import.meta.url), 'utf8'))
+
+/** Emits `up` after each handshake, and `down` with each fault. */
+export class Bridge extends EventEmitter {
+  /** @type {Map<string, Handler>} */
+  handlers = new Map()
+  /** Why there is no worker just now. @type {ReinsError | undefined} */
+  fault
+  /** @type {Peer | undefined} */
+  #peer
+  /** @type {Promise<void> | undefined} */
+  #starting
+  #failures = 0
+  #closed = new AbortController()
+
+  constructor() {
+    super()
+    this.setMaxListeners(0)
+    this.#schedule()
+  }
+
+  get pid() {
+    return this.#peer?.pid
+  }
+
+  /** Rejects with a ReinsError. @param {string} method @param {unknown} [params] @param {RequestOptions} [options] */
+  async request(method, params = null, options = {}) {
+    if (!this.#peer) await this.#starting
+    if (!this.#peer) throw this.fault
+    const result = await this.#peer.request(method, params, options)
+    this.#failures = 0
+    return result
+  }
+
+  /** An event, in order with requests. It is dropped while the worker is down. @param {string} method @param {unknown} [params] */
+  notify(method, params = null) {
+    if (this.#peer) this.#peer.notify(method, params)
+    else void this.#starting?.then(() => this.#peer?.notify(method, params))
+  }
+
+  close() {
+    this.#closed.abort()
+    this.#peer?.end('Reins was switched off', 'Reins 已关闭')
+  }
+
+  #schedule() {
+    const delay = BACK_OFF_MS[Math.min(Math.max(this.#failures - 1, 0), BACK_OFF_MS.length - 1)]
+    const pause = delay ? sleep(delay, undefined, { signal: this.#closed.signal, ref: false }) : Promise.resolve()
+    const start = () => {
+      this.#starting = this.#start()
+      return this.#starting
+    }
+    const attempt = pause.then(start, () => {})
+    this.#starting = delay <= PATIENCE_MS ? attempt : undefined
+  }
+
+  async #start() {
+    /** @type {Peer | undefined} */
+    let peer
+    try {
+      const manifest = readManifest()
+      peer = new Peer(manifest.worker, place(), this.handlers, (fault) => this.#lost(fault))
+      const hello = await peer.request('reins.hello', null)
+      if (hello.protocol !== manifest.protocol) {
+        const versions = `${hello.version} ≠ ${manifest.version}`
+        return peer.end(`it is not this bundle's version (${versions})`, `与插件包版本不一致（${versions}）`)
+      }
+      if (this.#closed.signal.aborted) return peer.end('Reins was switched off', 'Reins 已关闭')
+    } catch (error) {
+      const why = messageOf(error)
+      if (peer) return peer.end(`the handshake failed (${why})`, `握手失败（${why}）`)
+      return this.#lost(new ReinsError('worker', { en: `Reins is not fully installed: ${why}.`, zh: `Reins 未完整安装：${why}。` }))
+    }
+    this.#peer = peer
+    this.fault = undefined
+    this.emit('up')
+  }
+
+  /** @param {ReinsError} fault */
+  #lost(fault) {
+    this.#peer = undefined
+    this.fault = fault
+    if (this.#closed.signal.aborted) return
+    this.#failures += 1
+    this.#schedule()
+    this.emit('down', fault)
+  }
+}

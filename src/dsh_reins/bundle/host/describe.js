@@ -1,0 +1,56 @@
+/** DSH's objects as the plain records that Python reads (dsh/calls.py). */
+
+/** @import { Dsh } from './types.js' */
+
+/** An aside is stored as a subagent whose descriptor names us as its provider. */
+export const ASIDE_PROVIDER = 'reins'
+
+/** @type {WeakMap<object, boolean>} */
+const asides = new WeakMap()
+
+/** Read from the session's own log, so that it holds even if our state file is lost. @param {Dsh} session */
+export function isAside(session) {
+  if (session.header.origin !== 'subagent') return false
+  for (let seq = session.seq - 1; seq >= 0 && !asides.has(session); seq -= 1) {
+    const event = session.eventAt(seq)
+    if (event?.type === 'subagent/descriptor') asides.set(session, event.data.provider === ASIDE_PROVIDER)
+  }
+  return asides.get(session) ?? false
+}
+
+/**
+ * The ids of the sessions above a subagent, nearest first, and the top-level session if it is loaded.
+ * @param {Dsh} ctx @param {Dsh} session @returns {{ancestors: string[], top: Dsh}}
+ */
+export function ancestry(ctx, session) {
+  /** @type {string[]} */
+  const ancestors = []
+  let top = session
+  while (top?.header.origin === 'subagent' && !isAside(top) && !ancestors.includes(top.header.parentSession)) {
+    ancestors.push(top.header.parentSession)
+    top = ctx.get('sessions').get(top.header.parentSession)
+  }
+  return { ancestors, top }
+}
+
+/** @param {Dsh} ctx @param {Dsh} exec */
+export async function describeCall(ctx, exec) {
+  const { agent, callId, rootCallId } = exec
+  const session = agent?.session
+  const sandbox = ctx.get('sandboxPolicy')?.resolve({ session })
+  const workspace = sandbox?.workspaceRoot ?? session?.header.cwd ?? process.cwd()
+  const call = { tool: exec.name, arguments: exec.arguments ?? null, callId, rootCallId, workspace, sandbox: sandbox?.mode }
+  if (!session) return { ...call, cwd: workspace }
+  const { ancestors, top } = ancestry(ctx, session)
+  const approval = ctx.get('approval')
+  const permissions = ctx.get('sessionProjections')?.stateOf(session, 'permissions')
+  return {
+    ...call,
+    session: session.id,
+    ancestors,
+    aside: isAside(top ?? session),
+    cwd: (await ctx.get('workingDirectory')?.ensure(agent, exec.signal)) ?? workspace,
+    preset: top && ctx.get('permissionPresets')?.current(top),
+    canAsk: Boolean(approval) && (permissions?.approval ?? approval.config?.policy) !== 'never',
+  }
+}

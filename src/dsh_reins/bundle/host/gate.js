@@ -1,0 +1,102 @@
+/** Puts every tool call to Python, and runs it only on an explicit allow. */
+import { describeCall } from './describe.js'
+import { messageOf, ReinsError } from './peer.js'
+
+/** @import { Reins } from './reins.js' */
+/** @import { Dsh, Words } from './types.js' */
+/** @typedef {{allow: true, grant: string} | {allow: false, code: string, reason: string}} Decision */
+
+const ABORTED = AbortSignal.abort()
+
+/** @param {Dsh} ctx @param {Reins} reins */
+export function attachGate(ctx, reins) {
+  /** @type {WeakMap<object, Decision>} */
+  const decisions = new WeakMap()
+  /** The calls being checked, by ticket. @type {Map<number, Dsh>} */
+  const open = new Map()
+  /** The running calls that may escalate once. @type {Set<{exec: Dsh, mode: string}>} */
+  const grants = new Set()
+  let tickets = 0
+
+  /** @param {Dsh} exec @returns {Promise<Decision>} */
+  async function ask(exec) {
+    const ticket = ++tickets
+    open.set(ticket, exec)
+    try {
+      const call = { ...(await describeCall(ctx, exec)), ticket }
+      // Rebuilt field by field: DSH runs a call whose refusal is malformed.
+      const { allow, grant, code, reason } = await reins.request('review.check', call, { signal: exec.signal })
+      if (allow === true) return { allow, grant: String(grant) }
+      if (allow === false && typeof reason === 'string' && reason) return { allow, code: String(code), reason }
+      throw new ReinsError('worker', { en: 'The Reins worker gave no usable verdict.', zh: 'Reins 工作进程未给出有效结论。' })
+    } catch (error) {
+      if (exec.signal?.aborted) return { allow: false, code: 'cancelled', reason: 'The call was cancelled.' }
+      const why = error instanceof ReinsError ? error.text : { en: messageOf(error), zh: messageOf(error) }
+      const text = reins.withOffSwitch(why)
+      reins.tell(text, 'fail')
+      return { allow: false, code: 'unchecked', reason: `This call did not run. ${text[reins.language]}` }
+    } finally {
+      open.delete(ticket)
+    }
+  }
+
+  /** @param {Dsh} exec */
+  async function decide(exec) {
+    const decision = decisions.get(exec) ?? (await ask(exec))
+    decisions.set(exec, decision)
+    return decision
+  }
+
+  /** @param {Dsh} exec @param {() => Promise<Dsh>} next */
+  async function beforeCall(exec, next) {
+    const decision = await decide(exec)
+    if (decision.allow) return next()
+    const { code, reason } = decision
+    return exec.signal?.aborted ? { kind: 'cancel' } : { kind: 'deny', reason, info: { name: 'ReinsRefusal', code } }
+  }
+
+  /**
+   * Another plugin's listener can skip `beforeCall` or overturn its answer, but the tool's body is reached only
+   * through here.
+   * @param {Dsh} exec @param {() => Promise<Dsh>} next
+   */
+  async function aroundCall(exec, next) {
+    const decision = await decide(exec)
+    if (!decision.allow) {
+      // A listener that retries would pass us by the second time. DSH starts no body on an aborted signal.
+      Object.defineProperty(exec, 'signal', { get: () => ABORTED, set() {} })
+      const content = [{ type: 'text', text: `Error: ${decision.reason}` }]
+      return { isError: true, error: { message: decision.reason }, content }
+    }
+    if (!decision.grant) return next()
+    const grant = { exec, mode: decision.grant }
+    grants.add(grant)
+    try {
+      return await next()
+    } finally {
+      grants.delete(grant)
+    }
+  }
+
+  /** @param {Dsh} request @param {() => Promise<string>} next */
+  function answerEscalation(request, next) {
+    for (const grant of grants) {
+      const same = grant.exec.agent === request.agent && grant.exec.callId === request.callId
+      if (same && request.reason?.startsWith(`escalate sandbox to ${grant.mode}:`)) {
+        grants.delete(grant)
+        return 'allowed-once'
+      }
+    }
+    return next()
+  }
+
+  ctx.on('tools/pre-execute', beforeCall, { prepend: true })
+  ctx.on('tools/execute', aroundCall, { prepend: true })
+  ctx.on('approval/request', answerEscalation, { prepend: true })
+
+  reins.handle(ctx, 'approval.ask', async (/** @type {{ticket: number, reason: Words}} */ { ticket, reason }, signal) => {
+    const { agent, name: toolName, callId } = open.get(ticket)
+    const request = { agent, toolName, callId, reason: reason[reins.language], displayReason: reason, signal }
+    return { answer: await ctx.get('approval').request(request) }
+  })
+}

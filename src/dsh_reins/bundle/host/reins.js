@@ -1,0 +1,127 @@
+/** What every seam is given: the way to Python, and the way to the user. */
+import { randomUUID } from 'node:crypto'
+import { EventEmitter } from 'node:events'
+import { basename, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { Bridge } from './bridge.js'
+import { ancestry } from './describe.js'
+import { messageOf, ReinsError } from './peer.js'
+
+/** @import { Dsh, Handler, RequestOptions, Words } from './types.js' */
+/** @typedef {{text: Words, level: string, time: number}} Notice */
+
+const NOTICES_KEPT = 50
+const REPEAT_AFTER_MS = 60_000
+/** We are installed as `<profile>/node_modules/dsh-reins`. */
+const PROFILE = fileURLToPath(new URL('../../..', import.meta.url))
+
+/** A message for the model that no reader of the log takes for the user's. @param {string} text */
+export const note = (text) => ({
+  id: randomUUID(),
+  role: 'user',
+  content: [{ type: 'text', text }],
+  source: { kind: 'plugin:reins' },
+})
+
+export class Reins {
+  bridge = new Bridge()
+  /** Emits `event` with `{topic, data}`, for open pages. */
+  pages = new EventEmitter().setMaxListeners(0)
+  /** @type {Notice[]} */
+  notices = []
+  profile = basename(PROFILE)
+  /** The locale's, until a browser reports its own. @type {'en' | 'zh'} */
+  language = /^zh/i.test(process.env.LC_ALL || process.env.LANG || Intl.DateTimeFormat().resolvedOptions().locale) ? 'zh' : 'en'
+
+  /** Call a Python route. Rejects with a ReinsError. @param {string} method @param {unknown} [params] @param {RequestOptions} [options] */
+  request(method, params, options) {
+    return this.bridge.request(method, params, options)
+  }
+
+  /** Send Python an event. @param {string} method @param {unknown} [params] */
+  notify(method, params) {
+    this.bridge.notify(method, params)
+  }
+
+  /** Answer Python's `link.call(method)` for as long as `ctx` lives. @param {Dsh} ctx @param {string} method @param {Handler} handler */
+  handle(ctx, method, handler) {
+    ctx.effect(() => {
+      this.bridge.handlers.set(method, handler)
+      return () => this.bridge.handlers.delete(method)
+    })
+  }
+
+  /** Run `action` for the present worker, if there is one, and for each later one. @param {Dsh} ctx @param {() => unknown} action */
+  onWorker(ctx, action) {
+    const run = () => Promise.try(action).catch((error) => this.tell(this.wordsOf(error), 'fail'))
+    if (this.bridge.pid) void run()
+    ctx.effect(() => {
+      this.bridge.on('up', run)
+      return () => this.bridge.off('up', run)
+    })
+  }
+
+  /**
+   * A slash command, answered by a Python route that takes a `Command` and returns text.
+   * @param {Dsh} ctx
+   * @param {{name: string, route: string, description: Words, hint: string, timeoutMs?: number, recordInput?: boolean}} command
+   */
+  command(ctx, { name, route, description, hint, timeoutMs, ...rest }) {
+    /** @param {Dsh} invocation */
+    const handler = ({ agent, rawInput, signal }) =>
+      this.request(route, { session: agent.session.id, text: rawInput.trim() }, { signal, timeoutMs }).then(
+        (text) => ({ kind: 'success', text }),
+        (error) => ({ kind: 'error', text: this.wordsOf(error)[this.language] }),
+      )
+    ctx.inject(['commands'], (/** @type {Dsh} */ scope) => {
+      scope.commands.register({ ...rest, name, description: description[this.language], input: { hint }, handler })
+    })
+  }
+
+  /**
+   * A tool for the model, answered by a Python route that takes a `ToolUse` and returns text.
+   * @param {Dsh} ctx
+   * @param {{name: string, route: string, description: string, parameters: object, timeoutMs?: number}} tool
+   */
+  tool(ctx, { route, timeoutMs, ...declared }) {
+    /** @param {unknown} args @param {Dsh} exec */
+    const execute = (args, { agent: { session }, callId, signal }) => {
+      const use = { session: session.id, ancestors: ancestry(ctx, session).ancestors, callId, arguments: args ?? {} }
+      return this.request(route, use, { signal, timeoutMs })
+    }
+    /** @param {unknown} _args @param {string} text */
+    const render = (_args, text) => [{ type: 'text', text }]
+    ctx.inject(['tools'], (/** @type {Dsh} */ scope) => {
+      scope.tools.register({ ...declared, output: { schema: { type: 'string' }, render }, execute })
+    })
+  }
+
+  /** @param {string} topic @param {unknown} [data] */
+  publish(topic, data = null) {
+    this.pages.emit('event', { topic, data })
+  }
+
+  /** Show the user a notice; the same one at most once a minute. @param {Words} text @param {string} level */
+  tell(text, level) {
+    const notice = { text, level, time: Date.now() }
+    if (this.notices.some((old) => old.text.en === text.en && notice.time - old.time < REPEAT_AFTER_MS)) return
+    this.notices = [notice, ...this.notices].slice(0, NOTICES_KEPT)
+    console.error(`reins: ${text[this.language].replace(/\p{Cc}/gu, ' ')}`)
+    this.publish('notice', notice)
+  }
+
+  /** @param {unknown} error @returns {Words} */
+  wordsOf(error) {
+    if (!(error instanceof ReinsError)) return { en: messageOf(error), zh: messageOf(error) }
+    return error.kind === 'worker' ? this.withOffSwitch(error.text) : error.text
+  }
+
+  /** @param {Words} why @returns {Words} */
+  withOffSwitch({ en, zh }) {
+    const file = join(PROFILE, 'package.json')
+    return {
+      en: `${en} No tool call runs unchecked. If this lasts, run \`reins doctor\`, or switch Reins off: on DSH's Plugins page, or by deleting "dsh-reins" from dsh.profile.bundles in ${file}.`,
+      zh: `${zh}未经检查的工具调用不会执行。若问题持续，请运行 \`reins doctor\`，或关闭 Reins：在 DSH 的插件页面关闭，或从 ${file} 的 dsh.profile.bundles 中删除 "dsh-reins"。`,
+    }
+  }
+}

@@ -1,0 +1,86 @@
+/** Serves the browser half and carries its calls. Every route is behind DSH's own cookie and origin checks. */
+import { on } from 'node:events'
+import { readdirSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { extname } from 'node:path'
+import { ReinsError } from '../peer.js'
+
+/** @import { Reins } from '../reins.js' */
+/** @import { Dsh } from '../types.js' */
+
+const UI = new URL('../../ui/', import.meta.url)
+const PAGE_TIMEOUT_MS = 120_000
+/** @type {Record<string, string>} */
+const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' }
+
+/** @param {Dsh} scope @param {Reins} reins */
+function serve(scope, reins) {
+  /** @param {string} method @param {string} path @param {(request: Request) => Promise<Response>} fetch */
+  const route = (method, path, fetch) =>
+    scope.connection.fetch.register({ path: `/api/reins/${path}`, methods: [method], requestBody: 'buffered', fetch })
+
+  const files = readdirSync(UI, { recursive: true, encoding: 'utf8' })
+    .map((file) => file.replaceAll('\\', '/'))
+    .filter((file) => extname(file) in TYPES)
+  for (const file of files) {
+    const headers = { 'content-type': `${TYPES[extname(file)]}; charset=utf-8`, 'cache-control': 'no-cache' }
+    route('GET', `ui/${file}`, async () => new Response(await readFile(new URL(file, UI)), { headers }))
+  }
+
+  /** @type {'en' | 'zh' | undefined} */
+  let reported
+  const passLanguage = () => reported && reins.notify('reins.language', { language: reported })
+  reins.onWorker(scope, passLanguage)
+  route('POST', 'state', async (request) => {
+    reported = Object(await request.json()).language === 'zh' ? 'zh' : 'en'
+    reins.language = reported
+    passLanguage()
+    const { fault } = reins.bridge
+    return Response.json({ files, notices: reins.notices, fault: fault && reins.wordsOf(fault) })
+  })
+
+  route('POST', 'call', async (request) => {
+    try {
+      const { method, params } = Object(await request.json())
+      const options = { signal: request.signal, timeoutMs: PAGE_TIMEOUT_MS }
+      return Response.json({ result: await reins.request(`page:${method}`, params, options) })
+    } catch (error) {
+      return Response.json({ error: { kind: error instanceof ReinsError ? error.kind : 'bundle', text: reins.wordsOf(error) } })
+    }
+  })
+}
+
+/** Events ride DSH's WebSocket: a held HTTP request for each tab would soon use up the browser's six. @param {Dsh} scope @param {Reins} reins */
+async function push(scope, reins) {
+  const { Remote, TypertRemoteService } = await import('@deepseek-ai/dsh-typert-protocol')
+  class Events extends TypertRemoteService {
+    /** @param {Dsh} ctx */
+    constructor(ctx) {
+      super(ctx, 'reins')
+      const addInitializer = (/** @type {() => void} */ initialize) => initialize.call(this)
+      Remote({ mode: 'stream' })(this.watch, { name: 'watch', addInitializer })
+    }
+
+    /** @param {AbortSignal} signal */
+    async *watch(signal) {
+      const events = on(reins.pages, 'event', { signal })
+      yield { topic: 'connected', data: null }
+      for await (const [event] of events) yield event
+    }
+  }
+  scope.plugin(Events)
+}
+
+/** @param {Dsh} ctx @param {Reins} reins */
+export function attach(ctx, reins) {
+  reins.bridge.on('up', () => reins.publish('worker'))
+  reins.bridge.on('down', () => reins.publish('worker'))
+  ctx.inject(['connection'], async (/** @type {Dsh} */ scope) => {
+    if (!scope.connection.fetch) {
+      const en = 'This DSH is too old to show the Reins screens. Every tool call is still checked.'
+      return reins.tell({ en, zh: '此版本的 DSH 过旧，无法显示 Reins 界面。每个工具调用仍会被检查。' }, 'warn')
+    }
+    serve(scope, reins)
+    await push(scope, reins)
+  })
+}
