@@ -93,7 +93,9 @@ export class Bridge extends EventEmitter {
     } catch (error) {
       const why = messageOf(error)
       if (peer) return peer.end(`the handshake failed (${why})`, `握手失败（${why}）`)
-      return this.#lost(new ReinsError('worker', { en: `Reins is not fully installed: ${why}.`, zh: `Reins 未完整安装：${why}。` }))
+      return this.#lost(
+        new ReinsError('worker', { en: `Reins is not fully installed: ${why}.`, zh: `Reins 未完整安装：${why}。` }),
+      )
     }
     this.#peer = peer
     this.fault = undefined

@@ -39,7 +39,14 @@ export async function describeCall(ctx, exec) {
   const session = agent?.session
   const sandbox = ctx.get('sandboxPolicy')?.resolve({ session })
   const workspace = sandbox?.workspaceRoot ?? session?.header.cwd ?? process.cwd()
-  const call = { tool: exec.name, arguments: exec.arguments ?? null, callId, rootCallId, workspace, sandbox: sandbox?.mode }
+  const call = {
+    tool: exec.name,
+    arguments: exec.arguments ?? null,
+    callId,
+    rootCallId,
+    workspace,
+    sandbox: sandbox?.mode,
+  }
   if (!session) return { ...call, cwd: workspace }
   const { ancestors, top } = ancestry(ctx, session)
   const approval = ctx.get('approval')

@@ -28,7 +28,10 @@ export function attachGate(ctx, reins) {
       const { allow, grant, code, reason } = await reins.request('review.check', call, { signal: exec.signal })
       if (allow === true) return { allow, grant: String(grant) }
       if (allow === false && typeof reason === 'string' && reason) return { allow, code: String(code), reason }
-      throw new ReinsError('worker', { en: 'The Reins worker gave no usable verdict.', zh: 'Reins 工作进程未给出有效结论。' })
+      throw new ReinsError('worker', {
+        en: 'The Reins worker gave no usable verdict.',
+        zh: 'Reins 工作进程未给出有效结论。',
+      })
     } catch (error) {
       if (exec.signal?.aborted) return { allow: false, code: 'cancelled', reason: 'The call was cancelled.' }
       const why = error instanceof ReinsError ? error.text : { en: messageOf(error), zh: messageOf(error) }
@@ -94,9 +97,13 @@ export function attachGate(ctx, reins) {
   ctx.on('tools/execute', aroundCall, { prepend: true })
   ctx.on('approval/request', answerEscalation, { prepend: true })
 
-  reins.handle(ctx, 'approval.ask', async (/** @type {{ticket: number, reason: Words}} */ { ticket, reason }, signal) => {
-    const { agent, name: toolName, callId } = open.get(ticket)
-    const request = { agent, toolName, callId, reason: reason[reins.language], displayReason: reason, signal }
-    return { answer: await ctx.get('approval').request(request) }
-  })
+  reins.handle(
+    ctx,
+    'approval.ask',
+    async (/** @type {{ticket: number, reason: Words}} */ { ticket, reason }, signal) => {
+      const { agent, name: toolName, callId } = open.get(ticket)
+      const request = { agent, toolName, callId, reason: reason[reins.language], displayReason: reason, signal }
+      return { answer: await ctx.get('approval').request(request) }
+    },
+  )
 }

@@ -34,8 +34,15 @@ export async function apply(ctx) {
     } catch (error) {
       const why = messageOf(error)
       seams.faults[seam] = why
-      reins.tell({ en: `Reins runs without its ${seam} part: ${why}`, zh: `Reins 的 ${seam} 部分已停用：${why}` }, 'warn')
+      reins.tell(
+        { en: `Reins runs without its ${seam} part: ${why}`, zh: `Reins 的 ${seam} 部分已停用：${why}` },
+        'warn',
+      )
     }
   }
-  await Promise.all(readdirSync(SEAMS).filter((file) => file.endsWith('.js')).map(attach))
+  await Promise.all(
+    readdirSync(SEAMS)
+      .filter((file) => file.endsWith('.js'))
+      .map(attach),
+  )
 }

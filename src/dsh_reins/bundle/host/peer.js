@@ -115,7 +115,10 @@ export class Peer {
   /** Ends this one process, never its group: what the user started is not ours. @param {string} en @param {string} zh */
   end(en, zh) {
     if (this.#fault) return
-    const fault = new ReinsError('worker', { en: `The Reins worker is down: ${en}.`, zh: `Reins 工作进程不可用：${zh}。` })
+    const fault = new ReinsError('worker', {
+      en: `The Reins worker is down: ${en}.`,
+      zh: `Reins 工作进程不可用：${zh}。`,
+    })
     this.#fault = fault
     clearInterval(this.#pulse)
     this.#child.stdin.destroy()
@@ -149,7 +152,8 @@ export class Peer {
 
   /** @param {{id: number, method?: string, params?: any, result?: unknown, error?: any}} message */
   #route({ id, method, params, result, error }) {
-    if (method === undefined) this.#sent.get(id)?.settle(error && new ReinsError(error.data.kind, error.data.text), result)
+    if (method === undefined)
+      this.#sent.get(id)?.settle(error && new ReinsError(error.data.kind, error.data.text), result)
     else if (method === '$/extend') this.#sent.get(params.id)?.wait(params.seconds * 1000)
     else if (method === '$/cancel') this.#serving.get(params)?.abort()
     else if (method !== '$/pong') void this.#serve(id, method, params)

@@ -31,7 +31,9 @@ export class Reins {
   notices = []
   profile = basename(PROFILE)
   /** The locale's, until a browser reports its own. @type {'en' | 'zh'} */
-  language = /^zh/i.test(process.env.LC_ALL || process.env.LANG || Intl.DateTimeFormat().resolvedOptions().locale) ? 'zh' : 'en'
+  language = /^zh/i.test(process.env.LC_ALL || process.env.LANG || Intl.DateTimeFormat().resolvedOptions().locale)
+    ? 'zh'
+    : 'en'
 
   /** Call a Python route. Rejects with a ReinsError. @param {string} method @param {unknown} [params] @param {RequestOptions} [options] */
   request(method, params, options) {

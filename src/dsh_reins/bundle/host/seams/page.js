@@ -45,7 +45,9 @@ function serve(scope, reins) {
       const options = { signal: request.signal, timeoutMs: PAGE_TIMEOUT_MS }
       return Response.json({ result: await reins.request(`page:${method}`, params, options) })
     } catch (error) {
-      return Response.json({ error: { kind: error instanceof ReinsError ? error.kind : 'bundle', text: reins.wordsOf(error) } })
+      return Response.json({
+        error: { kind: error instanceof ReinsError ? error.kind : 'bundle', text: reins.wordsOf(error) },
+      })
     }
   })
 }

@@ -1,0 +1,44 @@
+/** Starts each screen: every folder here with an `index.js` that exports `attach(ctx)`. One that fails harms no other. */
+import { listen, readState } from './kit/rpc.js'
+import { followLanguage } from './kit/words.js'
+
+/** @import { Dsh } from './types.js' */
+
+/** @param {Dsh} ctx @param {string} file */
+function addStyle(ctx, file) {
+  const link = Object.assign(document.createElement('link'), {
+    rel: 'stylesheet',
+    href: new URL(file, import.meta.url),
+  })
+  ctx.effect(() => {
+    document.head.append(link)
+    return () => link.remove()
+  })
+}
+
+/** @param {Dsh} ctx @param {string} file */
+async function addScreen(ctx, file) {
+  try {
+    const screen = await import(`./${file}`)
+    await screen.attach(ctx)
+  } catch (error) {
+    console.error(`Reins screen ${file} is off:`, error)
+  }
+}
+
+/** @param {Dsh} root */
+export function start(root) {
+  root.inject(['slots', 'locale', 'sessions', 'connection'], (/** @type {Dsh} */ ctx) => {
+    followLanguage(ctx)
+    ctx.on('locale/change', () => void readState().catch(console.error))
+    ctx.inject(['remote'], listen)
+    readState()
+      .then(({ files }) => {
+        // The kit's styles go first, so that a screen can override them.
+        const sheets = files.filter((file) => file.endsWith('.css'))
+        for (const file of new Set(['kit/kit.css', ...sheets])) addStyle(ctx, file)
+        for (const file of files) if (/^[^/]+\/index\.js$/.test(file)) void addScreen(ctx, file)
+      })
+      .catch((error) => console.error('Reins screens are off:', error))
+  })
+}

@@ -1,0 +1,1 @@
+"""One module for each capability. A route translates; it decides nothing."""
