@@ -35,6 +35,12 @@ class Call(Struct, frozen=True, kw_only=True, rename="camel"):
     def top_session(self) -> str:
         return self.ancestors[-1] if self.ancestors else self.session
 
+    @property
+    def escalation(self) -> str:
+        """The wider sandbox mode that the call asks for, if any."""
+        mode = self.arguments.get("sandbox_permissions") if isinstance(self.arguments, dict) else None
+        return mode if isinstance(mode, str) and mode != self.sandbox else ""
+
 
 class Decision(Struct, frozen=True, kw_only=True):
     """Our answer to a call. The bundle runs the call only on exactly `allow: true`."""

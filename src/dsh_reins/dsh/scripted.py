@@ -46,7 +46,9 @@ class Request:
     def results(self) -> list[str]:
         """The text of each tool result, oldest first."""
         contents = (message["content"] for message in self.body["messages"] if isinstance(message["content"], list))
-        return [_text(block.get("content")) for blocks in contents for block in blocks if block["type"] == "tool_result"]
+        return [
+            _text(block.get("content")) for blocks in contents for block in blocks if block["type"] == "tool_result"
+        ]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import dsh_reins
-from dsh_reins.review.local.prompt import PROMPT
+from dsh_reins.review.prompt import PROMPT
 
 PROTOCOL = 1
 """Raise this whenever a bundle and a worker from either side of a change could misread each other."""

@@ -1,0 +1,1 @@
+"""`reins demo`, and the throw-away DSH that it shares with the tests and benchmarks."""
