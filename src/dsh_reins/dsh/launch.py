@@ -43,6 +43,10 @@ def scratch_env(home: Home, user_home: Path, model_url: str) -> dict[str, str]:
     }
 
 
+def url_in(line: str) -> str | None:
+    return found[1] if (found := _URL.match(line)) else None
+
+
 class DshProcess:
     """One running DSH. Its stdout and stderr are read as one stream; `on_line` is called from another thread."""
 
@@ -142,8 +146,8 @@ class DshProcess:
                 if self._on_line:
                     with suppress(OSError):  # A closed terminal must not leave DSH blocked on a full pipe.
                         self._on_line(line)
-                if not self.url and (found := _URL.match(line)):
-                    self.url = found[1]
+                if not self.url and (url := url_in(line)):
+                    self.url = url
                     self._settled.set()
 
     def _reap(self) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,17 +55,33 @@ class Package:
             raise BadInput("setup.bad_package", path=self.path)
         return bundles, dependencies
 
+    @property
+    def patches(self) -> list[Path]:
+        """The patch files of a package that is a bundle."""
+        bundle = self._data.get("dsh", {}).get("bundle")
+        named = bundle.get("patch") if isinstance(bundle, dict) else None
+        names = named if isinstance(named, list) else [named]
+        return [self.path.parent / name for name in names if isinstance(name, str)]
+
     def render(self) -> str:
-        """The file's own text if nothing changed; else DSH's layout, which has no BOM because DSH cannot read one."""
+        """The text with our changes, in the file's own indent and line ends. DSH cannot read a BOM, so it goes."""
+        text = self.text.removeprefix("\ufeff")
         bundles, dependencies = self._stored()
         if (bundles, dependencies) == (self.bundles, self.dependencies):
-            return self.text
-        data: dict[str, Any] = json.loads(self.text.removeprefix("\ufeff"))
+            return text
+        data: dict[str, Any] = json.loads(text)
         if dependencies != self.dependencies:
             data["dependencies"] = self.dependencies
         if bundles != self.bundles:
             data.setdefault("dsh", {}).setdefault("profile", {})["bundles"] = self.bundles
-        return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+        indent = re.search(r'^[ \t]+(?=")', text, re.MULTILINE)
+        text = json.dumps(data, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+        return text.replace("\n", "\r\n") if "\r\n" in self.text else text
+
+    def means(self, other: "Package") -> bool:
+        """Whether the two, as they would be saved, differ in layout at most."""
+        ours, theirs = ({"dependencies": {}, **json.loads(package.render())} for package in (self, other))
+        return ours == theirs
 
     def save(self) -> None:
         """Call it inside `writer_lock`."""

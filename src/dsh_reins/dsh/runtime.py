@@ -38,6 +38,14 @@ class Runtime:
             raise Refused("setup.no_version", path=self.argv[0], error=said or done.returncode)
         return found[0]
 
+    @property
+    def from_npm(self) -> bool:
+        """Whether this is certainly not a build of the Python wheel: the command is, or names, a JavaScript file."""
+        command = Path(self.argv[0]).resolve()
+        if command.suffix.lower() == ".cmd":
+            return b"node_modules" in command.read_bytes()
+        return command.suffix in (".js", ".mjs")
+
     def __repr__(self) -> str:
         return f"Runtime({self.argv!r}, embedded={self.embedded})"
 

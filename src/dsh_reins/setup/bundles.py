@@ -3,12 +3,15 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 SOURCE = Path(__file__).parent.parent / "bundle"
 MANIFEST = "host/manifest.json"
 OWN_FOLDER = ".reins"
+ROW = "reins"
+"""The id of our plugin's row in cordis.patch.yml."""
 
 Files = dict[str, bytes]
 
@@ -58,6 +61,10 @@ def holds(copy: Path, files: Files) -> bool:
         return False
 
 
+def in_place(bundle: Bundle, files: Files, profile: Path) -> bool:
+    return all(holds(copy, files) for copy in bundle.copies(profile))
+
+
 def place(bundle: Bundle, files: Files, profile: Path) -> None:
     """Swap each copy in whole. pnpm hard-links the two, so writing into one would change the other."""
     for copy in bundle.copies(profile):
@@ -69,13 +76,25 @@ def place(bundle: Bundle, files: Files, profile: Path) -> None:
             (fresh / name).parent.mkdir(parents=True, exist_ok=True)
             (fresh / name).write_bytes(data)
         copy.parent.mkdir(exist_ok=True)
-        _delete(copy)
+        _retire(copy, profile)
         shutil.move(fresh, copy)
 
 
-def remove(bundle: Bundle, profile: Path) -> None:
-    for copy in bundle.copies(profile):
-        _delete(copy)
+def remove_all(profile: Path) -> None:
+    for bundle in (REINS, WEBFIX):
+        _delete(bundle.copies(profile)[1])
+    _delete(profile / OWN_FOLDER)
+    with suppress(OSError):
+        (profile / "node_modules").rmdir()
+
+
+def _retire(copy: Path, profile: Path) -> None:
+    """Renamed first, so that an interruption leaves no half of a bundle for DSH to load."""
+    old = profile / OWN_FOLDER / "outgoing"
+    _delete(old)
+    if os.path.lexists(copy):
+        shutil.move(copy, old)
+        _delete(old)
 
 
 def _delete(path: Path) -> None:

@@ -4,16 +4,19 @@ const { registerHooks } = require('node:module')
 
 const PICKER = '@deepseek-ai/dsh-host-directory-picker'
 
-registerHooks({
-  resolve(specifier, context, next) {
-    if (specifier !== PICKER) return next(specifier, context)
-    const importer = context.parentURL ?? '' // `next` overwrites it.
-    try {
-      return next(specifier, context)
-    } catch (error) {
-      const [scope, rest] = importer.split('/dsh-web-app/')
-      if (rest === undefined) throw error
-      return next(specifier, { ...context, parentURL: `${scope}/dsh-host-directory-picker-browse/lib/index.js` })
-    }
-  },
-})
+// Only the wheel is a single executable.
+if ('pkg' in process) {
+  registerHooks({
+    resolve(specifier, context, next) {
+      if (specifier !== PICKER) return next(specifier, context)
+      const importer = context.parentURL ?? '' // `next` overwrites it.
+      try {
+        return next(specifier, context)
+      } catch (error) {
+        const [scope, rest] = importer.split('/dsh-web-app/')
+        if (rest === undefined) throw error
+        return next(specifier, { ...context, parentURL: `${scope}/dsh-host-directory-picker-browse/lib/index.js` })
+      }
+    },
+  })
+}

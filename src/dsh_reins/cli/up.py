@@ -1,0 +1,101 @@
+"""`reins up`. Whatever can wait until DSH is loading does, imports included."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from dsh_reins.app import App
+from dsh_reins.cli.options import pass_app, profile_option, yes_option
+from dsh_reins.dsh.launch import DshProcess, url_in
+from dsh_reins.dsh.runtime import Runtime, find_runtime
+from dsh_reins.errors import Problem, Refused
+from dsh_reins.locale import Text, tr
+from dsh_reins.setup import age
+from dsh_reins.setup.install import install, require_web
+from dsh_reins.setup.start import Rescue, serve
+from dsh_reins.worker.manifest import manifest
+
+
+@click.command("up", help=tr("setup.help_up"))
+@click.option("--no-open", is_flag=True, help=tr("setup.help_no_open"))
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help=tr("setup.help_port"))
+@click.option("--dsh", metavar="PATH", help=tr("setup.help_dsh"))
+@click.option(
+    "--patch",
+    "patches",
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    multiple=True,
+    help=tr("setup.help_patch"),
+)
+@profile_option
+@yes_option
+@click.argument("dsh_args", nargs=-1, metavar="[-- DSH_OPTIONS]")
+@pass_app
+def command(
+    app: App,
+    no_open: bool,
+    port: int | None,
+    dsh: str | None,
+    patches: tuple[Path, ...],
+    profile: str,
+    yes: bool,
+    dsh_args: tuple[str, ...],
+) -> None:
+    runtime = find_runtime(dsh)
+    require_web(app.home, profile)
+    if not yes and (writer := age.older_writer(app.home, runtime)):
+        _agree_to_move(app, writer, runtime)
+    args = ["--profile", profile, *(word for patch in patches for word in ("--patch", str(patch)))]
+    args += [*(["--no-open"] if no_open else []), *([] if port is None else ["--port", str(port)]), *dsh_args]
+
+    def launch() -> DshProcess:
+        install(app.home, profile, runtime, manifest(), switch_on=False)  # Each time: a rescue may roll it back.
+        return DshProcess(runtime, args, env={**os.environ, "DSH_HOME": str(app.home.path)}, on_line=_relay)
+
+    def on_launch() -> None:
+        for row in app.setup.warnings(profile, runtime, patches):
+            _warn(Text("base.with_hint", reason=row.detail, hint=row.remedy))
+        with suppress(Problem, OSError):  # Without the record, the next start looks at the home itself.
+            age.record(app.home, runtime)
+
+    def rescue() -> Rescue:
+        return _NoRescue()
+
+    serve(launch, rescue, on_launch)
+
+
+class _NoRescue:
+    def patience(self) -> float:
+        return float("inf")
+
+    def failed(self, output: str, status: int | None) -> bool:
+        return False
+
+    def started(self, url: str, seconds: float) -> bool:
+        return False
+
+
+def _agree_to_move(app: App, writer: str, runtime: Runtime) -> None:
+    from dsh_reins.cli.output import ask
+
+    refusal = Refused("setup.older_home", path=app.home.path, old=writer, new=runtime.version)
+    if not ask(Text("setup.move_home", reason=refusal.reason)):
+        raise refusal
+
+
+def _warn(words: Text) -> None:
+    from dsh_reins.cli.output import say
+
+    say(words, colour="yellow", err=True)
+
+
+def _relay(line: str) -> None:
+    """The URL is the one line that keeps its token, and the one that goes to stdout."""
+    from dsh_reins.cli.output import say
+
+    if url_in(line):
+        say(line)
+    else:
+        say(Text("base.plain", text=line), err=True)

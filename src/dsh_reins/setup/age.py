@@ -1,0 +1,62 @@
+"""Whether a home was last written by an older DSH. A newer one migrates it, and the older may never read it again."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.runtime import Runtime, version_order
+from dsh_reins.files import private_dir, write_atomic
+
+LOG_FORMAT = 4
+BEFORE_LOG_FORMAT = "0.1"
+"""What a log in an earlier format tells of its writer."""
+
+_RECORD_VERSION = 1
+
+
+def older_writer(home: Home, runtime: Runtime) -> str | None:
+    """That DSH's version, if `runtime` is newer. A home that shows no sign of its writer counts as current."""
+    command, writer = _recorded(home)
+    if command == runtime.argv[0] and not runtime.embedded:
+        return None  # The user's own DSH, as last time. If it is newer now, they upgraded it.
+    if not (writer := writer or max(_traces(home), default=(0, ""))[1]):
+        return None
+    ours = version_order(runtime.version)
+    if writer == BEFORE_LOG_FORMAT:
+        return writer if ours and ours[:2] > (0, 1) else None
+    theirs = version_order(writer)
+    return writer if ours and theirs and theirs < ours else None
+
+
+def record(home: Home, runtime: Runtime) -> None:
+    if _recorded(home) != (runtime.argv[0], runtime.version):
+        entry = {"version": _RECORD_VERSION, "command": runtime.argv[0], "dsh": runtime.version}
+        write_atomic(private_dir(home.reins) / "runtime.json", json.dumps(entry).encode())
+
+
+def _recorded(home: Home) -> tuple[str, str]:
+    entry = _json(home.reins / "runtime.json")
+    return (entry.get("command", ""), entry.get("dsh", "")) if entry else ("", "")
+
+
+def _traces(home: Home) -> Iterator[tuple[float, str]]:
+    """When each trace was left, and by what version; an empty one for a DSH that writes today's logs."""
+    # Up to 0.1.5, DSH mirrored its own packages into the home.
+    mirror = home.profiles / "node_modules/@deepseek-ai/dsh-base/package.json"
+    mirrored = _json(mirror).get("version", "")
+    if mirrored:
+        yield mirror.stat().st_mtime, mirrored
+    for folder in home.profiles.glob("*/.dsh-module-fallback"):  # A later DSH deletes it.
+        yield folder.stat().st_mtime, mirrored or BEFORE_LOG_FORMAT
+    for log in home.sessions.glob("*/*/session*.jsonl*"):
+        number = log.name.split(".")[1].removeprefix("v")
+        current = number.isdecimal() and int(number) >= LOG_FORMAT
+        yield log.stat().st_mtime, "" if current else mirrored or BEFORE_LOG_FORMAT
+
+
+def _json(path: Path) -> dict[str, str]:
+    try:
+        return {key: value for key, value in json.loads(path.read_bytes()).items() if isinstance(value, str)}
+    except (OSError, ValueError, AttributeError):
+        return {}

@@ -1,0 +1,108 @@
+"""Running DSH Web in the foreground until it ends or the user stops it."""
+
+import re
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Protocol
+
+from dsh_reins.dsh.launch import DshProcess
+from dsh_reins.errors import Refused
+
+SETTLE = 2.0
+"""Seconds that DSH must outlive its URL: a plugin's crash can come just after it."""
+MAX_STARTS = 4
+
+_TICK = 0.25  # Windows delivers Ctrl-C only between waits.
+_CLEAN_EXITS = (0, 130)
+_PORT_TAKEN = r"dsh-host-webserver.*\n?.*EADDRINUSE"
+
+
+class Rescue(Protocol):
+    """Recovery from a start that a plugin spoiled."""
+
+    def patience(self) -> float:
+        """Seconds to wait for the URL."""
+
+    def failed(self, output: str, status: int | None) -> bool:
+        """DSH has stopped; a status of None means that it hung. True if the profile is mended for another start."""
+
+    def started(self, url: str, seconds: float) -> bool:
+        """DSH is up. True if its page is bad, in which case it is stopped and `failed` follows."""
+
+
+class Stop(KeyboardInterrupt):
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+def serve(launch: Callable[[], DshProcess], rescue: Callable[[], Rescue], on_launch: Callable[[], None]) -> None:
+    """`on_launch` and `rescue` are first called once DSH is loading, so that their cost does not delay it."""
+    with _stop_signals(), suppress(Stop):
+        helper = None
+        for attempt in range(1, MAX_STARTS + 1):
+            began = time.monotonic()
+            with _running(launch) as dsh:
+                if helper is None:
+                    on_launch()
+                    helper = rescue()
+                if _came_up(dsh, helper, began):
+                    while (status := dsh.wait(_TICK)) is None:
+                        pass
+                    if status in _CLEAN_EXITS:
+                        return
+                    raise Refused("setup.crashed", status=status)
+                status = 0 if dsh.url and dsh.returncode is None else dsh.returncode
+            if re.search(_PORT_TAKEN, dsh.output):
+                raise Refused("setup.port_taken")
+            if attempt == MAX_STARTS or not helper.failed(dsh.output, status):
+                raise Refused("setup.hung") if status is None else Refused("setup.no_start", status=status)
+
+
+def _came_up(dsh: DshProcess, rescue: Rescue, began: float) -> bool:
+    deadline = began + rescue.patience()
+    while not (url := dsh.wait_url(_TICK)):
+        if dsh.returncode is not None or time.monotonic() > deadline:
+            return False
+    seconds = time.monotonic() - began
+    return dsh.wait(SETTLE) is None and not rescue.started(url, seconds)
+
+
+@contextmanager
+def _running(launch: Callable[[], DshProcess]) -> Iterator[DshProcess]:
+    dsh = launch()
+    try:
+        yield dsh
+    except Stop as stop:
+        # Ctrl-C in a terminal has reached DSH too, and a second signal would cut its shutdown short.
+        if stop.number == signal.SIGINT and sys.stdin and sys.stdin.isatty():
+            dsh.wait(SETTLE)
+        raise
+    finally:
+        dsh.stop(spare_children=True)
+
+
+@contextmanager
+def _stop_signals() -> Iterator[None]:
+    """The first signal raises Stop. Later ones are ignored, so that DSH is never left behind."""
+    stopping = False
+
+    def stop(number: int, _frame: object) -> None:
+        nonlocal stopping
+        if not stopping:
+            stopping = True
+            raise Stop(number)
+
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform == "win32":
+        numbers.append(signal.SIGBREAK)
+    elif signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # As it is under nohup.
+        numbers.append(signal.SIGHUP)
+    before = {number: signal.signal(number, stop) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
