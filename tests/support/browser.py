@@ -30,11 +30,13 @@ class Screens:
         self.faults = []
         self._contexts = []
 
-    def open(self, web, locale="en-US", theme="light", size=(1280, 800)):
+    def open(self, web, locale="en-US", theme="light", size=(1280, 800), prepare=None):
         viewport = {"width": size[0], "height": size[1]}
         context = self.browser.new_context(locale=locale, color_scheme=theme, viewport=viewport)
         self._contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
+        if prepare:
+            prepare(context)
         page = context.new_page()
         page.on("console", lambda message: CRASHES.search(message.text) and self.faults.append(message.text))
         page.on("pageerror", lambda error: "reins" in (error.stack or "") and self.faults.append(error.stack))

@@ -1,0 +1,55 @@
+"""Install what the tests need, then run them. Any arguments go to pytest.
+
+Needs only Python: it makes `.venv`, and fetches Chromium, git and bubblewrap where they are missing.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+INSTALLERS = {
+    "apt-get": (("update", "-qq"), ("install", "-y", "-qq")),
+    "dnf": (("install", "-y"),),
+    "pacman": (("-S", "--needed", "--noconfirm"),),
+    "zypper": (("install", "-y"),),
+}
+
+
+def run(*argv: str | Path) -> None:
+    if status := subprocess.run(argv, cwd=ROOT, check=False).returncode:
+        raise SystemExit(status)
+
+
+def install_linux_packages() -> None:
+    programs = {"bubblewrap": ("bwrap",), "chromium": BROWSERS, "git": ("git",), "procps": ("ps",)}
+    missing = [package for package, names in programs.items() if not any(map(shutil.which, names))]
+    installer = next(filter(shutil.which, INSTALLERS), None)
+    if missing and not installer:
+        raise SystemExit(f"Install these with your package manager, then run this again: {' '.join(missing)}")
+    if missing and installer:
+        sudo = () if sys.platform == "win32" or os.geteuid() == 0 else ("sudo",)
+        *preparations, install = INSTALLERS[installer]
+        for step in (*preparations, (*install, *missing)):
+            run(*sudo, installer, *step)
+
+
+def main() -> None:
+    if not PYTHON.exists():
+        venv.create(VENV, with_pip=True, symlinks=sys.platform != "win32")
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[test]")
+    if sys.platform == "linux":
+        install_linux_packages()
+    elif not any(map(shutil.which, BROWSERS)):
+        run(PYTHON, "-m", "playwright", "install", "chromium")
+    run(PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *sys.argv[1:])
+
+
+if __name__ == "__main__":
+    main()

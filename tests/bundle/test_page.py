@@ -1,0 +1,64 @@
+"""The base, as a user meets it in Chromium."""
+
+import re
+
+from playwright.sync_api import expect
+
+from dsh_reins.dsh.scripted import bash, call
+from tests.support.browser import composer, screenshot, send
+from tests.support.worker import worker_of
+
+
+def test_a_turn_writes_unasked_is_refused_a_wide_search_and_asks_once_before_a_push(web, screens):
+    model = web.stage.model
+    steps = call("write", file_path="notes.md", content="hi"), bash("grep -r todo ~"), bash("git push"), "All done."
+    page = screens.open(web)
+    send(page, model.on("Write, search and push.", *steps))
+    allow = page.get_by_role("button", name="Allow once")
+    expect(allow).to_be_visible()
+    assert (web.stage.workspace / "notes.md").read_text() == "hi"
+    screenshot(page, "question")
+    allow.click()
+    expect(page.get_by_text("All done.")).to_be_visible()
+    last = next(request for request in reversed(model.requests) if request.from_agent)
+    _, search, push = last.results
+    assert search.startswith("Error:")
+    assert "not a git repository" in push
+    assert len(web.stage.events(last.session, "approval/asked")) == 1
+
+
+def test_the_reins_page_shows_health_and_tells_of_a_crash(web, screens):
+    page = screens.open(web)
+    page.get_by_role("button", name="Reins", exact=True).click()
+    worker = worker_of(web)
+    expect(page.locator("[data-check=worker]")).to_contain_text(f"process {worker.pid}")
+    expect(page.locator("[data-check=seams]")).to_contain_text("OK")
+    screenshot(page, "page")
+    worker.kill()
+    expect(page.get_by_role("region", name="Recent notices")).to_contain_text("The Reins worker is down")
+    expect(page.locator("[data-check=worker]")).to_contain_text(re.compile(rf"process (?!{worker.pid}\b)\d+"))
+    screenshot(page, "page-crash")
+
+
+def test_the_page_and_slash_commands_follow_the_browsers_language(web, screens):
+    page = screens.open(web, locale="zh-CN", theme="dark", size=(600, 800))
+    page.get_by_role("button", name="Reins", exact=True).click()
+    expect(page.locator("[data-check=worker]")).to_contain_text("工作进程")
+    screenshot(page, "page-zh-dark-narrow")
+    assert "工作进程" in web.api.command(web.session(), "/reins")["text"]
+
+
+def test_a_broken_screen_leaves_dsh_and_the_other_screens_working(web, screens):
+    def break_file(name):
+        return lambda context: context.route(f"**/api/reins/ui/{name}", lambda r: r.fulfill(body="syntax (error"))
+
+    assert composer(screens.open(web, prepare=break_file("main.js"))).is_editable()
+    page = screens.open(web, prepare=break_file("ports/index.js"))
+    expect(page.get_by_role("button", name="Reins", exact=True)).to_be_visible()
+    assert [fault for fault in screens.faults if "Reins screen" not in fault] == []
+    screens.faults.clear()
+
+
+def test_our_routes_need_dshs_cookie(web, monkeypatch):
+    monkeypatch.setattr(web.api, "cookie", "")
+    assert web.api.fetch("POST", "/api/reins/call", {"method": "reins.health"})[0] == 401
