@@ -2,8 +2,10 @@
 
 import statistics
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,3 +40,12 @@ def side_by_side(actions: Mapping[str, Callable[[], object]], runs: int) -> dict
 
 def command(argv: Sequence[str | Path], env: Mapping[str, str] | None = None) -> Callable[[], object]:
     return lambda: subprocess.run(argv, env=env, capture_output=True, check=False)
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A throw-away folder outside /tmp, which DSH's sandbox hides and review treats as disposable."""
+    parent = Path.home() / ".cache"
+    parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="dsh-reins-bench-", dir=parent) as folder:
+        yield Path(folder)

@@ -1,0 +1,94 @@
+"""What Reins costs a DSH that does nothing special: at start, for each call, and at rest."""
+
+import itertools
+import statistics
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+from benchmarks.measure import Figure, command, scratch, side_by_side
+from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage
+from dsh_reins.dsh.launch import DshProcess
+from dsh_reins.dsh.profile import edit_package
+from dsh_reins.dsh.runtime import Runtime
+from dsh_reins.dsh.scripted import Reply, ScriptedModel, bash, call
+
+REINS = str(Path(sys.executable).with_name("reins"))
+
+
+def run(quick: bool) -> Iterator[Figure]:
+    times = side_by_side({"help": command([REINS, "--help"]), "bare": command([sys.executable, "-c", ""])}, 30)
+    ratio = times["help"] / times["bare"]
+    yield Figure("`reins --help`", times["help"], "ms", "5x bare Python", ratio <= 5, f"bare {times['bare']:.1f} ms")
+    with scratch() as root, ScriptedModel() as model:
+        ours, stock = Stage(root / "ours", model), Stage(root / "stock", model)
+        for stage in (ours, stock):
+            stage.install()
+            (stage.workspace / "small.txt").write_text("hello\n")
+        with edit_package(stock.home.profile("web")) as package:
+            package.bundles.remove("dsh-reins")  # The page's repair stays.
+        yield from _starts(ours, stock, 3 if quick else 11)
+        with ours.web() as our_web, stock.web() as stock_web:
+            yield from _calls(our_web, stock_web, 3 if quick else 10)
+            yield from _rest(our_web)
+
+
+def _starts(ours: Stage, stock: Stage, runs: int) -> Iterator[Figure]:
+    web = ["--profile", "web", "--no-open", "--port", "0"]
+    ways = {
+        "stock": (stock, stock.runtime, web),
+        "DSH's start with Reins installed": (ours, ours.runtime, web),
+        "DSH's start through `reins up`": (ours, Runtime((REINS,)), ["up", *web[2:]]),
+    }
+    samples: dict[str, list[float]] = {name: [] for name in ways}
+    for _, (name, (stage, runtime, args)) in itertools.product(range(runs + 1), ways.items()):
+        start = time.perf_counter()
+        with DshProcess(runtime, args, env=stage.env, cwd=stage.workspace) as process:
+            process.require_url(PATIENCE)
+            samples[name].append((time.perf_counter() - start) * 1000)
+    medians = {name: statistics.median(times[1:]) for name, times in samples.items()}
+    bare = medians.pop("stock")
+    for name, value in medians.items():
+        yield Figure(name, (value / bare - 1) * 100, "% more", "10%", value <= bare * 1.1, f"stock {bare:.0f} ms")
+
+
+def _calls(ours: RunningWeb, stock: RunningWeb, rounds: int) -> Iterator[Figure]:
+    steps = {
+        "`read`": [call("read", file_path="small.txt", limit=number + 1) for number in range(20)],
+        "`bash`": [bash(f"cat small.txt | head -{number + 1}") for number in range(20)],
+        "`write` of 100 kB": [
+            call("write", file_path=f"{number}.txt", content="word " * 20_000) for number in range(8)
+        ],
+    }
+    for name, script in steps.items():
+        samples: dict[RunningWeb, list[float]] = {ours: [], stock: []}
+        for _, web in itertools.product(range(rounds), samples):
+            samples[web] += _call_times(web, script)
+        with_us, without = (statistics.median_grouped(times) for times in samples.values())
+        added = with_us - without
+        yield Figure(f"Added to a call: {name}", added, "ms", "3 ms", added <= 3, f"stock {without:.1f} ms")
+
+
+def _call_times(web: RunningWeb, script: list[Reply]) -> list[float]:
+    """From each call to its result, by the log's own clock, which counts whole milliseconds."""
+    for old in web.stage.workspace.glob("[0-9]*.txt"):
+        old.unlink()
+    session = web.session()
+    results = web.play(session, *script)
+    assert not any(result.startswith("Error") for result in results), results
+    calls, done = (web.stage.events(session, kind) for kind in ("tool/call", "tool/result"))
+    return [end.time - start.time for start, end in zip(calls, done, strict=True)]
+
+
+def _rest(web: RunningWeb) -> Iterator[Figure]:
+    [worker] = (p for p in psutil.Process(web.process.pid).children() if "dsh_reins" in " ".join(p.cmdline()))
+    time.sleep(5)
+    before = sum(worker.cpu_times()[:2])
+    time.sleep(10)
+    used = (sum(worker.cpu_times()[:2]) - before) * 1000
+    megabytes = worker.memory_info().rss / 1e6
+    yield Figure("Idle worker: memory", megabytes, "MB", "60 MB", megabytes < 60)
+    yield Figure("Idle worker: CPU in 10 s", used, "ms", "none", used == 0)
