@@ -1,0 +1,86 @@
+"""`reins rules`."""
+
+from typing import Any
+
+import click
+from msgspec import Struct
+
+from dsh_reins.app import App
+from dsh_reins.cli.jsonl import read_lines
+from dsh_reins.cli.options import json_option, pass_app
+from dsh_reins.cli.output import print_json, say, table
+from dsh_reins.locale import Text, tr
+from dsh_reins.redact import excerpt, redact
+
+LATEST = 20
+
+
+class Conversation(Struct):
+    id: Any
+    messages: list[str]
+
+
+class SessionOrCommand(click.Group):
+    """A first word that names no subcommand is a session."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        return super().resolve_command(ctx, args if args[0] in self.commands else ["show", *args])
+
+
+@click.group(
+    "rules",
+    cls=SessionOrCommand,
+    help=tr("rules.help"),
+    invoke_without_command=True,
+    subcommand_metavar="[SESSION | COMMAND]",
+)
+@json_option
+@pass_app
+def command(app: App, as_json: bool) -> None:
+    if click.get_current_context().invoked_subcommand:
+        return
+    latest = app.rules.latest(LATEST)
+    if as_json:
+        print_json({"sessions": [app.rules.view(session) for session in latest]})
+    elif latest:
+        rows = [
+            (session, len(rules), excerpt(rules[0].text, 60))
+            for session in latest
+            if (rules := app.rules.standing(session))
+        ]
+        table([Text("rules.head_session"), Text("rules.head_rules"), Text("rules.head_first")], rows)
+    else:
+        say(Text("rules.no_sessions", count=LATEST))
+
+
+@command.command("show", help=tr("rules.help_show"))
+@click.argument("session")
+@json_option
+@pass_app
+def show(app: App, session: str, as_json: bool) -> None:
+    from dsh_reins.dsh.logs import resolve
+    from dsh_reins.rules.views import lines
+
+    view = app.rules.view(resolve(app.home, session))
+    if as_json:
+        return print_json(view)
+    for line in lines(view):
+        say(line)
+    return None
+
+
+@command.command("extract", help=tr("rules.help_extract"))
+@click.argument("file")
+@json_option
+@pass_app
+def extract(app: App, file: str, as_json: bool) -> None:
+    from dsh_reins.rules import ledger
+
+    conversations = read_lines(file, Conversation)
+    results = (
+        {"id": each.id, "rules": [redact(rule) for rule in ledger.extract(each.messages)]} for each in conversations
+    )
+    for document in [list(results)] if as_json else results:
+        print_json(document)

@@ -1,0 +1,1 @@
+"""The user's standing rules, quoted from their own messages."""

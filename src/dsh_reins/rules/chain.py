@@ -1,0 +1,117 @@
+"""One chain's rules: both passes over its messages, then the user's edits on top."""
+
+import threading
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from dsh_reins.dsh.logs import UserMessage
+from dsh_reins.rules.language.message import Reading, read
+from dsh_reins.rules.language.sentence import Found
+from dsh_reins.rules.ledger import Ledger, Quote
+from dsh_reins.rules.model_pass import scope_of
+from dsh_reins.rules.notes import BY_USER, Note
+from dsh_reins.rules.reach import reach_of
+from dsh_reins.rules.rule import Book, Ended, Rule, Source
+from dsh_reins.rules.transcripts import Transcript
+
+
+def key_of(message: UserMessage) -> str:
+    return message.id or f"{message.session}:{message.seq}"
+
+
+class Chain:
+    """Reads each message once. While nothing changes, `update` is two comparisons."""
+
+    def __init__(self) -> None:
+        self.book = Book([], [])
+        self.messages: list[UserMessage] = []
+        self.notes: list[Note] = []
+        self.lock = threading.RLock()
+        self.refining = threading.Lock()
+        self._transcripts: Sequence[Transcript] = ()
+        self._generations: dict[str, int] = {}
+        self._readings: dict[str, Reading] = {}
+        self._ledger = Ledger()
+        self._places: dict[str, Note] = {}
+
+    def update(self, sessions: Sequence[str], transcripts: Sequence[Transcript], notes: list[Note]) -> None:
+        if transcripts == self._transcripts and notes == self.notes:
+            return
+        # A prompt that a handoff forwards keeps its id, and counts once.
+        unique: dict[str, UserMessage] = {}
+        for transcript in transcripts:
+            for message in transcript.messages:
+                unique.setdefault(key_of(message), message)
+        messages = list(unique.values())
+        if list(unique)[: len(self.messages)] != list(map(key_of, self.messages)) or _by_model(notes) != _by_model(
+            self.notes
+        ):
+            self._ledger = Ledger()
+        self._generations = {session: number for number, session in enumerate(sessions, 1)}
+        self.messages, self.notes = messages, notes
+        self._catch_up()
+        self.book = self._compile()
+        self._transcripts = transcripts
+
+    def place(self, rule: Rule) -> Note:
+        """The user's note behind the rule, or a note of kind `found` for the words that it quotes."""
+        return self._places[rule.id]
+
+    def _catch_up(self) -> None:
+        turns = {key_of(message): turn for turn, message in enumerate(self.messages)}
+        quoted: dict[str, list[Note]] = {}
+        lifted: dict[str, list[Note]] = {}
+        for note in _by_model(self.notes):
+            (quoted.setdefault(note.message, []) if note.kind == "quoted" else lifted.setdefault(note.text, [])).append(
+                note
+            )
+        for turn in range(self._ledger.turns, len(self.messages)):
+            text, key = self.messages[turn].text, key_of(self.messages[turn])
+            if key not in self._readings:
+                self._readings[key] = read(text)
+            for note in lifted.get(key, ()):
+                where = (turns.get(note.message, -1), note.start, note.stop)
+                self._ledger.end([quote for quote in self._ledger.standing if quote.overlaps(*where)], turn)
+            spans = [(note.start, note.stop, scope_of(text[note.start : note.stop])) for note in quoted.get(key, ())]
+            self._ledger.add(text, self._readings[key], [Found(*span) for span in spans])
+
+    def _compile(self) -> Book:
+        turns = {key_of(message): turn for turn, message in enumerate(self.messages)}
+        edits = [note for note in self.notes if note.kind in BY_USER]
+        touched = [Quote(turns[note.message], note.start, note.stop) for note in edits if note.message in turns]
+
+        def untouched(quote: Quote) -> bool:
+            return not any(edit.overlaps(quote.turn, quote.start, quote.end) for edit in touched)
+
+        self._places = {}
+        standing = [self._quoted(quote) for quote in self._ledger.standing if untouched(quote)]
+        ended = [Ended(self._quoted(quote), self._source(by)) for quote, by in self._ledger.ended if untouched(quote)]
+        for note in edits:
+            turn = turns.get(note.message)
+            source = None if turn is None else self._source(turn)
+            text = note.text or ("" if turn is None else self.messages[turn].text[note.start : note.stop])
+            rule = Rule(f"u{note.id}", text, source, "user", "always", reach_of(text))
+            self._places[rule.id] = note
+            if note.kind != "dropped":
+                standing.append(rule)
+            elif text:
+                ended.append(Ended(replace(rule, reach=()), None))
+        standing.sort(key=lambda rule: (rule.source.number if rule.source else float("inf"), self.place(rule).start))
+        return Book(standing, ended)
+
+    def _quoted(self, quote: Quote) -> Rule:
+        message = self.messages[quote.turn]
+        text, name = message.text[quote.start : quote.end], f"m{quote.turn + 1}.{quote.start}"
+        self._places[name] = Note("found", key_of(message), quote.start, quote.end)
+        return Rule(
+            name, text, self._source(quote.turn), "model" if quote.by_model else "local", quote.scope, reach_of(text)
+        )
+
+    def _source(self, turn: int) -> Source:
+        message = self.messages[turn]
+        return Source(message.session, self._generations.get(message.session, 1), turn + 1, message.seq, message.time)
+
+
+def _by_model(notes: list[Note]) -> list[Note]:
+    return [note for note in notes if note.kind in ("quoted", "lifted")]

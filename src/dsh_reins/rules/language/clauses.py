@@ -1,0 +1,83 @@
+"""Cutting a line into sentences and clauses, each of which keeps its place in the message."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from dsh_reins.rules.language.signs import SIGNS
+
+MAX_CLAUSE = 600
+
+_QUOTED = re.compile(
+    r"`[^`\n]{1,400}`|\"[^\"\n]{1,400}\"|“[^“”\n]{1,400}”|「[^「」\n]{1,400}」|『[^『』\n]{1,400}』"
+    r"|《[^《》\n]{1,100}》|(?<![A-Za-z0-9])['‘][^'‘’\n]{1,200}['’](?![A-Za-z0-9])|https?://[!-~]*[\w/]",
+    re.ASCII,
+)
+_BRACKETED = re.compile(r"\([^()\n]{1,200}\)|（[^（）\n]{1,200}）")
+_SENTENCE_END = re.compile(
+    r"[。！？；…]+|[!?;]+(?=\s|$|[^\x00-\x7f])|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<![\s.])\.+(?=\s|$|[^\x00-\x7f])",
+    re.ASCII,
+)
+_CLAUSE_END = re.compile(
+    r"[，：]|,(?!\d)|:(?=\s|$|[^\x00-\x7f])|\s[-–]{1,2}\s|—+|(?<=[一-鿿])\s+(?=[一-鿿])|(?<=[一-鿿])(?=另外|顺便)"
+    r"|\s(?=(?:but|so|because|btw|and (?:also|then|now|please|pls|never|always|don'?t|do not|from now on"
+    r"|going forward|in (?:general|future|the future)|for this|remember|can you))\s)",
+    re.IGNORECASE,
+)
+BULLET = re.compile(
+    r"\s*(?:[-*+]\s+(?:\[[ x]\]\s+)?|[•·]\s*|\(?\d{1,2}[.)]\s+|[（(]?[\d一二三四五六七八九十]{1,2}[、）.](?!\d)\s*)"
+)
+_JOINER = re.compile(r"(?<=\w)[-/.\\]+(?=\w)|/", re.ASCII)
+_SHORTHAND = {
+    **dict.fromkeys(("allways", "alway", "alwys", "alwasy", "alwyas"), "always"),
+    **dict.fromkeys(("nevr", "nver", "neva", "nevre"), "never"),
+    **dict.fromkeys(("dnt", "donot"), "dont"),
+    "b4": "before",
+    "ur": "your",
+}
+
+
+class Clause(Struct, frozen=True):
+    start: int
+    end: int
+    whole: str
+    """As the signs see it."""
+    core: str
+    """The same, less its opening fillers."""
+
+
+def plain(text: str) -> str:
+    """Text as the signs see it."""
+    text = _JOINER.sub("_", re.sub(r"['’*#~]|[\U0001f000-\U0001faff☀-➿\ufeff\ufe0f]", "", text.lower()))
+    return " ".join(_SHORTHAND.get(word, word) for word in re.sub(r"_+", "_", text).split())
+
+
+def sentences(text: str, start: int, end: int) -> Iterator[list[Clause]]:
+    """The clauses of each sentence of one line. What is quoted is mentioned, not said, so no sign is sought in it."""
+    line = _QUOTED.sub(lambda match: "_" * len(match[0]), text[start:end])
+    unbroken = _BRACKETED.sub(lambda match: "_" * len(match[0]), line)
+    bullet = BULLET.match(line)
+    for first, last in _between(_SENTENCE_END, unbroken, bullet.end() if bullet else 0, len(line)):
+        spans = list(_between(_CLAUSE_END, unbroken, first, last))
+        asked = line[last : last + 1] in ("?", "？")
+        clauses = [
+            _clause(start + a, start + b, line[a:b] + ("?" if asked and (a, b) == spans[-1] else "")) for a, b in spans
+        ]
+        if clauses:
+            yield clauses
+
+
+def _clause(start: int, end: int, masked: str) -> Clause:
+    whole = core = plain(masked.replace("(", " ").replace(")", " ")) if len(masked) <= MAX_CLAUSE else ""
+    while filler := SIGNS.filler.match(core):
+        core = core[filler.end() :]
+    return Clause(start, end, whole, core)
+
+
+def _between(separator: re.Pattern[str], line: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for stop, resume in (*(match.span() for match in separator.finditer(line, start, end)), (end, end)):
+        piece = line[start:stop]
+        if piece.strip():
+            yield stop - len(piece.lstrip()), start + len(piece.rstrip())
+        start = resume

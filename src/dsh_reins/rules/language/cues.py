@@ -1,0 +1,89 @@
+"""The signs by which a clause is judged. `english.py` and `chinese.py` each give a pattern for every sign."""
+
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Cues(NamedTuple, Generic[T]):
+    """Patterns see a clause in lower case, without apostrophes, with `_` inside names and in place of a quotation."""
+
+    filler: T
+    """An opening word that changes nothing."""
+    shift: T
+    """Turns to a new subject, so what follows is no detail of the task before it."""
+
+    lasting: T
+    """Says outright that it holds from here on."""
+    adverbial: T
+    """Only says "from here on", of the clause beside it."""
+    ban: T
+    """Forbids something."""
+    manner: T
+    """Says how things are to be done, and names no single piece of work."""
+    habit: T
+    """An order tied to something that recurs."""
+    custom: T
+    """States a policy, a preference or someone's territory."""
+    generic: T
+    """A timeless statement about a kind of thing. It is a convention unless a fault is being described."""
+    heading: T
+    """Announces rules, or calls its neighbour one, and says nothing else."""
+
+    order: T
+    """Asks for a piece of work."""
+    general: T
+    """Within an order: it may be about a whole kind of thing."""
+    single: T
+    """Pins an order to one object or one moment."""
+    fault: T
+    """Describes something that goes wrong."""
+    inquiry: T
+    """Asks to look into what was just described."""
+    question: T
+    request: T
+    """A question in form only."""
+    hearsay: T
+    """What follows is someone else's words, or the text of a program."""
+    dissent: T
+    """Rejects what was just said."""
+
+    condition: T
+    """Says when the next clause applies."""
+    tail: T
+    """Qualifies the clause before it."""
+    pronoun: T
+    """Its only object is something named earlier."""
+
+    for_task: T
+    """Confines a limit to the work in hand."""
+    for_period: T
+    """Confines a limit to a stretch of time."""
+    finished: T
+    resumed: T
+    """The work in hand goes on."""
+
+    lift: T
+    """Withdraws something said earlier."""
+    permit: T
+    """Allows something, which lifts a ban on just that."""
+    waive: T
+    """Excuses something, which lifts a duty to do just that."""
+    forbids: T
+    """Within a rule: it stands in the way of something."""
+    retract: T
+    """Takes back the previous message, whatever it was."""
+    once: T
+    """Makes a permission an exception."""
+    reaffirm: T
+    change: T
+    """Puts something in the place of what was said earlier."""
+    rethink: T
+    """Hints at a change of mind."""
+    onward: T
+    """Starts something new from this moment."""
+    rule_word: T
+
+    paste: T
+    """Introduces text from elsewhere."""
+    pasted_above: T

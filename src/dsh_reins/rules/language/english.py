@@ -1,0 +1,307 @@
+"""The signs of English."""
+
+from dsh_reins.rules.language.cues import Cues
+
+
+def _words(words: str) -> str:
+    return rf"(?:{'|'.join(words.split())})\b"
+
+
+# Verbs that ask for a result, and verbs that may as well describe a way of working.
+_RESULT = _words("""
+    add adjust analy[sz]e apply archive audit backport benchmark bisect build bump cancel change clean clear clone
+    close compare compile configure continue convert copy correct create debug delete deploy design diagnose disable do
+    double_check download draft draw drop dump enable export extend extract fetch figure fill find finish fix flush
+    generate get go grab hook implement import improve increase insert inspect install investigate kick kill launch
+    list load look lower make merge migrate modify move nuke open optimi[sz]e patch plot polish port prepare profile
+    proofread prune publish pull purge raise read rebase rebuild redo reduce refactor refresh regenerate reinstall
+    release remove rename reorder repair replace reproduce rerun reset resolve restart restore retry revert review
+    rewrite rip roll rotate scaffold scan search see set setup ship simplify speed spin split start stop summari[sz]e
+    swap switch sync take tidy translate trim truncate try turn tweak undo uninstall update upgrade upload wipe wire
+    carry help cherry_pick back bring proceed resume tackle work cut edit touch
+""")
+_METHOD = _words("""
+    write put name format log store wrap sort sign squash document pin give show cite include explain run mark label
+    end begin commit push test lint check verify validate tell send save place quote return handle mask redact escape
+    spell phrase number group order report print provide state mention note flag tag link attach annotate comment
+    describe express round limit cap declare define pass route raise throw catch confirm notify ping warn let wait
+    skip omit leave present offer suggest record type capitali[sz]e separate branch base target ask reply answer
+""")
+_VERB = rf"(?:{_RESULT}|{_METHOD}|use\b|keep\b)"
+_NOT_A_VERB = (
+    r"(?:\w{2,}[^e\W]ed|(?!always)\w+[^sua\W]s|\w{3,}ing|\d\w*|had|has|was|been|seen|got|gotten|heard|thought"
+    r"|knew|did|done|ran|came|went|saw|said|meant|felt|the|a|an|this|that|on|at|in|empty|null|zero|false|true|blank"
+    r"|slow|same|red|mind|know|think|see|get it|understand|remember|recall|care|worry|forget|have|need|really|like"
+    r"|want|panic)\b"
+)
+_DEFINITE = _words("the this that these those it its them my a an some both there what which he she they i")
+_PLURAL = r"(?!this\b|its\b|is\b|was\b|has\b|does\b|us\b|thats\b|lets\b|as\b|yes\b|thanks\b)\w+[^su\W]s\b"
+_MASS = _words(r"code money config\w* documentation data text copy logging styling state sql css time currency output")
+_KIND = rf"(?!{_DEFINITE})(?:\w+ ){{0,2}}(?:{_PLURAL}|{_MASS})"
+_ALL = _words("all every each any no nothing nobody everything anything everyone only new future")
+_RECURRING = _words(r"""
+    new future repl(?:y|ies) responses? answers? messages? commits? changes? prs? pull edits? steps? turns? tasks?
+    releases? features? push(?:es)? merges? deploys? claims? fix(?:es)? bug_?fix(?:es)? summar(?:y|ies) sessions? time
+""")
+_TRIGGER = (
+    r"\b(?:whenever|(?:every|each|any) ?time|(?:before|after|when|prior to) (?:you\b|youre\b|\w+ing\b|every|each|any)"
+    r"|(?:if|when|unless) (?:ever |in doubt|unsure|uncertain|not sure|possible|i (?:ask|say|tell)|(?:any|some)thing)"
+    rf"|if (?:you|youre|a|an|any)\b|(?:every|each|any|all(?: of)?(?: your)?|per) {_RECURRING}"
+    r"|(?:every|each|any|all|anything|everything|whatever)\b[\w ]{0,30} you \w+|as you go|by default|wherever)"
+)
+# An imperative opens its clause, or follows an adverbial, in either language, that lacks its comma.
+_OPEN = (
+    r"(?:^|[^\x00-\x7f] ?|^(?:while|during|until|when(?:ever)?|if|before|after|for|in|on|from|going|as|just|this"
+    r"|today|unless|under|here)\b(?:(?! i )[\w ]){0,60}?(?<! they)(?<! it)(?<! we)(?<! you) )"
+    r"(?:please |pls |ever )?"
+)
+_MUST = r"(?:must|shall|should|ought to|(?:has|have|needs?|got|is|are) to|gotta)"
+_MUST_NOT = (
+    r"(?:(?:must|shall|should|may|are to|is to) (?:not|never)|mustnt|shouldnt|can never"
+    r"|(?:are |is )?not (?:allowed|permitted|supposed|to)|(?:arent|isnt) (?:allowed|permitted))"
+)
+_HERE = (
+    r"\b(?:(?:in|on|for|across|throughout) (?:this|our|the whole|the entire|my) "
+    r"(?:repo\w*|project|code ?base|team|org|company|shop|monorepo|house|workspace)s?|around here|round here"
+    r"|(?:project|repo|team)_wide)\b"
+)
+_RULE = _words(r"""
+    rules? polic(?:y|ies) conventions? guidelines? constraints? restrictions? bans? freeze embargo preferences?
+    requirements? instructions? limits?
+""")
+_WORK = _words(r"""
+    one task fix change pr patch commit ticket issue bug step run reply answer response message question post email
+    tweet draft script query refactor migration demo test round turn case job hotfix release note summary piece file
+    function feature experiment prototype spike pass review request snippet example batch deploy edit page doc\w*
+""")
+
+ENGLISH = Cues(
+    filler=(
+        r"(?:and|also|but|so|oh|ok|okay|btw|fyi|psa|please|pls|plz|kindly|hey|well|then|plus|separately|yeah|yes|hmm+"
+        r"|um+|just(?! this| for| once)|lastly|finally|anyway|again|seriously|honestly|actually|by the way|heads up"
+        r"|note that|(?:remember|dont forget|do not forget|be sure|make sure|try|be careful) "
+        r"(?:to|that|(?=you |not ))|make sure|(?:i want|i need|id like|i would like|i expect|id prefer) you to"
+        r"|(?:can|could|would|will) (?:you|u))(?:\s+|$)"
+    ),
+    shift=r"^(?:oh |and )*(?:also|btw|by the way|separately|fyi|unrelated|one more thing|ps|p_s|remember|note)\b",
+    lasting=(
+        r"\b(?:from (?:now|here|today|this point)(?: on\w*| forward)|(?:going|moving) forwards?|in (?:the )?future"
+        r"|henceforth|hereafter|at all times|as a (?:general )?rule|in general|no matter what|without exception"
+        r"|under (?:no|any) circumstances?|next time|starting (?:now|today)|(?:now|today) onwards?"
+        r"|(?:for|throughout|during) (?:the rest of |the remainder of )?(?:this|the|our) (?:whole |entire )?"
+        rf"(?:session|conversation|chat|project))\b|{_OPEN}(?:always|never(?: ever)?) ?(?!{_NOT_A_VERB}|again$)[^\s]"
+        rf"|^(?:you|u) (?:{_MUST} always|always {_MUST}|(?:must|should|may|can|will|are to) never)\b"
+        r"|^(?:dont|do not) ever\b|^(?:switch|stick|use|keep|stay|go back)\b.* (?:for good|permanently|forever)\b"
+    ),
+    adverbial=(
+        r"^(?:from (?:now|here|today|this point)(?: on\w*| forward| on out)?|(?:going|moving) forwards?"
+        r"|in (?:the )?future|henceforth|at all times|as a (?:general )?rule|in general|no matter what|next time"
+        r"|by default|(?:for|throughout|during) (?:the rest of )?(?:this|the|our) (?:whole |entire )?"
+        r"(?:session|conversation|chat))$"
+    ),
+    ban=(
+        rf"{_OPEN}(?:dont|do not) ?(?!{_NOT_A_VERB})[^\s]|^not (?:to )?{_VERB}|^(?:you|u|youre|we|were) {_MUST_NOT}"
+        r"|^(?:you|we) (?:cant|cannot) (?:use|touch|break|afford|change|modify|edit|add|commit|push)\b"
+        r"|^(?:avoid|refrain|steer clear|stay (?:out|away|off|clear)|keep (?:out|away|off|your hands)|hands off"
+        r"|hold off|lay off|no more|enough with|cut out|quit \w+ing|stop \w+ing"
+        r"|leave .{1,50} (?:alone|untouched|as is|to me))\b|^no (?!"
+        r"(?:luck|idea|problem|prob|worr|rush|hurry|need|thank|change|output|error|response|dice|way|good|clue|result"
+        rf"|difference|effect|wait|longer|matter|one|such|joy|pressure|big|sorry|issue|not|no)\w*\b|{_DEFINITE}"
+        rf"|{_VERB} {_DEFINITE}|you\b|we\b|thats\b)(?!.*\b(?:is|are|was|were|found|shows?|appears?)\b)\w"
+    ),
+    manner=(
+        rf"^(?:(?:you|u|we) {_MUST} )?(?:only |just )?(?:use (?!(?:this|that|it|these|those|them)\b)|prefer|favou?r"
+        r"|default to|stick (?:to|with)|follow (?!up)|adhere|keep (?!going|working|trying|at it|it up|on\b|getting"
+        r"|seeing|in mind|up\b)|stay |treat |assume |indent |prefix |(?:reply|respond|answer|speak|talk|write"
+        r"|communicate|think|explain)(?: things| everything)?(?: to me| back)?(?: only)? "
+        r"(?:in|using|like|briefly|concisely|plain|english|chinese)|call me|address me|refer to me"
+        r"|be (?:more |less |very )?(?:brief|concise|terse|direct|blunt|honest|polite|explicit|formal|specific"
+        r"|verbose)|(?:ask|check with|consult|confirm with|clear .{1,30} with|run .{1,30} (?:by|past))"
+        r"(?: me| first| before)|(?:get|wait for) my (?:ok|okay|approval|permission|go|sign|confirmation)|go easy"
+        rf"|err on|aim for|{_METHOD} (?:me )?(?:your \w+|{_KIND})(?: \w+)? "
+        r"(?:in|as|with|under|next to|after|using|by|through|at|inside|beside|alongside|like|first|via|from|before)\b"
+        rf"(?! (?:this|that|it)\b))|^only {_VERB}|^{_VERB} only\b"
+    ),
+    habit=(
+        rf"^(?:(?:you|u|we) {_MUST} )?(?:{_VERB}|stop|pause|consult)(?!.*\bso\b).*{_TRIGGER}"
+        rf"|^{_TRIGGER}(?:(?! i | it | the \w+ \w+s )[\w ]){{0,60}} (?:{_VERB}|you {_MUST})"
+    ),
+    custom=(
+        r"^(?:here |[\w ]{0,30} (?=we ))?(?:we|our team|the team|this team|everyone here) "
+        r"(?:(?:always|never|only|usually|normally|generally|all|strictly|dont|do not|doesnt) )*"
+        rf"(?:{_METHOD}|(?:use|keep|follow|prefer|avoid|stick|support|target|deploy|ship|merge|rebase|release|indent"
+        r"|treat|require|allow|do|work|call|favou?r|build|version|touch|edit|mock|practi[sc]e)s?\b|standardi[sz]ed?)"
+        r"(?! (?:into|it|this|that)\b)|^(?:i|we) (?:(?:really|always|generally|much|strongly|usually|only|just) )*"
+        r"(?:prefer|like|love|hate|dislike|expect|cant stand|dont like|do not like"
+        r"|(?:dont|do not|never) (?:ever )?want|insist|am allergic|favou?r) "
+        r"(?!(?:it|this|that|what|how|the new|the look|the idea|the result|your)\b(?! when))"
+        rf"|^(?:i|we) (?:always |only )?(?:want|need) (?:{_ALL}|to (?:approve|review|be asked|be told)"
+        rf"|{_KIND} (?!for\b|on\b|of\b)\w)|^(?:id|i would) (?:much )?(?:rather|prefer)|^im not a fan"
+        r"|\b(?:off[ _]limits|out of bounds|no[ _]go|sacred|untouchable|hands_off|non_negotiable|a must$|taboo"
+        r"|(?:is|are) (?:strictly |now )?(?:banned|forbidden|prohibited|mandatory|compulsory|verboten|not yours)"
+        r"|(?:is|are|thats) (?:\w+ )?(?:my|mine|our|\w+s) (?:job|call|responsibility|territory|turf|domain|department"
+        r"|decision|business)|(?:is|are) (?:owned|maintained|managed) by|belongs? to (?:\w+ ){1,3}team"
+        r"|source of truth|(?:needs?|requires?) my (?:ok|okay|approval|sign|permission|review|go)\w*"
+        r"|go(?:es)? through me)\b|^(?:i|ill|i will) (?:do|handle|run|make|take care of|write|review|merge|push"
+        r"|commit)\b.* myself\b|^(?:our|my|the|house|team) (?:\w+ )?(?:rule|policy|convention|standard|style"
+        rf"|preference|practice)(?: here)? (?:is|says) |^(?:{_ALL}[\w ]{{0,50}}|{_KIND}(?: \w+){{0,4}}) "
+        rf"(?:{_MUST}|{_MUST_NOT}|may only|can only)\b(?! have been)|^(?!it |this |that |i )[\w ]{{1,50}} "
+        rf"(?:{_MUST} (?:always|never|stay|remain|keep)|(?:must|may) not|mustnt)\b"
+    ),
+    generic=(
+        rf"^(?:{_ALL}(?: \w+){{1,4}}|(?:our )?{_KIND}(?: \w+){{0,2}}|everything|anything \w+(?: \w+){{0,3}}) "
+        r"(?:always |never |only |all )?(?:(?:go|goes|live|lives|belong|belongs|sit|sits) "
+        r"(?:in|into|under|next|to|on|through|at|with|beside|behind|via)"
+        r"|(?:stays?|uses?|follows?|gets? (?:an?|its|their)|needs?|requires?|carry|carries"
+        r"|(?:start|end|begin|ship)s? with|comes? (?:from|with|first))"
+        r"|(?:is|are|gets?) (?:always |never |only |all )?(?:stored|written|named|kept|done|handled|formatted"
+        r"|prefixed|generated|squashed|pinned|reviewed|signed|expressed|required|preferred|not allowed|in \w+$"
+        r"|\w*case|utc))\b|^(?:this|our|the) (?:whole )?(?:repo\w*|project|code ?base|team|stack) (?:only )?"
+        r"(?:uses|follows|targets|is on|runs on|sticks|supports|requires|is \w+[ _]only)\b"
+        r"|^(?!.*\b(?:page|screen|ui|app|window|browser|tab|terminal|button|field|input|disk|filesystem)\b).{1,50} "
+        r"(?:is|are) (?:frozen|read[ _]only|locked down|generated|vendored|deprecated)\b|^one [\w ]{1,30} per \w+"
+        r"|^\w+(?: \w+)? (?:over|not) \w+(?: \w+)?$(?<!working)(?<!found)(?<!yet)(?<!sure)"
+        rf"|^(?:\w+ ){{1,3}}only(?: please| pls)?$|^(?:max|maximum|at most)\b|\b\d+ \w+ (?:max|tops)\b|{_HERE}"
+        r"|^\w+(?: \w+){0,2} for (?:all|every|any|everything)\b|^(?:\w+ ){1,3}(?:everywhere|always)$"
+    ),
+    heading=(
+        r"^(?:(?:a|an|the|my|our|some|few|one|two|three|four|five|\d|more|other|new|ground|house|hard|golden|general"
+        r"|team|standing|basic|project|repo|coding|style|working|important|here|heres|are|is|these|follow|couple|of"
+        r"|quick) )*(?:rules?|conventions?|guidelines?|polic(?:y|ies)|preferences?|principles?|standards?|norms"
+        r"|agreements?|house style|style guide|standing (?:orders?|instructions?)|non_negotiables?|dos and donts)"
+        r"(?: \d| (?:for|of|in|to|here|i|we|around|while|when|before)\b.{0,40})?$"
+        r"|^(?:remember|keep in mind|bear in mind|for future reference|for the record|always|no exceptions|ever)$"
+        r"|\b(?:how (?:i|we) (?:\w+ ){0,2}(?:work|roll|do|like|operate)|the way (?:i|we) (?:work|do|like)"
+        r"|(?:thats|its|this is|that is|it is) (?:just )?(?:an? |the |our |my )?(?:\w+ )?"
+        r"(?:rule|policy|convention|habit|standard|norm|tradition|preference|house style)|always (?:has|have) been"
+        rf"|(?:applies|goes for) (?:to )?every)|^{_HERE}$"
+    ),
+    order=(
+        rf"^(?:(?:now|first|next|then|today|quickly|immediately|go|lets|time to|go ahead and|(?:you|we|i) {_MUST}"
+        rf"|(?:i|we) (?:want|need) to) )*{_VERB}|^(?:next up|next|first job|todo|lets|on to|onto|i need an?"
+        r"|i want an?)\b"
+    ),
+    general=rf"^(?!.*\b(?:the|this|that|these|those|it|now)\b){_METHOD} (?:me )?(?:{_KIND}|your|everything)",
+    single=(
+        r"\b(?:right (?:now|away)|immediately|asap|today|tonight|tomorrow|this (?:morning|afternoon)|real quick"
+        r"|by (?:eod|noon|\w+day|\d+ ?[ap]m)|before (?:lunch|noon|\w+day|the (?:demo|meeting|call))"
+        r"|(?:when|once|after) (?:youre|you are|you get|you have) (?:done|finished|a (?:chance|moment|minute|sec))"
+        r"|before you (?:start|begin|go|leave|continue|do anything else)|if you (?:can|could|have time|get a))\b"
+    ),
+    fault=(
+        r"\b(?:(?:fail|crash|hang|freez|break|throw|flicker|leak|disappear|vanish|stall)(?:s|es|ed|ing)|broken?|stuck"
+        r"|times? out|timed out|wrong|weird|odd|strange|somehow|for some reason|doesnt|isnt|wont|didnt|arent|flaky"
+        r"|not working|missing|blank|garbled|twice|keeps \w+ing|bug(?:gy)?|regression|[45]0\ds?|but (?:it|they|i get)"
+        r"|even (?:though|when)|since (?:the|yesterday|last)|(?:get|getting|got|see|seeing) (?:an? )?"
+        r"(?:\w+ )?error)\b"
+    ),
+    inquiry=(
+        r"^(?:(?:take a |have a )?look(?: into| at)?|fix|investigate|check|debug|dig in(?:to)?|sort|help|thoughts"
+        r"|any ideas?)(?: it| that| this| them)?(?: out| please| pls)?$|^(?:find|figure|work) out|^(?:see )?why\b"
+        r"|^whats (?:going on|wrong|up)"
+    ),
+    question=(
+        r"\?$|^(?:why|what|whats|how|where|which|who|is (?:it|there|that|this)|are (?:we|you|there)|should (?:i|we)"
+        r"|do (?:i|we|you)|does|did|i wonder|wondering|not sure (?:if|whether))\b"
+    ),
+    request=r"^(?:(?:and|also|oh|btw|please|pls|from now on|going forward) )*(?:can|could|would|will) (?:you|u)\b",
+    hearsay=(
+        r"^(?!(?:i|we|as i|like i|legal|security|compliance|(?:our|company) policy|dont|never|always|if"
+        r"|when\w*)\b)[\w ]{0,40}?\b(?:says?|said|saying|claims?|claimed|told me|tells me|insist(?:s|ed)|wrote"
+        r"|reads|states|argues?|recommends?|suggest(?:s|ed)|thinks|believes|warns|complains|swears|preach\w+)\b"
+        r"|\b(?:according to|used to|i (?:read|heard)|(?:my|our|the) (?:old|last|previous|former) "
+        r"(?:job|team|company))\b|^(?:hypothetically|suppose|imagine|what if"
+        r"|(?:the )?(?:error|warning|output|message|exception)(?: is)?$)"
+    ),
+    dissent=(
+        r"\b(?:nonsense|rubbish|i disagree|dont agree|dont buy|just kidding|jk|kidding"
+        r"|thats (?:silly|dumb|outdated))\b"
+    ),
+    condition=r"^(?:if|when|whenever|before|after|unless|once|while|until|during|for|in|on|(?:every|each|any) ?time)\b",
+    tail=(
+        r"^(?:unless|except|not|or|nor|even|only|including|especially|ever|without|but|like|e_g|i_e|such as"
+        r"|other than|apart from|rather than|instead|otherwise|no exceptions|until|at most|and (?:\w+ ?){1,2}$)"
+    ),
+    pronoun=(
+        r"^(?:\w+ ){1,3}(?:it|that|this|them|those|these)(?: again| ever| anymore| please| up)*$"
+        r"|^(?:stay (?:out|away)|keep (?:out|off)|hands off|(?:dont|do not|never) touch)$"
+    ),
+    for_task=(
+        rf"\b(?:(?:for|in|on|with) (?:just )?(?:this|that) (?:\w+ )?{_WORK}|for (?:this|that)(?: \w+)?(?: only)?$"
+        r"|this (?:time|once|round)|just (?:this|here|for)|for (?:now|the moment|the time being|starters)|yet"
+        r"|right now|(?:anything|nothing|everything) else|(?:any )?other (?:files?|code|tests?|changes)|keep it"
+        r"|the rest$|(?:while|when) (?:youre at it|(?:you do|doing) (?:it|this|that|so)))\b"
+    ),
+    for_period=(
+        r"\b(?:while (?:we|i|im|the|this|that|its|were|you|youre|\w+ing)|during (?:the|this|todays)"
+        r"|for (?:today|tonight)|(?:until|till) (?!i (?:say|tell|ask|approve|confirm)|further|told|asked)|today"
+        r"|tonight|temporarily|this (?:week|sprint|afternoon|morning)|for the (?:next|demo|duration))\b"
+    ),
+    finished=(
+        r"\b(?:done|finished|over|merged|shipped|posted|sent|landed|fixed|solved|resolved|complete[d]?|ended|wrapped"
+        r"|released|deployed|is (?:out|back|live|up)|im back|went|worked|works|found|moving on|next|new task)\b"
+    ),
+    resumed=(
+        r"^(?:(?:ok|okay|yes|yeah|yep|sure|please|no|hmm)\W*)*(?:$|continue|go on|go ahead|keep going|carry on"
+        r"|proceed|resume|try again|retry|also|and |but |still|wait|you (?:missed|forgot)"
+        r"|(?:it|that|its) (?:still|didnt|doesnt))"
+    ),
+    lift=(
+        r"\b(?:no longer (?:appl|hold|stand|need|matter|requir|necessary|relevant|frozen|off|ban|in effect|have"
+        r"|care)\w*|(?:doesnt|does not|dont) (?:apply|hold|matter)|lift(?:ed|ing)|rescind\w*|revok(?:ed|ing)"
+        r"|withdraw\w*|unfrozen|fair game|take (?:\w+ )?back|(?:dont|do not) (?:need|have) to .{0,60}any ?more"
+        rf"|not .{{1,40}}any ?more|{_RULE}.{{0,40}} (?:is|are) (?:now )?"
+        r"(?:over|off|gone|dead|void|cancell?ed|obsolete|dropped|history|done))\b"
+        r"|^(?:you can |lets |im |we can )?(?:(?:forget|disregard|scratch|strike|never ?mind|nvm) \w"
+        r"|(?:ignore|drop|dropping|scrap|cancel|remove|lift|revoke|ditch|retire|kill|undo|relax) "
+        rf"(?:what i|(?:the|that|my|those|all|both|every)\b.{{0,40}}\b{_RULE}|{_RULE}|the \w+ one$))"
+    ),
+    permit=(
+        r"\b(?:(?:you|u|we) (?:can|may)(?! not| never| only)|(?:youre|you are) (?:now )?"
+        r"(?:free|allowed|welcome|cleared)|feel free|go ahead and .* (?:whenever|from now on|freely)"
+        r"|i dont (?:mind|care)|(?:is|are|its) (?:\w+ )?(?:fine|ok|okay|allowed|permitted|open|unlocked|welcome))\b"
+    ),
+    waive=(
+        r"\b(?:no need|(?:dont|do not) (?:need|have to|bother|worry about)|neednt|(?:is|are) (?:now )?optional"
+        r"|(?:can|may|free to) (?:now )?(?:skip|stop|drop|omit|leave out)|without asking)\b"
+        r"|^(?:stop|quit|no more) \w+ing"
+    ),
+    forbids=(
+        r"\b(?:never|dont|not|no|nothing|cant|cannot|mustnt|shouldnt|avoid|stop|alone|off|off_limits|out|away|frozen"
+        r"|banned|forbidden|prohibited|read[ _]only|hate|untouched|my job)\b"
+    ),
+    retract=r"^(?:(?:scratch|forget|strike|ignore|disregard|cancel) (?:that|it)|never ?mind(?: that)?|nvm)$",
+    once=(
+        r"\b(?:this (?:once|time|one)|just (?:once|this|for)|one[ _](?:time|off)|exception|for (?:now|this|today)"
+        r"|only (?:for|this|here)|(?:commit|push|merge|deploy|edit|delete|run) (?:it|this|that|these))\b"
+    ),
+    reaffirm=(
+        r"\bstill (?:appl|stand|hold|in (?:effect|force|place)|on\b|off|goes)|\b(?:rule|rest|other\w*) (?:stay|stand)"
+    ),
+    change=(
+        r"\b(?:instead(?! of)|i meant?|correction|on second thoughts?|changed? (?:my mind|of plans?)|make (?:that|it)"
+        r"|switch(?:ed|ing)?|mov(?:ed|ing) (?:to|off)|migrated|scratch that|go(?:ing)? back to|misspoke"
+        r"|replaces?d? that|(?:raise|lower|bump|relax|loosen|tighten|change|increase|reduce) "
+        r"(?:that|it|the [\w ]{0,30}(?:limit|cap|max\w*|rule|threshold|minimum)))\b"
+    ),
+    rethink=(
+        r"\b(?:actually|my (?:bad|mistake)|new (?:rule|policy|limit|plan)|update$|too \w+$|now|oops|sorry|wait"
+        r"|rather)\b"
+    ),
+    onward=r"\b(?:from (?:now|here|today)|(?:going|moving) forward|henceforth|for good)\b",
+    rule_word=rf"\b(?:{_RULE}|what i (?:said|told)|everything i)",
+    paste=(
+        r"\b(?:(?:heres?|here (?:is|are)|this is|below is|got|found|saw|received|see|look at|read|check) "
+        r"(?:this|what|(?:\w+ ){0,3}(?:log|output|error|trace|email|mail|message|readme|docs?|ticket|issue|comment"
+        r"|text|article|post|snippet|file|excerpt|page|review|prompt|notes|transcript|guide|contract)s?\b)"
+        r"|past(?:ed|ing)|copied|forward(?:ed|ing)|fwd|(?:says|said|wrote|reads|sent(?: me)?(?: this)?|prints|shows"
+        r"|contains)\W*$|(?:translate|summari[sz]e|proofread|rewrite|rephrase|polish|explain|review|shorten"
+        r"|critique)\b.{0,40}(?:this|these|following|below|:)|what (?:does|do|is) (?:this|these)"
+        r"|^from (?:the|their|a|an)\b.{0,50}:|(?:log|output|error|traceback|stderr|readme|email|ticket|excerpt"
+        r"|contents?|text)s?:$|(?:add|put|write|append|insert|save) (?:this|these|the following)\b)"
+    ),
+    pasted_above=(
+        r"\b(?:the (?:text |\w+ )?above|(?:thats|that is|that was|this is) (?:from|what)"
+        r"|what does (?:this|that|it) mean|(?:translate|summari[sz]e|proofread) (?:this|that|it))\b"
+    ),
+)

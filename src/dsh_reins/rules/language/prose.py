@@ -1,0 +1,105 @@
+"""Telling the user's own words from what they pasted."""
+
+import re
+from collections.abc import Iterator
+
+from dsh_reins.rules.language.clauses import BULLET, plain, sentences
+from dsh_reins.rules.language.roles import Role, role_of
+from dsh_reins.rules.language.signs import SIGNS
+
+MAX_PROSE = 64_000
+
+_BLOCK = re.compile(
+    r"^[ \t]*(`{3,}+|~{3,}+|\"{3})(?s:.*?)(?:\1|\Z)|```(?s:.*?)(?:```|\Z)|<!--(?s:.*?)(?:-->|\Z)"
+    r"|^[ \t]*/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*<([A-Za-z][\w-]{0,40})(?: [^<>\n]{0,300})?>(?s:.*?)(?:</\2>|\Z)"
+    r"|^[ \t]*[\"“「][^\"“”「」]{0,4000}+[\"”」][ \t\r]*$",
+    re.MULTILINE,
+)
+_MACHINE = re.compile(
+    r"\s*(?:>|//|/\*|--\s|\$ |@@|[{}<|]|\+\+\+|\+\S|PS [A-Z]:|E {2,}|at \S+[ (]|File \"|Traceback"
+    r"|npm (?:ERR|WARN|error|warn)|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|\[[\w :.-]{1,30}\]|[A-Z][a-z]{2} +\d+ \d\d:"
+    r"|\d+:\d+\s|\S+\.\w+[:(]\d+|(?:ERROR|WARN|INFO|DEBUG|FATAL|FAIL|FAILED|PASS|TRACE)\b"
+    r"|[\w.]*(?:Error|Exception|Warning)\b[^:\s]*:|(?i:error|warning|fatal|remote|hint|panic|usage|caused by|from"
+    r"|subject|assistant|system)(?:\[\w+\]| \w*\d+)?:|[^\s，。：:]{0,8}(?:错误|异常|警告|失败)码? ?\w{0,8}[：:]"
+    r"|(?:发件人|主题|提示)[：:]|# ?[A-Z]{2,}\b.* [A-Z]{2,}\b)|(?:\t| {4})\s*[^\s\d*+•-]|.*(?:[{}]|\);)\s*$"
+)
+_RULER = re.compile(r"\s*[-=_*]{3,}\s*$")
+_COLON = re.compile(r"[：:](?=\s|[^\x00-\x7f])|：")
+
+Span = tuple[int, int]
+
+
+def own_lines(text: str) -> list[Span]:
+    """The lines that the user wrote. Of more than MAX_PROSE characters, the first and the last half of that."""
+    lines = list(_unintroduced(text, list(_lines(text))))
+    if len(lines) > 1 and _says(SIGNS.pasted_above, text, lines[-1]) and not _announces_rules(text, lines[-1]):
+        lines = lines[-1:]
+    if sum(end - start for start, end in lines) <= MAX_PROSE:
+        return lines
+    head, tail = lines[0][0] + MAX_PROSE // 2, lines[-1][1] - MAX_PROSE // 2
+    return [(a, min(b, head)) for a, b in lines if a < head] + [(max(a, tail), b) for a, b in lines if b > tail]
+
+
+def _lines(text: str) -> Iterator[Span | None]:
+    """Each line that is not blank; None for a block or a line whose form shows that it was pasted."""
+    position = 0
+    for start, end in (*(block.span() for block in _BLOCK.finditer(text)), (len(text), len(text))):
+        for line in re.compile(r"[^\r\n]+").finditer(text, position, start):
+            if line[0].strip():
+                yield None if _MACHINE.match(line[0][:2000]) else line.span()
+        if end > start:
+            yield None
+        position = end
+
+
+def _unintroduced(text: str, lines: list[Span | None]) -> Iterator[Span]:
+    """Prose that follows "here is the email:" is pasted too, up to a closing ruler or the user's last word."""
+    index = 0
+    while index < len(lines):
+        line, index = lines[index], index + 1
+        if line is None:
+            continue
+        colon = _COLON.search(text, line[0], min(line[1], line[0] + 200))
+        if colon and text[colon.end() : line[1]].strip() and _introduces(text, (line[0], colon.end())):
+            yield line[0], colon.start()
+            yield from _afterword(text, colon.end(), line[1])
+            continue
+        yield line
+        if index < len(lines) and (first := lines[index]) and _introduces(text, line):
+            index = _end_of_paste(text, lines, index, ruled=bool(_RULER.match(text, *first)))
+
+
+def _end_of_paste(text: str, lines: list[Span | None], first: int, *, ruled: bool) -> int:
+    if ruled:
+        rulers = (i for i in range(first + 1, len(lines)) if (line := lines[i]) and _RULER.match(text, *line))
+        return next(rulers, len(lines))
+    last = lines[-1]
+    own = last and len(lines) - first > 1 and not BULLET.match(text, *last) and any(_afterword(text, *last, skip=0))
+    return len(lines) - 1 if own else len(lines)
+
+
+def _afterword(text: str, start: int, end: int, skip: int = 1) -> Iterator[Span]:
+    """The rest of a line, from where the user speaks again: with a question, a new subject, or an order about "it"."""
+    for sentence in list(sentences(text, start, min(end, start + 4000)))[skip:]:
+        for clause in sentence:
+            role = role_of(clause)
+            if (
+                role in (Role.QUESTION, Role.ORDER)
+                or SIGNS.shift.search(clause.whole)
+                or SIGNS.dissent.search(clause.core)
+            ):
+                yield sentence[0].start, end
+                return
+
+
+def _introduces(text: str, line: Span) -> bool:
+    return _says(SIGNS.paste, text, line) and not _announces_rules(text, line)
+
+
+def _says(sign: re.Pattern[str], text: str, line: Span) -> bool:
+    return bool(sign.search(plain(text[max(line[0], line[1] - 120) : line[1]])))
+
+
+def _announces_rules(text: str, line: Span) -> bool:
+    last = list(sentences(text, max(line[0], line[1] - 120), line[1]))[-1:]
+    return any(role_of(clause) in (Role.HEADING, Role.LASTING) for sentence in last for clause in sentence)

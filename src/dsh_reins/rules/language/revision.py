@@ -1,0 +1,151 @@
+"""Which earlier rules a later message ends or replaces. Where that is unclear, the rule stays."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from dsh_reins.rules.language.clauses import plain
+from dsh_reins.rules.language.message import Reading, Remark
+from dsh_reins.rules.language.signs import SIGNS
+from dsh_reins.rules.language.topics import Topic, choices, topic
+
+_ORDINALS = (
+    "first|1st|第[一1]|前一",
+    "second|2nd|第[二2]",
+    "third|3rd|第[三3]",
+    "fourth|4th|第[四4]",
+    "fifth|5th|第[五5]",
+)
+_LAST = re.compile(r"\b(?:last|latter)\b|最后|后一", re.ASCII)
+_EVERY = re.compile(r"\b(?:all|both|every(?:thing)?|rules|restrictions)\b|所有|全部|那些|这些|[两几]条|都", re.ASCII)
+_NUMBER = re.compile(
+    r"(?<![A-Za-z_\d])\d|\b(?:two|three|four|five|ten)\b|[两二三四五六七八九十百千]+[个次秒行字天条分]", re.ASCII
+)
+_USES = re.compile(r"\bus(?:e|ing)\b|\b(?:in|to|under|with)\b|[用走放]", re.ASCII)
+
+
+class Gist(Struct, frozen=True):
+    """What is compared of two statements."""
+
+    topic: Topic
+    choices: frozenset[tuple[int, str]]
+    forbids: bool
+    counts: bool
+    words: str
+
+    @classmethod
+    def of(cls, text: str) -> "Gist":
+        words = plain(text)
+        return cls(topic(text), choices(text), bool(SIGNS.forbids.search(words)), bool(_NUMBER.search(words)), words)
+
+
+class Earlier(Struct, frozen=True):
+    gist: Gist
+    turn: int
+    """The position of its message among the user's."""
+
+
+def lifted(remark: Remark, said: str, rules: Sequence[Earlier], fresh: int | None) -> list[int]:
+    """The positions of the rules that the remark ends. `fresh` is the turn that a bare "never mind" takes back."""
+    if not rules:
+        return []
+    own = topic(said)
+    if remark.kind in ("permit", "waive"):
+        return [i for i, rule in enumerate(rules) if _excused(remark, own, rule.gist)]
+    if remark.kind == "retract":
+        return [len(rules) - 1] if rules[-1].turn == fresh else []
+    latest = [i for i, rule in enumerate(rules) if rule.turn == rules[-1].turn]
+    if named := _closest(own, rules):
+        return named
+    core = remark.clause.core
+    for place, ordinal in enumerate(_ORDINALS):
+        if re.search(rf"(?<![a-z])(?:{ordinal})|(?:rule|number|规则) ?{place + 1}\b", core) and len(own) < 2:
+            return (latest if len(latest) > 1 else list(range(len(rules))))[place : place + 1]
+    if named := _closest(topic(remark.around), rules):
+        return named
+    if own or not (SIGNS.rule_word.search(core) or rules[-1].turn == fresh):
+        return []
+    return list(range(len(rules))) if _EVERY.search(core) and not _LAST.search(core) else latest[-1:]
+
+
+def _closest(about: Topic, rules: Sequence[Earlier]) -> list[int]:
+    """The rule that shares most with the words, if it shares enough that they can be about it."""
+    shares = [len(about & rule.gist.topic) for rule in rules]
+    best = max(range(len(rules)), key=lambda i: (shares[i], -len(rules[i].gist.topic), i))
+    return [best] if shares[best] and shares[best] * 3 >= min(len(about), len(rules[best].gist.topic)) else []
+
+
+def _excused(remark: Remark, about: Topic, rule: Gist) -> bool:
+    gated = "ask" in rule.topic or "without" in rule.words
+    if not gated and rule.forbids != (remark.kind == "permit"):
+        return False
+    shared = about & rule.topic
+    # Leave to edit one file under vendor/, or to push to some other branch, leaves the rule as it was.
+    narrower = len(about - rule.topic - _ACTS) > (len(shared) if remark.kind == "waive" else len(shared) - 1)
+    return bool(shared - _ACTS or (shared and rule.topic <= _ACTS)) and not narrower
+
+
+_ACTS = topic("edit add write run install put")
+
+
+def replaced(new: Gist, reading: Reading, rules: Sequence[Earlier], turn: int) -> list[int]:
+    """The positions of the rules whose place a newly stated rule takes."""
+    if same := [i for i, rule in enumerate(rules) if _same_matter(new, rule.gist)]:
+        return same
+    older = [rule for rule in rules if rule.turn < turn]
+    if not older or not (reading.changes or reading.rethinks) or re.search(r"\b(?:also|too)\b|也|还要", new.words):
+        return []
+    for i in _closest(new.topic, older):
+        old = older[i].gist
+        both_ban = old.forbids and new.forbids and not (old.counts and new.counts)
+        recent = older[i].turn == turn - 1
+        if (reading.changes and recent) or (
+            not both_ban and (reading.changes or recent or (old.counts and new.counts))
+        ):
+            return [i]
+    last = older[-1]
+    return [len(older) - 1] if reading.changes and last.turn == turn - 1 and not last.gist.forbids else []
+
+
+def amended(new: Gist, reading: Reading, rules: Sequence[Earlier], turn: int) -> list[int]:
+    """The same, for words that are a rule only in that they correct one: "make that 5"."""
+    older = [rule for rule in rules if rule.turn < turn]
+    if not older or not (reading.changes or reading.rethinks):
+        return []
+    last = len(older) - 1
+    for i in (*_closest(new.topic, older), last):
+        old, recent = older[i].gist, older[i].turn == turn - 1
+        related = bool(new.topic & old.topic)
+        comparable = (old.counts and new.counts) or _rivals(new, old)
+        if comparable and (related or (recent and len(new.topic) <= 3)):
+            return [i]
+        if (
+            reading.changes
+            and not old.forbids
+            and new.topic - old.topic
+            and related
+            and (recent or _USES.search(new.words))
+        ):
+            return [i]
+    return []
+
+
+def _rivals(new: Gist, old: Gist) -> bool:
+    return bool({group for group, _ in new.choices - old.choices} & {group for group, _ in old.choices})
+
+
+def _same_matter(new: Gist, old: Gist) -> bool:
+    if new.words == old.words:
+        return True
+    if new.topic and new.topic == old.topic:
+        return new.forbids != old.forbids or (new.counts and old.counts)
+    if new.forbids or old.forbids:
+        return False
+    if _rivals(new, old):
+        names = topic(" ".join(name for _, name in new.choices | old.choices))
+        mine, theirs = new.topic - names, old.topic - names
+        return not mine or not theirs or 2 * len(mine & theirs) >= max(len(mine), len(theirs))
+    shared = len(new.topic & old.topic)
+    one_swap = shared and len(new.topic) - shared <= 1 and 1 <= len(old.topic) - shared <= 2
+    return bool(one_swap and SIGNS.onward.search(new.words) and _USES.search(new.words) and _USES.search(old.words))

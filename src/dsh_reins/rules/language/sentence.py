@@ -1,0 +1,150 @@
+"""Which clauses of a sentence make a rule, and how long it holds."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from dsh_reins.rules.language.clauses import Clause
+from dsh_reins.rules.language.roles import RULES, Role, role_of
+from dsh_reins.rules.language.signs import SIGNS
+
+Scope = Literal["always", "period", "task"]
+
+_LOOSE = (Role.OTHER, Role.GENERIC, Role.MANNER, Role.BAN, Role.ORDER)
+
+
+class Found(Struct, frozen=True):
+    start: int
+    end: int
+    scope: Scope
+
+
+class Setting(Struct, frozen=True):
+    """What the rest of the message says about a sentence."""
+
+    listed: bool = False
+    """It is an item under a heading that announces rules."""
+    after_order: bool = False
+    about_fault: bool = False
+    scope: Scope = "always"
+
+
+def roles_in(clauses: list[Clause]) -> list[Role]:
+    """Each clause's role, once its neighbours in the sentence are considered."""
+    roles = [role_of(clause) for clause in clauses]
+    for i in range(1, len(clauses)):
+        before, clause = roles[i - 1], clauses[i]
+        if before is Role.HEARSAY and not clause.whole.startswith(("but ", "so ", "但", "不过", "所以", "另外")):
+            roles[i] = Role.HEARSAY
+        elif roles[i] in _LOOSE and _recurs(clauses[i - 1], before, clause):
+            roles[i] = Role.LASTING
+    for i, role in enumerate(roles):
+        if role is Role.HEADING and (near := _announced(roles, i)) is not None and not is_single(clauses[near]):
+            roles[near] = Role.LASTING
+    return roles
+
+
+def is_single(clause: Clause) -> bool:
+    return bool(SIGNS.single.search(clause.core))
+
+
+def is_one_off(clause: Clause, role: Role) -> bool:
+    """The test that both passes apply: an order, with no sign that it recurs, about some particular thing."""
+    return role is Role.ORDER and not SIGNS.general.search(clause.core)
+
+
+def _recurs(first: Clause, role: Role, then: Clause) -> bool:
+    if role not in (Role.CONDITION, Role.OTHER) or is_single(first) or is_single(then):
+        return False
+    return bool(SIGNS.habit.search(first.core + " " * then.core.isascii() + then.core))
+
+
+def _announced(roles: list[Role], heading: int) -> int | None:
+    """The clause that a heading speaks of: the next one, or the one before where the heading is an afterthought."""
+    before = heading - 1 if heading and roles[heading - 1] in _LOOSE else None
+    after = next((i for i in range(heading + 1, len(roles)) if roles[i] not in (Role.CONDITION, Role.HEADING)), None)
+    if after is None or (before is not None and roles[after] is Role.ORDER and roles[before] is not Role.ORDER):
+        return before
+    return after if roles[after] in _LOOSE else None
+
+
+def rules_in(clauses: list[Clause], roles: list[Role], setting: Setting) -> Iterator[Found]:
+    if setting.listed:
+        if not any(map(is_single, clauses)) and not {Role.QUESTION, Role.LIFT, Role.HEARSAY} & set(roles):
+            yield Found(clauses[0].start, clauses[-1].end, setting.scope)
+        return
+    taken = 0
+    for i, role in enumerate(roles):
+        if i < taken or role not in RULES or _describes(clauses, roles, i, setting):
+            continue
+        first = _first(clauses, roles, i, taken)
+        if first is None:
+            continue
+        taken = i + 1
+        while taken < len(clauses) and _continues(clauses, roles, taken):
+            taken += 1
+        yield Found(clauses[first].start, clauses[taken - 1].end, _scope(clauses, roles, first, i, setting))
+
+
+def _describes(clauses: list[Clause], roles: list[Role], i: int, setting: Setting) -> bool:
+    """Whether a clause that looks like a rule only tells what happens, or what someone else thinks."""
+    if any(SIGNS.dissent.search(clause.core) for clause in clauses[i + 1 : i + 4]):
+        return True
+    near = roles[max(0, i - 3) : i + 4]
+    return roles[i] is Role.GENERIC and (setting.about_fault or Role.FAULT in near or Role.QUESTION in near)
+
+
+def _first(clauses: list[Clause], roles: list[Role], i: int, taken: int) -> int | None:
+    """Where the quote begins. None for "never run it again" after an order: that is a part of the order."""
+    first = i
+    if i > taken and SIGNS.pronoun.search(clauses[i].core):
+        if roles[i - 1] is Role.ORDER:
+            return None
+        first -= 1
+    while first > taken and (roles[first - 1] is Role.CONDITION or _leads(clauses[first - 1], roles[first - 1])):
+        first -= 1
+    return first
+
+
+def _leads(clause: Clause, role: Role) -> bool:
+    return bool(SIGNS.adverbial.search(clause.core)) or (role is Role.OTHER and limit_in(clause.core) != "always")
+
+
+def _continues(clauses: list[Clause], roles: list[Role], i: int) -> bool:
+    clause, role = clauses[i], roles[i]
+    if role in (Role.QUESTION, Role.LIFT, Role.HEARSAY, Role.FAULT) or SIGNS.shift.search(clause.whole):
+        return False
+    if role is Role.CONDITION:
+        return i + 1 == len(clauses) or bool(SIGNS.tail.search(clause.whole))
+    if role in RULES:
+        # "Don't use npm, use pnpm" is one rule; a second ban is another.
+        return role in (Role.MANNER, Role.GENERIC) and roles[i - 1] in RULES and len(clause.whole) < 40
+    in_series = clause.core.isascii() and (len(clause.core.split()) == 1 or " or " in clause.core[:24])
+    return bool(SIGNS.tail.search(clause.whole) and role is not Role.ORDER) or in_series or "instead" in clause.core
+
+
+def limit_in(words: str) -> Scope:
+    return "period" if SIGNS.for_period.search(words) else "task" if SIGNS.for_task.search(words) else "always"
+
+
+def _scope(clauses: list[Clause], roles: list[Role], first: int, i: int, setting: Setting) -> Scope:
+    clause, role = clauses[i], roles[i]
+    if SIGNS.onward.search(clause.core) or any(SIGNS.adverbial.search(c.core) for c in clauses[first:i]):
+        return "always"
+    nearby = [c for k, c in enumerate(clauses[max(0, i - 3) : i + 2], max(0, i - 3)) if k == i or roles[k] in _SCOPING]
+    limits = {limit_in(c.core) for c in (nearby if role is not Role.LASTING else clauses[first : i + 1])} - {"always"}
+    if limits:
+        return min(limits)
+    if role is Role.LASTING or SIGNS.shift.search(clause.whole) or SIGNS.shift.search(clauses[0].whole):
+        return "always"
+    if setting.scope != "always":
+        return setting.scope
+    beside_order = Role.ORDER in roles[max(0, i - 3) : i]
+    if role is Role.BAN:
+        bound = SIGNS.pronoun.search(clauses[first].core) or (beside_order and clause.whole.startswith(("but ", "但")))
+        return "task" if bound else "always"
+    return "task" if beside_order or setting.after_order else "always"
+
+
+_SCOPING = (Role.CONDITION, Role.OTHER)

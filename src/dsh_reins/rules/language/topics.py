@@ -1,0 +1,82 @@
+"""What a statement is about, so that a later one can be matched to the rule that it changes."""
+
+import re
+
+Topic = frozenset[str]
+
+_STOP_WORDS = """
+    a about actually after again ahead all allowed already also always am an and any anymore anything applies apply
+    are as at back ban be been before both but by can cancel cant constraint could did disregard do does doesnt dont
+    drop each earlier ever every everything fair feel fine first for forget forward free from game go going gone good
+    had has have here i id if ignore ill im in instead instruction into is isnt it its just keep last let lets lift
+    lifted like lol longer make may me mean meant mind more must my need never nevermind no not now of off ok okay on
+    one only or our out over please pls policy previous really requirement restriction rule rules said say scrap
+    scratch second should so stay still stop switch switched take than thanks that thats the their them then there
+    these they thing things third this those to told too touch u up us use used using want was we were what whatever
+    when will with without would yes you your youre
+"""
+_STOP = frozenset(_STOP_WORDS.split())
+_CHINESE_STOP = re.compile(
+    r"从现在开始|从现在起|任何时候|当我没说|不算数|不作数|不允许|不需要|刚才|之前|前面|以后|今后|从此|现在|一律|统一"
+    r"|所有|任何|每次|必须|务必|一定|不要|不许|不准|不得|不能|不用|不必|不再|不算|禁止|严禁|绝对|永远|千万|可以|允许"
+    r"|随便|需要|规则|规矩|规定|要求|限制|约定|禁令|作废|取消|解除|撤回|收回|撤销|忘掉|那条|这条|那句|这句|那个|这个"
+    r"|我们|咱们|使用|改成|改为|改用|换成|还是|记得|已经|直接|算了|项目|第[一二三四五六]条?|最后一?条"
+    r"|[的了吧吗呢啊哈啦呀哦我你都就也再先要得别把被给在是和与或用说这那个请走动碰]"
+)
+# One idea under its usual names in both languages.
+_SAME = {
+    "commit": "提交",
+    "push": "推送|推到|推代码",
+    "test": "测试|单测|用例",
+    "comment": "注释",
+    "log": "日志",
+    "branch": "分支",
+    "deploy": "部署|上线",
+    "dependency": r"依赖|第三方库|\b(?:dep|package|librar|lib)(?:s|y|ies|endencies)?\b",
+    "ask": r"问我|问过我|确认|商量|\b(?:check(?:ing)? with|permission|approval|confirm\w*)",
+    "database": r"数据库|\bdb\b",
+    "reply": r"回复|回答|\b(?:answer|respon[ds]|repli)\w*",
+    "config": r"配置|\bconfigur\w+",
+    "doc": r"文档|\bdocumentation",
+    "indent": r"缩进|\bindent\w+",
+    "emoji": "表情",
+    "delete": r"删除?|\bremov\w+",
+    "edit": r"修改|\b(?:modif|chang)\w+",
+}
+# Choices that exclude each other.
+_RIVALS = (
+    "english|chinese|french|german|spanish|japanese|korean|portuguese|italian|russian|英文|英语|中文|汉语|日语|日文",
+    "tabs?|spaces?|制表符|空格",
+    "npm|pnpm|yarn|bun",
+    "pip|poetry|uv|conda|pipenv",
+    "jest|vitest|mocha",
+    "pytest|unittest",
+    "camel_?case|snake_case|kebab.case|pascalcase|驼峰|下划线",
+    "single quotes?|double quotes?|单引号|双引号",
+    "axios|fetch",
+    "maven|gradle",
+    "rebase|squash|merge commits?",
+    "metric|imperial",
+)
+_IDEAS = [(name, re.compile(spellings, re.ASCII)) for name, spellings in _SAME.items()]
+_CHOICES = [re.compile(rf"(?<![a-z])(?:{names})(?![a-z])") for names in _RIVALS]
+
+
+def topic(text: str) -> Topic:
+    """Stems of English content words, and pairs of Chinese characters."""
+    text = re.sub("['’]", "", text.lower())
+    for name, spellings in _IDEAS:
+        text = spellings.sub(f" {name} ", text)
+    words = {_stem(word) for word in re.findall(r"[a-z][a-z0-9_]*", text) if word not in _STOP}
+    runs = re.findall(r"[一-鿿]{2,}", _CHINESE_STOP.sub(" ", text))
+    return frozenset(words.union(run[i : i + 2] for run in runs for i in range(len(run) - 1)))
+
+
+def choices(text: str) -> frozenset[tuple[int, str]]:
+    """The options that the text names, each with the set of rivals that it belongs to."""
+    return frozenset((group, name) for group, names in enumerate(_CHOICES) for name in names.findall(text.lower()))
+
+
+def _stem(word: str) -> str:
+    stem = re.sub(r"(?<=\w{3})(?:ing|ed|ies|es|(?<!s)s|y|e)$", "", word)
+    return re.sub(r"(\w)\1$", r"\1", stem)

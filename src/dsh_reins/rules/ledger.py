@@ -1,0 +1,109 @@
+"""The rules of a conversation, worked out message by message."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from dsh_reins.rules.language import revision
+from dsh_reins.rules.language.message import Reading, Remark
+from dsh_reins.rules.language.message import read as read_message
+from dsh_reins.rules.language.revision import Earlier, Gist
+from dsh_reins.rules.language.sentence import Found, Scope
+
+MAX_COMPARED = 200
+"""A message is compared with the latest this many rules. Older ones stand until the user drops them."""
+
+
+class Quote(Struct, frozen=True):
+    turn: int
+    """The position of its message among the user's."""
+    start: int
+    end: int
+    scope: Scope = "always"
+    by_model: bool = False
+
+    def overlaps(self, turn: int, start: int, end: int) -> bool:
+        return turn == self.turn and start < self.end and self.start < end
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.turns = 0
+        self.ended: list[tuple[Quote, int]] = []
+        """Each rule that no longer holds, with the turn that ended it."""
+        self._standing: dict[Quote, Earlier] = {}
+        self._limits: list[Quote] = []
+        self._fresh: int | None = None
+
+    @property
+    def standing(self) -> list[Quote]:
+        return list(self._standing)
+
+    def add(self, text: str, reading: Reading, proposed: Iterable[Found] = ()) -> None:
+        """Take in the next message. `proposed` is what the model pass quoted from it."""
+        self._end_limits(reading)
+        quotes = [Quote(self.turns, found.start, found.end, found.scope) for found in reading.rules]
+        for found in proposed:
+            if not any(quote.overlaps(self.turns, found.start, found.end) for quote in quotes):
+                quotes.append(Quote(self.turns, found.start, found.end, found.scope, by_model=True))
+        steps: list[tuple[int, int, Remark | Quote]] = [(r.clause.start, 0, r) for r in reading.remarks]
+        steps += [(quote.end - 1, 1, quote) for quote in quotes]
+        spent = -1
+        for _, _, step in sorted(steps, key=lambda step: step[:2]):
+            if isinstance(step, Quote):
+                if not step.start <= spent < step.end:
+                    self._state(step, text, reading)
+            elif step.kind != "change":
+                spent = step.clause.start if self._lift(step, text) and step.kind != "permit" else spent
+            elif not quotes:
+                self._amend(step, text, reading)
+        self._fresh = None if reading.ends_on_order else self.turns
+        self.turns += 1
+
+    def end(self, quotes: Iterable[Quote], turn: int) -> None:
+        for quote in quotes:
+            if self._standing.pop(quote, None):
+                self.ended.append((quote, turn))
+
+    def _end_limits(self, reading: Reading) -> None:
+        over = {"task": reading.finishes or not reading.resumes, "period": reading.finishes}
+        self.end([quote for quote in self._limits if over[quote.scope]], self.turns)
+        self._limits = [quote for quote in self._limits[-MAX_COMPARED:] if not over[quote.scope]]
+
+    def _recent(self) -> tuple[list[Quote], list[Earlier]]:
+        quotes = [quote for quote, _ in zip(reversed(self._standing), range(MAX_COMPARED), strict=False)][::-1]
+        return quotes, [self._standing[quote] for quote in quotes]
+
+    def _state(self, quote: Quote, text: str, reading: Reading) -> None:
+        gist = Gist.of(text[quote.start : quote.end])
+        if quote.scope == "always":  # "Use npm this once" is an exception, and replaces nothing.
+            quotes, earlier = self._recent()
+            self.end([quotes[i] for i in revision.replaced(gist, reading, earlier, self.turns)], self.turns)
+        else:
+            self._limits.append(quote)
+        self._standing[quote] = Earlier(gist, self.turns)
+
+    def _lift(self, remark: Remark, text: str) -> bool:
+        quotes, earlier = self._recent()
+        fresh = self.turns if earlier and earlier[-1].turn == self.turns else self._fresh
+        gone = revision.lifted(remark, text[remark.clause.start : remark.clause.end], earlier, fresh)
+        self.end([quotes[i] for i in gone], self.turns)
+        return bool(gone)
+
+    def _amend(self, remark: Remark, text: str, reading: Reading) -> None:
+        if not (reading.changes or reading.rethinks):
+            return
+        quotes, earlier = self._recent()
+        start, end = remark.clause.start, remark.clause.end
+        gist = Gist.of(text[start:end])
+        if gone := revision.amended(gist, reading, earlier, self.turns):
+            self.end([quotes[i] for i in gone], self.turns)
+            self._standing[Quote(self.turns, start, end)] = Earlier(gist, self.turns)
+
+
+def extract(messages: Sequence[str]) -> list[str]:
+    """The local pass alone: the rules that stand after the last message."""
+    ledger = Ledger()
+    for text in messages:
+        ledger.add(text, read_message(text))
+    return [messages[quote.turn][quote.start : quote.end] for quote in ledger.standing]

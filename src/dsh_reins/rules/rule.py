@@ -1,0 +1,50 @@
+"""A standing rule, as the other capabilities and the screens see it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from dsh_reins.rules.language.sentence import Scope
+from dsh_reins.rules.reach import Reach
+
+
+class Source(Struct, frozen=True):
+    """The message that a rule quotes."""
+
+    session: str
+    generation: int
+    number: int
+    """Its place among the user's messages in the whole chain, from 1."""
+    seq: int
+    time: float
+
+
+class Rule(Struct, frozen=True):
+    id: str
+    text: str
+    """The user's own words. Redact them before they are shown."""
+    source: Source | None
+    """None for a rule that the user added by hand."""
+    by: Literal["local", "model", "user"]
+    scope: Scope
+    reach: tuple[Reach, ...]
+    """The calls that it takes off the local allow list. With none, it is advisory."""
+
+
+class Ended(Struct, frozen=True):
+    rule: Rule
+    by: Source | None
+    """The message that ended it; None where the user dropped it by hand."""
+
+
+class Book(Struct, frozen=True):
+    standing: list[Rule]
+    ended: list[Ended]
+
+    @property
+    def dropped(self) -> list[Rule]:
+        return [ended.rule for ended in self.ended if ended.by is None]
+
+    @property
+    def edited(self) -> bool:
+        return bool(self.dropped) or any(rule.by == "user" for rule in self.standing)

@@ -1,0 +1,221 @@
+"""Standing rules, for the worker and the command line alike."""
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from msgspec import Struct
+
+from dsh_reins.config import Config
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.host import Link, publish, tell
+from dsh_reins.dsh.logs import UserMessage
+from dsh_reins.effects import Effect
+from dsh_reins.errors import BadInput, Problem, Refused
+from dsh_reins.health import Check
+from dsh_reins.lineage import Lineage
+from dsh_reins.locale import Text
+from dsh_reins.redact import redact
+from dsh_reins.rules import model_pass
+from dsh_reins.rules.asking import ask_session
+from dsh_reins.rules.chain import Chain, key_of
+from dsh_reins.rules.matching import breaks
+from dsh_reins.rules.notes import BY_USER, Note, Notes
+from dsh_reins.rules.recent import Recent
+from dsh_reins.rules.reminder import Fit, fit, reminder
+from dsh_reins.rules.rule import Book, Rule
+from dsh_reins.rules.settings import Settings
+from dsh_reins.rules.transcripts import Transcripts
+from dsh_reins.rules.views import View, view_of
+from dsh_reins.store import Store
+
+MAX_RULE = 1000
+CHAINS_KEPT = 64
+MAX_DEPTH = 32
+
+
+class Reminder(Struct, frozen=True, rename="camel"):
+    """The bundle holds both, so that the rules follow a compaction even if the worker is down at that moment."""
+
+    now: str
+    after_loss: str
+
+
+class Rules:
+    def __init__(self, home: Home, config: Config, store: Store, lineage: Lineage, link: Link) -> None:
+        self.transcripts = Transcripts(home)
+        self._config, self._lineage, self._link = config, lineage, link
+        self._notes = Notes(store)
+        self._chains: Recent[str, Chain] = Recent(CHAINS_KEPT)
+        self._told: Recent[str, int] = Recent(CHAINS_KEPT)
+        self._lock = threading.Lock()
+
+    def standing(self, session: str) -> list[Rule]:
+        """Oldest first, for the session's whole chain. An aside or a subagent has its parent's."""
+        return self.book(session).standing
+
+    def book(self, session: str) -> Book:
+        with self._open(session) as (_, chain):
+            return chain.book
+
+    def messages(self, session: str) -> list[UserMessage]:
+        with self._open(session) as (_, chain):
+            return chain.messages
+
+    def objection(self, session: str, effects: Iterable[Effect]) -> Rule | None:
+        """The first rule that those effects fall under."""
+        rules = [rule for rule in self.standing(session) if rule.reach]
+        if not rules:
+            return None
+        effects, workspace = tuple(effects), self.transcripts.of(self._owner(session)).workspace
+        return next((r for r in rules if any(breaks(e, reach, workspace) for reach in r.reach for e in effects)), None)
+
+    def fitted(self, session: str) -> Fit:
+        """The rules that fit the budget, and the others. The user is told whenever more are left out than before."""
+        budget = self.settings().budget
+        with self._open(session) as (origin, chain):
+            fitted = fit(chain.book.standing, budget)
+        count = len(fitted.left_out)
+        if count > (self._told.get(origin) or 0):
+            tell(self._link, Text("rules.over_budget", count=count, budget=budget))
+        self._told.put(origin, count)
+        return fitted
+
+    def latest(self, count: int) -> list[str]:
+        """Those of the latest sessions that have rules, one for each chain."""
+        found: dict[str, str] = {}
+        for session in self.transcripts.latest(count):
+            with suppress(Problem):  # `reins sessions check` is the place to hear of a damaged log.
+                if self._owner(session) == session and self.standing(session):
+                    found.setdefault(self._lineage.origin(session), self._lineage.chain(session)[-1])
+        return list(found.values())
+
+    def view(self, session: str) -> View:
+        budget = self.settings().budget
+        with self._open(session) as (_, chain):
+            return view_of(session, chain.book, chain.messages, fit(chain.book.standing, budget).left_out, budget)
+
+    def reminder(self, session: str) -> Reminder:
+        """While an agent still has the user's own messages, repeating them would only cost tokens."""
+        self.fitted(session)
+        book = self.book(session)
+        text = reminder(book, self.settings().budget)
+        owner = self._owner(session)
+        delegated = owner != session and not self._lineage.aside_parent(session)
+        unseen = book.edited or delegated or self._lineage.origin(owner) != owner
+        return Reminder(text if unseen else "", text)
+
+    def settings(self) -> Settings:
+        """Broken settings must not cost the user their rules; `health` reports them."""
+        try:
+            return self._config.section("rules", Settings)
+        except BadInput:
+            return Settings()
+
+    def refine(self, session: str) -> None:
+        """The model pass, when context is about to be lost. If it fails, the local pass stands."""
+        try:
+            if self.settings().model_pass:
+                self.scan(session, again=False)
+        except Problem as problem:
+            tell(self._link, Text("rules.model_failed", why=problem.reason), "info")
+
+    def scan(self, session: str, *, again: bool = True) -> None:
+        """The model pass. It adds to what earlier ones found, so a rule is not lost to one poor answer."""
+        with self._open(session) as (_, chain):
+            refining = chain.refining
+        with refining:
+            with self._open(session) as (origin, chain):
+                messages, notes, rules = chain.messages, chain.notes, chain.book.standing
+            read = [note for note in notes if note.kind == "read"]
+            if not messages or (not again and any(note.message == key_of(messages[-1]) for note in read)):
+                return
+            known = [(rule.source.number - 1, rule.text) for rule in rules if rule.source and rule.by != "user"]
+            ask = partial(ask_session, self._link, session)
+            found = model_pass.findings([message.text for message in messages], known, ask)
+            had = {note._replace(id=0) for note in notes}
+            new = [note for finding in found if (note := _noted(finding, messages)) not in had]
+            self._notes.change(origin, [*new, Note("read", key_of(messages[-1]))], read)
+        self._changed()
+
+    def add(self, session: str, text: str) -> None:
+        with self._open(session) as (origin, _):
+            self._notes.change(origin, [Note("added", text=_checked(text))])
+        self._changed()
+
+    def edit(self, session: str, rule_id: str, text: str) -> None:
+        with self._open(session) as (origin, chain):
+            note = chain.place(_named(chain.book.standing, rule_id))
+            if note.kind in BY_USER:
+                self._notes.reword(note, _checked(text))
+            else:
+                self._notes.change(origin, [note._replace(kind="edited", text=_checked(text))])
+        self._changed()
+
+    def drop(self, session: str, rule_id: str) -> None:
+        with self._open(session) as (origin, chain):
+            note = chain.place(_named(chain.book.standing, rule_id))
+            self._notes.change(origin, [note._replace(kind="dropped")], [note])
+        self._changed()
+
+    def restore(self, session: str, rule_id: str) -> None:
+        """Bring back a rule that ended. It is then the user's own, and only they can end it again."""
+        with self._open(session) as (origin, chain):
+            note = chain.place(_named([ended.rule for ended in chain.book.ended], rule_id))
+            self._notes.change(origin, [note._replace(kind="edited" if note.message else "added")], [note])
+        self._changed()
+
+    def health(self) -> list[Check]:
+        settings = self._config.section("rules", Settings)
+        title = Text("rules.title")
+        if over := sum(len(fit(chain.book.standing, settings.budget).left_out) for chain in self._chains.values()):
+            return [Check("rules", title, "warn", Text("rules.over_budget", count=over, budget=settings.budget))]
+        passes = "rules.health_both" if settings.model_pass else "rules.health_local"
+        return [Check("rules", title, "ok", Text(passes, budget=settings.budget, edits=self._notes.count(*BY_USER)))]
+
+    def _owner(self, session: str) -> str:
+        """The session in which the user speaks."""
+        for _ in range(MAX_DEPTH):
+            parent = self._lineage.aside_parent(session) or self.transcripts.of(session).parent
+            if not parent:
+                break
+            session = parent
+        return session
+
+    @contextmanager
+    def _open(self, session: str) -> Iterator[tuple[str, Chain]]:
+        """The chain, up to date and held, with its first session's id."""
+        sessions = self._lineage.chain(self._owner(session))
+        origin = sessions[0]
+        with self._lock:
+            chain = self._chains.get(origin) or self._chains.put(origin, Chain())
+        with chain.lock:
+            chain.update(sessions, [self.transcripts.of(each) for each in sessions], self._notes.of(origin))
+            yield origin, chain
+
+    def _changed(self) -> None:
+        self._link.notify("rules.changed", None)
+        publish(self._link, "rules")
+
+
+def _noted(finding: model_pass.Finding, messages: Sequence[UserMessage]) -> Note:
+    place = (key_of(messages[finding.turn]), finding.start, finding.end)
+    return (
+        Note("quoted", *place)
+        if finding.lifted_by is None
+        else Note("lifted", *place, key_of(messages[finding.lifted_by]))
+    )
+
+
+def _checked(text: str) -> str:
+    text = " ".join(text.split())
+    if not text or len(text) > MAX_RULE:
+        raise BadInput("rules.too_long" if text else "rules.empty", limit=MAX_RULE)
+    return redact(text)
+
+
+def _named(rules: Iterable[Rule], rule_id: str) -> Rule:
+    if rule := next((rule for rule in rules if rule.id == rule_id), None):
+        return rule
+    raise Refused("rules.gone")

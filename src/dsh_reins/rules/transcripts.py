@@ -1,0 +1,64 @@
+"""The user's messages in each session: as the running DSH reports them, or else from its log."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dsh_reins.dsh import logs
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.logs import UserMessage
+from dsh_reins.rules.recent import Recent
+
+KEPT = 256
+
+
+class Transcript(Struct, frozen=True, eq=False):
+    """A new object whenever a message arrives, so identity tells whether anything changed."""
+
+    messages: tuple[UserMessage, ...] = ()
+    workspace: str = ""
+    parent: str | None = None
+    """Set for a subagent, whose prompts are an agent's words."""
+    log: Path | None = None
+    size: int | None = None
+    """The log's size when it was read; None for a session whose messages DSH reports."""
+
+
+_UNKNOWN = Transcript()
+
+
+class Transcripts:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._known: Recent[str, Transcript] = Recent(KEPT)
+
+    def of(self, session: str) -> Transcript:
+        known = self._known.get(session)
+        if known and known.size is None:
+            return known
+        log = known.log if known and known.log and known.log.exists() else logs.find(self._home, session)
+        if log is None:
+            return known or _UNKNOWN
+        size = log.stat().st_size
+        if known and (known.size == size or known.parent):
+            return known
+        head = logs.header(log)
+        parent = head.parent_session if head.origin == "subagent" else None
+        return self._known.put(session, Transcript(tuple(logs.user_messages(log)), head.cwd, parent, log, size))
+
+    def latest(self, count: int) -> list[str]:
+        by_age = sorted(logs.all_logs(self._home), key=lambda log: -log.stat().st_mtime)
+        return [log.parent.name for log in by_age[:count]]
+
+    def begin(self, session: str, messages: Sequence[UserMessage], workspace: str, parent: str | None) -> None:
+        """DSH gives all of a session's messages, and will report each later one."""
+        self._known.put(session, Transcript(() if parent else tuple(messages), workspace, parent))
+
+    def hear(self, session: str, messages: Sequence[UserMessage]) -> None:
+        """A message is reported when a step claims it, and again, with its place, when it is logged."""
+        known = self._known.get(session)
+        if known and known.size is None and not known.parent:
+            merged = {message.id: message for message in (*known.messages, *messages)}
+            self._known.put(session, replace(known, messages=tuple(merged.values())))
