@@ -1,0 +1,79 @@
+"""What the user, or an approval, has allowed for one session and its later generations."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from dsh_reins.errors import BadInput
+from dsh_reins.lineage import Lineage
+from dsh_reins.review.local.settings import Rule
+from dsh_reins.store import Schema, Store
+
+CODE_KEPT = 5000
+SCHEMA = Schema(
+    "allowances",
+    (
+        "CREATE TABLE allowances (chain TEXT NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL,"
+        " UNIQUE (chain, kind, value))",
+        "CREATE TABLE cleared_code (chain TEXT NOT NULL, digest TEXT NOT NULL, UNIQUE (chain, digest))",
+    ),
+)
+_rule = msgspec.json.Decoder(Rule).decode
+
+
+class Allowed(Struct, frozen=True):
+    rules: tuple[Rule, ...] = ()
+    paths: tuple[str, ...] = ()
+    """Opened to the hard guard."""
+
+
+class Allowances:
+    def __init__(self, store: Store, lineage: Lineage) -> None:
+        self._store = store
+        self._lineage = lineage
+
+    def of(self, session: str) -> Allowed:
+        sql = "SELECT kind, value FROM allowances WHERE chain = ? ORDER BY rowid"
+        rows = self._store.read(SCHEMA, sql, (self._lineage.origin(session),))
+        return Allowed(
+            tuple(_rule(value) for kind, value in rows if kind == "rule"),
+            tuple(value for kind, value in rows if kind == "path"),
+        )
+
+    def add_rules(self, session: str, rules: Iterable[Rule]) -> None:
+        self._add(session, "rule", [msgspec.json.encode(rule).decode() for rule in rules])
+
+    def open_path(self, session: str, typed: str, cwd: str) -> Path:
+        if len(typed) > 1 and typed[0] == typed[-1] and typed[0] in "\"'":
+            typed = typed[1:-1]
+        path = Path(cwd, os.path.expanduser(typed))
+        if not typed or not os.path.exists(path):
+            raise BadInput("review.no_path", path=typed)
+        path = path.resolve()
+        self._add(session, "path", [str(path)])
+        return path
+
+    def cleared(self, session: str) -> set[str]:
+        """The digests of the code that was approved."""
+        sql = "SELECT digest FROM cleared_code WHERE chain = ?"
+        return {row[0] for row in self._store.read(SCHEMA, sql, (self._lineage.origin(session),))}
+
+    def clear(self, session: str, digests: Iterable[str]) -> None:
+        chain = self._lineage.origin(session)
+        with self._store.write(SCHEMA) as db:
+            db.executemany("REPLACE INTO cleared_code VALUES (?, ?)", [(chain, digest) for digest in digests])
+            db.execute("DELETE FROM cleared_code WHERE rowid <= (SELECT max(rowid) FROM cleared_code) - ?", [CODE_KEPT])
+
+    def forget(self, session: str) -> None:
+        chain = self._lineage.origin(session)
+        with self._store.write(SCHEMA) as db:
+            db.execute("DELETE FROM allowances WHERE chain = ?", (chain,))
+            db.execute("DELETE FROM cleared_code WHERE chain = ?", (chain,))
+
+    def _add(self, session: str, kind: str, values: list[str]) -> None:
+        chain = self._lineage.origin(session)
+        with self._store.write(SCHEMA) as db:
+            db.executemany("INSERT OR IGNORE INTO allowances VALUES (?, ?, ?)", [(chain, kind, v) for v in values])
