@@ -6,12 +6,12 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 bed=${REINS_WINE_BED:-$HOME/.cache/dsh-reins-wine}
 
-if [ ! -x "$bed/usr/bin/wine" ]; then
+if [ ! -e "$bed/usr/bin/wine-stable" ]; then
   command -v debootstrap >/dev/null || apt-get install -y -qq debootstrap
   debootstrap --variant=minbase --include=ca-certificates trixie "$bed"
   unshare --mount sh -c 'mount -t proc proc "$0/proc" && chroot "$0" apt-get install -y -qq --no-install-recommends wine wine64' "$bed"
 fi
-[ -e "$bed/python/python.exe" ] || micromamba create -y -q --platform win-64 -c conda-forge -p "$bed/python" python=3.11 git
+[ -e "$bed/python/python.exe" ] || micromamba create -y -q --platform win-64 -c conda-forge -p "$bed/python" python=3.11
 
 # pip judges markers by this machine, so the Windows-only dependencies are named here.
 python3 -m pip install --quiet --upgrade --platform win_amd64 --python-version 3.11 --only-binary=:all: \
