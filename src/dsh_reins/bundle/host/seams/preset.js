@@ -2,26 +2,43 @@
 // its whole table into the user's patch when they save a default: an earlier copy would hide a declared mode,
 // and a later one would go on promising review after Reins was switched off.
 
+/** @import { Reins } from '../reins.js' */
+/** @import { Dsh } from '../types.js' */
+
 const MODE = 'reins'
 const STOCK = 'workspace-write'
-const PRESET = { sandbox: STOCK, approval: 'ask', name: 'Reins', description: 'Reviews each tool call · 逐一审查工具调用' }
+const PRESET = {
+  sandbox: STOCK,
+  approval: 'ask',
+  name: 'Reins',
+  description: 'Reviews each tool call · 逐一审查工具调用',
+}
+const NO_SEAM = {
+  en: 'This DSH has no place for the Reins permission mode, so only the hard guard applies. Upgrade DSH for review.',
+  zh: '此版本的 DSH 无法加入 Reins 权限模式，只有硬性防护生效。如需审查，请升级 DSH。',
+}
 
-/** @param {any} ctx */
-export function attach(ctx) {
-  ctx.inject(['permissionPresets'], (/** @type {any} */ scope) => {
-    scope.effect(() => offer(scope.permissionPresets))
-    scope.inject(['configEditor'], (/** @type {any} */ inner) => inner.effect(() => saveAsNoDefault(inner.configEditor)))
+/**
+ * @param {Dsh} ctx
+ * @param {Reins} reins
+ */
+export function attach(ctx, reins) {
+  ctx.inject(['permissionPresets'], (/** @type {Dsh} */ scope) => {
+    const service = unwrap(scope.permissionPresets)
+    if (!service.presets || typeof service.defaultSettings !== 'function') return void reins.tell(NO_SEAM, 'warn')
+    scope.effect(() => offer(service))
+    scope.inject(['configEditor'], (/** @type {Dsh} */ inner) => {
+      inner.effect(() => saveAsNoDefault(unwrap(inner.configEditor)))
+    })
   })
 }
 
 /**
  * Add the mode, and let it stand in for stock workspace-write as the default that nobody chose.
- * @param {any} handle
+ * @param {Dsh} service
  */
-function offer(handle) {
-  const service = unwrap(handle)
+function offer(service) {
   const { presets, defaultSettings } = service
-  if (!presets || typeof defaultSettings !== 'function') throw new Error('this DSH has no permission table to extend')
   const chosen = () => service.ctx.fiber.config.defaultPreset?.get() ?? process.env.DSH_PERMISSION_MODE
 
   // DSH names a session with no recorded mode after the first row that fits, so ours comes after the stock one.
@@ -41,12 +58,11 @@ function offer(handle) {
 
 /**
  * Saving our mode as the default clears the saved one. Our name in the file would break DSH's menu without us.
- * @param {any} handle
+ * @param {Dsh} editor
  */
-function saveAsNoDefault(handle) {
-  const editor = unwrap(handle)
+function saveAsNoDefault(editor) {
   const { edit } = editor
-  /** @type {(this: unknown, entry: any, change: (...layers: unknown[]) => any) => unknown} */
+  /** @type {(this: unknown, entry: Dsh, change: (...layers: unknown[]) => Dsh) => unknown} */
   editor.edit = function (entry, change) {
     return edit.call(this, entry, (/** @type {unknown[]} */ ...layers) => {
       const config = change(...layers)
@@ -61,7 +77,7 @@ function saveAsNoDefault(handle) {
 
 /**
  * Cordis hands each plugin its own proxy of a service, which stops working once that plugin is unloaded.
- * @param {any} handle
+ * @param {Dsh} handle
  */
 function unwrap(handle) {
   return handle[Symbol.for('cordis.original')] ?? handle

@@ -1,0 +1,41 @@
+import os
+
+import pytest
+
+from dsh_reins.dsh.runtime import Runtime
+from dsh_reins.setup import age
+
+EMBEDDED = Runtime(("embedded",), "0.2.1-rc.2", embedded=True)
+OLD = Runtime(("own",), "0.1.5-rc.1")
+MIRROR = "profiles/node_modules/@deepseek-ai/dsh-base/package.json"
+
+
+@pytest.mark.parametrize(
+    ("oldest_first", "writer"),
+    [
+        ([], None),
+        (["sessions/a/b/session.v4.jsonl.zstd"], None),
+        (["sessions/a/b/session.jsonl.zstd"], "0.1"),
+        (["sessions/a/b/session.v3.jsonl.zstd", "sessions/a/b/session.v4.jsonl.zstd"], None),
+        (["sessions/a/b/session.v4.jsonl.zstd", "sessions/a/c/session.v3.jsonl.zstd"], "0.1"),
+        ([MIRROR], "0.1.5-rc.1"),
+        ([MIRROR, "sessions/a/b/session.v4.jsonl.zstd"], None),
+    ],
+)
+def test_the_latest_trace_tells_who_wrote_a_home(app, oldest_first, writer):
+    for moment, name in enumerate(oldest_first, 1):
+        path = app.home.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text('{"version": "0.1.5-rc.1"}')
+        os.utime(path, (moment, moment))
+    assert age.older_writer(app.home, EMBEDDED) == writer
+    assert age.older_writer(app.home, OLD) is None
+
+
+def test_a_recorded_dsh_is_remembered_when_it_leaves_path(app):
+    age.record(app.home, Runtime(("own",), "0.2.0"))
+    assert age.older_writer(app.home, EMBEDDED) == "0.2.0"
+    assert age.older_writer(app.home, Runtime(("own",), "0.3.0")) is None  # The user upgraded it.
+    age.record(app.home, EMBEDDED)
+    assert age.older_writer(app.home, EMBEDDED) is None
+    assert age.older_writer(app.home, Runtime(("embedded",), "0.2.1", embedded=True)) == "0.2.1-rc.2"
