@@ -24,6 +24,11 @@ def save_default(web, name):
     web.api.call("settings/update", ns="permission", patch={"defaultPreset": name})
 
 
+def switch_off(folder):
+    with edit_package(folder) as package:
+        package.bundles.remove("dsh-reins")
+
+
 @pytest.mark.parametrize(
     ("patch", "home_patch", "env", "expected"),
     [
@@ -62,7 +67,7 @@ def test_the_menu_promises_review_only_while_reins_runs(stage, screens):
         assert menu(web) == (OURS, "reins")
         assert b"reins" not in (folder / PATCH).read_bytes()
         session = web.session()
-        web.play(session, "Hello.")
+        web.send(session, "Hello.")
         assert mode_of(web, session) == "reins"
 
         page = screens.open(web)
@@ -71,12 +76,16 @@ def test_the_menu_promises_review_only_while_reins_runs(stage, screens):
         chip.click()
         screenshot(page, "permission-menu")
         page.keyboard.press("Escape")
-        with edit_package(folder) as package:
-            package.bundles.remove("dsh-reins")
+        switch_off(folder)
         until(lambda: menu(web) == (STOCK, "workspace-write"))
         assert mode_of(web, session) == "workspace-write"
         expect(chip).to_have_text("Workspace Write")
+        stage.install()
+        expect(chip).to_have_text("Reins")
+        until(lambda: len(stage.events(session, "permission/preset")) == 3)
+    assert len(stage.events(session, "permission/preset")) == 3  # Shutting down is not switching off.
 
+    switch_off(folder)
     with stage.web() as web:  # Started with Reins off, the page is still repaired.
         assert menu(web) == (STOCK, "workspace-write")
         expect(composer(screens.open(web))).to_be_visible()

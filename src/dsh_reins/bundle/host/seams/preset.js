@@ -7,6 +7,7 @@
 
 const MODE = 'reins'
 const STOCK = 'workspace-write'
+const ACTIVE = 2 // A fiber's state.
 const PRESET = {
   sandbox: STOCK,
   approval: 'ask',
@@ -49,11 +50,25 @@ function offer(service) {
     const stock = defaultSettings()
     return stock.defaultPreset === STOCK && !chosen() ? { ...stock, defaultPreset: MODE } : stock
   }
-  service.emitCatalogChanged?.()
+  const inOurMode = () => service.ctx.sessions.list().filter((/** @type {Dsh} */ one) => service.current(one) === MODE)
+  announce(service, inOurMode())
   return () => {
+    const staysUp = service.ctx.root.fiber.state === ACTIVE && service.ctx.fiber.state === ACTIVE
+    const sessions = staysUp ? inOurMode() : []
     Object.assign(service, { presets, defaultSettings })
-    service.emitCatalogChanged?.()
+    announce(service, sessions)
   }
+}
+
+/**
+ * An open page names a session's mode afresh only after an event. Restating the choice changes nothing else:
+ * it reads as workspace-write while we are off, and as ours again afterwards.
+ * @param {Dsh} service
+ * @param {Dsh[]} sessions
+ */
+function announce(service, sessions) {
+  service.emitCatalogChanged?.()
+  for (const session of sessions) session.append('permission/preset', { preset: MODE })
 }
 
 /**
