@@ -1,0 +1,1 @@
+"""Side conversations: read-only forks of a session that never touch it."""

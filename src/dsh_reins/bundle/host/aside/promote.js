@@ -1,0 +1,22 @@
+/** A session's origin is fixed in its header, so an aside becomes an ordinary session by being forked. */
+import { note } from '../reins.js'
+import { observe } from './log.js'
+
+/** @import { Dsh } from '../types.js' */
+
+/** @param {Dsh} ctx @param {{aside: string, title: string, note: string}} params @returns {Promise<string>} */
+export async function promote(ctx, { aside, title, note: text }) {
+  const [cwd, atSeq] = await observe(ctx, aside, ({ header, events }) => [header.cwd, events.length - 1])
+  const controller = ctx.get('sessionController')
+  const { sessionId } = await controller.fork({ sessionId: aside, atSeq })
+  const { agent, error } = await controller.resolveAgent(sessionId)
+  if (error) throw error
+  const presets = ctx.get('permissionPresets')
+  presets.set(agent.session, presets.defaultPreset)
+  agent.session.append('user/message', note(text), { surfaceOp: 'append' })
+  await ctx.get('sessionTitle').rename(agent.session, title)
+  await ctx.sessions.flush(agent.session)
+  const workspaces = ctx.get('workspaceRegistry').list()
+  await workspaces.find((/** @type {Dsh} */ workspace) => workspace.path === cwd)?.attachSession(sessionId)
+  return sessionId
+}

@@ -1,0 +1,96 @@
+/** Side conversations (dsh/host/aside.py), and `/btw`. */
+import { Children } from '../aside/children.js'
+import { fromUser, lastOf, observe, stepsOf } from '../aside/log.js'
+import { promote } from '../aside/promote.js'
+import { isAside } from '../describe.js'
+import { note } from '../reins.js'
+
+/** @import { Reins } from '../reins.js' */
+/** @import { Dsh } from '../types.js' */
+
+const SERVICES = ['agents', 'sessions', 'sessionQuery', 'systemPrompt']
+
+/** A reply reaches the log only when it is whole. @param {Dsh} ctx @returns {WeakMap<object, string>} by session */
+function followReplies(ctx) {
+  const replies = new WeakMap()
+  ctx.on('agent/assistant-stream', (/** @type {Dsh} */ { agent: { session }, frame }) => {
+    if (frame.type !== 'chunk') replies.delete(session)
+    else if (frame.chunk.type === 'text-delta') replies.set(session, (replies.get(session) ?? '') + frame.chunk.text)
+  })
+  return replies
+}
+
+/** DSH puts its context notes after the user's message. An aside's request ends on the question. @param {Dsh} ctx */
+function putQuestionsLast(ctx) {
+  /** @param {Dsh} step @param {() => Promise<Dsh>} next */
+  async function reorder({ agent }, next) {
+    const decision = await next()
+    if (decision.kind !== 'enter' || !isAside(agent.session)) return decision
+    const { true: questions = [], false: notes = [] } = Object.groupBy(decision.messages, (one) => `${fromUser(one)}`)
+    return { ...decision, messages: [...notes, ...questions] }
+  }
+  ctx.on('agent/pre-step', reorder, { prepend: true })
+}
+
+/** @param {Dsh} ctx @param {Reins} reins */
+function serve(ctx, reins) {
+  const children = new Children(ctx)
+  const replies = followReplies(ctx)
+  /** @type {WeakMap<object, string>} */
+  const standings = new WeakMap()
+  const text = (/** @type {Dsh} */ { agent }) => standings.get(agent) ?? ''
+  ctx.systemPrompt.context({ name: 'reins:aside', order: 10_000, text, interpolate: false })
+  putQuestionsLast(ctx)
+
+  /** @param {Dsh} session */
+  const changed = (session) => session.header.parentSession && isAside(session) && reins.publish(`aside:${session.id}`)
+  ctx.on('agent/status', (/** @type {Dsh} */ { agent }) => void changed(agent.session))
+  ctx.on('agent/inbox/inserted', (/** @type {Dsh} */ { agent }) => void changed(agent.session))
+  ctx.on('session/event', (/** @type {Dsh} */ session, /** @type {Dsh} */ { type, data }) => {
+    if (type === 'user/message' && fromUser(data)) changed(session)
+  })
+
+  reins.handle(ctx, 'aside.fork', async ({ parent, aside, turn }) => {
+    const { header, events, unfinished } = await observe(ctx, parent, ({ header, events }) => {
+      const end = events.findIndex((/** @type {Dsh} */ event) => event.type === 'turn/end' && event.data.turn === turn)
+      if (end >= 0) return { header, events: events.slice(0, end + 1) }
+      return { header, events, unfinished: replies.get(ctx.sessions.get(parent)) }
+    })
+    await children.create(aside, header, events)
+    return { turn: lastOf(events, 'turn/start')?.turn ?? 0, unfinished }
+  })
+
+  reins.handle(ctx, 'aside.send', async ({ aside, questions, standing, note: first, zone }) => {
+    const agent = await children.load(aside)
+    standings.set(agent, standing)
+    if (first) agent.inject(note(first))
+    for (const { id } of questions) agent.inbox.remove(id)
+    for (const { id, text } of questions) {
+      const source = { kind: 'user', rpcId: id, ...(zone && { clientTimeZone: zone }) }
+      agent.followup({ id, role: 'user', content: [{ type: 'text', text }], source })
+    }
+  })
+
+  reins.handle(ctx, 'aside.activity', ({ aside }) =>
+    observe(ctx, aside, ({ events, inheritedEventCount }) => ({
+      running: ctx.agents.get(aside)?.status === 'running',
+      steps: events.slice(inheritedEventCount).flatMap(stepsOf),
+    })),
+  )
+  reins.handle(ctx, 'aside.wait', ({ aside }) => ctx.agents.get(aside)?.whenIdle())
+  reins.handle(ctx, 'aside.stop', ({ aside }) => ctx.agents.get(aside)?.cancel({ kind: 'user' }, { keepInbox: true }))
+  reins.handle(ctx, 'aside.unload', ({ aside }) => children.unload(aside))
+  reins.handle(ctx, 'aside.promote', (params) => promote(ctx, params))
+
+  const description = { en: 'Ask a side question, read-only', zh: '旁问：不打断主对话，只读' }
+  reins.command(ctx, { name: 'btw', route: 'aside.command', description, hint: '<question>', recordInput: false })
+}
+
+/** @param {Dsh} ctx @param {Reins} reins */
+export function attach(ctx, reins) {
+  reins.handle(ctx, 'aside.lacking', () => {
+    const missing = SERVICES.filter((name) => !ctx.get(name))
+    return missing.length || ctx.get('sessionQuery').observeSession ? missing : ['sessionQuery.observeSession']
+  })
+  ctx.inject(SERVICES, (/** @type {Dsh} */ scope) => serve(scope, reins))
+}
