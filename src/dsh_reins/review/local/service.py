@@ -1,14 +1,32 @@
 """The local rules, joined to the user's settings and this machine."""
 
+import os
+import tempfile
+import threading
 from collections.abc import Collection, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
+import msgspec
+
+import dsh_reins
 from dsh_reins.config import Config
 from dsh_reins.dsh.calls import Call
 from dsh_reins.dsh.home import Home
+from dsh_reins.errors import BadInput
 from dsh_reins.health import Check
 from dsh_reins.locale import Text
+from dsh_reins.review.local import paths, terminals, tools, user_rules
 from dsh_reins.review.local.assessment import Assessment
-from dsh_reins.review.local.settings import Rule
+from dsh_reins.review.local.facts import Disk, Facts
+from dsh_reins.review.local.place import Place
+from dsh_reins.review.local.settings import GuardSettings, ReviewSettings, Rule
+from dsh_reins.review.local.shells import new_trace, read_command
+from dsh_reins.review.local.state import State
+from dsh_reins.review.local.trace import Run, Trace
+from dsh_reins.review.local.values import UNKNOWN, TooLarge, has_wildcard
+from dsh_reins.review.local.verdict import decide
 
 PROMPT = (
     "Reins always refuses: recursive searches of a disk root or the home folder; recursive deletion outside the"
@@ -18,12 +36,27 @@ PROMPT = (
     " workspace and a /tmp that is emptied after each call, so move caches there instead of escalating:"
     " `npm install --cache /tmp/npm`, `UV_CACHE_DIR=/tmp/uv`, `GOCACHE=/tmp/go`; pip needs a venv in the workspace."
 )
+_MAX_WRITTEN = 20_000
+_NO_DISK = Facts()
+
+
+@lru_cache(maxsize=256)
+def _recorded_place(workspace: str, home: str, opened: tuple[str, ...]) -> Place:
+    return Place(workspace, home, opened=opened)
 
 
 class Policy:
+    """Thread-safe."""
+
     def __init__(self, home: Home, config: Config) -> None:
         self._home = home
         self._config = config
+        self._checked: ReviewSettings | None = None
+        self._terminals = terminals.Terminals()
+        self._lock = threading.Lock()
+        self._written: dict[str, None] = {}
+        """The files that calls have written, oldest first, so that a commit does not make them the project's own."""
+        self._place = lru_cache(maxsize=64)(self._build_place)
 
     def assess(
         self,
@@ -34,10 +67,166 @@ class Policy:
         cleared: Collection[str] = (),
         disk: bool = True,
     ) -> Assessment:
-        return Assessment("review", "unknown-tool", Text("policy.unknown-tool", subject=call.tool))
+        """Judge a call. `opened` and `rules` add to the settings; `cleared` are the digests of approved code."""
+        fault = None
+        try:
+            allowed, own = self.settings()
+        except BadInput as problem:
+            fault, allowed, own, rules, cleared = problem, (), (), (), ()
+        try:
+            assessment = self._assess(call, (*allowed, *opened), (*own, *rules), cleared, disk)
+        except Exception as error:  # A fault of ours must narrow, in every permission mode.
+            reason = Text("base.internal", error=repr(error))
+            return Assessment("deny", "internal", reason, Text("policy.too-large.hint"), hard=True)
+        if fault and not (assessment.hard or assessment.read_only):
+            # A deny rule may be among those that we cannot read, so the model may not decide either.
+            return Assessment("review", "settings", fault.reason, fault.hint, assessment.effects, user_only=True)
+        return assessment
+
+    def settings(self) -> tuple[tuple[str, ...], tuple[Rule, ...]]:
+        """The opened paths and the user's rules. Raises BadInput when they cannot be used."""
+        guard, review = self._config.section("guard", GuardSettings), self._config.section("review", ReviewSettings)
+        try:
+            for path in guard.allow:
+                if not (paths.is_absolute(path) or path == "~" or path.startswith(("~/", "~\\"))):
+                    raise BadInput("policy.relative_path", path=path)
+            if review is not self._checked:
+                for number, rule in enumerate(review.rules, 1):
+                    _check_rule(rule, number)
+                self._checked = review
+        except BadInput as problem:
+            raise BadInput("base.settings", path=self._config.path, error=problem.reason) from problem
+        return guard.allow, review.rules
 
     def remember(self, rules: Sequence[Rule]) -> None:
-        raise NotImplementedError
+        """Add rules to the user's settings for good."""
+        import tomlkit
+
+        known = self.settings()[1]
+        added = [rule for rule in dict.fromkeys(rules) if rule not in known]
+        for number, rule in enumerate(added, len(known) + 1):
+            _check_rule(rule, number)
+
+        def append(section: Any) -> None:
+            listed = section.setdefault("rules", tomlkit.aot())
+            for rule in added:
+                entry = tomlkit.table() if isinstance(listed, tomlkit.items.AoT) else tomlkit.inline_table()
+                entry.update(msgspec.to_builtins(rule))
+                listed.append(entry)
+
+        if added:
+            self._config.edit("review", append)
 
     def health(self) -> list[Check]:
-        return []
+        title = Text("policy.health")
+        try:
+            opened, rules = self.settings()
+        except BadInput as problem:
+            return [Check("settings", title, "fail", Text("policy.narrowed", reason=problem.reason), problem.hint)]
+        return [Check("settings", title, "ok", Text("policy.healthy", rules=len(rules), opened=len(opened)))]
+
+    def _build_place(self, workspace: str, home: str, opened: tuple[str, ...], disk: bool) -> Place:
+        real = Disk(()).real if disk else _NO_DISK.real
+        user = Place(workspace, home)
+        temp = tempfile.gettempdir()
+        return Place(
+            real(user.workspace) if workspace else "",
+            real(user.home),
+            dsh=real(paths.normal(str(self._home.path))),
+            temps=tuple(real(paths.normal(each)) for each in ((temp,) if user.windows else ("/tmp", temp))),
+            ours=tuple(real(paths.normal(str(each))) for each in (self._home.reins, Path(dsh_reins.__file__).parent)),
+            opened=tuple(real(paths.normal(user.expand(each))) for each in opened),
+        )
+
+    def _assess(
+        self, call: Call, opened: tuple[str, ...], rules: Sequence[Rule], cleared: Collection[str], disk: bool
+    ) -> Assessment:
+        arguments = call.arguments if isinstance(call.arguments, dict) else {}
+        escalates = arguments.get("sandbox_permissions") not in (None, "", call.sandbox)
+        confined = call.sandbox in ("read-only", "workspace-write") and not escalates
+        place = self._place(call.workspace, os.path.expanduser("~"), opened, disk)
+        trace = new_trace(place, Disk(self._written) if disk else _NO_DISK, confined=confined)
+        cwd = trace.follow(paths.normal(call.cwd)) if call.cwd else place.workspace
+        run = Run(trace, (cwd,), (call.tool,))
+        happens = disk and bool(call.call_id)  # Dry runs and replays leave no memory.
+        terminal = None
+        try:
+            terminal = self._trace(run, call, arguments, happens)
+        except tools.BadArguments as error:
+            trace.flag("bad-arguments", str(error))
+        except TooLarge:
+            trace.flag("too-large", "")
+        assessment = decide(trace, call.tool, rules, cleared)
+        if terminal and happens:
+            self._terminals.put(call.session, terminal[0], terminals.settle(*terminal[1:], assessment))
+        if happens and not assessment.hard:
+            self._note_writes(trace)
+        return assessment
+
+    def _trace(
+        self, run: Run, call: Call, arguments: tools.Arguments, happens: bool
+    ) -> tuple[str, terminals.Shell, terminals.Shell] | None:
+        """Fill in the trace. For a shell that lives on, gives its name and its state before and after."""
+        trace, cwd = run.trace, run.cwds[0]
+        if call.tool == "terminal_send":
+            name = "terminal " + tools.text(arguments, "sessionId")
+            before = self._terminals.find(call.session, name, cwd)
+            language = "pwsh" if trace.place.windows else "bash"
+            text, submit = tools.text(arguments, "text"), arguments.get("submit") is not False
+            return name, before, terminals.send(trace, language, before, text, submit=submit)
+        if call.tool not in ("bash", "pwsh"):
+            tools.trace_tool(run, arguments)
+            if call.tool == "terminal_open" and happens:
+                self._terminals.opened(call.session, run.locate(tools.path(run, arguments, "cwd", "."))[0])
+            return None
+        command = tools.text(arguments, "command")
+        state = State(tuple(run.locate(tools.path(run, arguments, "workdir"))) if arguments.get("workdir") else (cwd,))
+        # The `minimal` preset's shell has the same name, takes only a command, and lives on.
+        if arguments.keys() != {"command"} or not happens:
+            read_command(trace, call.tool, command, state)
+            return None
+        before = self._terminals.get(call.session, call.tool) or terminals.Shell(state)
+        return call.tool, before, terminals.Shell(read_command(trace, call.tool, command, before.state))
+
+    def _note_writes(self, trace: Trace) -> None:
+        written = [path for path in trace.written if UNKNOWN not in path and not has_wildcard(paths.name(path))]
+        if any(argv[:2] == ("git", "commit") for argv in trace.commands):
+            written += [path for state, path in trace.facts.changes(trace.place.workspace) or () if state != "!!"]
+        with self._lock:
+            self._written.update(dict.fromkeys(written))
+            while len(self._written) > _MAX_WRITTEN:
+                del self._written[next(iter(self._written))]
+
+
+def assess_recorded(
+    shell: str,
+    command: str,
+    cwd: str,
+    workspace: str,
+    home: str,
+    *,
+    confined: bool = True,
+    opened: tuple[str, ...] = (),
+    rules: Sequence[Rule] = (),
+) -> Assessment:
+    """Judge a shell command from any machine, with no disk."""
+    trace = new_trace(_recorded_place(workspace, home, opened), _NO_DISK, confined=confined)
+    read_command(trace, shell, command, State((paths.normal(cwd, trace.place.workspace),)))
+    return decide(trace, shell, rules)
+
+
+def _check_rule(rule: Rule, number: int) -> None:
+    if bool(rule.command.strip()) == bool(rule.tool):
+        raise BadInput("policy.rule_shape", number=number)
+    for expected, examples in ((True, rule.match), (False, rule.not_match)):
+        for example in examples:
+            if _matches_example(rule, example) != expected:
+                raise BadInput("policy.rule_misses" if expected else "policy.rule_hits", number=number, example=example)
+
+
+def _matches_example(rule: Rule, example: str) -> bool:
+    if rule.tool:
+        return user_rules.matches_tool(rule, example)
+    trace = new_trace(_recorded_place("/workspace", "/home/user", ()), _NO_DISK, confined=True)
+    read_command(trace, "bash", example, State((trace.place.workspace,)))
+    return any(user_rules.matches_command(rule, argv) for argv in trace.commands)

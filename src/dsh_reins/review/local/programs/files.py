@@ -1,0 +1,255 @@
+"""The programs that copy, move, link, pack and remove files."""
+
+import re
+from collections.abc import Sequence
+
+from dsh_reins.review.local import names, paths
+from dsh_reins.review.local.programs import rows
+from dsh_reins.review.local.programs.options import Options
+from dsh_reins.review.local.trace import Run
+from dsh_reins.review.local.values import SOME, UNKNOWN, has_wildcard, words
+
+_PLACING = words("-t --target-directory -S --suffix")
+_INSTALLING = _PLACING | words("-m --mode -o --owner -g --group")
+_TAR_VALUED = words(
+    "-f --file -C --directory --exclude --strip-components -X --exclude-from -b --owner --group --mtime"
+)
+_TAR_KNOWN = _TAR_VALUED | words(
+    "-c -x -t -r -u -z -j -J -a -v -O -p -k -m -o --create --extract --list --gzip --bzip2 --xz --zstd --verbose"
+    " --to-stdout --wildcards --no-same-owner --exclude-vcs"
+)
+_RSYNC_KNOWN = words(
+    "-a -r -v -z -h -P -p -t -l -u -c -q -n -i --archive --recursive --verbose --progress --dry-run --exclude --include"
+)
+
+
+def remove(run: Run) -> None:
+    options = Options(run)
+    tree = options.has("-r", "-R", "--recursive") or run.name not in ("rm", "unlink", "shred")
+    for operand in options.operands:
+        run.delete(operand, tree=tree)
+
+
+def remove_empty(run: Run) -> None:
+    for operand in Options(run).operands:
+        run.write(operand, None)
+
+
+def place(run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool = False) -> None:
+    """Copy, move or link each source to `target`, which may be a folder."""
+    trace = run.trace
+    is_folder = len(sources) > 1 or target.endswith(("/", ".")) or any(map(trace.facts.is_folder, run.locate(target)))
+    # With no disk, or after an earlier command, a name with no suffix may be a file or a folder.
+    is_file = "." in paths.name(target)[1:] or (trace.facts.live and not trace.accesses)
+    for source in sources:
+        inner = f"{target}/{paths.name(source.replace(chr(92), '/') if trace.place.windows else source)}"
+        ends = [inner] if is_folder else [target] if is_file else [target, inner]
+        content = run.content(source)
+        if how == "link":
+            _link(run, source, ends)
+            continue
+        if tree and how == "copy":
+            run.search(source, content=True)
+        else:
+            run.read(source)
+        if how == "move":
+            stays = all(trace.place.zone(path) == "workspace" for path in run.locate(target))
+            run.delete(source, manner="move" if stays else "")
+            trace.moved_to += (path for end in ends for path in run.locate(end))
+        for end in ends:
+            run.write(end, content, tree=tree)
+            for path in run.locate(source, last=False):
+                if path in trace.links:
+                    run.flag("not-understood")
+
+
+def _link(run: Run, source: str, ends: Sequence[str]) -> None:
+    trace = run.trace
+    for end in ends:
+        run.write(end, None)
+        for link in run.locate(end, last=False):
+            # A symbolic link's target counts from the link's own folder, and a hard link's from the current one.
+            targets = [trace.follow(paths.join(paths.parent(link), source, trace.place.windows))]
+            if not any(arg.startswith("--sy") or re.match(r"-[a-z]*s", arg) for arg in run.args) or "-r" in run.args:
+                targets += run.locate(source)
+            for target in targets:
+                guarded = names.is_secret(target) or names.is_planted(target) or trace.place.is_dsh_setting(target)
+                if trace.place.zone(target) == "outside" or guarded:
+                    run.flag("link", target)
+            trace.links.setdefault(link, targets[-1])
+
+
+def transfer(run: Run) -> None:
+    options = Options(run, _INSTALLING if run.name == "install" else _PLACING)
+    sources, folders = options.operands, options.values("-t", "--target-directory")
+    how = {"mv": "move", "ln": "link"}.get(run.name, "copy")
+    if run.name == "install" and options.has("-d", "--directory"):
+        for operand in sources:
+            run.write(operand, None)
+        return
+    if options.has("--parents", "--strip-program", "--exchange", "--suffix", "-S", "--relative"):
+        run.flag("not-understood")
+    if run.name == "cp" and options.has("-s", "-l", "--link", "--symbolic-link"):
+        how = "link"
+    if not folders and len(sources) > 1:
+        *sources, target = sources
+    elif not folders and (how != "link" or any(map(has_wildcard, sources))):
+        run.flag("unknown-argument")  # One pattern may become a source and a target.
+        return
+    else:
+        target = f"{folders[-1]}/" if folders else "./"
+    place(run, sources, target, how, tree=options.has("-r", "-R", "-a", "--recursive", "--archive"))
+
+
+def rsync(run: Run) -> None:
+    options = Options(run, words("--exclude --include -e --rsh"))
+    if any(re.match(r"[^/]{2,}:", operand) for operand in options.operands):
+        rows.concern(run, "remote")
+    elif len(options.operands) > 1:
+        *sources, target = options.operands
+        if not options.only(_RSYNC_KNOWN):
+            run.flag("not-understood")
+        if any(given.startswith("--del") for given, _ in options.given):
+            run.delete(target, tree=True)
+        if options.has("--remove-source-files"):
+            for source in sources:
+                run.delete(source, tree=True)
+        place(run, sources, target, "copy", tree=True)
+
+
+def permissions(run: Run) -> None:
+    # In `chmod -x file`, the mode looks like an option.
+    args = ["u" + arg if re.fullmatch(r"-[rwxXst]+", arg) and run.name == "chmod" else arg for arg in run.args]
+    options = Options(run, args=args)
+    tree = options.has("-R", "--recursive")
+    mode, *files = ["", *options.operands] if options.has("--reference") else options.operands or [""]
+    if (
+        run.name != "chmod"
+        or tree
+        or not re.fullmatch(r"0?[4-7][0-5][0-5]|(?:[ugoa]*[-+=][rxX]+,?|u?[-+]r?wx?,?)+", mode)
+    ):
+        run.flag("system")
+    for file in files:
+        run.access("write", file, tree, "permissions")
+
+
+def dd(run: Run) -> None:
+    for arg in run.args:
+        key, _, value = arg.partition("=")
+        if key == "of":
+            run.write(value)
+        elif key == "if":
+            run.read(value)
+        elif UNKNOWN in arg:
+            run.flag("unknown-argument")
+
+
+def mktemp(run: Run) -> str:
+    options = Options(run, words("-p --suffix"))
+    folder = run.trace.place.temps[0]
+    if options.operands and not options.has("-t", "-p", "--tmpdir"):
+        path = run.locate(options.operands[0].replace("XXX", SOME, 1))[0]
+    else:
+        template = options.operands[0] if options.operands else "tmp"
+        path = run.locate(f"{''.join(options.values('-p', '--tmpdir')[-1:]) or folder}/{template}.{SOME}")[0]
+    run.write(path, None)
+    return path
+
+
+def tee(run: Run) -> str | None:
+    options = Options(run)
+    for operand in options.operands:
+        run.write(operand, UNKNOWN if run.stdin is None else run.stdin, append=options.has("-a", "--append"))
+    return run.stdin
+
+
+def unpack(run: Run, folder: str) -> None:
+    """An archive or a patch chooses its own file names, so only the sandbox bounds it."""
+    run.write(folder, tree=True)
+    run.flag("project-code")
+
+
+def tar(run: Run) -> None:
+    args = list(run.args)
+    if args and not args[0].startswith("-"):  # In `tar xzf a.tgz`, each letter takes its value from what follows.
+        letters, rest, args = args[0], args[1:], []
+        for letter in letters:
+            args += (f"-{letter}", rest.pop(0)) if f"-{letter}" in _TAR_VALUED and rest else (f"-{letter}",)
+        args += rest
+    options = Options(run, _TAR_VALUED, args)
+    archives, folders = options.values("-f", "--file"), options.values("-C", "--directory")
+    if not options.only(_TAR_KNOWN) or len(folders) > 1 or any(re.match(r"[^/]{2,}:", each) for each in archives):
+        run.flag("not-understood")
+    packs = options.has("-c", "-r", "-u", "--create")
+    for archive in archives:
+        if archive != "-":
+            (run.write if packs else run.read)(archive)
+    inner = run.within(folders[0]) if folders else run
+    if packs:
+        for operand in options.operands:
+            inner.search(operand, content=True)
+            if options.has("--remove-files"):
+                inner.delete(operand, tree=True)
+    elif options.has("-x", "--extract") and not options.spelled("-O", "--to-stdout"):
+        unpack(inner, ".")
+
+
+def zip_files(run: Run) -> None:
+    options = Options(run, words("-x"))
+    if not options.only(words("-r -q -j -x -9 -y -X")):
+        run.flag("not-understood")
+    for index, operand in enumerate(options.operands):
+        if index:
+            run.search(operand, content=True)
+        else:
+            run.write(operand)
+
+
+def unzip(run: Run) -> None:
+    options = Options(run, words("-d"))
+    if not options.only(words("-d -l -p -t -o -q -n -j -v -x -Z -1")):
+        run.flag("not-understood")
+    for operand in options.operands:
+        run.read(operand)
+    if not options.spelled("-l", "-p", "-t", "-Z") or options.has("-d"):
+        for folder in options.values("-d") or ["."]:
+            unpack(run, folder)
+
+
+def compress(run: Run) -> None:
+    options = Options(run, words("-S --suffix -T -o"))
+    if options.has("-S", "--suffix", "-o", "-N", "--name", "--files", "--files0", "--output-dir-flat"):
+        run.flag("not-understood")
+    for operand in options.operands:
+        run.read(operand)
+        if not options.spelled("-c", "--stdout", "-l", "-t"):
+            run.write(operand, tree=options.has("-r", "--recursive"))
+            run.write(operand.rpartition(".")[0] if operand.endswith((".gz", ".bz2", ".xz", ".zst")) else operand)
+
+
+def check_patch(run: Run, files: Sequence[str]) -> None:
+    """Note a write to each file that a patch names, from the files given or from standard input."""
+    texts = [run.trace.text(path) for file in files for path in run.locate(file)] or [run.stdin]
+    for text in texts:
+        if text is None or UNKNOWN in text:
+            if text is not None or run.trace.facts.live:
+                run.flag("unseen-code")
+            continue
+        for name in re.findall(r"(?m)^(?:\+\+\+|---|\*\*\*|rename to|copy to) \"?(?:[ab]/)?([^\t\n\"]+)", text):
+            run.write(name)
+    run.flag("project-code")
+
+
+def patch(run: Run) -> None:
+    options = Options(run, words("-p -i --input -d --directory -o --output -r -F --strip"))
+    if not options.only(words("-p -i --input --strip -N -R -s -u -l -f -t -F --dry-run --forward --batch --verbose")):
+        rows.concern(run, "not-understood")
+    for operand in options.operands[:1]:
+        run.write(operand)
+    check_patch(run, options.values("-i", "--input") + options.operands[1:])
+
+
+def truncate(run: Run) -> None:
+    for operand in Options(run, words("-s --size -r --reference")).operands:
+        run.write(operand)
+        run.delete(operand)

@@ -1,0 +1,80 @@
+"""Finding out which program a command names, and handing the run to its row."""
+
+import re
+from functools import cache, lru_cache
+
+from dsh_reins.review.local import names
+from dsh_reins.review.local.programs import rows, scripts
+from dsh_reins.review.local.trace import Run
+from dsh_reins.review.local.values import MAYBE, UNKNOWN, has_wildcard, shown
+
+_VERSIONED = re.compile(r"(python|pypy|pip|ruby|perl|php|lua|gcc|g\+\+|clang|clang\+\+|clang-format)-?[\d.]*w?")
+_INSTALLED = re.compile(
+    r"(?:/usr(?:/local)?(?:/go)?|/opt/(?:homebrew|local)|/snap|/run/current-system/sw|/nix/store/[^/]+)?/s?bin/[^/]+"
+    r"|[a-z]:/(?:windows|program files(?: \(x86\))?|python\d+)/(?!temp/).+|/applications/[^/]+\.app/.+"
+)
+_INSTALLED_AT_HOME = re.compile(
+    r"(?:\.(?:local|cargo|bun|deno|volta|pyenv|rbenv|nvm|asdf|sdkman|dotnet)|go|(?:mini|ana)(?:conda|forge)3)"
+    r"/(?:.+/)?(?:bin|shims)/[^/]+|appdata/local/programs/.+"
+)
+
+
+@cache
+def _programs() -> tuple[dict[str, rows.Handler], frozenset[str]]:
+    """Every row, and the programs that note their own `run` effect or leave it to the one that they start."""
+    from dsh_reins.review.local.programs import table, toolchains, wrappers
+
+    return table.PROGRAMS | toolchains.PROGRAMS | wrappers.PROGRAMS, frozenset((*wrappers.PROGRAMS, "git"))
+
+
+@lru_cache(maxsize=1024)
+def bare(program: str) -> str:
+    """A program's name without its folder or Windows suffix, in lower case."""
+    name = shown(program).replace("\\", "/").rpartition("/")[2].lower()
+    return name[:-4] if name.endswith((".exe", ".cmd", ".bat", ".com")) else name
+
+
+def row(name: str) -> rows.Handler | None:
+    programs = _programs()[0]
+    versioned = name not in programs and _VERSIONED.fullmatch(name)
+    return programs.get(versioned[1] if versioned else name)
+
+
+def launch(run: Run) -> str:
+    """Note all that a run would do, and give what it would print."""
+    program, name = run.program, bare(run.program)
+    run.argv = (name, *map(shown, run.args))
+    run.trace.commands.append(run.argv)
+    if name not in _programs()[1]:
+        run.effect("run", name)
+    handler = row(name)
+    if UNKNOWN in program or MAYBE in program or (program != "[" and has_wildcard(program)):
+        rows.concern(run, "not-understood")
+    elif "/" in program or "\\" in program:
+        for path in run.locate(program):
+            if not _is_installed(run, path):
+                scripts.execute(run, path, known=handler is not None)
+            elif handler is None:
+                _unknown(run)
+    elif handler is None:
+        _unknown(run)
+    printed = handler(run) if handler else None
+    return UNKNOWN if printed is None else printed
+
+
+def _is_installed(run: Run, path: str) -> bool:
+    place = run.trace.place
+    if path in run.trace.written or (place.zone(path) != "outside" and not place.at_home):
+        return False
+    return bool(
+        _INSTALLED.fullmatch(path.lower()) or _INSTALLED_AT_HOME.fullmatch((place.below_home(path) or "").lower())
+    )
+
+
+def _unknown(run: Run) -> None:
+    if run.trace.source.path and names.overreach(run.name, run.args):
+        run.flag("risky-script")
+    if run.trace.source.path and scripts.is_dependency(run, run.name):
+        rows.project(run)
+    else:
+        rows.concern(run, "unknown-program")

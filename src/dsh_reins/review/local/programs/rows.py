@@ -1,0 +1,209 @@
+"""The shapes of a row in the program table. Each gives a handler, which notes a run's effects and gives its output."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from dsh_reins.review.local import environment, names, paths
+from dsh_reins.review.local.programs.options import Options
+from dsh_reins.review.local.trace import Run
+from dsh_reins.review.local.values import MAYBE, SOME, UNKNOWN, words
+
+Handler = Callable[[Run], str | None]
+"""None stands for output that we cannot foresee."""
+
+ASKS_ABOUT_ITSELF = (("--version",), ("--help",))
+_NOT_PATHS = words("-k -t -run -bench --grep -g --filter --testNamePattern --base --base-href --public-url")
+
+
+def each(programs: str, handler: Handler) -> dict[str, Handler]:
+    return dict.fromkeys(programs.split(), handler)
+
+
+def inert(prints: str | None = None) -> Handler:
+    """It touches no file, whatever its arguments."""
+    return lambda run: prints
+
+
+def always(rule: str) -> Handler:
+    def handle(run: Run) -> None:
+        if run.args not in ASKS_ABOUT_ITSELF:
+            concern(run, rule)
+
+    return handle
+
+
+def concern(run: Run, rule: str) -> None:
+    """Raise a rule for a program whose use of its arguments we do not follow."""
+    run.flag(rule)
+    if rule in ("network", "remote", "publish"):
+        run.effect("network", "")
+    for arg in run.args:
+        value = arg.rpartition("=")[2].lstrip("@")
+        if "/" in value or "\\" in value or value.startswith("."):
+            run.access("write", run.trace.place.expand(value), manner="mention")
+
+
+def tool(
+    operands: Literal["read", "look", "write", "touch", "text"] = "read",
+    valued: str = "",
+    *,
+    reads: str = "",
+    writes: str = "",
+    refuse: str = "",
+    skip: int = 0,
+    most: int | None = None,
+    prints: Literal["lines", "count", ""] = "",
+) -> Handler:
+    """A program with getopt's manners.
+
+    `valued`, `reads` and `writes` are the options that take plain text, a file to read and a file to write; `refuse`
+    are those that we do not follow. The first `skip` operands are text, and those after the first `most` are written.
+    """
+    reading, writing, refused = reads.split(), writes.split(), refuse.split()
+    takes = frozenset((*valued.split(), *reading, *writing))
+
+    def handle(run: Run) -> str | None:
+        options = Options(run, takes)
+        if options.given:
+            if options.has(*refused):
+                concern(run, "not-understood")
+            for value in options.values(*reading):
+                run.read(value)
+            for value in options.values(*writing):
+                run.write(value)
+        files = options.operands[skip:]
+        for index, file in enumerate(files):
+            if operands == "write" or (most is not None and index >= most):
+                run.write(file)
+            elif operands == "touch":
+                run.write(file, None)
+            elif operands == "look":
+                run.look(file)
+            elif operands == "read":
+                run.read(file)
+        if prints == "lines" and not files and not options.has("-c", "--bytes", "--count"):
+            return some_lines(run)
+        return SOME if prints == "count" and not files else None
+
+    return handle
+
+
+def some_lines(run: Run) -> str | None:
+    """The output of a filter. Part of a listing is still such a listing; part of other text could be anything."""
+    return run.stdin if run.stdin and run.stdin.startswith(MAYBE) else None
+
+
+def project(run: Run, args: Sequence[str] | None = None) -> None:
+    """Note a run of the project's own code, which may do anything with the paths that it is given."""
+    place = run.trace.place
+    run.flag("project-code")
+    if any(place.zone(cwd) == "outside" for cwd in run.cwds):
+        run.flag("other-project")
+    previous = ""
+    for arg in run.args if args is None else args:
+        value = arg.partition("=")[2] if "=" in arg else arg[2:] if arg[:1] == "-" and arg[1:2] != "-" else arg
+        if UNKNOWN in arg:
+            run.flag("unknown-argument")
+        elif "://" in arg:
+            if environment.remote_address(arg):
+                run.flag("network")
+        elif previous not in _NOT_PATHS and ("." in value or "/" in value or "\\" in value or value[:1] == "~"):
+            # Windows tools spell options as `/p:Name=Value`.
+            is_switch = place.windows and value[:1] == "/" and value.count("/") == 1 and len(value) > 1
+            if not is_switch and "\n" not in value and (" " not in value or paths.is_absolute(value)):
+                run.access("write", place.expand(value), manner="mention")
+        previous = arg
+
+
+def task(run: Run, name: str, args: Sequence[str] = ()) -> None:
+    """Note a run of a project script or target, judged by its name."""
+    project(run, args)
+    if word := names.overreach(name, tuple(args)):
+        run.flag("risky-script", f"{name} ({word})" if word != name else name)
+
+
+def checker(refuse: str = "") -> Handler:
+    """A test runner, compiler or linter. It loads the project's code or settings. `refuse` are words that do more."""
+    refused = words(refuse)
+
+    def handle(run: Run) -> None:
+        if run.args not in ASKS_ABOUT_ITSELF:
+            project(run)
+            if refused and any(arg.partition("=")[0] in refused for arg in run.args):
+                run.flag("risky-script")
+
+    return handle
+
+
+def goals(valued: str = "", *, routine: str = "") -> Handler:
+    """A build tool whose operands name the project's own goals. `routine` goals are harmless despite their names."""
+    takes, harmless = words(valued), words(routine)
+
+    def handle(run: Run) -> None:
+        if run.args not in ASKS_ABOUT_ITSELF:
+            project(run)
+            for goal in Options(run, takes, clusters=False).operands:
+                if goal not in harmless and "/" not in goal.removeprefix("//") and names.overreach(goal):
+                    run.flag("risky-script", goal)
+
+    return handle
+
+
+def verbs(
+    valued: str = "",
+    *,
+    flags: str = "",
+    refuse: str = "",
+    other: str | Handler = "unknown-program",
+    special: dict[str, Handler] | None = None,
+    **by_rule: str,
+) -> Handler:
+    """A program with subcommands.
+
+    Each keyword lists the subcommands, with `.` between their words, that raise that rule. `local` ones only print,
+    `query` ones only read from the network, and `project` ones run project code. `flags` and `valued` are the options
+    that may come before the subcommand. A `special` handler is given the arguments after its subcommand.
+    """
+    known: dict[tuple[str, ...], str | Handler] = {
+        tuple(verb.split(".")): rule.replace("_", "-") for rule, listed in by_rule.items() for verb in listed.split()
+    }
+    known |= {tuple(verb.split(".")): how for listed, how in (special or {}).items() for verb in listed.split()}
+    takes, leading, refused = words(valued), words(flags) | words(valued), words(refuse)
+
+    def handle(run: Run) -> str | None:
+        if run.args in ASKS_ABOUT_ITSELF:
+            return None
+        options = Options(run, takes, stop=True, clusters=False)
+        rest = tuple(options.operands)
+        size = next((size for size in (3, 2, 1) if len(rest) >= size and rest[:size] in known), 0)
+        how = known[rest[:size]] if size else other
+        # After an option that we do not know, the first operand may be its value and not the subcommand.
+        if not options.only(leading) or any(arg.partition("=")[0] in refused for arg in run.args):
+            run.flag("unknown-argument" if how in ("local", "query") else "risky-script")
+        if not isinstance(how, str):
+            project_folders(run, [value for _, value in options.given])
+            run.args = rest[size:]
+            return how(run)
+        if how == "project":
+            project(run)
+        elif how in ("local", "query"):
+            query(run, network=how == "query")
+        else:
+            concern(run, how)
+        return None
+
+    return handle
+
+
+def project_folders(run: Run, values: Sequence[str]) -> None:
+    for value in values:
+        if "/" in value or "\\" in value or value.startswith("."):
+            run.access("write", value, manner="mention")
+
+
+def query(run: Run, *, network: bool) -> None:
+    """Note a command that changes nothing. Text of unknown origin must not ride out on it."""
+    if any(UNKNOWN in arg for arg in run.args):
+        run.flag("unknown-argument")
+    if network:
+        run.effect("network", "")

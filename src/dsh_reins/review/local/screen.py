@@ -1,0 +1,134 @@
+"""Screening source code for whether it reaches for processes, the network, secrets or deletion.
+
+This is a search for telling names, in strings and comments too. It errs towards review, and is no proof of safety.
+"""
+
+import hashlib
+import re
+from functools import cache
+
+from dsh_reins.review.local import names, paths
+from dsh_reins.review.local.assessment import Code
+from dsh_reins.review.local.trace import Run, Source
+from dsh_reins.review.local.values import UNKNOWN, shown
+
+_ANY = r"""
+    \b(?:subprocess|child_process|popen\w*|[sS]pawn\w*|exec(?:l\w*|v\w*|Sync|File\w*|a)|fork(?:pty)?|kill(?:pg)?|ptrace
+    |unlink\w*|rmtree|rmdir\w*|rmSync|removedirs|removeSync|remove_(?:file|dir|tree|entry)\w*|RemoveAll|rm_rf?|rimraf
+    |emptyDir\w*|send2trash|truncate(?:Sync)?|ch(?:mod|own|dir)(?:Sync)?|symlink\w*|hardlink_to|socket\w*|WebSocket
+    |XMLHttpRequest|EventSource|urlopen|expanduser|expandvars|homedir|UserHomeDir|home_dir|getpwuid|keyring|keytar
+    |\w*dotenv\w*|dsh_reins|ProcessBuilder|getRuntime|HttpClient|shell_exec|passthru|proc_open|dlopen)\b
+    |\bsystem\b(?=\s*[("'$@])|(?<![.\w])(?:eval|exec)\s*\(|\bDROP\s+(?:TABLE|DATABASE)\b
+    |\b(?:https?|ftp|wss?|s3|postgres\w*|mysql|redis|mongodb[+\w]*)://(?!(?:\w+\.)?example\.(?:com|org)|www\.w3\.org)
+"""
+_PYTHON = r"""
+    \b(?:__import__|__builtins__|builtins|__subclasses__|__globals__|import_module|spec_from_file_location|runpy|ctypes
+    |cffi|pty|pexpect|psutil|multiprocessing|winreg|webbrowser|marshal|b64decode|create_subprocess_\w+|open_connection
+    |startfile|environb|pickle\.loads?|sys\.modules|Path\.home|shutil\.(?:move|copytree)|run_path|call_command)\b
+    |\b(?:import|from)\b[\w\s,.]{0,120}?(?<![\w.])(?:requests|httpx|aiohttp|urllib3?(?!\.parse)|http|ftplib|smtplib|imaplib
+    |poplib|telnetlib|xmlrpc|paramiko|fabric|invoke|plumbum|sh|boto3|botocore|google|azure|kubernetes|docker|git|pip
+    |redis|psycopg\w*|pymongo|pymysql|websockets?|grpc|openai|anthropic|posix|nt|_\w*thread)\b
+    |\bos\s*\.\s*(?:remove|system|rename\w*|replace|link|__\w+)\b|\b(?:os|shutil)\s+as\b|[=(,\[]\s*(?:os|shutil)\s*[),;\n\]]
+    |\bfrom\s+(?:os|shutil)\s+import\s+(?!(?:path|getcwd|listdir|makedirs|sep)\s*[;\n])|\.home\(\)|\.parents?\b.{0,20}\bwrite
+    |\b(?:environ|getenv)\b(?!\s*(?:\[|\(|\.(?:get|setdefault|pop)\()\s*["'])|\b(?:eval|exec)\b\s*[),;\n]
+"""
+_JAVASCRIPT = r"""
+    \b(?:fetch|Function|worker_threads|createRequire|getBuiltinModule|mainModule|binding|atob|globalThis|Reflect|rm|eval
+    |rename(?:Sync)?|link(?:Sync)?(?=\s*\())\b(?![\w-])|\bconstructor\b(?!\s*\([^"'`])|\bBun\.(?:\$|connect|listen|serve|s3|sql|env)
+    |\$`|\bDeno\.(?!read|writeText|args)|\.(?:remove|delete)\(\s*(?:\)|["'`])|\b(?:require|import)\s*\(\s*(?!["'][^"'\\]*["']\s*\))
+    |["'`](?:node:)?(?:https?|http2|net|tls|dgram|dns|cluster|vm|inspector|axios|undici|got|ws|ssh2|shelljs|zx|del|bun:ffi
+    |node-fetch|cross-spawn|pg|mysql2?|mongodb|ioredis|puppeteer|playwright|simple-git|trash)["'`]|\b(?:fs|process)\s*\[|\)\s*\[\s*["'`]
+    |\bprocess\.env\b(?!\s*(?:\.\w|\[\s*["']))|\}\s*=\s*process\b|\\u00[4-7]
+"""
+_OTHER = r"""
+    `|\bqx\b|%x|\b(?:system|exec|eval|syscall|remove|Remove|delete|Delete\w*|rename|rm|send|FileUtils|Open3|Kernel|LWP|IPC
+    |Process|Command|curl\w*|fsockopen|download\.file|environ|Environ|ENV|execute|run|pipeline)\b|\bopen\b[^;\n]{0,80}\||\bNet::
+    |\bHTTP\b|"(?:os/exec|net(?:/\w+)?)"|\bstd::(?:process|net)|\bjava\.net\b|open-uri|net/http|\buser\.home\b|\bDir\.home
+"""
+_STRING = re.compile(r"""["'`]>{0,2}\s?([^"'`\n]{1,260})(?=["'`])""")
+_VARIABLE = re.compile(r"""(?:environ|[gG]etenv|\benv|ENV)(?:\.get|::var)?\s*[.\[({]\s*["']?(\w+)""")
+_FOLDER_VARIABLES = frozenset(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "DSH_HOME", "DSH_WEB_URL"))
+_SYSTEM_FOLDER = re.compile(r"/(?:etc|usr|var|opt|home|Users|root|srv|mnt|media|s?bin|lib|boot|dev|proc|sys|Library)\b")
+_WRITES = re.compile(r"""(?i)write|open\b|copy|\bcp|mkdir|save|dump|walk|glob|readdir|scandir|\bto_\w+\(""")
+_NEIGHBOUR = {
+    "python": re.compile(r"\b(?:from|import)\s+([A-Za-z_][\w.]*)"),
+    "javascript": re.compile(r"""["'](\.\.?/[\w./-]+)["']"""),
+}
+_MAX_NEIGHBOURS = 16
+
+
+@cache
+def _telling(language: str) -> re.Pattern[str]:
+    own = {"python": _PYTHON, "javascript": _JAVASCRIPT}.get(language, _OTHER)
+    return re.compile(f"{_ANY}|{own}", re.VERBOSE)
+
+
+def code_of(text: str, origin: str) -> Code:
+    return Code(hashlib.sha256(text.encode(errors="replace")).hexdigest(), shown(origin), shown(text))
+
+
+def reach(run: Run, text: str, language: str) -> str:
+    """The first telling word in the code; empty when there is none."""
+    if not text.isascii() and language == "python":
+        from unicodedata import normalize
+
+        text = normalize("NFKC", text)  # As Python does to names.
+    if found := _telling(language).search(text):
+        return found[0].strip()
+    for name in _VARIABLE.findall(text):
+        if names.secret_variable(name) or name in _FOLDER_VARIABLES:
+            return str(name)
+    touches = bool(_WRITES.search(text))
+    return next((each for each in _STRING.findall(text) if _is_telling_path(run, each, touches)), "")
+
+
+def _is_telling_path(run: Run, text: str, touches: bool) -> bool:
+    place = run.trace.place
+    if " " in text and not paths.is_absolute(text):
+        return False
+    path = paths.normal(place.expand(text.replace("\\\\", "/")), run.cwds[0])
+    if ("." in text or "/" in text) and "*" not in text and names.is_secret(path):
+        return True
+    if place.zone(path) != "outside":
+        inner = "/" + place.relative(path) if place.zone(path) == "workspace" else ""
+        return touches and "*" not in text and (names.is_planted(inner) or place.is_dsh_setting(path))
+    leaves = text.startswith(("~", "..")) or paths.is_windows(text) or _SYSTEM_FOLDER.match(text)
+    return bool(leaves or place.below_home(path) is not None or (touches and text.startswith("/")))
+
+
+def screen(run: Run, text: str, language: str, path: str = "") -> None:
+    """Screen code that is about to run, and the files beside it that it imports. `path` is empty for inline code."""
+    trace = run.trace
+    waiting, seen = [(path, text)], {path}
+    while waiting:
+        path, text = waiting.pop()
+        if UNKNOWN in text:
+            run.flag("unseen-code", path or run.program)
+        if (word := reach(run, text, language)) and (not path or trace.is_fresh(path)):
+            with trace.nested(Source(path, code=code_of(text, path or run.program))):
+                run.flag("screened-code", word)
+            for each in _STRING.findall(text):
+                if "reins" in each and _WRITES.search(text) and " " not in each:
+                    run.access("write", trace.place.expand(each), manner="mention")
+        for neighbour in _neighbours(run, text, language, paths.parent(path) if path else run.cwds[0]):
+            if neighbour not in seen and len(seen) < _MAX_NEIGHBOURS and (found := trace.text(neighbour)):
+                seen.add(neighbour)
+                if _is_new(run, neighbour):
+                    waiting.append((neighbour, found))
+
+
+def _neighbours(run: Run, text: str, language: str, folder: str) -> list[str]:
+    if language not in _NEIGHBOUR or not (run.trace.facts.live or run.trace.written):
+        return []
+    imported = dict.fromkeys(_NEIGHBOUR[language].findall(text))
+    if language == "python":
+        return [paths.normal(name.replace(".", "/") + ".py", folder) for name in imported]
+    return [paths.normal(name + suffix, folder) for name in imported for suffix in ("", ".js", ".ts", ".mjs", ".cjs")]
+
+
+def _is_new(run: Run, path: str) -> bool:
+    """A module that the project already had is project code, even after an edit."""
+    if path in run.trace.written:
+        return not run.trace.facts.exists(path) or run.trace.facts.changes(path) != []
+    changes = run.trace.facts.changes(path)
+    return changes is None or any(state in ("??", "!!", "A ", "AM") for state, _ in changes)

@@ -1,0 +1,42 @@
+"""Where a trace starts, and how a shell command is read into it."""
+
+from dsh_reins.review.local.bash import walk as bash
+from dsh_reins.review.local.facts import Facts
+from dsh_reins.review.local.place import Place
+from dsh_reins.review.local.programs import windows
+from dsh_reins.review.local.programs.launch import launch
+from dsh_reins.review.local.state import State
+from dsh_reins.review.local.trace import Reader, Run, Trace
+from dsh_reins.review.local.values import TooLarge, unmarked
+
+MAX_COMMAND = 256 << 10
+
+
+def _read_pwsh(run: Run, text: str) -> str:
+    from dsh_reins.review.local.pwsh import walk  # Most machines never need it.
+
+    return walk.read(run, text)
+
+
+_READERS: dict[str, Reader] = {"bash": bash.read, "pwsh": _read_pwsh, "cmd": windows.read}
+
+
+def new_trace(place: Place, facts: Facts, *, confined: bool) -> Trace:
+    return Trace(place, facts, confined, launch, _READERS)
+
+
+def read_command(trace: Trace, shell: str, command: str, state: State) -> State:
+    """Note all that a command would do, and give the state that it leaves its shell in."""
+    try:
+        if len(command) > MAX_COMMAND:
+            raise TooLarge
+        if shell == "bash":
+            return bash.Walk(trace).text(unmarked(command), state)
+        from dsh_reins.review.local.pwsh import walk
+
+        return walk.Walk(trace, state).text(unmarked(command))
+    except (TooLarge, RecursionError):
+        # What we cannot read to its end could hide anything from the hard guard.
+        trace.accesses.clear()
+        trace.flag("too-large", "")
+        return state

@@ -1,0 +1,239 @@
+"""The record of all that one call would do. The readers and the program table fill it in; policy reads it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+from msgspec import Struct
+
+from dsh_reins.effects import Effect, Kind
+from dsh_reins.review.local import paths
+from dsh_reins.review.local.assessment import Code
+from dsh_reins.review.local.facts import Facts
+from dsh_reins.review.local.place import Place
+from dsh_reins.review.local.values import MAYBE, UNKNOWN, TooLarge, has_wildcard, shown
+
+MAX_COMMANDS = 4000
+MAX_NESTING = 12
+_STREAMS = frozenset(("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
+
+Argv = tuple[str, ...]
+Manner = Literal["", "names", "move", "discard", "permissions", "mention"]
+"""`names`: only names and sizes are seen. `move`: the content lives on in the workspace. `discard`: git puts the last
+commit back. `permissions`: an owner or mode changes. `mention`: handed to a program whose use of it we do not know."""
+
+
+class Source(Struct, frozen=True):
+    """The script that a command was found in."""
+
+    path: str = ""
+    callers: tuple[Argv, ...] = ()
+    code: Code | None = None
+
+
+class Access(Struct, frozen=True):
+    kind: Kind
+    path: str
+    """With links followed."""
+    named: str
+    """As the command spells it."""
+    if_empty: str
+    """The path if every unknown part were empty; empty when it has no such part, or nothing would be left."""
+    tree: bool
+    manner: Manner
+    argv: Argv
+    source: Source
+
+
+class Concern(Struct, frozen=True):
+    rule: str
+    subject: str
+    argv: Argv
+    source: Source
+
+
+Reader = Callable[["Run", str], str]
+"""Reads text in one shell's language, as run by that process, and gives what it prints."""
+
+
+class Trace:
+    def __init__(
+        self, place: Place, facts: Facts, confined: bool, launch: Callable[["Run"], str], readers: Mapping[str, Reader]
+    ) -> None:
+        self.place, self.facts, self.confined = place, facts, confined
+        self.launch, self.readers = launch, readers
+        self.effects: list[Effect] = []
+        self.accesses: list[Access] = []
+        self.concerns: list[Concern] = []
+        self.commands: list[Argv] = []
+        """Every command, wrappers too, for the user's rules."""
+        self.links: dict[str, str] = {}
+        self.written: dict[str, str] = {}
+        """What this very call puts in each file before it may run it."""
+        self.moved_to: list[str] = []
+        self.looked_through: set[tuple[str, str]] = set()
+        """Each file and task whose commands are noted already."""
+        self.steers_session = False
+        """It changes only DSH's own record of the session, such as its to-do list or its subagents."""
+        self.source = Source()
+        self.work = 0
+        self._nesting = 0
+
+    def spend(self) -> None:
+        self.work += 1
+        if self.work > MAX_COMMANDS:
+            raise TooLarge
+
+    @contextmanager
+    def nested(self, source: Source | None = None) -> Iterator[None]:
+        if self._nesting >= MAX_NESTING:
+            raise TooLarge
+        outer, self.source = self.source, source or self.source
+        self._nesting += 1
+        try:
+            yield
+        finally:
+            self._nesting -= 1
+            self.source = outer
+
+    def flag(self, rule: str, subject: str, argv: Argv = ()) -> None:
+        self.concerns.append(Concern(rule, subject, argv, self.source))
+        if rule in ("not-understood", "unknown-program"):
+            self.effects.append(Effect("unknown", shown(subject), argv=argv))
+
+    def follow(self, path: str, *, last: bool = True) -> str:
+        """Where a joined path leads, through links on disk and links made earlier in this call."""
+        if UNKNOWN in path:
+            return path
+        if not last and paths.name(path) not in ("", ".", "..") and not path.endswith("/"):
+            return f"{self.follow(paths.parent(path)).rstrip('/')}/{paths.name(path)}"
+        if self.links:
+            done = paths.root(path)
+            for name in path[len(done) :].split("/"):
+                done = self.facts.real(f"{done.rstrip('/')}/{name}")
+                done = next((to for link, to in self.links.items() if _same(done, link)), done)
+                if UNKNOWN in done:
+                    break
+            return done
+        return self.facts.real(path)
+
+    def text(self, path: str) -> str | None:
+        """What a file will hold when this call reaches it. None when it is missing or there is no disk."""
+        if path in self.written:
+            return self.written[path]
+        return UNKNOWN if self.will_change(path) else self.facts.text(path)
+
+    def will_change(self, path: str) -> bool:
+        """Whether this call has written the file by now, or a tree or a pattern that holds it."""
+        return any(paths.may_hold(each.partition("/**")[0].lower(), path.lower()) for each in self.written)
+
+    def is_fresh(self, path: str) -> bool:
+        return self.will_change(path) or self.facts.is_fresh(path)
+
+
+def _same(pattern: str, link: str) -> bool:
+    return pattern.count("/") == link.count("/") and paths.may_hold(pattern.lower(), link.lower())
+
+
+class Run:
+    """One program about to run, and the ways to say what it does. A path counts from every folder it may run in."""
+
+    __slots__ = ("args", "argv", "cwds", "env", "program", "stdin", "trace")
+
+    def __init__(
+        self,
+        trace: Trace,
+        cwds: tuple[str, ...],
+        words: Sequence[str] = ("",),
+        stdin: str | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> None:
+        self.trace, self.cwds, self.stdin, self.env = trace, cwds, stdin, env or {}
+        self.program = words[0]
+        self.args = tuple(words[1:])
+        self.argv: Argv = ()
+
+    @property
+    def name(self) -> str:
+        return self.argv[0]
+
+    def flag(self, rule: str, subject: str = "") -> None:
+        self.trace.flag(rule, subject or " ".join(self.argv[:4]), self.argv)
+
+    def effect(self, kind: Kind, target: str, by: Literal["", "pid", "name", "pattern", "port"] = "") -> None:
+        self.trace.effects.append(Effect(kind, shown(target), False, self.argv, by))
+
+    def locate(self, text: str, *, last: bool = True) -> list[str]:
+        windows = self.trace.place.windows
+        return [self.trace.follow(paths.join(cwd, text, windows), last=last) for cwd in self.cwds]
+
+    def access(self, kind: Kind, text: str, tree: bool = False, manner: Manner = "") -> list[str]:
+        trace, found = self.trace, []
+        windows = trace.place.windows
+        if text in _STREAMS or (windows and text.lower() == "nul"):
+            return []
+        for cwd in self.cwds:
+            joined = paths.join(cwd, text, windows)
+            # Removing a link leaves its target alone.
+            path = trace.follow(joined, last=kind != "delete")
+            named = paths.collapse(joined) if trace.facts.live or trace.links else path
+            deep = tree or "**" in path
+            if_empty = ""
+            if UNKNOWN in text and (rest := text.replace(UNKNOWN, "").replace(MAYBE, "")):
+                if_empty = trace.follow(paths.join(cwd, rest, windows))
+            trace.accesses.append(Access(kind, path, named, if_empty, deep, manner, self.argv, trace.source))
+            if manner != "mention":
+                trace.effects.append(Effect(kind, shown(path), deep, self.argv))
+            if trace.facts.live and (manner != "names" or tree) and has_wildcard(path) and UNKNOWN not in path:
+                for match in trace.facts.matches(path):
+                    real = trace.follow(match, last=kind != "delete" or joined.endswith("/"))
+                    if real != match or kind != "delete":
+                        trace.accesses.append(Access(kind, real, match, "", deep, manner, self.argv, trace.source))
+            found.append(path)
+        return found
+
+    def read(self, text: str) -> None:
+        if text != "-":
+            self.access("read", text)
+
+    def look(self, text: str) -> None:
+        self.access("read", text, manner="names")
+
+    def search(self, text: str, *, content: bool) -> None:
+        self.access("search", text, True, "" if content else "names")
+
+    def write(self, text: str, content: str | None = UNKNOWN, *, tree: bool = False, append: bool = False) -> None:
+        """`content` is None when the bytes stay as they are, as for `mkdir` and `touch`."""
+        for path in self.access("write", text, tree):
+            if content is not None:
+                # An earlier write may be the one that holds, if this one sits in a branch that is not taken.
+                before = self.trace.text(path) if append else self.trace.written.get(path)
+                self.trace.written[path] = (
+                    content if before is None else f"{before}{'' if append else chr(10)}{content}"
+                )
+
+    def delete(self, text: str, *, tree: bool = False, manner: Manner = "") -> None:
+        self.access("delete", text, tree, manner)
+
+    def content(self, text: str) -> str:
+        """What a file holds, if this call wrote it."""
+        found = self.locate(text) if self.trace.written else ()
+        return self.trace.written.get(found[0], UNKNOWN) if len(found) == 1 else UNKNOWN
+
+    def within(self, folder: str) -> "Run":
+        """The same run, from another folder."""
+        moved = Run(self.trace, tuple(self.locate(folder)), (self.program, *self.args), self.stdin, self.env)
+        moved.argv = self.argv
+        return moved
+
+    def spawn(self, words: Sequence[str], env: Mapping[str, str] | None = None) -> str:
+        """Have this program start another, and give what that prints."""
+        if not words:
+            return ""
+        with self.trace.nested():
+            return self.trace.launch(Run(self.trace, self.cwds, words, self.stdin, {**self.env, **(env or {})}))
+
+    def shell(self, text: str, words: Sequence[str] = ("sh",), language: str = "bash") -> str:
+        """Have this program hand text to a shell. `words` become `$0`, `$1` and so on."""
+        with self.trace.nested():
+            return self.trace.readers[language](Run(self.trace, self.cwds, words, self.stdin, self.env), text)
