@@ -178,9 +178,9 @@ class Gate:
         decision = self._around.decide_aside(call, found)
         if not decision.allow:
             found = structs.replace(found, rule=decision.code, reason=Text("review.aside"))
-        elif parent := self._aside_parent(call):
+        else:
             with suppress(Problem):
-                if rule := self._around.objection(parent, found.effects):
+                if rule := self._around.objection(call.top_session, found.effects):
                     found = structs.replace(found, rule="standing-rule", reason=Text("review.standing_rule", rule=rule))
                     decision = Decision(
                         allow=False, code=found.rule, reason=found.reason.render(self._around.language())
