@@ -27,6 +27,7 @@ def test_an_expression_is_read_and_never_run():
         ("- c:\n    d: 1 # note\n", [0, "c", "d"], "- c:\n    {} # note\n"),
         ("- c:\n    d: |\n      😀\n    e: 2\n", [0, "c", "d"], "- c:\n    e: 2\n"),
         ('[{"c": {"d": 1, "e": 2}}]', [0, "c", "d"], '[{"c": {"e": 2}}]'),
+        ("- c:\t# tabs\n    d:\t1\t\n\t\n    e: =\t#\n", [0, "c", "d"], "- c:\t# tabs\n\t\n    e: =\t#\n"),
         ("- c: {d: 😀, e: 2}\n", [0, "c", "e"], "- c: {d: 😀}\n"),
     ],
 )

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
-from dsh_reins.dsh.patches import parse_patch
+from dsh_reins.dsh.patches import parse_patch, reader
 from dsh_reins.errors import BadInput, Refused
 
 Key = int | str
@@ -31,7 +30,7 @@ def cut(text: str, path: Path, keys: Sequence[Key]) -> Splice:
     The result is read back, and refused unless that entry is all that changed.
     """
     expected: Any = parse_patch(text, path)
-    holder, parent = expected, YAML(typ="safe", pure=True).compose(text)
+    holder, parent = expected, reader().compose(text)
     try:
         for key in keys[:-1]:
             holder, parent = holder[key], _entries(parent)[_position(parent, key)][1]

@@ -28,6 +28,8 @@ TEXTS: Table = {
     ),
     "unreadable": ("Cannot read {path}: {error}", "无法读取 {path}：{error}"),
     "unreadable.hint": ("It was left as it is. Correct it and try again.", "该文件未被改动。请修正后重试。"),
+    "bad_yaml": ("Cannot read {path}, line {line}: {error}.", "无法读取 {path} 第 {line} 行：{error}。"),
+    "bad_yaml.hint": ("It was left as it is. Correct it and try again.", "该文件未被改动。请修正后重试。"),
     "bad_package": (
         "{path} must be a JSON object in which dsh.profile.bundles lists names and dependencies maps names to versions.",
         "{path} 必须是 JSON 对象，其中 dsh.profile.bundles 是名称列表，dependencies 是名称到版本的映射。",
