@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 
 from dsh_reins.app import App
-from dsh_reins.dsh import logs
 from dsh_reins.dsh.calls import Call, Decision
 from dsh_reins.effects import Effect
 from dsh_reins.review.gate import Surroundings
@@ -11,16 +10,10 @@ from dsh_reins.review.settings import ReviewerSettings
 
 
 def build(app: App) -> Review:
-    rules, ports = app.has("rules"), app.has("ports")
-
-    def user_messages(session: str) -> list[str]:
-        if rules:
-            return [message.text for message in app.rules.messages(session)]
-        log = logs.find(app.home, session)
-        return [message.text for message in logs.user_messages(log)] if log else []
+    ports = app.has("ports")
 
     def objection(session: str, effects: Sequence[Effect]) -> str | None:
-        rule = app.rules.objection(session, effects) if rules else None
+        rule = app.rules.objection(session, effects)
         return rule.text if rule else None
 
     def decide_aside(call: Call, found: Assessment) -> Decision:
@@ -32,8 +25,8 @@ def build(app: App) -> Review:
     around = Surroundings(
         settings=lambda: app.config.section("reviewer", ReviewerSettings),
         language=lambda: app.language,
-        user_messages=user_messages,
-        standing_rules=lambda session: [rule.text for rule in app.rules.standing(session)] if rules else [],
+        user_messages=lambda session: [message.text for message in app.rules.messages(session)],
+        standing_rules=lambda session: [rule.text for rule in app.rules.standing(session)],
         objection=objection,
         listeners_hit=lambda effects, session: app.ports.would_hit(effects, session) if ports else [],
         aside_parent=app.lineage.aside_parent,

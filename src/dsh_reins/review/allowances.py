@@ -13,6 +13,7 @@ from dsh_reins.review.local.settings import Rule
 from dsh_reins.store import Schema, Store
 
 CODE_KEPT = 5000
+_CODE_READ = 200
 SCHEMA = Schema(
     "allowances",
     (
@@ -57,9 +58,9 @@ class Allowances:
         return path
 
     def cleared(self, session: str) -> set[str]:
-        """The digests of the code that was approved."""
-        sql = "SELECT digest FROM cleared_code WHERE chain = ?"
-        return {row[0] for row in self._store.read(SCHEMA, sql, (self._lineage.origin(session),))}
+        """The digests of the code that was approved most lately."""
+        sql = "SELECT digest FROM cleared_code WHERE chain = ? ORDER BY rowid DESC LIMIT ?"
+        return {row[0] for row in self._store.read(SCHEMA, sql, (self._lineage.origin(session), _CODE_READ))}
 
     def clear(self, session: str, digests: Iterable[str]) -> None:
         chain = self._lineage.origin(session)

@@ -82,32 +82,21 @@ class Gate:
 
     def assess(self, call: Call) -> Assessment:
         """The local verdict, with the session's allowances and standing rules. It asks nobody and records nothing."""
+        found = None  # The local rules follow a terminal's state, so they must see each call exactly once.
         try:
-            found = self._assess(call)
+            allowed = self._allowances.of(call.top_session)
+            cleared = self._allowances.cleared(call.top_session)
+            found = self._policy.assess(call, opened=allowed.paths, rules=allowed.rules, cleared=cleared)
+            if found.verdict == "deny" or not under_review(call):
+                return found
+            found = _within_users_limits(call, found, self._around.objection(call.top_session, found.effects))
         except Problem as problem:
             tell(self._link, Text("review.narrowed", problem=problem.text), "fail")
-            return _narrowed(self._policy.assess(call), problem)
+            return _narrowed(found or self._policy.assess(call), problem)
         if self._audit.fault and not _only_looks(found):
             self._audit.flush()
             if fault := self._audit.fault:
                 return _narrowed(found, fault)
-        return found
-
-    def _assess(self, call: Call) -> Assessment:
-        session = call.top_session
-        allowed = self._allowances.of(session)
-        found = self._policy.assess(call, opened=allowed.paths, rules=allowed.rules)
-        if found.verdict == "deny" or not under_review(call):
-            return found
-        if found.code and (cleared := self._allowances.cleared(session)):
-            found = self._policy.assess(call, opened=allowed.paths, rules=allowed.rules, cleared=cleared)
-        if found.verdict != "deny" and (rule := self._around.objection(session, found.effects)):
-            quoted = Text("review.standing_rule", rule=rule)
-            reason = _joined(quoted, found.reason if found.verdict == "review" else None)
-            found = structs.replace(found, verdict="review", rule="standing-rule", reason=reason, hint=None, kind=())
-        if found.verdict != "deny" and call.escalation and (call.preset != PRESET or call.sandbox == "read-only"):
-            reason = Text("review.users_sandbox", mode=call.sandbox or "?")
-            found = structs.replace(found, verdict="review", rule="users-sandbox", reason=reason, user_only=True)
         return found
 
     def _review(self, case: Case, cost: Cost) -> Outcome:
@@ -189,6 +178,20 @@ class Gate:
         return decision
 
 
+def _within_users_limits(call: Call, found: Assessment, broken_rule: str | None) -> Assessment:
+    if broken_rule:
+        found = _sent_on(found, "standing-rule", Text("review.standing_rule", rule=broken_rule), found.user_only)
+    if call.escalation and (call.preset != PRESET or call.sandbox == "read-only"):
+        found = _sent_on(found, "users-sandbox", Text("review.users_sandbox", mode=call.sandbox or "?"), True)
+    return found
+
+
+def _sent_on(found: Assessment, rule: str, why: Text, user_only: bool) -> Assessment:
+    """To review, for one more reason. No allow rule would answer it."""
+    reason = _joined(why, found.reason if found.verdict == "review" else None)
+    return structs.replace(found, verdict="review", rule=rule, reason=reason, hint=None, user_only=user_only, kind=())
+
+
 def _only_looks(found: Assessment) -> bool:
     """Plain reads, and tools that touch nothing, such as the one with which the agent asks the user."""
     idle = (effect.kind in ("read", "search") or (effect.kind == "run" and not effect.argv) for effect in found.effects)
@@ -199,8 +202,7 @@ def _narrowed(found: Assessment, problem: Problem) -> Assessment:
     """Without our state the user's rules are unknown and nothing is recorded, so only the user can approve a change."""
     if found.verdict == "deny" or _only_looks(found):
         return found
-    reason = _joined(Text("review.narrowed", problem=problem.text), found.reason if found.verdict == "review" else None)
-    return structs.replace(found, verdict="review", rule="state-unusable", reason=reason, user_only=True, kind=())
+    return _sent_on(found, "state-unusable", Text("review.narrowed", problem=problem.text), True)
 
 
 def _sentence(reason: str) -> str:

@@ -112,7 +112,8 @@ def _standing(app: App, session: str) -> Iterator[Text]:
 
 def _allowed(app: App, session: str) -> Iterator[Text]:
     allowed = app.review.allowances.of(session)
-    yield from (Text("review.allowed_rule", rule=rule.command or rule.tool) for rule in allowed.rules)
+    for rule in allowed.rules:
+        yield Text("review.allowed_unconfined" if rule.unconfined else "review.allowed_rule", rule=rule.command or rule.tool)
     yield from (Text("review.allowed_path", path=path) for path in allowed.paths)
 
 

@@ -2,11 +2,11 @@
 import { Button, h, React } from '../kit/dsh.js'
 import { Badge, Failure } from '../kit/pieces.js'
 import { call, useAction } from '../kit/rpc.js'
-import { formatTime, language, useWords } from '../kit/words.js'
+import { formatTime, language, translator, useWords } from '../kit/words.js'
 import { WORDS } from './words.js'
 
 /** @import { Words } from '../types.js' */
-/** @typedef {{command?: string, tool?: string}} Rule */
+/** @typedef {{command?: string, tool?: string, unconfined?: boolean}} Rule */
 /** @typedef {{calls: number, refused: number, model_calls: number, model_calls_saved: number}} Stats */
 /**
  * @typedef {{id: number, time: number, subagent: boolean, tool: string, action: string, verdict: string, by: string,
@@ -15,7 +15,10 @@ import { WORDS } from './words.js'
 /** @typedef {{stats: Stats, rows: Row[], allowed: {rules: Rule[], paths: string[]}}} Listed */
 
 /** @param {Rule} rule */
-export const nameOf = (rule) => rule.command ?? rule.tool ?? ''
+export function nameOf({ command, tool, unconfined }) {
+  const rule = command ?? tool ?? ''
+  return unconfined ? translator(WORDS)('unconfined', { rule }) : rule
+}
 
 /** @param {number} milliseconds */
 const duration = (milliseconds) =>

@@ -25,5 +25,6 @@ export const WORDS = {
   always: ['Always', '始终允许'],
   sessionDone: ['Allowed for this session', '本会话已允许'],
   alwaysDone: ['Saved in your settings', '已存入设置'],
+  unconfined: ['{rule} (outside the sandbox)', '{rule}（沙箱之外）'],
   forget: ['Withdraw', '撤销'],
 }
