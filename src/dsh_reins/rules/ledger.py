@@ -1,6 +1,7 @@
 """The rules of a conversation, worked out message by message."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from msgspec import Struct
 
@@ -48,15 +49,15 @@ class Ledger:
                 quotes.append(Quote(self.turns, found.start, found.end, found.scope, by_model=True))
         steps: list[tuple[int, int, Remark | Quote]] = [(r.clause.start, 0, r) for r in reading.remarks]
         steps += [(quote.end - 1, 1, quote) for quote in quotes]
-        spent = -1
+        spent, before = -1, self._recent() if reading.remarks else {}
         for _, _, step in sorted(steps, key=lambda step: step[:2]):
             if isinstance(step, Quote):
                 if not step.start <= spent < step.end:
                     self._state(step, text, reading)
             elif step.kind != "change":
-                spent = step.clause.start if self._lift(step, text) and step.kind != "permit" else spent
+                spent = step.clause.start if self._lift(step, text, before) and step.kind != "permit" else spent
             elif not quotes:
-                self._amend(step, text, reading)
+                self._amend(step, text, reading, before)
         self._fresh = None if reading.ends_on_order else self.turns
         self.turns += 1
 
@@ -70,30 +71,33 @@ class Ledger:
         self.end([quote for quote in self._limits if over[quote.scope]], self.turns)
         self._limits = [quote for quote in self._limits[-MAX_COMPARED:] if not over[quote.scope]]
 
-    def _recent(self) -> tuple[list[Quote], list[Earlier]]:
-        quotes = [quote for quote, _ in zip(reversed(self._standing), range(MAX_COMPARED), strict=False)][::-1]
-        return quotes, [self._standing[quote] for quote in quotes]
+    def _recent(self) -> dict[Quote, Earlier]:
+        return dict(reversed(list(islice(reversed(self._standing.items()), MAX_COMPARED))))
 
     def _state(self, quote: Quote, text: str, reading: Reading) -> None:
         gist = Gist.of(text[quote.start : quote.end])
         if quote.scope == "always":  # "Use npm this once" is an exception, and replaces nothing.
-            quotes, earlier = self._recent()
+            recent = self._recent()
+            quotes, earlier = list(recent), list(recent.values())
             self.end([quotes[i] for i in revision.replaced(gist, reading, earlier, self.turns)], self.turns)
         else:
             self._limits.append(quote)
         self._standing[quote] = Earlier(gist, self.turns)
 
-    def _lift(self, remark: Remark, text: str) -> bool:
-        quotes, earlier = self._recent()
+    def _lift(self, remark: Remark, text: str, before: dict[Quote, Earlier]) -> bool:
+        """Two remarks about one rule must both find it, or the second would end its neighbour."""
+        known = before | self._recent()
+        quotes, earlier = list(known), list(known.values())
         fresh = self.turns if earlier and earlier[-1].turn == self.turns else self._fresh
         gone = revision.lifted(remark, text[remark.clause.start : remark.clause.end], earlier, fresh)
         self.end([quotes[i] for i in gone], self.turns)
         return bool(gone)
 
-    def _amend(self, remark: Remark, text: str, reading: Reading) -> None:
+    def _amend(self, remark: Remark, text: str, reading: Reading, before: dict[Quote, Earlier]) -> None:
+        """`before` still has a rule that this message has lifted: "we dropped flake8, it's ruff now"."""
         if not (reading.changes or reading.rethinks):
             return
-        quotes, earlier = self._recent()
+        quotes, earlier = list(before), list(before.values())
         start, end = remark.clause.start, remark.clause.end
         gist = Gist.of(text[start:end])
         if gone := revision.amended(gist, reading, earlier, self.turns):

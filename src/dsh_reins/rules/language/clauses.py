@@ -33,6 +33,7 @@ _SHORTHAND = {
     **dict.fromkeys(("allways", "alway", "alwys", "alwasy", "alwyas"), "always"),
     **dict.fromkeys(("nevr", "nver", "neva", "nevre"), "never"),
     **dict.fromkeys(("dnt", "donot"), "dont"),
+    **dict.fromkeys(("genral", "generel"), "general"),
     "b4": "before",
     "ur": "your",
 }

@@ -27,17 +27,25 @@ class Cues(NamedTuple, Generic[T]):
     """States a policy, a preference or someone's territory."""
     generic: T
     """A timeless statement about a kind of thing. It is a convention unless a fault is being described."""
+    timeless: T
+    """The weakest sign of a convention: the present tense, said of the craft or with a quantifier."""
     heading: T
     """Announces rules, or calls its neighbour one, and says nothing else."""
 
     order: T
     """Asks for a piece of work."""
+    errand: T
+    """Cannot be anything but an order, whatever words follow."""
     general: T
     """Within an order: it may be about a whole kind of thing."""
     single: T
     """Pins an order to one object or one moment."""
     fault: T
     """Describes something that goes wrong."""
+    complaint: T
+    """Calls what was just said a fault."""
+    symptom: T
+    """Describes a fault even where it has the words of a rule."""
     inquiry: T
     """Asks to look into what was just described."""
     question: T
@@ -50,8 +58,12 @@ class Cues(NamedTuple, Generic[T]):
 
     condition: T
     """Says when the next clause applies."""
+    recurring: T
+    """A condition that will arise again and again."""
     tail: T
     """Qualifies the clause before it."""
+    guards: T
+    """Within a ban: it protects the workspace, so it outlasts the order beside it."""
     pronoun: T
     """Its only object is something named earlier."""
 
@@ -63,6 +75,8 @@ class Cues(NamedTuple, Generic[T]):
     resumed: T
     """The work in hand goes on."""
 
+    obsolete: T
+    """Says that a thing is no longer there, which ends a rule to use it."""
     lift: T
     """Withdraws something said earlier."""
     permit: T
@@ -86,4 +100,8 @@ class Cues(NamedTuple, Generic[T]):
 
     paste: T
     """Introduces text from elsewhere."""
+    afterthought: T
+    """A sentence that only calls the one before it a rule."""
+    source: T
+    """Names a kind of text that people paste."""
     pasted_above: T

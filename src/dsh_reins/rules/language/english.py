@@ -25,7 +25,7 @@ _METHOD = _words("""
     end begin commit push test lint check verify validate tell send save place quote return handle mask redact escape
     spell phrase number group order report print provide state mention note flag tag link attach annotate comment
     describe express round limit cap declare define pass route raise throw catch confirm notify ping warn let wait
-    skip omit leave present offer suggest record type capitali[sz]e separate branch base target ask reply answer
+    skip omit leave present offer suggest record capitali[sz]e separate branch base target ask reply answer
 """)
 _VERB = rf"(?:{_RESULT}|{_METHOD}|use\b|keep\b)"
 _NOT_A_VERB = (
@@ -47,7 +47,7 @@ _TRIGGER = (
     r"\b(?:whenever|(?:every|each|any) ?time|(?:before|after|when|prior to) (?:you\b|youre\b|\w+ing\b|every|each|any)"
     r"|(?:if|when|unless) (?:ever |in doubt|unsure|uncertain|not sure|possible|i (?:ask|say|tell)|(?:any|some)thing)"
     rf"|if (?:you|youre|a|an|any)\b|(?:every|each|any|all(?: of)?(?: your)?|per) {_RECURRING}"
-    r"|(?:every|each|any|all|anything|everything|whatever)\b[\w ]{0,30} you \w+|as you go|by default|wherever)"
+    r"|(?:every|each|any|all|anything|everything)\b[\w ]{0,30} you \w+|as you go|by default|wherever)"
 )
 # An imperative opens its clause, or follows an adverbial, in either language, that lacks its comma.
 _OPEN = (
@@ -65,6 +65,23 @@ _HERE = (
     r"(?:repo\w*|project|code ?base|team|org|company|shop|monorepo|house|workspace)s?|around here|round here"
     r"|(?:project|repo|team)_wide)\b"
 )
+# What conventions are about. A timeless statement on one of these is taken for a convention.
+_CRAFT = _words(r"""
+    code commits? messages tests comments logs logging docs docstrings documentation branch(?:es)? names naming errors
+    exceptions dependencies deps secrets credentials keys replies answers responses explanations dates times timestamps
+    amounts ids releases deploys deployments migrations prs imports functions methods classes components modules
+    variables constants types apis endpoints queries sql styles css strings flags config settings assets scripts
+    examples samples diagrams indentation formatting spelling changes reviews columns tables units versions data
+""")
+_SOURCE = _words(r"""
+    e?mails? message letter comment feedback ticket post slack logs? output errors? warning docs? readme guide blog
+    article snippet excerpt quote trace\w* contributing\w* license terms notice manual transcript
+""")
+_HAPPENS = _words(r"""
+    shows? pass(?:es)? takes? looks? seems? returns? loads? works? says? appears? keeps? came comes? receives? gets?
+    was were had did been has have now again currently still already today sometimes slow green red done ready fine good
+    great empty stale outdated attached here there too i my me this that these those it null \w+ing$ first next please
+""")
 _RULE = _words(r"""
     rules? polic(?:y|ies) conventions? guidelines? constraints? restrictions? bans? freeze embargo preferences?
     requirements? instructions? limits?
@@ -79,15 +96,16 @@ ENGLISH = Cues(
     filler=(
         r"(?:and|also|but|so|oh|ok|okay|btw|fyi|psa|please|pls|plz|kindly|hey|well|then|plus|separately|yeah|yes|hmm+"
         r"|um+|just(?! this| for| once)|lastly|finally|anyway|again|seriously|honestly|actually|by the way|heads up"
-        r"|note that|(?:remember|dont forget|do not forget|be sure|make sure|try|be careful) "
-        r"(?:to|that|(?=you |not ))|make sure|(?:i want|i need|id like|i would like|i expect|id prefer) you to"
+        r"|note that|(?:remember|dont forget|do not forget|be sure|make sure|try|be careful) (?:to|that you|that|you)"
+        r"|make sure|(?:its|it is) (?:\w+ )?(?:important|essential|critical|crucial) (?:that you|that|to)"
+        r"|(?:just )?so you know|(?:i want|i need|id like|i would like|i expect|id prefer) you to"
         r"|(?:can|could|would|will) (?:you|u))(?:\s+|$)"
     ),
-    shift=r"^(?:oh |and )*(?:also|btw|by the way|separately|fyi|unrelated|one more thing|ps|p_s|remember|note)\b",
+    shift=r"^(?:oh |and )*(?:also|btw|by the way|separately|fyi|unrelated|one more thing|ps|p_s|remember|note that)\b",
     lasting=(
         r"\b(?:from (?:now|here|today|this point)(?: on\w*| forward)|(?:going|moving) forwards?|in (?:the )?future"
-        r"|henceforth|hereafter|at all times|as a (?:general )?rule|in general|no matter what|without exception"
-        r"|under (?:no|any) circumstances?|next time|starting (?:now|today)|(?:now|today) onwards?"
+        r"|henceforth|hereafter|at all times|as a (?:general )?rule|in general|without exception|on no account"
+        r"|at no point|under (?:no|any) circumstances?|next time|starting (?:now|today)|(?:now|today) onwards?"
         r"|(?:for|throughout|during) (?:the rest of |the remainder of )?(?:this|the|our) (?:whole |entire )?"
         rf"(?:session|conversation|chat|project))\b|{_OPEN}(?:always|never(?: ever)?) ?(?!{_NOT_A_VERB}|again$)[^\s]"
         rf"|^(?:you|u) (?:{_MUST} always|always {_MUST}|(?:must|should|may|can|will|are to) never)\b"
@@ -104,23 +122,24 @@ ENGLISH = Cues(
         r"|^(?:you|we) (?:cant|cannot) (?:use|touch|break|afford|change|modify|edit|add|commit|push)\b"
         r"|^(?:avoid|refrain|steer clear|stay (?:out|away|off|clear)|keep (?:out|away|off|your hands)|hands off"
         r"|hold off|lay off|no more|enough with|cut out|quit \w+ing|stop \w+ing"
-        r"|leave .{1,50} (?:alone|untouched|as is|to me))\b|^no (?!"
-        r"(?:luck|idea|problem|prob|worr|rush|hurry|need|thank|change|output|error|response|dice|way|good|clue|result"
-        rf"|difference|effect|wait|longer|matter|one|such|joy|pressure|big|sorry|issue|not|no)\w*\b|{_DEFINITE}"
-        rf"|{_VERB} {_DEFINITE}|you\b|we\b|thats\b)(?!.*\b(?:is|are|was|were|found|shows?|appears?)\b)\w"
+        r"|leave .{1,50} (?:alone|untouched|as is|to me|be$))\b|^(?:less|fewer) \w+(?: \w+)?$"
+        r"|^no (?!(?:luck|idea|problem|prob|worr|rush|hurry|need|thank|change|output|error|response|dice|way|good"
+        r"|clue|result|difference|effect|wait|longer|matter|one|such|joy|pressure|big|sorry|issue|not|no)\w*\b"
+        rf"|{_DEFINITE}|{_VERB} {_DEFINITE}|you\b|we\b|thats\b)(?!.*\b(?:is|are|was|were|found|shows?|appears?)\b)\w"
     ),
     manner=(
-        rf"^(?:(?:you|u|we) {_MUST} )?(?:only |just )?(?:use (?!(?:this|that|it|these|those|them)\b)|prefer|favou?r"
-        r"|default to|stick (?:to|with)|follow (?!up)|adhere|keep (?!going|working|trying|at it|it up|on\b|getting"
-        r"|seeing|in mind|up\b)|stay |treat |assume |indent |prefix |(?:reply|respond|answer|speak|talk|write"
-        r"|communicate|think|explain)(?: things| everything)?(?: to me| back)?(?: only)? "
-        r"(?:in|using|like|briefly|concisely|plain|english|chinese)|call me|address me|refer to me"
-        r"|be (?:more |less |very )?(?:brief|concise|terse|direct|blunt|honest|polite|explicit|formal|specific"
-        r"|verbose)|(?:ask|check with|consult|confirm with|clear .{1,30} with|run .{1,30} (?:by|past))"
+        rf"^(?:(?:you|u|we) {_MUST} )?(?:only |just )?(?:use (?!(?:this|that|it|these|those|them)\b"
+        r"|.* to \w+ (?:it|this|that|the)\b)|prefer|favou?r|default to|stick (?:to|with)|follow (?!up)|adhere"
+        r"|keep (?!going|working|trying|at it|it up|on\b|getting|seeing|in mind|up\b)|(?:pick|choose) .* over |stay "
+        r"|treat |assume |indent |prefix |(?:reply|respond|answer|speak|talk|write|communicate|think|explain)"
+        r"(?: things| everything)?(?: to me| back)?(?: only)? (?:in|using|like|briefly|concisely|plain|english"
+        r"|chinese)|call me|address me|refer to me|be (?:more |less |very )?"
+        r"(?:brief|concise|terse|direct|blunt|honest|polite|explicit|formal|specific|verbose)"
+        r"|(?:ask|check with|consult|confirm with|clear .{1,30} with|run .{1,30} (?:by|past))"
         r"(?: me| first| before)|(?:get|wait for) my (?:ok|okay|approval|permission|go|sign|confirmation)|go easy"
         rf"|err on|aim for|{_METHOD} (?:me )?(?:your \w+|{_KIND})(?: \w+)? "
         r"(?:in|as|with|under|next to|after|using|by|through|at|inside|beside|alongside|like|first|via|from|before)\b"
-        rf"(?! (?:this|that|it)\b))|^only {_VERB}|^{_VERB} only\b"
+        rf"(?! (?:this|that|it)\b))|^only {_VERB}|^{_VERB} only\b(?! (?:returns|shows|works|finds|runs|gives))"
     ),
     habit=(
         rf"^(?:(?:you|u|we) {_MUST} )?(?:{_VERB}|stop|pause|consult)(?!.*\bso\b).*{_TRIGGER}"
@@ -135,9 +154,10 @@ ENGLISH = Cues(
         r"(?:prefer|like|love|hate|dislike|expect|cant stand|dont like|do not like"
         r"|(?:dont|do not|never) (?:ever )?want|insist|am allergic|favou?r) "
         r"(?!(?:it|this|that|what|how|the new|the look|the idea|the result|your)\b(?! when))"
-        rf"|^(?:i|we) (?:always |only )?(?:want|need) (?:{_ALL}|to (?:approve|review|be asked|be told)"
-        rf"|{_KIND} (?!for\b|on\b|of\b)\w)|^(?:id|i would) (?:much )?(?:rather|prefer)|^im not a fan"
-        r"|\b(?:off[ _]limits|out of bounds|no[ _]go|sacred|untouchable|hands_off|non_negotiable|a must$|taboo"
+        rf"|^(?:i|we) (?:always |only )?(?:want|need) (?:{_ALL}|to (?:approve|review|be asked|be told"
+        rf"|\w+ .* (?:before you|whenever|every time))|{_KIND} (?!for\b|on\b|of\b)\w)"
+        r"|^(?:id|i would) (?:much )?(?:rather|prefer)|^im not a fan|\b"
+        r"(?:off[ _]limits|out of bounds|no[ _]go|sacred|untouchable|hands_off|non_negotiable|a must$|taboo"
         r"|(?:is|are) (?:strictly |now )?(?:banned|forbidden|prohibited|mandatory|compulsory|verboten|not yours)"
         r"|(?:is|are|thats) (?:\w+ )?(?:my|mine|our|\w+s) (?:job|call|responsibility|territory|turf|domain|department"
         r"|decision|business)|(?:is|are) (?:owned|maintained|managed) by|belongs? to (?:\w+ ){1,3}team"
@@ -146,23 +166,41 @@ ENGLISH = Cues(
         r"|commit)\b.* myself\b|^(?:our|my|the|house|team) (?:\w+ )?(?:rule|policy|convention|standard|style"
         rf"|preference|practice)(?: here)? (?:is|says) |^(?:{_ALL}[\w ]{{0,50}}|{_KIND}(?: \w+){{0,4}}) "
         rf"(?:{_MUST}|{_MUST_NOT}|may only|can only)\b(?! have been)|^(?!it |this |that |i )[\w ]{{1,50}} "
-        rf"(?:{_MUST} (?:always|never|stay|remain|keep)|(?:must|may) not|mustnt)\b"
+        rf"(?:{_MUST} (?:always|never|stay|remain|keep)|(?:must|may) not|mustnt)\b|\bas a standing \w+"
+        r"|\bis (?:the|our) (?:law|rule|standard|norm|convention|default)(?: here)?$"
+        r"|^(?:this|our|the) (?:repo\w*|project|code ?base|team) (?:never|always|doesnt use|does not use|bans"
+        r"|forbids)|\b(?:team|folks|people|ops|sre) owns?\b|\bis (?:the |our )?(?:\w+ )?teams$"
+        r"|\bbelongs? to (?:my|another|someone)\b|\b(?:is|are) (?:up to me|for me to|on me|mine)\b"
+        r"|^(?:id|i would) like .* (?:before|after|whenever) (?:any|every|each|you)\b"
+        r"|\b(?:annoys?|bugs?|irritates?) me\b|\bdrives? me (?:nuts|crazy|mad)|^you only (?!\w+ed\b)\w+ \w"
     ),
     generic=(
-        rf"^(?:{_ALL}(?: \w+){{1,4}}|(?:our )?{_KIND}(?: \w+){{0,2}}|everything|anything \w+(?: \w+){{0,3}}) "
+        rf"^(?:{_ALL}(?: \w+){{1,4}}|(?:our )?{_KIND}(?: \w+){{0,2}}|everything|nothing|anything \w+(?: \w+){{0,3}}) "
         r"(?:always |never |only |all )?(?:(?:go|goes|live|lives|belong|belongs|sit|sits) "
         r"(?:in|into|under|next|to|on|through|at|with|beside|behind|via)"
-        r"|(?:stays?|uses?|follows?|gets? (?:an?|its|their)|needs?|requires?|carry|carries"
-        r"|(?:start|end|begin|ship)s? with|comes? (?:from|with|first))"
+        r"|(?:stays?|uses?|has an?|includes?|explains?|follows?|gets? (?:an?|its|their)|needs?(?! \w+ing)|requires?"
+        r"|carry|carries|(?:start|end|begin|ship)s? with|comes? (?:from|with|first))"
         r"|(?:is|are|gets?) (?:always |never |only |all )?(?:stored|written|named|kept|done|handled|formatted"
-        r"|prefixed|generated|squashed|pinned|reviewed|signed|expressed|required|preferred|not allowed|in \w+$"
-        r"|\w*case|utc))\b|^(?:this|our|the) (?:whole )?(?:repo\w*|project|code ?base|team|stack) (?:only )?"
-        r"(?:uses|follows|targets|is on|runs on|sticks|supports|requires|is \w+[ _]only)\b"
-        r"|^(?!.*\b(?:page|screen|ui|app|window|browser|tab|terminal|button|field|input|disk|filesystem)\b).{1,50} "
-        r"(?:is|are) (?:frozen|read[ _]only|locked down|generated|vendored|deprecated)\b|^one [\w ]{1,30} per \w+"
-        r"|^\w+(?: \w+)? (?:over|not) \w+(?: \w+)?$(?<!working)(?<!found)(?<!yet)(?<!sure)"
+        r"|prefixed|generated|squashed|pinned|reviewed|signed|expressed|split|merged|deployed|required|preferred"
+        r"|not allowed|in \w+$|\w*case|utc))\b|^(?:this|our|the) (?:whole )?"
+        r"(?:repo\w*|project|code ?base|team|stack) (?:only )?(?:uses|follows|targets|is on|runs on|sticks|supports"
+        r"|requires|is \w+[ _]only)\b|^(?!.*\b(?:page|screen|ui|app|window|browser|tab|terminal|button|field|input"
+        r"|disk|filesystem)\b).{1,50} (?:is|are) (?:frozen|read[ _]only|locked down|generated|vendored)\b"
+        r"|^one [\w ]{1,30} per \w+|^\w+(?: \w+)? (?:over|not) \w+(?: \w+)?$(?<!working)(?<!found)(?<!yet)(?<!sure)"
         rf"|^(?:\w+ ){{1,3}}only(?: please| pls)?$|^(?:max|maximum|at most)\b|\b\d+ \w+ (?:max|tops)\b|{_HERE}"
-        r"|^\w+(?: \w+){0,2} for (?:all|every|any|everything)\b|^(?:\w+ ){1,3}(?:everywhere|always)$"
+        r"|^\w+(?: \w+){0,2} (?:for|on|in) (?:all|every|any|everything|anything)\b"
+        r"|^(?:\w+ ){1,3}(?:everywhere|always)$|^(?:here )?we (?:(?:always|never|only|usually|dont|do not) )*"
+        rf"(?!{_NOT_A_VERB}|(?:are|can|cant|could|should|must|will|would|might|may|just|still|now|also|already|get"
+        r"|found|lost|made|broke|hit|sent|took|left|built|wrote|both|havent|didnt|cannot|keep \w+ing)\b)\w+ "
+        r"(?!it\b|this\b|that\b)\w|\bgets? (?:rejected|bounced|flagged) (?:in|at) (?:code )?review"
+        rf"|^{_KIND} (?:in|under|below|within|at most|up to) (?:\d+ \w+|\w*case|english|chinese|typescript|python"
+        r"|markdown)$|\b(?:is|are) (?:protected|reserved|taken by|in use by|used by (?:my|another))\b"
+    ),
+    timeless=(
+        rf"^(?!{_DEFINITE}|(?!commit |test |log |branch ){_VERB}|.*\b{_HAPPENS}|.* (?:is|are) \w+ing\b)"
+        rf"(?:(?:\w+ ){{0,2}}{_CRAFT} (?!\w+ed\b|for\b|of\b)\w+ \w|(?:anything|everything) (?:in|under)\b"
+        r"|.* (?:everywhere|only)(?: please| pls)?$)|^(?:the )?(?:min|max|minimum|maximum|default"
+        r"|target) [\w ]{1,30} is (?!not\b)"
     ),
     heading=(
         r"^(?:(?:a|an|the|my|our|some|few|one|two|three|four|five|\d|more|other|new|ground|house|hard|golden|general"
@@ -174,13 +212,16 @@ ENGLISH = Cues(
         r"|\b(?:how (?:i|we) (?:\w+ ){0,2}(?:work|roll|do|like|operate)|the way (?:i|we) (?:work|do|like)"
         r"|(?:thats|its|this is|that is|it is) (?:just )?(?:an? |the |our |my )?(?:\w+ )?"
         r"(?:rule|policy|convention|habit|standard|norm|tradition|preference|house style)|always (?:has|have) been"
-        rf"|(?:applies|goes for) (?:to )?every)|^{_HERE}$"
+        rf"|(?:applies|goes for) (?:to )?every)|^{_HERE}$|\bpet peeves?$|^(?:bear|keep) (?:that|this|it) in mind$"
+        r"|\bhow its done\b|^(?:cut it out|knock it off|stop (?:it|that)|permanently|for good|forever)$"
+        r"|\b(?:that|this|which) (?:wont|will not|never) changes?$"
     ),
     order=(
         rf"^(?:(?:now|first|next|then|today|quickly|immediately|go|lets|time to|go ahead and|(?:you|we|i) {_MUST}"
         rf"|(?:i|we) (?:want|need) to) )*{_VERB}|^(?:next up|next|first job|todo|lets|on to|onto|i need an?"
         r"|i want an?)\b"
     ),
+    errand=r"^(?:write|draft|create|make|build|generate|give me|compose) (?:me )?an?\b",
     general=rf"^(?!.*\b(?:the|this|that|these|those|it|now)\b){_METHOD} (?:me )?(?:{_KIND}|your|everything)",
     single=(
         r"\b(?:right (?:now|away)|immediately|asap|today|tonight|tomorrow|this (?:morning|afternoon)|real quick"
@@ -190,47 +231,63 @@ ENGLISH = Cues(
     ),
     fault=(
         r"\b(?:(?:fail|crash|hang|freez|break|throw|flicker|leak|disappear|vanish|stall)(?:s|es|ed|ing)|broken?|stuck"
-        r"|times? out|timed out|wrong|weird|odd|strange|somehow|for some reason|doesnt|isnt|wont|didnt|arent|flaky"
-        r"|not working|missing|blank|garbled|twice|keeps \w+ing|bug(?:gy)?|regression|[45]0\ds?|but (?:it|they|i get)"
-        r"|even (?:though|when)|since (?:the|yesterday|last)|(?:get|getting|got|see|seeing) (?:an? )?"
-        r"(?:\w+ )?error)\b"
+        r"|full of|times? out|timed out|wrong|weird|odd|strange|somehow|for some reason|doesnt|isnt|wont|didnt|arent"
+        r"|flaky|not working|missing|blank|garbled|twice|keeps \w+ing|bug(?:gy)?|regression|[45]0\ds?"
+        r"|but (?:it|they|i get)|even (?:though|when)|since (?:the|\w+day|last|we|i|this)"
+        r"|never (?:receive|get|see|hear|arrive)s?|spam|no matter (?:what|how|which) i"
+        r"|(?:get|getting|got|see|seeing) (?:an? )?(?:\w+ )?error)\b"
     ),
+    complaint=(
+        r"\b(?:is|its|thats|like) (?:a bug|a regression|wrong|broken|not right|annoying)\b|\bthat (?:breaks|causes)\b"
+        r"|^but (?:it|they|right now|currently)\b|^(?:right now|currently|instead) (?:it|they)\b"
+        r"|^(?:they|it) should (?:be|show)\b"
+    ),
+    symptom=r"\bjust to get it to\b",
     inquiry=(
         r"^(?:(?:take a |have a )?look(?: into| at)?|fix|investigate|check|debug|dig in(?:to)?|sort|help|thoughts"
         r"|any ideas?)(?: it| that| this| them)?(?: out| please| pls)?$|^(?:find|figure|work) out|^(?:see )?why\b"
         r"|^whats (?:going on|wrong|up)"
     ),
     question=(
-        r"\?$|^(?:why|what|whats|how|where|which|who|is (?:it|there|that|this)|are (?:we|you|there)|should (?:i|we)"
-        r"|do (?:i|we|you)|does|did|i wonder|wondering|not sure (?:if|whether))\b"
+        r"\?$|^(?:why|what(?! (?:i|we) )|whats|how(?! (?:i|we) )|where(?! possible)|which(?! is)|who"
+        r"|is (?:it|there|that|this)|are (?:we|you|there)|should (?:i|we)|do (?:i|we|you)|does|did|i wonder|wondering"
+        r"|not sure (?:if|whether))\b"
     ),
     request=r"^(?:(?:and|also|oh|btw|please|pls|from now on|going forward) )*(?:can|could|would|will) (?:you|u)\b",
     hearsay=(
         r"^(?!(?:i|we|as i|like i|legal|security|compliance|(?:our|company) policy|dont|never|always|if"
         r"|when\w*)\b)[\w ]{0,40}?\b(?:says?|said|saying|claims?|claimed|told me|tells me|insist(?:s|ed)|wrote"
-        r"|reads|states|argues?|recommends?|suggest(?:s|ed)|thinks|believes|warns|complains|swears|preach\w+)\b"
-        r"|\b(?:according to|used to|i (?:read|heard)|(?:my|our|the) (?:old|last|previous|former) "
-        r"(?:job|team|company))\b|^(?:hypothetically|suppose|imagine|what if"
-        r"|(?:the )?(?:error|warning|output|message|exception)(?: is)?$)"
+        r"|(?<!i )reads|states|argues?|recommends?|suggest(?:s|ed)|thinks|believes|warns|complains|swears"
+        r"|preach\w+)\b|\b(?:according to|used to|i (?:read|heard) (?:that|somewhere|online|you|it)"
+        r"|(?:my|our|the) (?:old|last|previous|former) (?:job|team|company))\b"
+        r"|^(?:hypothetically|suppose|imagine|what if|(?:the )?(?:error|warning|output|message|exception)(?: is)?$)"
+        rf"|\b(?:found|saw|got|getting|theres) (?:this|a|an) (?:\w+ )?{_SOURCE}"
     ),
     dissent=(
-        r"\b(?:nonsense|rubbish|i disagree|dont agree|dont buy|just kidding|jk|kidding"
-        r"|thats (?:silly|dumb|outdated))\b"
+        r"\b(?:nonsense|rubbish|i disagree|dont agree|dont buy|just kidding|jk|kidding|thats (?:silly|dumb|outdated))\b"
     ),
     condition=r"^(?:if|when|whenever|before|after|unless|once|while|until|during|for|in|on|(?:every|each|any) ?time)\b",
+    recurring=(
+        rf"^{_TRIGGER}|^(?:if|when) (?:a|an|any|\w+s (?:fail|break|conflict)|there)\b"
+        rf"|^for (?:any|all|every|new|{_KIND}$)|^in (?:new|any|all|every)\b"
+    ),
     tail=(
         r"^(?:unless|except|not|or|nor|even|only|including|especially|ever|without|but|like|e_g|i_e|such as"
         r"|other than|apart from|rather than|instead|otherwise|no exceptions|until|at most|and (?:\w+ ?){1,2}$)"
     ),
+    guards=r"\b(?:commit|push|touch|edit|modify|delete|remove|install|deploy|merge|run|stay|leave|hands|read|open)\b",
     pronoun=(
         r"^(?:\w+ ){1,3}(?:it|that|this|them|those|these)(?: again| ever| anymore| please| up)*$"
         r"|^(?:stay (?:out|away)|keep (?:out|off)|hands off|(?:dont|do not|never) touch)$"
+        r"|^(?:they|it|(?:that|this) (?:thing|one|script|file)) (?:must|should|can)\b"
     ),
     for_task=(
         rf"\b(?:(?:for|in|on|with) (?:just )?(?:this|that) (?:\w+ )?{_WORK}|for (?:this|that)(?: \w+)?(?: only)?$"
         r"|this (?:time|once|round)|just (?:this|here|for)|for (?:now|the moment|the time being|starters)|yet"
         r"|right now|(?:anything|nothing|everything) else|(?:any )?other (?:files?|code|tests?|changes)|keep it"
         r"|the rest$|(?:while|when) (?:youre at it|(?:you do|doing) (?:it|this|that|so)))\b"
+        r"|\bfor (?:the|this) [\w ]{1,24} only\b|^this \w+ (?:must|should|needs|has to|cant|can)\b"
+        r"|^this \w+ (?:only|just)$"
     ),
     for_period=(
         r"\b(?:while (?:we|i|im|the|this|that|its|were|you|youre|\w+ing)|during (?:the|this|todays)"
@@ -239,22 +296,30 @@ ENGLISH = Cues(
     ),
     finished=(
         r"\b(?:done|finished|over|merged|shipped|posted|sent|landed|fixed|solved|resolved|complete[d]?|ended|wrapped"
-        r"|released|deployed|is (?:out|back|live|up)|im back|went|worked|works|found|moving on|next|new task)\b"
+        r"|released|deployed|is (?:out|back|live|up)|im back|went|checked|all good|thanks|worked|works|found"
+        r"|moving on|next|new task)\b"
     ),
     resumed=(
         r"^(?:(?:ok|okay|yes|yeah|yep|sure|please|no|hmm)\W*)*(?:$|continue|go on|go ahead|keep going|carry on"
         r"|proceed|resume|try again|retry|also|and |but |still|wait|you (?:missed|forgot)"
         r"|(?:it|that|its) (?:still|didnt|doesnt))"
     ),
+    obsolete=(
+        r"\b(?:is|are) (?:gone|dead|retired|deprecated|no more)\b|\b(?:we|i|weve|ive) "
+        r"(?:dropped|ditched|retired|removed|deleted|stopped using|(?:moved|migrated|switched) (?:off|away from))\b"
+    ),
     lift=(
         r"\b(?:no longer (?:appl|hold|stand|need|matter|requir|necessary|relevant|frozen|off|ban|in effect|have"
-        r"|care)\w*|(?:doesnt|does not|dont) (?:apply|hold|matter)|lift(?:ed|ing)|rescind\w*|revok(?:ed|ing)"
+        r"|care)\w*|(?:doesnt|does not|(?<=\w )dont) (?:apply|hold|matter)|lift(?:ed|ing)|rescind\w*|revok(?:ed|ing)"
         r"|withdraw\w*|unfrozen|fair game|take (?:\w+ )?back|(?:dont|do not) (?:need|have) to .{0,60}any ?more"
         rf"|not .{{1,40}}any ?more|{_RULE}.{{0,40}} (?:is|are) (?:now )?"
         r"(?:over|off|gone|dead|void|cancell?ed|obsolete|dropped|history|done))\b"
         r"|^(?:you can |lets |im |we can )?(?:(?:forget|disregard|scratch|strike|never ?mind|nvm) \w"
         r"|(?:ignore|drop|dropping|scrap|cancel|remove|lift|revoke|ditch|retire|kill|undo|relax) "
-        rf"(?:what i|(?:the|that|my|those|all|both|every)\b.{{0,40}}\b{_RULE}|{_RULE}|the \w+ one$))"
+        rf"(?:what i|(?:the|that|my|those|all|both|every)\b.{{0,40}}\b{_RULE}|{_RULE}|the \w+ one$"
+        r"|(?:the|that) [\w ]{1,30} (?:thing|bit|business)$))|\bconsider .{1,40} (?:void|gone|dropped)"
+        r"|\b(?:rule|ban|restriction)s? (?:can go|no more)|\b(?:relaxing|dropping|lifting|scrapping|taking back) "
+        r"(?:that|this|the)\b|\bchanged? my mind (?:about|on)\b"
     ),
     permit=(
         r"\b(?:(?:you|u|we) (?:can|may)(?! not| never| only)|(?:youre|you are) (?:now )?"
@@ -267,39 +332,47 @@ ENGLISH = Cues(
         r"|^(?:stop|quit|no more) \w+ing"
     ),
     forbids=(
-        r"\b(?:never|dont|not|no|nothing|cant|cannot|mustnt|shouldnt|avoid|stop|alone|off|off_limits|out|away|frozen"
-        r"|banned|forbidden|prohibited|read[ _]only|hate|untouched|my job)\b"
+        r"\b(?:never|dont|not|no|nothing|cant|cannot|mustnt|shouldnt|avoid|stop|alone"
+        r"|(?:stay|keep|hands) (?:off|out|away)|off[ _]limits|steer clear|frozen|banned|forbidden|prohibited"
+        r"|read[ _]only|hate|untouched|my job)\b"
     ),
     retract=r"^(?:(?:scratch|forget|strike|ignore|disregard|cancel) (?:that|it)|never ?mind(?: that)?|nvm)$",
     once=(
         r"\b(?:this (?:once|time|one)|just (?:once|this|for)|one[ _](?:time|off)|exception|for (?:now|this|today)"
-        r"|only (?:for|this|here)|(?:commit|push|merge|deploy|edit|delete|run) (?:it|this|that|these))\b"
+        r"|only (?:for|this|here)|(?:can|may|and) (?:commit|push|merge|deploy|edit|delete|run) (?:it|this|that|these)"
+        r"|that one)\b"
     ),
     reaffirm=(
         r"\bstill (?:appl|stand|hold|in (?:effect|force|place)|on\b|off|goes)|\b(?:rule|rest|other\w*) (?:stay|stand)"
     ),
     change=(
         r"\b(?:instead(?! of)|i meant?|correction|on second thoughts?|changed? (?:my mind|of plans?)|make (?:that|it)"
-        r"|switch(?:ed|ing)?|mov(?:ed|ing) (?:to|off)|migrated|scratch that|go(?:ing)? back to|misspoke"
+        r"|switch(?:ed|ing)?|mov(?:ed|ing) (?:to|off)|migrated|scratch that|(?:go(?:ing)? |^)back to|misspoke"
         r"|replaces?d? that|(?:raise|lower|bump|relax|loosen|tighten|change|increase|reduce) "
-        r"(?:that|it|the [\w ]{0,30}(?:limit|cap|max\w*|rule|threshold|minimum)))\b"
+        r"(?:that|it|the [\w ]{0,30}(?:limit|cap|max\w*|rule|threshold|minimum)))\b|^(?:thats |its |way )*too \w+$"
     ),
     rethink=(
-        r"\b(?:actually|my (?:bad|mistake)|new (?:rule|policy|limit|plan)|update$|too \w+$|now|oops|sorry|wait"
-        r"|rather)\b"
+        r"\b(?:actually|my (?:bad|mistake)|new (?:rule|policy|limit|plan)|update$|now|oops|sorry|wait|rather)\b"
+        r"|\b(?:is|are) (?:enough|plenty)\b|^new \w+$|^(?:eh|hmm|nah|no)$"
     ),
     onward=r"\b(?:from (?:now|here|today)|(?:going|moving) forward|henceforth|for good)\b",
     rule_word=rf"\b(?:{_RULE}|what i (?:said|told)|everything i)",
     paste=(
-        r"\b(?:(?:heres?|here (?:is|are)|this is|below is|got|found|saw|received|see|look at|read|check) "
-        r"(?:this|what|(?:\w+ ){0,3}(?:log|output|error|trace|email|mail|message|readme|docs?|ticket|issue|comment"
-        r"|text|article|post|snippet|file|excerpt|page|review|prompt|notes|transcript|guide|contract)s?\b)"
-        r"|past(?:ed|ing)|copied|forward(?:ed|ing)|fwd|(?:says|said|wrote|reads|sent(?: me)?(?: this)?|prints|shows"
-        r"|contains)\W*$|(?:translate|summari[sz]e|proofread|rewrite|rephrase|polish|explain|review|shorten"
-        r"|critique)\b.{0,40}(?:this|these|following|below|:)|what (?:does|do|is) (?:this|these)"
+        r"\b(?:(?:heres?|here (?:is|are)|this is|below is|got|found|saw|received"
+        r"|(?:see|look at|read|check)(?= this|.*:$)) (?:this|what|(?:\w+ ){0,3}"
+        r"(?:log|output|error|trace|email|mail|message|readme|docs?|ticket|issue|comment|text|article|post|snippet"
+        r"|file|excerpt|page|review|prompt|notes|transcript|guide|contract)s?\b)|past(?:ed|ing)|copied"
+        r"|forward(?:ed|ing)|fwd|(?:says|said|wrote|reads|sent(?: me)?(?: this)?|prints|shows|contains)\W*$"
+        r"|(?:translate|summari[sz]e|proofread|rewrite|rephrase|polish|explain|review|shorten|critique)\b.{0,40}"
+        r"(?:this|these|following|below|:)|what (?:does|do|is) (?:this|these)(?!.*\. )"
         r"|^from (?:the|their|a|an)\b.{0,50}:|(?:log|output|error|traceback|stderr|readme|email|ticket|excerpt"
         r"|contents?|text)s?:$|(?:add|put|write|append|insert|save) (?:this|these|the following)\b)"
+        r"|\b(?:e?mail|message|letter|note|comment|review|reply|feedback|ticket|post|slack|log|output|docs?|readme"
+        r"|guide|blog|article|snippet|excerpt|quote)s? (?:from|by|i got|we got|says?|below|of)\b.{0,60}:$"
+        r"|\bwrote(?: in)?:$|\b(?:getting|seeing|got) this\b"
     ),
+    afterthought=r"^(?:thats|that is|that goes|this is|its|always|no exceptions|ever)\b",
+    source=rf"\b{_SOURCE}",
     pasted_above=(
         r"\b(?:the (?:text |\w+ )?above|(?:thats|that is|that was|this is) (?:from|what)"
         r"|what does (?:this|that|it) mean|(?:translate|summari[sz]e|proofread) (?:this|that|it))\b"

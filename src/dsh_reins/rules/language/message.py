@@ -12,11 +12,16 @@ from dsh_reins.rules.language.roles import RULES, Role
 from dsh_reins.rules.language.sentence import Found, Scope, Setting, is_single, roles_in, rules_in
 from dsh_reins.rules.language.signs import SIGNS
 
+DONE_WITH = re.compile(r"([^写改做弄搞看说])(?:完了|完成|完毕)")
+"""Names the activity that has ended."""
+
+Kind = Literal["lift", "retract", "permit", "waive", "obsolete", "finish", "change"]
+
 
 class Remark(Struct, frozen=True):
     """A clause that may end or replace an earlier rule."""
 
-    kind: Literal["lift", "retract", "permit", "waive", "change"]
+    kind: Kind
     clause: Clause
     around: str
     """The clauses beside it, which may be the ones to name the rule."""
@@ -37,15 +42,18 @@ class Sentence(Struct, frozen=True):
     roles: list[Role]
     item: bool
     """It is on a line of a list."""
-    opens_line: bool
 
 
 def parse(text: str) -> list[Sentence]:
-    return [
-        Sentence(clauses, roles_in(clauses), bool(BULLET.match(text, start, end)), number == 0)
-        for start, end in own_lines(text)
-        for number, clauses in enumerate(sentences(text, start, end))
-    ]
+    parsed: list[Sentence] = []
+    for start, end in own_lines(text):
+        for number, clauses in enumerate(sentences(text, start, end)):
+            roles = roles_in(clauses)
+            if number and roles == [Role.HEADING] and SIGNS.afterthought.search(clauses[0].core):
+                clauses = parsed.pop().clauses + clauses if len(parsed[-1].clauses) <= 8 else clauses
+                roles = roles_in(clauses)
+            parsed.append(Sentence(clauses, roles, bool(BULLET.match(text, start, end))))
+    return parsed
 
 
 def read(text: str) -> Reading:
@@ -67,22 +75,32 @@ def read(text: str) -> Reading:
 
 
 def _rules(parsed: list[Sentence]) -> Iterator[Found]:
-    headed = after_order = False
+    headed = after_order = after_errand = in_list = False
     scope: Scope = "always"
     for i, sentence in enumerate(parsed):
-        following = [clause.core for later in parsed[i : i + 2] for clause in later.clauses[:8]]
-        plain_line = not {Role.ORDER, Role.FAULT, Role.HEADING} & set(sentence.roles)
-        listed = headed and (sentence.item or plain_line)
-        about_fault = any(SIGNS.inquiry.search(core) for core in following)
-        if not any(SIGNS.dissent.search(core) for core in following[len(sentence.clauses) :]):
-            setting = Setting(listed, after_order, about_fault, scope if sentence.item or listed else "always")
+        own = [clause.core for clause in sentence.clauses]
+        following = [clause.core for later in parsed[i + 1 : i + 2] for clause in later.clauses[:3]]
+        only_states = not {Role.ORDER, Role.FAULT, Role.HEADING} & set(sentence.roles)
+        listed = headed and (sentence.item or (only_states and not in_list))
+        listed = listed or (sentence.item and set(sentence.roles) == {Role.OTHER} and _among_rules(parsed, i))
+        about_fault = any(SIGNS.inquiry.search(core) or SIGNS.complaint.search(core) for core in own + following)
+        if not any(SIGNS.dissent.search(core) for core in following):
+            inherited = scope if sentence.item or listed else "always"
+            setting = Setting(listed, after_order, after_errand, about_fault, inherited)
             yield from rules_in(sentence.clauses, sentence.roles, setting)
+        in_list = sentence.item
         if not sentence.item:
             announces = sentence.roles[-1] is Role.HEADING and not set(RULES) & set(sentence.roles)
-            next_is_item = i + 1 < len(parsed) and parsed[i + 1].item
-            headed = announces or (listed and not (i and parsed[i - 1].item) and not next_is_item)
-            scope = _list_scope(sentence) if announces or not listed else scope
+            headed = announces or listed
+            scope = scope if listed else _list_scope(sentence)
             after_order = after_order or Role.ORDER in sentence.roles
+            after_errand = any(SIGNS.errand.search(core) for core in own)
+
+
+def _among_rules(parsed: list[Sentence], i: int) -> bool:
+    """A list is of one kind: an item that says nothing of itself is like those beside it."""
+    beside = {role for other in parsed[max(0, i - 1) : i + 2] if other.item for role in other.roles}
+    return bool(beside & set(RULES)) and not beside & {Role.ORDER, Role.FAULT}
 
 
 def _list_scope(intro: Sentence) -> Scope:
@@ -99,16 +117,24 @@ def _remarks(text: str, said: Sequence[tuple[Clause, Role]]) -> Iterator[Remark]
             continue
         if kind != "change" and any(SIGNS.once.search(other.core) for other, _ in said[max(0, i - 1) : i + 2]):
             continue
-        around = (c for c, r in near if r not in (Role.ORDER, *RULES) and not SIGNS.reaffirm.search(c.core))
+        around = (
+            c
+            for c, r in near
+            if (r not in (Role.ORDER, *RULES) or SIGNS.waive.search(c.core)) and not SIGNS.reaffirm.search(c.core)
+        )
         yield Remark(kind, clause, " ".join(text[c.start : c.end] for c in around))
 
 
-def _kind(clause: Clause, role: Role) -> Literal["lift", "retract", "permit", "waive", "change"] | None:
+def _kind(clause: Clause, role: Role) -> Kind | None:
     if role is Role.LIFT:
         return "retract" if SIGNS.retract.search(clause.core) else "lift"
+    if role not in RULES and SIGNS.obsolete.search(clause.core) and not SIGNS.waive.search(clause.core):
+        return "obsolete"
     if SIGNS.waive.search(clause.core) and not (role in RULES and "without asking" in clause.core):
         return "waive"
     if SIGNS.permit.search(clause.core) and role is not Role.BAN:
         return "permit"
+    if role in (Role.OTHER, Role.ORDER) and DONE_WITH.search(clause.core):
+        return "finish"
     loose = role is Role.OTHER or (role is Role.ORDER and SIGNS.change.search(clause.core))
     return "change" if loose and not is_single(clause) else None

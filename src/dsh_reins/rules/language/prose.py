@@ -16,7 +16,7 @@ _BLOCK = re.compile(
     re.MULTILINE,
 )
 _MACHINE = re.compile(
-    r"\s*(?:>|//|/\*|--\s|\$ |@@|[{}<|]|\+\+\+|\+\S|PS [A-Z]:|E {2,}|at \S+[ (]|File \"|Traceback"
+    r"\s*(?:>|//|/\*|--\s|\$ |@@|[{}<|]|\+\+\+|\+\S|PS [A-Z]:|E {2,}|at [\w$<>.]+ ?\(|at \S+:\d|File \"|Traceback"
     r"|npm (?:ERR|WARN|error|warn)|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|\[[\w :.-]{1,30}\]|[A-Z][a-z]{2} +\d+ \d\d:"
     r"|\d+:\d+\s|\S+\.\w+[:(]\d+|(?:ERROR|WARN|INFO|DEBUG|FATAL|FAIL|FAILED|PASS|TRACE)\b"
     r"|[\w.]*(?:Error|Exception|Warning)\b[^:\s]*:|(?i:error|warning|fatal|remote|hint|panic|usage|caused by|from"
@@ -65,7 +65,12 @@ def _unintroduced(text: str, lines: list[Span | None]) -> Iterator[Span]:
             yield from _afterword(text, colon.end(), line[1])
             continue
         yield line
-        if index < len(lines) and (first := lines[index]) and _introduces(text, line):
+        if (
+            index < len(lines)
+            and (first := lines[index])
+            and not _carries_on(text, line, first)
+            and (_introduces(text, line) or _captions(text, line))
+        ):
             index = _end_of_paste(text, lines, index, ruled=bool(_RULER.match(text, *first)))
 
 
@@ -94,6 +99,31 @@ def _afterword(text: str, start: int, end: int, skip: int = 1) -> Iterator[Span]
 
 def _introduces(text: str, line: Span) -> bool:
     return _says(SIGNS.paste, text, line) and not _announces_rules(text, line)
+
+
+def _carries_on(text: str, line: Span, following: Span) -> bool:
+    """Whether the next line is plainly more of the user's own list or speech."""
+    if BULLET.match(text, *line) and BULLET.match(text, *following):
+        return True
+    opening = plain(text[following[0] : min(following[1], following[0] + 40)])
+    return bool(SIGNS.shift.match(opening)) or opening.startswith("and ")
+
+
+def _captions(text: str, line: Span) -> bool:
+    """A short line that only names a kind of text: "pre-commit output"."""
+    if line[1] - line[0] > 60 or BULLET.match(text, *line) or not _says(SIGNS.source, text, line):
+        return False
+    clauses = [clause for sentence in sentences(text, *line) for clause in sentence]
+    ends = any(match.end() == len(c.core) for c in clauses[-1:] for match in SIGNS.source.finditer(c.core))
+    return (
+        ends
+        and role_of(clauses[-1]) not in (Role.LASTING, Role.BAN, Role.MANNER, Role.HEADING)
+        and not _orders(clauses[-1].core)
+    )
+
+
+def _orders(core: str) -> bool:
+    return bool(SIGNS.errand.search(core) or (SIGNS.order.match(core) and (core.isascii() or "的" not in core)))
 
 
 def _says(sign: re.Pattern[str], text: str, line: Span) -> bool:

@@ -6,23 +6,26 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from dsh_reins.rules.language.clauses import plain
-from dsh_reins.rules.language.message import Reading, Remark
+from dsh_reins.rules.language.message import DONE_WITH, Reading, Remark
 from dsh_reins.rules.language.signs import SIGNS
 from dsh_reins.rules.language.topics import Topic, choices, topic
 
 _ORDINALS = (
-    "first|1st|第[一1]|前一",
+    "first|1st|第[一1]|前一条",
     "second|2nd|第[二2]",
     "third|3rd|第[三3]",
     "fourth|4th|第[四4]",
     "fifth|5th|第[五5]",
 )
 _LAST = re.compile(r"\b(?:last|latter)\b|最后|后一", re.ASCII)
-_EVERY = re.compile(r"\b(?:all|both|every(?:thing)?|rules|restrictions)\b|所有|全部|那些|这些|[两几]条|都", re.ASCII)
+_EVERY = re.compile(r"\b(?:all|every(?:thing)?|rules|restrictions)\b|所有|全部|那些|这些|[三几]条|都", re.ASCII)
 _NUMBER = re.compile(
     r"(?<![A-Za-z_\d])\d|\b(?:two|three|four|five|ten)\b|[两二三四五六七八九十百千]+[个次秒行字天条分]", re.ASCII
 )
-_USES = re.compile(r"\bus(?:e|ing)\b|\b(?:in|to|under|with)\b|[用走放]", re.ASCII)
+_USES = re.compile(r"\bus(?:e|ing)\b|\b(?:in|to|under|with|off|from)\b|[用走放从]", re.ASCII)
+# The opening of a rule that has room for one value: a second with the same opening replaces it.
+_FRAME = re.compile(r"call me|叫我|.{2,20}?(?:放|\b(?:go|goes|live|lives) in\b)", re.ASCII)
+_ACTS = topic("edit add write run install put")
 
 
 class Gist(Struct, frozen=True):
@@ -51,10 +54,20 @@ def lifted(remark: Remark, said: str, rules: Sequence[Earlier], fresh: int | Non
     if not rules:
         return []
     own = topic(said)
+    if remark.kind == "obsolete":
+        own = topic(SIGNS.obsolete.sub(" ", said.lower()))
+        return [i for i, rule in enumerate(rules) if own and own <= rule.gist.topic and not rule.gist.forbids]
+    if remark.kind in ("permit", "waive") and not own - _ACTS and (named := _closest(topic(remark.around), rules)):
+        return [i for i in named if _opposes(remark, rules[i].gist)]
     if remark.kind in ("permit", "waive"):
         return [i for i, rule in enumerate(rules) if _excused(remark, own, rule.gist)]
+    if remark.kind == "finish":
+        during = [rf"{re.escape(verb)}.{{0,6}}(?:的时候|时)" for verb in DONE_WITH.findall(remark.clause.core)]
+        return [i for i, rule in enumerate(rules) if rule.gist.forbids and re.search("|".join(during), rule.gist.words)]
     if remark.kind == "retract":
-        return [len(rules) - 1] if rules[-1].turn == fresh else []
+        # Words beside a bare "never mind" may say which rule it means.
+        named = _closest(topic(remark.around), rules)
+        return [i for i in named or [len(rules) - 1] if rules[i].turn == fresh]
     latest = [i for i, rule in enumerate(rules) if rule.turn == rules[-1].turn]
     if named := _closest(own, rules):
         return named
@@ -66,6 +79,8 @@ def lifted(remark: Remark, said: str, rules: Sequence[Earlier], fresh: int | Non
         return named
     if own or not (SIGNS.rule_word.search(core) or rules[-1].turn == fresh):
         return []
+    if re.search(r"\b(?:both|two)\b|两条", core):
+        return list(range(len(rules)))[-2:]
     return list(range(len(rules))) if _EVERY.search(core) and not _LAST.search(core) else latest[-1:]
 
 
@@ -73,20 +88,27 @@ def _closest(about: Topic, rules: Sequence[Earlier]) -> list[int]:
     """The rule that shares most with the words, if it shares enough that they can be about it."""
     shares = [len(about & rule.gist.topic) for rule in rules]
     best = max(range(len(rules)), key=lambda i: (shares[i], -len(rules[i].gist.topic), i))
-    return [best] if shares[best] and shares[best] * 3 >= min(len(about), len(rules[best].gist.topic)) else []
+    theirs = rules[best].gist.topic
+    return [best] if shares[best] and _size(about & theirs) * 3 >= min(_size(about), _size(theirs)) else []
+
+
+def _size(about: Topic) -> int:
+    """A Chinese word makes about two pairs of characters."""
+    return sum(2 if word.isascii() else 1 for word in about)
+
+
+def _opposes(remark: Remark, rule: Gist) -> bool:
+    """Leave lifts a ban and an excuse lifts a duty. "Ask me first" is both."""
+    return "ask" in rule.topic or "without" in rule.words or rule.forbids == (remark.kind == "permit")
 
 
 def _excused(remark: Remark, about: Topic, rule: Gist) -> bool:
-    gated = "ask" in rule.topic or "without" in rule.words
-    if not gated and rule.forbids != (remark.kind == "permit"):
+    if not _opposes(remark, rule):
         return False
     shared = about & rule.topic
     # Leave to edit one file under vendor/, or to push to some other branch, leaves the rule as it was.
     narrower = len(about - rule.topic - _ACTS) > (len(shared) if remark.kind == "waive" else len(shared) - 1)
     return bool(shared - _ACTS or (shared and rule.topic <= _ACTS)) and not narrower
-
-
-_ACTS = topic("edit add write run install put")
 
 
 def replaced(new: Gist, reading: Reading, rules: Sequence[Earlier], turn: int) -> list[int]:
@@ -111,7 +133,7 @@ def replaced(new: Gist, reading: Reading, rules: Sequence[Earlier], turn: int) -
 def amended(new: Gist, reading: Reading, rules: Sequence[Earlier], turn: int) -> list[int]:
     """The same, for words that are a rule only in that they correct one: "make that 5"."""
     older = [rule for rule in rules if rule.turn < turn]
-    if not older or not (reading.changes or reading.rethinks):
+    if not older:
         return []
     last = len(older) - 1
     for i in (*_closest(new.topic, older), last):
@@ -148,4 +170,7 @@ def _same_matter(new: Gist, old: Gist) -> bool:
         return not mine or not theirs or 2 * len(mine & theirs) >= max(len(mine), len(theirs))
     shared = len(new.topic & old.topic)
     one_swap = shared and len(new.topic) - shared <= 1 and 1 <= len(old.topic) - shared <= 2
+    framed = _FRAME.match(new.words), _FRAME.match(old.words)
+    if framed[0] and framed[1] and framed[0][0] == framed[1][0]:
+        return True
     return bool(one_swap and SIGNS.onward.search(new.words) and _USES.search(new.words) and _USES.search(old.words))

@@ -26,6 +26,7 @@ RULES = (Role.LASTING, Role.BAN, Role.MANNER, Role.GENERIC)
 
 
 def role_of(clause: Clause) -> Role:
+    """The first sign that fits decides, so the order runs from the surest to the weakest."""
     core = clause.core.rstrip("?")
     if not core:
         return Role.OTHER
@@ -33,30 +34,47 @@ def role_of(clause: Clause) -> Role:
         return Role.QUESTION
     if SIGNS.lift.search(core) or SIGNS.retract.search(core):
         return Role.LIFT
+    if SIGNS.change.fullmatch(core.rstrip("了")) or SIGNS.rethink.fullmatch(core):
+        return Role.OTHER
     if SIGNS.hearsay.search(core) and not _opens_with(core):
         return Role.HEARSAY
-    if SIGNS.heading.search(core) or SIGNS.adverbial.search(core):
-        return Role.HEADING
+    if SIGNS.errand.search(core) and not (_opens_with(core) or SIGNS.onward.search(core) or SIGNS.habit.search(core)):
+        return Role.ORDER
+    if heading := SIGNS.heading.search(core) or SIGNS.adverbial.search(core):
+        # Without its comma, "… and that's a rule" shares a clause with the rule itself.
+        trails = core[: heading.start()].count(" ") > 2 and SIGNS.afterthought.match(heading[0])
+        return Role.LASTING if trails else Role.HEADING
+    fault = SIGNS.fault.search(core)
+    if fault and _narrates(core):
+        return Role.FAULT
     if SIGNS.lasting.search(core):
         return Role.LASTING
     if SIGNS.ban.search(core):
         return Role.BAN
     if SIGNS.single.search(core):
         return Role.ORDER
-    if SIGNS.habit.search(core):
-        return Role.LASTING
-    fault = SIGNS.fault.search(core)
-    if SIGNS.custom.search(core):
+    if SIGNS.habit.search(core) or SIGNS.custom.search(core):
         return Role.LASTING
     if SIGNS.manner.search(core):
         return Role.MANNER
-    if SIGNS.condition.search(core) and not SIGNS.generic.search(core):
+    generic = SIGNS.generic.search(core)
+    if SIGNS.condition.search(core) and not generic:
         return Role.CONDITION
-    if not fault and SIGNS.generic.search(core) and not (core.isascii() and _is_imperative(core)):
+    if generic and not fault and not (core.isascii() and _is_imperative(core)):
+        return Role.GENERIC
+    if not fault and SIGNS.timeless.search(core):
         return Role.GENERIC
     if SIGNS.order.search(core):
         return Role.ORDER
     return Role.FAULT if fault else Role.OTHER
+
+
+def _narrates(core: str) -> bool:
+    """Chinese has no imperative form: 一律 and 必须 may as well tell how something fails."""
+    if core.isascii() or SIGNS.onward.search(core) or _opens_with(core):
+        return False
+    directs = any(sign.search(core) for sign in (SIGNS.ban, SIGNS.manner, SIGNS.habit, SIGNS.order, SIGNS.condition))
+    return not directs or bool(SIGNS.symptom.search(core))
 
 
 def _opens_with(core: str) -> bool:

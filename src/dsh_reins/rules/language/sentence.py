@@ -12,6 +12,7 @@ from dsh_reins.rules.language.signs import SIGNS
 Scope = Literal["always", "period", "task"]
 
 _LOOSE = (Role.OTHER, Role.GENERIC, Role.MANNER, Role.BAN, Role.ORDER)
+_SCOPING = (Role.CONDITION, Role.OTHER)
 
 
 class Found(Struct, frozen=True):
@@ -26,6 +27,8 @@ class Setting(Struct, frozen=True):
     listed: bool = False
     """It is an item under a heading that announces rules."""
     after_order: bool = False
+    after_errand: bool = False
+    """It follows straight on an order to make something."""
     about_fault: bool = False
     scope: Scope = "always"
 
@@ -34,6 +37,8 @@ def roles_in(clauses: list[Clause]) -> list[Role]:
     """Each clause's role, once its neighbours in the sentence are considered."""
     roles = [role_of(clause) for clause in clauses]
     for i in range(1, len(clauses)):
+        if _is_condition(clauses[i - 1], roles[i - 1], roles[i]):
+            roles[i - 1] = Role.CONDITION
         before, clause = roles[i - 1], clauses[i]
         if before is Role.HEARSAY and not clause.whole.startswith(("but ", "so ", "但", "不过", "所以", "另外")):
             roles[i] = Role.HEARSAY
@@ -54,16 +59,32 @@ def is_one_off(clause: Clause, role: Role) -> bool:
     return role is Role.ORDER and not SIGNS.general.search(clause.core)
 
 
+def _is_condition(clause: Clause, role: Role, following: Role) -> bool:
+    """ "When you finish a change" has the words of a whole rule, but its main clause is still to come."""
+    opens = clause.core.isascii() and SIGNS.recurring.match(clause.core) and not SIGNS.lasting.search(clause.core)
+    return bool(opens) and role in (Role.LASTING, Role.GENERIC) and following in (*_LOOSE, Role.LASTING)
+
+
 def _recurs(first: Clause, role: Role, then: Clause) -> bool:
-    if role not in (Role.CONDITION, Role.OTHER) or is_single(first) or is_single(then):
+    if (
+        role not in (Role.CONDITION, Role.OTHER)
+        or is_single(first)
+        or is_single(then)
+        or SIGNS.inquiry.search(then.core)
+    ):
         return False
-    return bool(SIGNS.habit.search(first.core + " " * then.core.isascii() + then.core))
+    joined = first.core + " " * then.core.isascii() + then.core
+    return bool(
+        SIGNS.habit.search(joined) or (SIGNS.recurring.search(first.core) and not SIGNS.fault.search(then.core))
+    )
 
 
 def _announced(roles: list[Role], heading: int) -> int | None:
     """The clause that a heading speaks of: the next one, or the one before where the heading is an afterthought."""
-    before = heading - 1 if heading and roles[heading - 1] in _LOOSE else None
+    before = heading - 1 if heading and roles[heading - 1] in (*_LOOSE, Role.CONDITION) else None
     after = next((i for i in range(heading + 1, len(roles)) if roles[i] not in (Role.CONDITION, Role.HEADING)), None)
+    if after is None and before is None and roles[heading + 1 :] == [Role.CONDITION]:
+        return heading + 1
     if after is None or (before is not None and roles[after] is Role.ORDER and roles[before] is not Role.ORDER):
         return before
     return after if roles[after] in _LOOSE else None
@@ -82,7 +103,9 @@ def rules_in(clauses: list[Clause], roles: list[Role], setting: Setting) -> Iter
         if first is None:
             continue
         taken = i + 1
-        while taken < len(clauses) and _continues(clauses, roles, taken):
+        # After a condition, English goes on with the same rule to the full stop. Chinese strings anything on commas.
+        whole = roles[first] is Role.CONDITION and clauses[first].core.isascii()
+        while taken < len(clauses) and _continues(clauses, roles, taken, whole=whole):
             taken += 1
         yield Found(clauses[first].start, clauses[taken - 1].end, _scope(clauses, roles, first, i, setting))
 
@@ -91,6 +114,10 @@ def _describes(clauses: list[Clause], roles: list[Role], i: int, setting: Settin
     """Whether a clause that looks like a rule only tells what happens, or what someone else thinks."""
     if any(SIGNS.dissent.search(clause.core) for clause in clauses[i + 1 : i + 4]):
         return True
+    addressed = roles[i] is Role.BAN or SIGNS.onward.search(clauses[i].core) or SIGNS.order.match(clauses[i].core)
+    after = [clause.whole for clause in clauses[i + 1 : i + 2]]
+    if not addressed and any(SIGNS.complaint.search(words) or SIGNS.inquiry.search(words) for words in after):
+        return not SIGNS.lasting.match(clauses[i].core)
     near = roles[max(0, i - 3) : i + 4]
     return roles[i] is Role.GENERIC and (setting.about_fault or Role.FAULT in near or Role.QUESTION in near)
 
@@ -102,6 +129,9 @@ def _first(clauses: list[Clause], roles: list[Role], i: int, taken: int) -> int 
         if roles[i - 1] is Role.ORDER:
             return None
         first -= 1
+    elif i > taken and roles[i - 1] is Role.OTHER and len(clauses[i - 1].core) > 8:
+        # The clause before gives the reason, or is the first half of what a heading then calls a rule.
+        first -= clauses[i].whole.startswith(("so ", "所以")) or roles[i + 1 : i + 2] == [Role.HEADING]
     while first > taken and (roles[first - 1] is Role.CONDITION or _leads(clauses[first - 1], roles[first - 1])):
         first -= 1
     return first
@@ -111,10 +141,12 @@ def _leads(clause: Clause, role: Role) -> bool:
     return bool(SIGNS.adverbial.search(clause.core)) or (role is Role.OTHER and limit_in(clause.core) != "always")
 
 
-def _continues(clauses: list[Clause], roles: list[Role], i: int) -> bool:
+def _continues(clauses: list[Clause], roles: list[Role], i: int, *, whole: bool) -> bool:
     clause, role = clauses[i], roles[i]
     if role in (Role.QUESTION, Role.LIFT, Role.HEARSAY, Role.FAULT) or SIGNS.shift.search(clause.whole):
         return False
+    if whole and role is not Role.HEADING and not clause.whole.startswith(("now", "and now", "so ", "first")):
+        return not is_single(clause)
     if role is Role.CONDITION:
         return i + 1 == len(clauses) or bool(SIGNS.tail.search(clause.whole))
     if role in RULES:
@@ -142,9 +174,8 @@ def _scope(clauses: list[Clause], roles: list[Role], first: int, i: int, setting
         return setting.scope
     beside_order = Role.ORDER in roles[max(0, i - 3) : i]
     if role is Role.BAN:
+        detail = (beside_order or setting.after_errand) and not SIGNS.guards.search(clause.core)
         bound = SIGNS.pronoun.search(clauses[first].core) or (beside_order and clause.whole.startswith(("but ", "但")))
-        return "task" if bound else "always"
-    return "task" if beside_order or setting.after_order else "always"
-
-
-_SCOPING = (Role.CONDITION, Role.OTHER)
+        return "task" if detail or bound else "always"
+    asks = role is Role.MANNER and Role.QUESTION in roles[i + 1 : i + 2] and len(clauses) == 2 and clause.core.isascii()
+    return "task" if beside_order or setting.after_order or asks else "always"
