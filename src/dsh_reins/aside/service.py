@@ -73,11 +73,11 @@ class Asides:
             mark = (redact(quote), opening.node, opening.occurrence)
             aside = Aside(session, opening.session, fork.turn, _title(text), time.time(), False, *mark)
             self._records.put(aside)
+            note = prompt.unfinished(fork.unfinished) if fork.unfinished else ""
+            self._send(session, [_question(prompt.question(text, quote))], opening.zone, note)
         except Exception:
-            self._lineage.drop_aside(session)
+            self._forget(session)
             raise
-        note = prompt.unfinished(fork.unfinished) if fork.unfinished else ""
-        self._send(session, [_question(prompt.question(text, quote))], opening.zone, note)
         publish(self._link, "asides")
         return aside
 
@@ -141,8 +141,7 @@ class Asides:
             if thread.running or thread.waiting:
                 raise Refused("aside.busy")
             session = host.promote(self._link, aside, title=self._records.get(aside).title, note=prompt.PROMOTED)
-            self._records.drop(aside)
-            self._lineage.drop_aside(aside)
+            self._forget(aside)
             host.unload(self._link, aside)
         publish(self._link, "asides")
         return session
@@ -157,6 +156,10 @@ class Asides:
 
     def _send(self, aside: str, questions: Sequence[Question], zone: str, note: str = "") -> None:
         host.send(self._link, aside, questions, standing=prompt.STANDING, note=note, zone=zone)
+
+    def _forget(self, aside: str) -> None:
+        self._lineage.drop_aside(aside)
+        self._records.drop(aside)
 
     def _lock(self, aside: str) -> AbstractContextManager[object]:
         with self._locking:

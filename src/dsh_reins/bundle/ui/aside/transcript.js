@@ -1,0 +1,66 @@
+/** An aside in DSH's own conversation view, with what it inherited folded away. */
+import { h, Icon, React } from '../kit/dsh.js'
+import { useWords } from '../kit/words.js'
+import { PanelContext } from './controls.js'
+import { WORDS } from './words.js'
+
+/** @import { Dsh } from '../types.js' */
+
+export const TRANSCRIPT_SLOT = 'reins.aside.transcript'
+/** Every aside's header names this as its parent (host/aside/children.js). */
+const NO_PARENT = 'reins-asides'
+
+/** @param {{ctx: Dsh, aside: string, tab: Dsh}} props `tab` holds the props of the panel's slot. */
+export function Transcript({ ctx, aside, tab }) {
+  const [session, setSession] = React.useState()
+  React.useEffect(() => {
+    const address = { parentSessionId: NO_PARENT, childSessionId: aside, mode: 'one-shot' }
+    const held = ctx.sessions.retain(address, { source: 'reins' })
+    setSession(held)
+    return () => held.release()
+  }, [ctx, aside])
+  return h(
+    'div',
+    { className: 'reins-aside-transcript' },
+    session && h(tab.SessionProvider, { session }, tab.renderSlot(TRANSCRIPT_SLOT, {})),
+  )
+}
+
+/**
+ * DSH's view has no option for this. Rows are siblings in order, and some belong to no turn, so hide all that come
+ * before the aside's first.
+ * @param {string} session @param {number} first
+ */
+function foldingRule(session, first) {
+  const own = `[data-chat-turn="${first}"]`
+  const rows = `[data-conversation-session="${CSS.escape(session)}"] [data-slot="conversation.chat.flow"]`
+  return `${rows} > [data-chat-flow-key]:not(${own}, ${own} ~ *) { display: none }`
+}
+
+/** @param {Dsh} props */
+const ChatOnly = ({ renderSlot }) => renderSlot('conversation.session', { view: 'chat' })
+
+/** Fills TRANSCRIPT_SLOT, where the session is the aside. @param {Dsh} props */
+export function FoldedConversation({ sessionId, useChat, renderFactorySlot }) {
+  const t = useWords(WORDS)
+  const inherited = React.useContext(PanelContext)?.inherited ?? 0
+  const [open, setOpen] = React.useState(false)
+  // A long aside opens on a later page of its own turns, with nothing inherited in view.
+  const reached = useChat((/** @type {Dsh} */ chat) => !(chat.timeline.turnOrder[0] > inherited))
+  const folded = inherited > 0 && reached && !open
+  const content = { variant: 'embedded', phase: 'active', hero: false }
+  return h(
+    'div',
+    { className: 'reins-aside-conversation', 'data-folded': folded || undefined },
+    folded && h('style', null, foldingRule(sessionId, inherited + 1)),
+    inherited > 0 &&
+      reached &&
+      h(
+        'button',
+        { type: 'button', className: 'reins-aside-fold', 'aria-expanded': open, onClick: () => setOpen(!open) },
+        t(open ? 'hideInherited' : 'showInherited'),
+        h(Icon, { name: open ? 'ChevronUp' : 'ChevronDown', size: 12 }),
+      ),
+    renderFactorySlot('conversation.content', content, { slots: { views: ChatOnly } }),
+  )
+}
