@@ -1,0 +1,1 @@
+"""Listeners, their origins, and stopping them."""

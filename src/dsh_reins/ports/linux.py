@@ -1,0 +1,170 @@
+"""Linux, read directly: psutil names only one of the processes that share a socket, and cannot refresh cheaply."""
+
+import os
+import socket
+import struct
+import sys
+import time
+from collections.abc import Iterable, Iterator
+
+from dsh_reins.ports.system import MARKER, Endpoint, Process, Scan
+
+assert sys.platform == "linux"
+
+# From sock_diag(7). The kernel answers with listeners alone, where /proc/net/tcp walks every connection.
+_NETLINK_SOCK_DIAG, _SOCK_DIAG_BY_FAMILY, _DUMP_REQUEST, _TCP_LISTEN = 4, 20, 0x301, 10
+_NLMSG_ERROR, _NLMSG_DONE = 2, 3
+_REQUEST = struct.Struct("=IHHIIBBxxI48x")
+_HEADER = struct.Struct("=IH10x")
+_ANSWER = struct.Struct("=4x2s2x16s44xI")
+_MARKER = f"\0{MARKER}=".encode()
+_FOLDER = os.O_RDONLY | os.O_DIRECTORY
+
+
+class Linux:
+    slack = 0.05
+
+    def __init__(self) -> None:
+        _listening()
+        self.boot = _read("/proc/sys/kernel/random/boot_id").decode().strip()
+        self._tick = os.sysconf("SC_CLK_TCK")
+        self._user = os.geteuid()
+        self._group = _read("/proc/self/cgroup")
+        self._sockets: dict[str, Endpoint] = {}
+        self._seen: set[int] = set()
+        self._holders: dict[int, list[tuple[str, str]]] = {}
+
+    def scan(self, *, fresh: bool) -> Scan:
+        sockets = _listening()
+        alive = {int(name) for name in os.listdir("/proc") if name.isdigit()}
+        if fresh or not sockets.keys() <= self._sockets.keys():
+            kept = {}
+            unread = alive
+        else:
+            # Only a new process can have inherited a known socket; a known holder may have closed its own.
+            kept = {pid: held for pid, held in self._holders.items() if _still(pid, held, sockets)}
+            unread = (alive - self._seen) | (self._holders.keys() - kept.keys())
+        self._holders = kept | dict(_holding(unread, sockets) if sockets else ())
+        self._sockets, self._seen = sockets, alive
+        holders: dict[Endpoint, dict[int, None]] = {endpoint: {} for endpoint in sockets.values()}
+        for pid in sorted(self._holders):
+            for _, link in self._holders[pid]:
+                holders[sockets[link]][pid] = None
+        return Scan({endpoint: tuple(pids) for endpoint, pids in holders.items()}, alive)
+
+    def process(self, pid: int) -> Process | None:
+        try:
+            folder = os.open(f"/proc/{pid}", _FOLDER)  # Every fact then comes from one process, whatever is reused.
+        except OSError:
+            return None
+        try:
+            head, _, tail = _read("stat", folder).rpartition(b") ")
+            fields = tail.split(None, 20)
+            if not fields or fields[0] in b"ZX":
+                return None
+            birth, user, exe = int(fields[19]), os.fstat(folder).st_uid, _link("exe", folder)
+            marker = (b"\0" + _read("environ", folder)).partition(_MARKER)[2].partition(b"\0")[0]
+            return Process(
+                pid=pid,
+                parent=int(fields[1]),
+                leader=int(fields[3]),
+                started=time.time() - time.clock_gettime(time.CLOCK_BOOTTIME) + birth / self._tick,
+                birth=birth,
+                name=head.partition(b"(")[2].decode(errors="replace"),
+                exe=exe,
+                argv=tuple(_read("cmdline", folder).rstrip(b"\0").decode(errors="replace").split("\0")),
+                cwd=_link("cwd", folder),
+                mine=user == self._user,
+                service=user == 0 and (exe.startswith(("/usr/sbin/", "/sbin/")) or self._in_service(folder)),
+                marker=marker.decode(errors="replace"),
+            )
+        except OSError:
+            return None
+        finally:
+            os.close(folder)
+
+    def drift(self, booted: float) -> float:
+        # Node's os.uptime() reads this same file, which a container may count from its own start.
+        uptime = _read("/proc/uptime").split()
+        return time.time() - float(uptime[0]) - booted if uptime else 0
+
+    def _in_service(self, folder: int) -> bool:
+        group = _read("cgroup", folder)
+        return b"/system.slice/" in group and group != self._group
+
+
+def _listening() -> dict[str, Endpoint]:
+    """Each listening socket, by the name that a descriptor's link has for it."""
+    with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _NETLINK_SOCK_DIAG) as kernel:
+        return {
+            f"socket:[{inode}]": Endpoint(int.from_bytes(port), socket.inet_ntop(family, address[:size]))
+            for family, size in ((socket.AF_INET, 4), (socket.AF_INET6, 16))
+            for port, address, inode in _dump(kernel, family)
+        }
+
+
+def _dump(kernel: socket.socket, family: int) -> Iterator[tuple[bytes, bytes, int]]:
+    header = (_REQUEST.size, _SOCK_DIAG_BY_FAMILY, _DUMP_REQUEST, 0, 0)
+    kernel.send(_REQUEST.pack(*header, family, socket.IPPROTO_TCP, 1 << _TCP_LISTEN))
+    while True:
+        data, at = kernel.recv(65536), 0
+        while at < len(data):
+            length, kind = _HEADER.unpack_from(data, at)
+            if kind in (_NLMSG_ERROR, _NLMSG_DONE):
+                if code := -struct.unpack_from("=i", data, at + _HEADER.size)[0]:
+                    raise OSError(code, os.strerror(code))
+                return
+            yield _ANSWER.unpack_from(data, at + _HEADER.size)
+            at += (length + 3) & ~3
+
+
+def _holding(pids: Iterable[int], sockets: dict[str, Endpoint]) -> Iterator[tuple[int, list[tuple[str, str]]]]:
+    """Each process that has any of the sockets open, with its descriptors for them. Nearly all of a scan is here."""
+    readlink = os.readlink
+    for pid in pids:
+        try:
+            folder = os.open(f"/proc/{pid}/fd", _FOLDER)
+        except OSError:
+            continue
+        held = []
+        try:
+            for name in os.listdir(folder):
+                try:
+                    if (link := readlink(name, dir_fd=folder)) in sockets:
+                        held.append((name, link))
+                except FileNotFoundError:
+                    continue
+        except OSError:
+            pass  # It ended meanwhile, or is not ours to look into.
+        finally:
+            os.close(folder)
+        if held:
+            yield pid, held
+
+
+def _still(pid: int, held: list[tuple[str, str]], sockets: dict[str, Endpoint]) -> bool:
+    try:
+        return all(link in sockets and os.readlink(f"/proc/{pid}/fd/{name}") == link for name, link in held)
+    except OSError:
+        return False
+
+
+def _read(name: str, folder: int | None = None) -> bytes:
+    try:
+        file = os.open(name, os.O_RDONLY, dir_fd=folder)
+        try:
+            data = chunk = os.read(file, 16384)
+            while len(chunk) >= 16384:
+                data += (chunk := os.read(file, len(data)))
+            return data
+        finally:
+            os.close(file)
+    except OSError:
+        return b""
+
+
+def _link(name: str, folder: int) -> str:
+    try:
+        return os.readlink(name.encode(), dir_fd=folder).decode(errors="replace").removesuffix(" (deleted)")
+    except OSError:
+        return ""

@@ -1,0 +1,133 @@
+"""A process's origin: its claim to descend from a call, checked against DSH's log."""
+
+import math
+import time
+from functools import cached_property
+from itertools import dropwhile
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from dsh_reins.locale import Text
+from dsh_reins.ports.descent import Claim, Descent
+from dsh_reins.ports.kinds import within
+from dsh_reins.ports.records import Origin, Owner
+from dsh_reins.ports.system import Process
+from dsh_reins.redact import redact
+
+if TYPE_CHECKING:
+    from dsh_reins.dsh.logs import Header
+    from dsh_reins.ports.history import History, LoggedCall, Session
+
+UNKNOWN = Origin(level="none", evidence=Text("ports.why_nothing"))
+LOG_DELAY = 5.0
+"""Seconds in which DSH may not yet have written what it knows of a call."""
+SESSIONS_COMPARED = 8
+_STARTERS = ("bash", "pwsh", "run_code", "terminal_send")
+_LIKELY_WITHIN = 2.0
+
+
+class Traced(NamedTuple):
+    origin: Origin
+    owner: Owner | None = None
+    """The job or terminal that it ran in. Whether that still lives is asked anew each time."""
+    final: bool = True
+    """Nothing that DSH logs later can change it."""
+
+
+class Tracer:
+    """For one scan. `since` is when the eldest process to be traced began."""
+
+    def __init__(self, descent: Descent, history: "History", since: float, slack: float) -> None:
+        self._descent = descent
+        self._history = history
+        self._since = since
+        self._slack = slack
+
+    def trace(self, process: Process, claim: Claim | None) -> Traced:
+        settled = time.time() - process.started > LOG_DELAY
+        if not claim:
+            return Traced(self._likeness(process), final=settled)
+        marker = claim.marker
+        session = self._history.session(marker.session)
+        calls = [call for call in session.calls if call.id == marker.call] if session else []
+        call = next((call for call in reversed(calls) if call.began <= marker.time), None)
+        if not session or not call or call.returned < marker.time:
+            origin = Origin(level="none", evidence=Text("ports.why_unconfirmed"), marked=bool(process.marker))
+            return Traced(origin, final=False)
+        if claim.root and claim.root.shared:
+            return self._in_helper(claim, session, call)
+        if not self._descent.fits(claim, math.inf if marker.terminal else call.ended):
+            return Traced(self._origin("inferred", "why_wrong_time", session, None if marker.terminal else call))
+        if marker.terminal:
+            origin = replace(self._origin("verified", "why_terminal", session, None), terminal=marker.terminal)
+            return Traced(origin, Owner("terminal", marker.terminal, marker.session, marker.dsh))
+        why = "why_marker" if process.marker else "why_root" if claim.root else "why_ancestor"
+        owner = Owner("job", call.job, marker.session, marker.dsh, call.label) if call.settled == math.inf else None
+        # Until the log has the call's result, it may also lack the call's job, and its end.
+        final = call.returned < math.inf or bool(owner)
+        return Traced(self._origin("verified", why, session, call), owner, final)
+
+    def _in_helper(self, claim: Claim, session: "Session", first: "LoggedCall") -> Traced:
+        """The runtime of `run_code` serves one call after another, so descent from it names only the session."""
+        calls = [call for call in session.calls if call.tool == first.tool and call.began >= first.began]
+        line = claim.line[::-1]
+        if line and claim.root and line[0].pid == claim.root.pid:
+            # A sandbox's launchers and the helper itself all end in the same argument.
+            last = line[0].argv[-1:]
+            line = list(dropwhile(lambda member: member.argv[-1:] == last, line))
+        if line:
+            began = line[0].started - claim.drift
+            calls = [call for call in calls if call.began - self._slack <= began <= call.returned + self._slack]
+        if len(calls) == 1:
+            final = bool(line) and calls[0].returned < math.inf
+            return Traced(self._origin("verified", "why_helper_call", session, calls[0]), final=final)
+        # Any other tool's helper may serve other sessions too.
+        level: Literal["verified", "inferred"] = "verified" if first.tool == "run_code" else "inferred"
+        return Traced(self._origin(level, "why_helper", session, None))
+
+    def _likeness(self, process: Process) -> Origin:
+        if not (process.mine and process.cwd):
+            return UNKNOWN
+        nearby = [
+            header
+            for changed, header in self._recent
+            if changed >= process.started - _LIKELY_WITHIN
+            and header.created_at / 1000 <= process.started + self._slack
+            and within(process.cwd, header.cwd)
+        ]
+        matches = [
+            (session, call)
+            for header in nearby[:SESSIONS_COMPARED]
+            if (session := self._history.session(header.id))
+            for call in session.calls
+            if call.tool in _STARTERS and call.began - self._slack <= process.started <= call.returned + _LIKELY_WITHIN
+        ]
+        if not matches:
+            return UNKNOWN
+        session, call = max(matches, key=lambda match: match[1].began)
+        return self._origin("inferred", "why_likeness", session, None if call.tool == "terminal_send" else call)
+
+    @cached_property
+    def _recent(self) -> list[tuple[float, "Header"]]:
+        return self._history.written_since(self._since - _LIKELY_WITHIN)
+
+    def _origin(
+        self, level: Literal["verified", "inferred"], why: str, session: "Session", call: "LoggedCall | None"
+    ) -> Origin:
+        top = self._history.top(session)
+        origin = Origin(
+            level=level,
+            evidence=Text(f"ports.{why}"),
+            session=session.header.id,
+            top_session=top.header.id,
+            workspace=redact(top.header.cwd),
+        )
+        if not call:
+            return origin
+        # A subagent works on what the user had asked when it was created, whatever they have said since.
+        asked = call.began if top is session else session.header.created_at / 1000
+        request = self._history.request(top, asked)
+        return replace(
+            origin, turn=call.turn, step=call.step, call=call.id, root_call=call.root, tool=call.tool, request=request
+        )

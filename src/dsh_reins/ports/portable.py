@@ -1,0 +1,105 @@
+"""macOS and Windows, through psutil. It runs on Linux too."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+import psutil
+
+from dsh_reins.ports.system import MARKER, Endpoint, Process, Scan
+
+_FACTS = ("ppid", "create_time", "name", "exe", "cmdline", "cwd", "username", "environ", "status")
+_NETSTAT = ("/usr/sbin/netstat", "-an", "-p", "tcp")
+
+
+class Portable:
+    # On Linux, psutil counts from a boot time that is cut to whole seconds.
+    slack = 1.1 if psutil.LINUX else 0.05
+    boot = ""
+
+    def __init__(self) -> None:
+        self._user = psutil.Process().username()
+
+    def scan(self, *, fresh: bool) -> Scan:
+        alive = set(psutil.pids())
+        holders: dict[Endpoint, set[int]] = {endpoint: set() for endpoint in _unowned()}
+        for endpoint, pid in _table() if psutil.WINDOWS else _by_process(alive):
+            holders.setdefault(endpoint, set()).add(pid)
+        return Scan({endpoint: tuple(sorted(pids - {0})) for endpoint, pids in holders.items()}, alive)
+
+    def process(self, pid: int) -> Process | None:
+        try:
+            facts = psutil.Process(pid).as_dict(_FACTS)
+        except (psutil.Error, OSError):
+            return None
+        if facts["status"] == psutil.STATUS_ZOMBIE:
+            return None
+        exe = _text(facts["exe"])
+        return Process(
+            pid=pid,
+            parent=facts["ppid"] or 0,
+            leader=_leader(pid),
+            started=facts["create_time"] or 0,
+            birth=facts["create_time"] or 0,
+            name=_text(facts["name"]),
+            exe=exe,
+            argv=tuple(map(_text, facts["cmdline"] or ())),
+            cwd=_text(facts["cwd"]),
+            mine=facts["username"] == self._user,
+            service=facts["username"] == "root" and exe.startswith(("/usr/sbin/", "/sbin/")),
+            marker=_text((facts["environ"] or {}).get(MARKER)),
+        )
+
+    def drift(self, booted: float) -> float:
+        return 0  # These systems note the time of day when a process starts.
+
+
+def _table() -> Iterator[tuple[Endpoint, int]]:
+    for connection in psutil.net_connections("tcp"):
+        if connection.status == psutil.CONN_LISTEN and connection.laddr:
+            yield Endpoint(connection.laddr.port, connection.laddr.ip), connection.pid or 0
+
+
+def _by_process(pids: set[int]) -> Iterator[tuple[Endpoint, int]]:
+    """The system-wide table needs root on macOS, and gives one PID for a shared socket."""
+    for pid in pids:
+        with suppress(psutil.Error, OSError):
+            for connection in psutil.Process(pid).net_connections("tcp"):
+                if connection.status == psutil.CONN_LISTEN and connection.laddr:
+                    yield Endpoint(connection.laddr.port, connection.laddr.ip), pid
+
+
+def _unowned() -> list[Endpoint]:
+    """Every listener that can be seen without its process, so that another user's is listed too."""
+    if psutil.WINDOWS:
+        return []
+    if not psutil.MACOS:
+        return [endpoint for endpoint, _ in _table()]
+    import subprocess
+
+    # -l keeps IPv6 addresses whole.
+    return parse_netstat(subprocess.run([*_NETSTAT, "-l"], capture_output=True, text=True, check=False).stdout)
+
+
+def parse_netstat(output: str) -> list[Endpoint]:
+    """The listeners in BSD's `netstat -an`, whose rows read `tcp4 0 0 127.0.0.1.631 *.* LISTEN`."""
+    found = []
+    for fields in map(str.split, output.splitlines()):
+        if len(fields) >= 6 and fields[5] == "LISTEN":
+            address, _, port = fields[3].rpartition(".")
+            anywhere = "0.0.0.0" if fields[0] == "tcp4" else "::"
+            found.append(Endpoint(int(port), anywhere if address == "*" else address.partition("%")[0]))
+    return found
+
+
+def _leader(pid: int) -> int:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            return os.getsid(pid)
+    return 0
+
+
+def _text(value: str | None) -> str:
+    """JSON cannot carry the surrogates that stand for undecodable bytes."""
+    return (value or "").encode(errors="replace").decode()

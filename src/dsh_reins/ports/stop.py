@@ -1,0 +1,135 @@
+"""Freeing a port: choose what to end, say so, and end exactly that."""
+
+import time
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from dsh_reins.errors import Refused
+from dsh_reins.locale import Text
+from dsh_reins.ports.records import Holder, Listener, Owner
+from dsh_reins.ports.system import System
+
+PATIENCE = 5.0
+"""Seconds for which we wait for a process to end."""
+
+
+class Plan(Struct, frozen=True):
+    port: int
+    target: Holder
+    force: bool
+    question: Text
+    identity: str
+    """What the user agreed to end. A fresh scan must arrive at the same."""
+
+
+class Stopped(Struct, frozen=True):
+    port: int
+    pid: int
+    owner: Owner | None
+    process_ended: bool
+    port_free: bool
+    """A forked worker can outlive its parent and keep the socket."""
+    listeners: list[Listener]
+    """Whatever holds the port now."""
+    report: list[Text]
+
+
+def refusal(holder: Holder, dsh: int | None) -> Refused | None:
+    """Why this cannot be stopped from here. `dsh` is the PID of the DSH that we can ask, if there is one."""
+    if owner := holder.owner:
+        if owner.dsh == dsh:
+            return None
+        code = "ports.other_dsh" if dsh else "ports.live"
+        return Refused(code, owner=name_of(owner), dsh=owner.dsh, pid=holder.pid)
+    return Refused("ports.protected", pid=holder.pid, why=holder.protected) if holder.protected else None
+
+
+def name_of(owner: Owner) -> Text:
+    return Text(f"ports.{owner.kind}", id=owner.id)
+
+
+def make_plan(listeners: Sequence[Listener], port: int, pid: int | None, dsh: int | None, *, force: bool) -> Plan:
+    target = _choose([listener for listener in listeners if listener.port == port], port, pid)
+    if refused := refusal(target, dsh):
+        raise refused
+    owner = target.owner
+
+    def ends(holder: Holder) -> bool:
+        return holder.owner == owner if owner else holder.pid == target.pid
+
+    hit = [listener for listener in listeners if any(map(ends, listener.processes))]
+    ports = _listed({listener.port for listener in hit})
+    sharing = [holder for listener in listeners if listener.port == port for holder in listener.processes]
+    if owner:
+        question = Text(f"ports.ask_{owner.kind}", id=owner.id, label=owner.label, session=owner.session, ports=ports)
+    else:
+        key = "ports.ask_force" if force else "ports.ask_process"
+        question = Text(key, pid=target.pid, program=target.program, command=target.command, ports=ports)
+    if spared := {holder.pid for holder in sharing if not ends(holder)}:
+        question = Text("ports.ask_shared", question=question, pids=_listed(spared), port=port)
+    identity = f"{target.pid} {target.birth} {target.exe} {owner.id if owner else ''}"
+    return Plan(port, target, force, question, identity)
+
+
+def _choose(listeners: Sequence[Listener], port: int, pid: int | None) -> Holder:
+    if not listeners:
+        raise Refused("ports.not_held", port=port)
+    holders = {holder.pid: holder for listener in listeners for holder in listener.processes}
+    if not holders:
+        raise Refused("ports.hidden", port=port)
+    if pid is not None:
+        if pid not in holders:
+            raise Refused("ports.not_holder", port=port, pid=pid, pids=_listed(set(holders)))
+        return holders[pid]
+    # A server and the workers that it forked are one choice, and so is everything in one job.
+    heads = {holder.owner or holder.pid: holder for holder in holders.values() if holder.parent not in holders}
+    if len(heads) != 1:
+        raise Refused("ports.choose", port=port, pids=_listed(set(holders)))
+    return next(iter(heads.values()))
+
+
+def end_process(system: System, target: Holder, *, force: bool) -> None:
+    import psutil
+
+    try:
+        # psutil notes the start time here, and looks at it once more as it sends the signal.
+        handle = psutil.Process(target.pid)
+        if _runs(system, target):
+            handle.kill() if force else handle.terminate()
+    except psutil.NoSuchProcess:
+        pass
+    except psutil.AccessDenied as error:
+        raise Refused("ports.denied", pid=target.pid) from error
+
+
+def wait_for_end(system: System, target: Holder, seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while _runs(system, target):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.01)
+    return True
+
+
+def outcome(done: Plan, listeners: Sequence[Listener], *, ended: bool) -> Stopped:
+    target, port = done.target, done.port
+    left = [listener for listener in listeners if listener.port == port]
+    pids = {pid for listener in left for pid in listener.pids}
+    report = [
+        *([Text("ports.closed", owner=name_of(target.owner))] if target.owner else ()),
+        Text("ports.ended" if ended else "ports.not_ended", pid=target.pid),
+        Text(
+            "ports.free" if not left else "ports.still_held" if pids else "ports.still", port=port, pids=_listed(pids)
+        ),
+    ]
+    return Stopped(port, target.pid, target.owner, ended, not left, left, report)
+
+
+def _runs(system: System, target: Holder) -> bool:
+    now = system.process(target.pid)
+    return now is not None and now.birth == target.birth
+
+
+def _listed(numbers: set[int]) -> str:
+    return ", ".join(map(str, sorted(numbers)))

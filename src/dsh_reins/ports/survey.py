@@ -1,0 +1,140 @@
+"""From a scan of the system to listeners with their origins. A repeat with nothing changed is nearly free."""
+
+import os
+import re
+import threading
+import time
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from dsh_reins.errors import Problem
+from dsh_reins.locale import Text
+from dsh_reins.ports.descent import Descent
+from dsh_reins.ports.history import History
+from dsh_reins.ports.kinds import program_of, project_of, protection, toolchain_of
+from dsh_reins.ports.origin import Traced, Tracer
+from dsh_reins.ports.records import Holder, Listener, Origin
+from dsh_reins.ports.roots import Roots
+from dsh_reins.ports.system import Endpoint, Process, Processes, Scan, System
+from dsh_reins.redact import excerpt, redact
+
+COMMAND_LIMIT = 500
+FULL_SCAN_EVERY = 30.0
+"""Seconds for which a refresh may build on an earlier scan."""
+_RETRACE_EVERY = 1.0
+_HIDDEN = Origin(level="none", evidence=Text("ports.why_hidden"))
+_SPACED = re.compile(r"([\w.-]+=)?(.*\s.*)", re.DOTALL)
+
+
+class Found(NamedTuple):
+    listeners: list[Listener]
+    fault: Text | None
+    """Why the recorded roots could not be read."""
+
+
+class Survey:
+    def __init__(self, system: System, roots: Roots, history: History, *, in_dsh: bool) -> None:
+        self._system = system
+        self._roots = roots
+        self._history = history
+        self._in_dsh = in_dsh
+        self._lock = threading.Lock()
+        self._found = Found([], None)
+        self._holders: dict[Endpoint, tuple[int, ...]] = {}
+        self._consulted: set[int] = set()
+        self._traced: dict[tuple[int, float], Traced] = {}
+        self._scanned = self._expires = -FULL_SCAN_EVERY
+
+    def look(self, *, fresh: bool = False) -> Found:
+        with self._lock:
+            now = time.monotonic()
+            fresh = fresh or now - self._scanned >= FULL_SCAN_EVERY
+            scan = self._system.scan(fresh=fresh)
+            if fresh:
+                self._scanned = now
+            if fresh or now >= self._expires or scan.holders != self._holders or not self._consulted <= scan.alive:
+                self._found = self._build(scan)
+                final = all(traced.final for traced in self._traced.values())
+                self._holders, self._expires = scan.holders, now + (FULL_SCAN_EVERY if final else _RETRACE_EVERY)
+            return self._found
+
+    def _build(self, scan: Scan) -> Found:
+        processes = Processes(self._system)
+        pids = {pid for holders in scan.holders.values() for pid in holders}
+        running = [process for pid in pids if (process := processes[pid])]
+        try:
+            roots, fault = self._roots.by_pid(), None
+        except Problem as problem:
+            roots, fault = {}, problem.reason
+        descent = Descent(processes, roots)
+        since = min((process.started for process in running if process.mine), default=0)
+        tracer = Tracer(descent, self._history, since, self._system.slack)
+        us = processes[os.getpid()]
+        vital = {member.pid for member in processes.family(us)} if us and self._in_dsh else {os.getpid()}
+        project: Callable[[str], str] = cache(lambda folder: project_of(folder, project))
+        clean = cache(redact)
+        known, self._traced = self._traced, {}
+        holders = {}
+        for process in running:
+            claim = descent.claim(process)
+            traced = known.get((process.pid, process.birth))
+            if not traced or not traced.final or (claim and traced.origin.level == "none"):
+                traced = tracer.trace(process, claim)
+            self._traced[process.pid, process.birth] = traced
+            toolchain, by_agent = toolchain_of(process), traced.origin.level == "verified"
+            holders[process.pid] = Holder(
+                pid=process.pid,
+                parent=process.parent,
+                program=clean(program_of(process)),
+                exe=clean(process.exe),
+                command=command_of(process),
+                cwd=clean(process.cwd),
+                project=clean(project(process.cwd) or (by_agent and traced.origin.workspace) or ""),
+                toolchain=toolchain,
+                started=process.started,
+                birth=process.birth,
+                origin=traced.origin,
+                owner=traced.owner if traced.owner and claim and descent.held_by_dsh(claim) else None,
+                protected=protection(process, toolchain, by_agent=by_agent, vital=process.pid in vital),
+            )
+        self._consulted = {pid for pid, process in processes.items() if process}
+        listeners = [
+            _listener(endpoint, [holders[pid] for pid in pids if pid in holders])
+            for endpoint, pids in sorted(scan.holders.items())
+        ]
+        return Found(listeners, fault)
+
+
+def command_of(process: Process) -> str:
+    """An argument with spaces is quoted after any `name=`, so that all of a secret is seen as one value."""
+    words = (f'{match[1] or ""}"{match[2]}"' if (match := _spaced(word)) else word for word in process.argv)
+    return excerpt(" ".join(words) if len(process.argv) > 1 else "".join(process.argv), COMMAND_LIMIT)
+
+
+def _spaced(word: str) -> re.Match[str] | None:
+    return _SPACED.match(word) if " " in word else None
+
+
+def _listener(endpoint: Endpoint, holders: Sequence[Holder]) -> Listener:
+    port, address = endpoint
+    exposed = not (address == "::1" or address.removeprefix("::ffff:").startswith("127."))
+    if not holders:
+        return Listener(port=port, address=address, exposed=exposed, pids=(), origin=_HIDDEN)
+    pids = {holder.pid for holder in holders}
+    holders = sorted(holders, key=lambda holder: (holder.birth, holder.parent in pids, holder.pid))
+    eldest = holders[0]
+    return Listener(
+        port=port,
+        address=address,
+        exposed=exposed,
+        pids=tuple(holder.pid for holder in holders),
+        program=eldest.program,
+        command=eldest.command,
+        project=eldest.project,
+        toolchain=eldest.toolchain,
+        started=eldest.started or None,
+        origin=eldest.origin,
+        owner=eldest.owner,
+        processes=tuple(holders),
+    )

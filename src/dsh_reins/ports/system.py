@@ -1,0 +1,89 @@
+"""The one seam to the operating system: its listening sockets, and facts about a process."""
+
+import sys
+from collections.abc import Set
+from contextlib import suppress
+from typing import NamedTuple, Protocol
+
+from msgspec import Struct
+
+MARKER = "DSH_REINS_CALL"
+"""The only variable that we keep of any process's environment."""
+
+
+class Endpoint(NamedTuple):
+    port: int
+    address: str
+
+
+class Process(Struct, frozen=True, kw_only=True):
+    """What could not be read is empty."""
+
+    pid: int
+    parent: int = 0
+    leader: int = 0
+    """The POSIX session id, which outlives the process that it names. 0 on Windows."""
+    started: float = 0
+    """Seconds since the epoch."""
+    birth: float = 0
+    """The start time as the system counts it, to compare only with itself."""
+    name: str = ""
+    exe: str = ""
+    argv: tuple[str, ...] = ()
+    cwd: str = ""
+    mine: bool = False
+    """It runs as our own user."""
+    service: bool = False
+    """It looks like one of the system's own daemons, though it runs as our user: we are root."""
+    marker: str = ""
+
+
+class Scan(NamedTuple):
+    holders: dict[Endpoint, tuple[int, ...]]
+    """No PIDs where the owner cannot be seen."""
+    alive: Set[int]
+
+
+class System(Protocol):
+    slack: float
+    """How many seconds a start time can be off."""
+    boot: str
+    """Names this boot, where start times count from it."""
+
+    def scan(self, *, fresh: bool) -> Scan:
+        """Unless `fresh`, it may assume that a process which it has already seen was not handed a socket since."""
+
+    def process(self, pid: int) -> Process | None:
+        """None for one that has ended, even if its parent has not collected it."""
+
+    def drift(self, booted: float) -> float:
+        """How far start times have moved, through changes to the clock, since it put the boot at `booted`."""
+
+
+def this_system() -> System:
+    if sys.platform == "linux":
+        from dsh_reins.ports.linux import Linux
+
+        with suppress(OSError):  # Some emulated kernels have no socket diagnostics.
+            return Linux()
+    from dsh_reins.ports.portable import Portable
+
+    return Portable()
+
+
+class Processes(dict[int, Process | None]):
+    """One look at the processes: each is read at most once."""
+
+    def __init__(self, system: System) -> None:
+        self.system = system
+
+    def __missing__(self, pid: int) -> Process | None:
+        found = self[pid] = self.system.process(pid) if pid > 0 else None
+        return found
+
+    def family(self, process: Process) -> list[Process]:
+        """The process, then its ancestors. A parent younger than its child is a reused PID, and ends the line."""
+        line = {process.pid: process}
+        while (parent := self[process.parent]) and parent.pid not in line and parent.birth <= process.birth:
+            process = line[parent.pid] = parent
+        return list(line.values())
