@@ -16,7 +16,9 @@ MOST_NOTED = 5
 _COMMAND_LIMIT = 160
 # bundle/host/ports/in-use.js passes on only output that has one of these.
 _IN_USE = re.compile(
-    r"EADDRINUSE|AddrInUse|\bin use\b|already allocated|only one usage|10048|已在使用|被占用|只允许使用一次", re.I
+    r"AddrInUse|(?:address|port)\b.{0,60}?\b(?:in use|already allocated)|only one usage of each socket|\b10048\b"
+    r"|(?:地址|端口).{0,30}?(?:已在使用|被占用|只允许使用一次)",
+    re.I,
 )
 _NUMBER = re.compile(r"(?<![\w.])\d{2,5}(?!\w|\.\d)")
 _ADDRESS_PORT = re.compile(

@@ -69,7 +69,7 @@ class Tracer:
         return Traced(self._origin("verified", why, session, call), owner, final)
 
     def _in_helper(self, claim: Claim, session: "Session", first: "LoggedCall") -> Traced:
-        """The runtime of `run_code` serves one call after another, so descent from it names only the session."""
+        """The runtime of `run_code` can be set to serve call after call, so descent from it names only the session."""
         calls = [call for call in session.calls if call.tool == first.tool and call.began >= first.began]
         line = claim.line[::-1]
         if line and claim.root and line[0].pid == claim.root.pid:
@@ -79,6 +79,7 @@ class Tracer:
         if line:
             began = line[0].started - claim.drift
             calls = [call for call in calls if call.began - self._slack <= began <= call.returned + self._slack]
+            calls = [first] if first.began <= began <= first.returned else calls
         if len(calls) == 1:
             final = bool(line) and calls[0].returned < math.inf
             return Traced(self._origin("verified", "why_helper_call", session, calls[0]), final=final)
