@@ -52,6 +52,19 @@ def test_headless_dsh_gives_the_mode_that_we_foretell(stage, patch, home_patch, 
     assert [event.data["preset"] for event in logs.events(log, ("permission/preset",))] == [expected[0]]
 
 
+def test_naming_our_mode_in_dshs_variable_is_reported(stage):
+    make_profile(stage.home)
+    stage.install()
+    assert new_session_mode(stage.home, "web", {"DSH_PERMISSION_MODE": "reins"}).broken
+
+
+def test_a_default_saved_by_an_older_dsh_is_reported(stage):
+    make_profile(stage.home)
+    stage.install()
+    (stage.home.path / "settings.yaml").write_text("permission:\n  defaultPreset: danger-full-access\n")
+    assert new_session_mode(stage.home, "web", {}).name == "danger-full-access"
+
+
 def test_an_sdk_session_starts_in_our_mode(stage, sdk):
     sdk().run("Hello.")
     [log] = logs.all_logs(stage.home)

@@ -1,6 +1,7 @@
 """`reins up`. Whatever can wait until DSH is loading does, imports included."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +17,9 @@ from dsh_reins.setup import age
 from dsh_reins.setup.install import install, require_web
 from dsh_reins.setup.start import Rescue, serve
 from dsh_reins.worker.manifest import manifest
+
+# The wheel's warning about its optional Office kit would fill the screen with these at every start.
+_NODE_FRAME = r"\s+at .*\((node:internal/modules/|.*sea-main\.js:)"
 
 
 @click.command("up", help=tr("setup.help_up"))
@@ -97,5 +101,5 @@ def _relay(line: str) -> None:
 
     if url_in(line):
         say(line)
-    else:
+    elif not re.match(_NODE_FRAME, line):
         say(Text("base.plain", text=line), err=True)

@@ -55,15 +55,19 @@ def _load(text: str) -> Any:
     return reader().load(text)
 
 
-def parse_patch(text: str, path: Path) -> list[dict[str, Any]]:
+def parse_yaml(text: str, path: Path) -> Any:
     try:
-        rows = deepcopy(_load(text))
+        return deepcopy(_load(text))
     except MarkedYAMLError as error:
         # Its own text quotes a cut piece of the file, in which a secret would no longer be recognised.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise BadInput("setup.bad_yaml", path=path, line=line, error=error.problem or error.context) from error
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         raise BadInput("setup.unreadable", path=path, error=error) from error
+
+
+def parse_patch(text: str, path: Path) -> list[dict[str, Any]]:
+    rows = parse_yaml(text, path)
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise BadInput("setup.bad_patch", path=path)
     return rows

@@ -151,6 +151,8 @@ TEXTS: Table = {
         "Only the hard guard applies there. For review, unset it.",
         "该模式下只有硬性防护生效。如需审查，请取消该环境变量。",
     ),
+    "mode_bad_variable": ("DSH_PERMISSION_MODE is “{name}”, and DSH takes only read-only, workspace-write or danger-full-access there.", "DSH_PERMISSION_MODE 的值是“{name}”，而 DSH 只接受 read-only、workspace-write 或 danger-full-access。"),
+    "mode_bad_variable.hint": ("Unset it to get the reins mode.", "取消该环境变量即可使用 reins 模式。"),
     "mode_expression": (
         "A `!!js` expression in {path} chooses the mode of new sessions.",
         "新会话的模式由 {path} 中的 `!!js` 表达式决定。",

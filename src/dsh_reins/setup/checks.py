@@ -106,7 +106,7 @@ def mode_rows(home: Home, profile: str, env: Mapping[str, str], overlays: Sequen
         mode = new_session_mode(home, profile, env, overlays)
     except Problem:
         return []
-    state: Literal["ok", "warn", "fail"] = "fail" if mode.cause == "dangling" else "warn" if mode.remedy else "ok"
+    state: Literal["ok", "warn", "fail"] = "fail" if mode.broken else "warn" if mode.remedy else "ok"
     return [_row("mode", state, mode.text, mode.remedy)]
 
 

@@ -14,13 +14,14 @@ MODE = "reins"
 STOCK = "workspace-write"
 VARIABLE = "DSH_PERMISSION_MODE"
 
+_SANDBOX_MODES = ("read-only", STOCK, "danger-full-access")
 # A file with none of these is not parsed, which spares most starts the YAML reader.
 _TELLING = ("permission", "sandbox-policy", ROW)
 
 
 class Mode(NamedTuple):
     name: str
-    cause: Literal["ours", "saved", "set", "variable", "expression", "dangling", "off"]
+    cause: Literal["ours", "saved", "set", "variable", "bad_variable", "expression", "dangling", "off"]
     """`saved` is the profile's own patch, which DSH's settings write; `set` is any other layer."""
     path: Path | None = None
 
@@ -29,8 +30,12 @@ class Mode(NamedTuple):
         return Text(f"setup.mode_{self.cause}", name=self.name, path=self.path)
 
     @property
+    def broken(self) -> bool:
+        return self.cause in ("dangling", "bad_variable")
+
+    @property
     def remedy(self) -> Text | None:
-        return None if self.name == MODE and self.cause != "dangling" else Text(f"setup.mode_{self.cause}.hint")
+        return None if self.name == MODE and not self.broken else Text(f"setup.mode_{self.cause}.hint")
 
 
 def permission_rows(rows: Sequence[dict[str, Any]]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -44,6 +49,8 @@ def new_session_mode(home: Home, profile: str, env: Mapping[str, str], overlays:
     package = read_package(folder)
     if REINS.name not in package.bundles:
         return Mode(STOCK, "off", package.path)
+    if env.get(VARIABLE, STOCK) not in _SANDBOX_MODES:
+        return Mode(env[VARIABLE], "bad_variable")
     # A later layer replaces a row's whole value for a key.
     last: dict[tuple[str, str], tuple[Any, Path]] = {}
     from_user = [folder / PATCH, home.path / PATCH, *overlays]
@@ -57,6 +64,8 @@ def new_session_mode(home: Home, profile: str, env: Mapping[str, str], overlays:
     disabled, path = last.get((ROW, "disabled"), (False, None))
     if disabled is True:
         return Mode(STOCK, "off", path)
+    if saved := _saved_by_old_dsh(home.path / "settings.yaml"):
+        return saved
     default, path = setting("permission", "defaultPreset")
     if isinstance(default, str):
         if default == MODE and MODE not in (setting("permission", "presets")[0] or ()):
@@ -68,6 +77,18 @@ def new_session_mode(home: Home, profile: str, env: Mapping[str, str], overlays:
     if isinstance(sandbox, str) and sandbox != STOCK:
         return Mode(sandbox, "set", path)
     return Mode(env[VARIABLE], "variable") if env.get(VARIABLE) else Mode(MODE, "ours")
+
+
+def _saved_by_old_dsh(path: Path) -> Mode | None:
+    """DSH 0.1 keeps its settings here. A later one moves them into the profile's patch at its first start."""
+    if not path.exists():
+        return None
+    from dsh_reins.dsh.patches import parse_yaml
+
+    try:
+        return Mode(str(parse_yaml(read_text(path), path)["permission"]["defaultPreset"]), "set", path)
+    except (BadInput, LookupError, TypeError):
+        return None
 
 
 def _rows(from_bundles: Sequence[Path], from_user: Sequence[Path]) -> Iterator[tuple[Path, dict[str, Any]]]:

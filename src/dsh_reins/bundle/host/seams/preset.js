@@ -39,23 +39,33 @@ export function attach(ctx, reins) {
  * @param {Dsh} service
  */
 function offer(service) {
-  const { presets, defaultSettings } = service
-  const chosen = () => service.ctx.fiber.config.defaultPreset?.get() ?? process.env.DSH_PERMISSION_MODE
+  let { presets, defaultSettings } = service
+  const chosen = () => {
+    const saved = service.ctx.fiber.config.defaultPreset // A live reference, or a plain string in an older DSH.
+    return (saved?.get ? saved.get() : saved) ?? process.env.DSH_PERMISSION_MODE
+  }
 
   // DSH names a session with no recorded mode after the first row that fits, so ours comes after the stock one.
   const rows = Object.entries(presets).filter(([name]) => name !== MODE)
   rows.splice(rows.findIndex(([name]) => name === STOCK) + 1 || rows.length, 0, [MODE, PRESET])
   service.presets = Object.fromEntries(rows)
-  service.defaultSettings = () => {
+  const withOurs = () => {
     const stock = defaultSettings()
     return stock.defaultPreset === STOCK && !chosen() ? { ...stock, defaultPreset: MODE } : stock
   }
+  Object.defineProperty(service, 'defaultSettings', {
+    get: () => withOurs,
+    set: (source) => {
+      defaultSettings = source // DSH 0.1 replaces it once its settings have loaded.
+    },
+  })
   const inOurMode = () => service.ctx.sessions.list().filter((/** @type {Dsh} */ one) => service.current(one) === MODE)
   announce(service, inOurMode())
   return () => {
     const staysUp = service.ctx.root.fiber.state === ACTIVE && service.ctx.fiber.state === ACTIVE
     const sessions = staysUp ? inOurMode() : []
-    Object.assign(service, { presets, defaultSettings })
+    service.presets = presets
+    Object.defineProperty(service, 'defaultSettings', { value: defaultSettings, writable: true })
     announce(service, sessions)
   }
 }
