@@ -118,7 +118,7 @@ class Rescuer:
 def serve(rescuer, *programs):
     queue = iter(programs)
     python = Runtime((sys.executable, "-Suc"))
-    start.serve(lambda: DshProcess(python, [next(queue)], env=os.environ), lambda: rescuer, lambda: None)
+    start.serve(lambda: DshProcess(python, [next(queue)], env=os.environ), lambda: rescuer, lambda: None, print)
 
 
 URL = "dsh web: http://127.0.0.1:1/"
@@ -130,6 +130,19 @@ def test_the_rescue_hears_of_a_hang_a_late_crash_and_a_bad_page(monkeypatch):
     rescuer = Rescuer(bad_pages=1)
     serve(rescuer, "import time; time.sleep(60)", f"print({URL!r}); raise SystemExit(3)", SERVES, SERVES)
     assert rescuer.told == [("", None), (URL, 3), (URL, 0)]
+
+
+def test_a_fault_in_the_rescue_leaves_dsh_running(monkeypatch, tmp_path):
+    class FullDisk(Rescuer):
+        def started(self, url, seconds):
+            (tmp_path / "asked").touch()
+            raise OSError("No space left")
+
+    monkeypatch.setattr(start, "SETTLE", 0)
+    waits = f"import os, time\nprint({URL!r})\nwhile not os.path.exists({str(tmp_path / 'asked')!r}): time.sleep(.1)"
+    rescuer = FullDisk()
+    serve(rescuer, waits)
+    assert rescuer.told == []
 
 
 @pytest.mark.parametrize(("mends", "told"), [(0, 1), (99, start.MAX_STARTS - 1)])

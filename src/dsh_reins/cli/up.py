@@ -48,9 +48,11 @@ def command(
     dsh_args: tuple[str, ...],
 ) -> None:
     runtime = find_runtime(dsh)
-    require_web(app.home, profile)
     if not yes and (writer := age.older_writer(app.home, runtime)):
         _agree_to_move(app, writer, runtime)
+    for words in app.plugins.mend(profile) if app.has("plugins") else ():
+        _warn(words)
+    require_web(app.home, profile)
     args = ["--profile", profile, *(word for patch in patches for word in ("--patch", str(patch)))]
     args += [*(["--no-open"] if no_open else []), *([] if port is None else ["--port", str(port)]), *dsh_args]
 
@@ -65,9 +67,9 @@ def command(
             age.record(app.home, runtime)
 
     def rescue() -> Rescue:
-        return _NoRescue()
+        return app.plugins.rescue(profile, runtime, list(patches), _warn) if app.has("plugins") else _NoRescue()
 
-    serve(launch, rescue, on_launch)
+    serve(launch, rescue, on_launch, _warn)
 
 
 class _NoRescue:

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from typing import Protocol
 
 from dsh_reins.dsh.launch import DshProcess
-from dsh_reins.errors import Refused
+from dsh_reins.errors import Problem, Refused
+from dsh_reins.locale import Text
 
 SETTLE = 2.0
 """Seconds that DSH must outlive its URL: a plugin's crash can come just after it."""
@@ -38,7 +39,12 @@ class Stop(KeyboardInterrupt):
         self.number = number
 
 
-def serve(launch: Callable[[], DshProcess], rescue: Callable[[], Rescue], on_launch: Callable[[], None]) -> None:
+def serve(
+    launch: Callable[[], DshProcess],
+    rescue: Callable[[], Rescue],
+    on_launch: Callable[[], None],
+    warn: Callable[[Text], None],
+) -> None:
     """`on_launch` and `rescue` are first called once DSH is loading, so that their cost does not delay it."""
     with _stop_signals(), suppress(Stop):
         helper = None
@@ -48,7 +54,7 @@ def serve(launch: Callable[[], DshProcess], rescue: Callable[[], Rescue], on_lau
                 if helper is None:
                     on_launch()
                     helper = rescue()
-                if _came_up(dsh, helper, began):
+                if _came_up(dsh, helper, began, warn):
                     while (status := dsh.wait(_TICK)) is None:
                         pass
                     if status in _CLEAN_EXITS:
@@ -61,13 +67,19 @@ def serve(launch: Callable[[], DshProcess], rescue: Callable[[], Rescue], on_lau
                 raise Refused("setup.hung") if status is None else Refused("setup.no_start", status=status)
 
 
-def _came_up(dsh: DshProcess, rescue: Rescue, began: float) -> bool:
+def _came_up(dsh: DshProcess, rescue: Rescue, began: float, warn: Callable[[Text], None]) -> bool:
     deadline = began + rescue.patience()
     while not (url := dsh.wait_url(_TICK)):
         if dsh.returncode is not None or time.monotonic() > deadline:
             return False
     seconds = time.monotonic() - began
-    return dsh.wait(SETTLE) is None and not rescue.started(url, seconds)
+    if dsh.wait(SETTLE) is not None:
+        return False
+    try:
+        return not rescue.started(url, seconds)
+    except (Problem, OSError) as error:  # A full disk, say, is no reason to stop a DSH that works.
+        warn(error.text if isinstance(error, Problem) else Text("base.system", error=error))
+        return True
 
 
 @contextmanager
