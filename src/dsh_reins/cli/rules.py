@@ -8,7 +8,7 @@ from msgspec import Struct
 from dsh_reins.app import App
 from dsh_reins.cli.jsonl import read_lines
 from dsh_reins.cli.options import json_option, pass_app
-from dsh_reins.cli.output import print_json, say, table
+from dsh_reins.cli.output import print_json, progress, say, table
 from dsh_reins.locale import Text, tr
 from dsh_reins.redact import excerpt, redact
 
@@ -84,3 +84,34 @@ def extract(app: App, file: str, as_json: bool) -> None:
     )
     for document in [list(results)] if as_json else results:
         print_json(document)
+
+
+@command.command("score", help=tr("rules.help_score"))
+@click.argument("file", required=False)
+@click.option("--model", metavar="NAME", help=tr("rules.help_model"))
+@click.option("--limit", type=click.IntRange(1), metavar="N", help=tr("rules.help_limit"))
+@json_option
+@pass_app
+def score(app: App, file: str | None, model: str | None, limit: int | None, as_json: bool) -> None:
+    from dsh_reins.rules import scoring
+    from dsh_reins.rules.asking import with_own_key
+
+    cases = scoring.spread(list(read_lines(file or str(scoring.CASES), scoring.Case)), limit)
+    ask = with_own_key(model) if model else None
+    with progress() as step:
+        if ask:
+            step(Text("rules.scoring", count=len(cases)))
+        report = scoring.score(cases, ask)
+    if as_json:
+        return print_json(report)
+    rows = [
+        (
+            Text(f"rules.pass_{row.passes}"),
+            Text(f"rules.language_{row.language}"),
+            f"{row.recall:.1%} ({row.kept}/{row.to_keep})",
+            f"{row.leak:.1%} ({row.leaked}/{row.to_drop})",
+        )
+        for row in report.rows
+    ]
+    table([Text(f"rules.head_{name}") for name in ("pass", "language", "recall", "leak")], rows)
+    return say(Text("rules.unusable", count=report.unusable)) if report.unusable else None

@@ -4,14 +4,13 @@ from dsh_reins.locale import Table
 
 TEXTS: Table = {
     "title": ("Standing rules", "长期规则"),
+    "health_latest": ("{count} in the latest session, {session}.", "最近的会话 {session} 有 {count} 条。"),
+    "health_none": ("None in the latest session.", "最近的会话中没有。"),
     "health_both": (
-        "Read from every message, and by the model before context is lost. Budget: {budget} characters. Your edits: {edits}.",
-        "从每条消息中识别，并在丢失上下文前由模型复查。预算 {budget} 个字符，手动修改 {edits} 条。",
+        "{found} The model checks again before context is lost.",
+        "{found}丢失上下文之前，模型会再复查一遍。",
     ),
-    "health_local": (
-        "Read from every message; the model pass is off. Budget: {budget} characters. Your edits: {edits}.",
-        "从每条消息中识别，模型复查已关闭。预算 {budget} 个字符，手动修改 {edits} 条。",
-    ),
+    "health_local": ("{found} The model pass is off.", "{found}模型复查已关闭。"),
     "count": ("Standing rules ({count}):", "长期规则（{count} 条）："),
     "none": (
         'No standing rules yet. State one in chat, such as "never commit without asking".',
@@ -89,6 +88,32 @@ TEXTS: Table = {
         "Run the local pass on conversations, with no model.\n\nEach line of FILE is JSON with `id` and `messages`, the user's messages in order. Each line out has `id` and `rules`. Use - for stdin.\n\n\b\nExample:\n  reins rules extract chats.jsonl",
         "对一批对话运行本地识别，不调用模型。\n\nFILE 每行一个 JSON，含 `id` 和 `messages`（按顺序排列的用户消息）。输出每行含 `id` 和 `rules`。用 - 表示标准输入。\n\n\b\n示例：\n  reins rules extract chats.jsonl",
     ),
+    "help_score": (
+        "Measure recall and leak on labelled conversations.\n\nEach line of FILE is JSON with `id`, `messages`, `keep` and `drop`. With no FILE, the cases that come with Reins are used; the local pass was tuned on those. With --model, each case costs one call on your DEEPSEEK_API_KEY.\n\n\b\nExample:\n  reins rules score --model deepseek-flash --limit 50",
+        "在带标注的对话上测量召回率和误收率。\n\nFILE 每行一个 JSON，含 `id`、`messages`、`keep` 和 `drop`。省略 FILE 时使用 Reins 自带的用例（本地识别曾针对它们调整过）。加上 --model 后，每个用例会用你的 DEEPSEEK_API_KEY 调用一次模型。\n\n\b\n示例：\n  reins rules score --model deepseek-flash --limit 50",
+    ),
+    "help_model": ("Score the model pass too, with this model.", "同时用这个模型为模型复查打分。"),
+    "help_limit": ("Use only this many cases, spread over the file.", "只用这么多用例，均匀抽取。"),
+    "no_key": ("DEEPSEEK_API_KEY is not set.", "未设置 DEEPSEEK_API_KEY。"),
+    "no_key.hint": (
+        "Set it, and DEEPSEEK_BASE_URL if you use another endpoint.",
+        "请先设置；如果使用其他服务地址，还需设置 DEEPSEEK_BASE_URL。",
+    ),
+    "scoring": ("Asking the model about {count} cases", "正在请模型处理 {count} 个用例"),
+    "unusable": (
+        "Answers that could not be used: {count}. In those cases the local pass stood alone.",
+        "有 {count} 个回答无法使用，这些用例只计本地识别的结果。",
+    ),
+    "head_pass": ("PASS", "方式"),
+    "head_language": ("LANGUAGE", "语言"),
+    "head_recall": ("RECALL", "召回率"),
+    "head_leak": ("LEAK", "误收率"),
+    "pass_local": ("local", "本地"),
+    "pass_model": ("model", "模型"),
+    "pass_both": ("both", "两者"),
+    "language_en": ("English", "英文"),
+    "language_zh": ("Chinese or mixed", "中文或混合"),
+    "language_all": ("all", "全部"),
     "no_sessions": ("None of the {count} latest sessions has a standing rule.", "最近 {count} 个会话都没有长期规则。"),
     "head_session": ("SESSION", "会话"),
     "head_rules": ("RULES", "规则数"),

@@ -9,7 +9,7 @@ from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.rules.language.message import Reading, read
 from dsh_reins.rules.language.sentence import Found
 from dsh_reins.rules.ledger import Ledger, Quote
-from dsh_reins.rules.model_pass import scope_of
+from dsh_reins.rules.model_pass import Ask, findings, scope_of
 from dsh_reins.rules.notes import BY_USER, Note
 from dsh_reins.rules.reach import reach_of
 from dsh_reins.rules.rule import Book, Ended, Rule, Source
@@ -54,6 +54,18 @@ class Chain:
         self.book = self._compile()
         self._transcripts = transcripts
 
+    def consult(self, ask: Ask) -> list[Note]:
+        """The model pass: the notes that it adds. The chain is not held while the model thinks."""
+        with self.lock:
+            messages, rules, had = self.messages, self.book.standing, {note._replace(id=0) for note in self.notes}
+        known = [(rule.source.number - 1, rule.text) for rule in rules if rule.source and rule.by != "user"]
+        keys = list(map(key_of, messages))
+        notes = [
+            Note("quoted", keys[turn], start, end) if by is None else Note("lifted", keys[turn], start, end, keys[by])
+            for turn, start, end, by in findings([message.text for message in messages], known, ask)
+        ]
+        return [note for note in notes if note not in had] + [Note("read", key) for key in keys[-1:]]
+
     def place(self, rule: Rule) -> Note:
         """The user's note behind the rule, or a note of kind `found` for the words that it quotes."""
         return self._places[rule.id]
@@ -90,7 +102,9 @@ class Chain:
         for note in edits:
             turn = turns.get(note.message)
             source = None if turn is None else self._source(turn)
-            text = note.text or ("" if turn is None else self.messages[turn].text[note.start : note.stop])
+            text = note.text or (
+                "" if turn is None else Quote(turn, note.start, note.stop).words(self.messages[turn].text)
+            )
             rule = Rule(f"u{note.id}", text, source, "user", "always", reach_of(text))
             self._places[rule.id] = note
             if note.kind != "dropped":
@@ -102,7 +116,7 @@ class Chain:
 
     def _quoted(self, quote: Quote) -> Rule:
         message = self.messages[quote.turn]
-        text, name = message.text[quote.start : quote.end], f"m{quote.turn + 1}.{quote.start}"
+        text, name = quote.words(message.text), f"m{quote.turn + 1}.{quote.start}"
         self._places[name] = Note("found", key_of(message), quote.start, quote.end)
         return Rule(
             name, text, self._source(quote.turn), "model" if quote.by_model else "local", quote.scope, reach_of(text)

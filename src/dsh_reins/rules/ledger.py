@@ -23,6 +23,10 @@ class Quote(Struct, frozen=True):
     scope: Scope = "always"
     by_model: bool = False
 
+    def words(self, message: str) -> str:
+        """With its full stop, where it runs to the end of its sentence."""
+        return message[self.start : self.end + message.startswith((".", "。", "!", "！"), self.end)]
+
     def overlaps(self, turn: int, start: int, end: int) -> bool:
         return turn == self.turn and start < self.end and self.start < end
 
@@ -110,4 +114,4 @@ def extract(messages: Sequence[str]) -> list[str]:
     ledger = Ledger()
     for text in messages:
         ledger.add(text, read_message(text))
-    return [messages[quote.turn][quote.start : quote.end] for quote in ledger.standing]
+    return [quote.words(messages[quote.turn]) for quote in ledger.standing]

@@ -44,7 +44,3 @@ class Notes:
     def reword(self, note: Note, text: str) -> None:
         with self._store.write(SCHEMA) as db:
             db.execute("UPDATE rule_notes SET text = ? WHERE id = ?", (text, note.id))
-
-    def count(self, *kinds: str) -> int:
-        sql = f"SELECT count(*) FROM rule_notes WHERE kind IN ({', '.join('?' * len(kinds))})"
-        return sum(row[0] for row in self._store.read(SCHEMA, sql, kinds))

@@ -1,7 +1,7 @@
 """Standing rules, for the worker and the command line alike."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -17,7 +17,6 @@ from dsh_reins.health import Check
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Text
 from dsh_reins.redact import redact
-from dsh_reins.rules import model_pass
 from dsh_reins.rules.asking import ask_session
 from dsh_reins.rules.chain import Chain, key_of
 from dsh_reins.rules.matching import breaks
@@ -127,16 +126,11 @@ class Rules:
             refining = chain.refining
         with refining:
             with self._open(session) as (origin, chain):
-                messages, notes, rules = chain.messages, chain.notes, chain.book.standing
-            read = [note for note in notes if note.kind == "read"]
-            if not messages or (not again and any(note.message == key_of(messages[-1]) for note in read)):
+                read = [note for note in chain.notes if note.kind == "read"]
+                unread = [note.message for note in read] != [key_of(message) for message in chain.messages[-1:]]
+            if not (again or unread):
                 return
-            known = [(rule.source.number - 1, rule.text) for rule in rules if rule.source and rule.by != "user"]
-            ask = partial(ask_session, self._link, session)
-            found = model_pass.findings([message.text for message in messages], known, ask)
-            had = {note._replace(id=0) for note in notes}
-            new = [note for finding in found if (note := _noted(finding, messages)) not in had]
-            self._notes.change(origin, [*new, Note("read", key_of(messages[-1]))], read)
+            self._notes.change(origin, chain.consult(partial(ask_session, self._link, session)), read)
         self._changed()
 
     def add(self, session: str, text: str) -> None:
@@ -169,10 +163,23 @@ class Rules:
     def health(self) -> list[Check]:
         settings = self._config.section("rules", Settings)
         title = Text("rules.title")
-        if over := sum(len(fit(chain.book.standing, settings.budget).left_out) for chain in self._chains.values()):
+        newest = self.latest(1)
+        books = [self.book(session) for session in newest] + [chain.book for chain in self._chains.values()]
+        if over := max((len(fit(book.standing, settings.budget).left_out) for book in books), default=0):
             return [Check("rules", title, "warn", Text("rules.over_budget", count=over, budget=settings.budget))]
-        passes = "rules.health_both" if settings.model_pass else "rules.health_local"
-        return [Check("rules", title, "ok", Text(passes, budget=settings.budget, edits=self._notes.count(*BY_USER)))]
+        found = (
+            Text("rules.health_latest", session=newest[0], count=len(books[0].standing))
+            if newest
+            else Text("rules.health_none")
+        )
+        return [
+            Check(
+                "rules",
+                title,
+                "ok",
+                Text("rules.health_both" if settings.model_pass else "rules.health_local", found=found),
+            )
+        ]
 
     def _owner(self, session: str) -> str:
         """The session in which the user speaks."""
@@ -197,15 +204,6 @@ class Rules:
     def _changed(self) -> None:
         self._link.notify("rules.changed", None)
         publish(self._link, "rules")
-
-
-def _noted(finding: model_pass.Finding, messages: Sequence[UserMessage]) -> Note:
-    place = (key_of(messages[finding.turn]), finding.start, finding.end)
-    return (
-        Note("quoted", *place)
-        if finding.lifted_by is None
-        else Note("lifted", *place, key_of(messages[finding.lifted_by]))
-    )
 
 
 def _checked(text: str) -> str:

@@ -1,0 +1,8 @@
+"""Upkeep of DSH's session files."""
+
+from dsh_reins.app import App
+from dsh_reins.sessions.service import Sessions
+
+
+def build(app: App) -> Sessions:
+    return Sessions(app.home, lambda: app.handoff.unfinished() if app.has("handoff") else [])
