@@ -1,0 +1,171 @@
+/**
+ * Holds a session still, between two steps or while it is idle, and asks Python what becomes of it.
+ * Every move happens under such a hold, so a session has one at a time, in the one DSH that has it loaded.
+ */
+import { ReinsError } from '../peer.js'
+import { note } from '../reins.js'
+import { park } from './inbox.js'
+import { gauge, roughTokens, routeKey } from './read.js'
+
+/** @import { Reins } from '../reins.js' */
+/** @import { Dsh } from '../types.js' */
+/** @typedef {{target: string, note: string, askAt: number | null}} Answer */
+
+/** Python announces its long waits. This bounds what a silent worker adds to a step. */
+const PATIENCE_MS = 5000
+const ATTEMPTS = 3
+
+class Hold {
+  /** Python need not hear of a step below this many tokens, while the model stays the same. */
+  askAt = 0
+  route = ''
+  /** A request for a handoff, or for a look at the journal, that waits for the next boundary. @type {{request: unknown} | undefined} */
+  wanted
+  /** The messages that the held step took from the inbox. @type {Dsh[]} */
+  claimed = []
+  /** This process saw the move begin, so its memory of the inbox is whole. */
+  witnessed = false
+  /** A successor may exist: no step runs here unless Python says so. */
+  leaving = false
+  /** Handed off, but its subagents keep it from being archived. */
+  lingering = false
+}
+
+export class Holds {
+  /** @type {WeakMap<object, Hold>} */
+  #holds = new WeakMap()
+  #ctx
+  #reins
+
+  /** @param {Dsh} ctx @param {Reins} reins */
+  constructor(ctx, reins) {
+    this.#ctx = ctx
+    this.#reins = reins
+    // Prepended, so that it comes before DSH's compaction and before its refusal of archived sessions.
+    ctx.on('agent/pre-step', (/** @type {Dsh} */ step, /** @type {() => unknown} */ next) => this.#step(step, next), {
+      prepend: true,
+    })
+    ctx.on('agent/status', (/** @type {Dsh} */ { agent, status }) => {
+      if (status === 'idle') setImmediate(() => this.#rested(agent).catch((error) => this.#report(error)))
+    })
+    ctx.on('agent/disposed', () => setImmediate(() => this.#revisit()))
+    reins.onWorker(ctx, () => this.#revisit())
+  }
+
+  /** @param {Dsh} agent */
+  of(agent) {
+    const hold = this.#holds.get(agent) ?? new Hold()
+    this.#holds.set(agent, hold)
+    return hold
+  }
+
+  /** Gives Python's answer if the session is idle, else null: it is asked at the next boundary. @param {Dsh} agent @param {unknown} request */
+  async request(agent, request) {
+    const hold = this.of(agent)
+    hold.wanted = { request: request ?? hold.wanted?.request ?? null }
+    while (hold.wanted && agent.status === 'idle') {
+      /** @type {Promise<Answer>} */
+      let held
+      try {
+        held = agent.runMaintenance((/** @type {AbortSignal} */ signal) => this.#ask(agent, 0, signal))
+      } catch {
+        await agent.whenIdle() // Other maintenance, such as `/compact`, is under way.
+        continue
+      }
+      return held
+    }
+    return null
+  }
+
+  /** @param {Dsh} payload @param {() => unknown} next */
+  async #step({ agent, messages, step, signal }, next) {
+    if (agent.session.header.origin === 'subagent') return next()
+    const hold = this.of(agent)
+    /** @type {Answer | undefined} */
+    let answer
+    try {
+      if (this.#isOrdinary(agent, hold)) return next()
+      hold.claimed = messages
+      answer = await this.#ask(agent, step, signal)
+    } catch (error) {
+      if (!signal.aborted) this.#report(error)
+    }
+    const { claimed } = hold
+    hold.claimed = []
+    if (answer ? answer.target : signal.aborted || hold.leaving || this.#isArchived(agent)) {
+      park(agent, claimed) // DSH discards the messages of a step that does not run.
+      return { kind: 'reject' }
+    }
+    const decision = /** @type {Dsh} */ (await next())
+    if (!answer?.note || decision.kind !== 'enter') return decision
+    return { ...decision, messages: [...decision.messages, note(answer.note)] }
+  }
+
+  /** DSH's exact measure copies the whole context, so a running total rules out most steps first. @param {Dsh} agent @param {Hold} hold */
+  #isOrdinary({ session }, hold) {
+    if (hold.wanted || hold.leaving || hold.route !== routeKey(session)) return false
+    if (roughTokens(this.#ctx, session) < hold.askAt / 2) return true
+    return this.#ctx.tokenMeter.measure(session).totalTokens < hold.askAt
+  }
+
+  /** A worker that dies is asked again: its successor finishes or undoes what it began. @param {Dsh} agent @param {number} step 0 when idle @param {AbortSignal} signal @returns {Promise<Answer>} */
+  async #ask(agent, step, signal) {
+    const hold = this.of(agent)
+    const request = hold.wanted?.request ?? null
+    hold.wanted = undefined
+    hold.route = ''
+    for (let attempt = 1; ; attempt += 1) {
+      const boundary = {
+        ...gauge(this.#ctx, agent),
+        step,
+        request,
+        archived: this.#isArchived(agent),
+        claimed: hold.claimed.map((message) => message.id),
+      }
+      try {
+        const answer = await this.#reins.request('handoff.boundary', boundary, { signal, timeoutMs: PATIENCE_MS })
+        hold.leaving = Boolean(answer.target)
+        hold.lingering &&= hold.leaving
+        hold.askAt = answer.askAt ?? Number.POSITIVE_INFINITY
+        hold.route = routeKey(agent.session)
+        return answer
+      } catch (error) {
+        const died = error instanceof ReinsError && error.kind === 'worker'
+        if (died && attempt < ATTEMPTS) continue
+        if (hold.witnessed) hold.wanted ??= { request: null }
+        throw error
+      }
+    }
+  }
+
+  /** @param {Dsh} agent */
+  async #rested(agent) {
+    if (agent.session.header.origin === 'subagent') return this.#revisit()
+    if (this.#ctx.agents.get(agent.id) !== agent) return
+    if (this.#isUnsettled(agent)) await this.request(agent, null)
+    else if (!this.of(agent).leaving) this.#reins.notify('handoff.rested', gauge(this.#ctx, agent))
+  }
+
+  #revisit() {
+    for (const agent of this.#ctx.get('agents')?.list() ?? []) {
+      if (this.#isUnsettled(agent)) this.request(agent, null).catch((error) => this.#report(error))
+    }
+  }
+
+  /** @param {Dsh} agent */
+  #isUnsettled(agent) {
+    const hold = this.#holds.get(agent)
+    if (!hold) return false
+    return Boolean(hold.wanted) || hold.lingering || (agent.inbox.hasPending && (hold.leaving || this.#isArchived(agent)))
+  }
+
+  /** @param {Dsh} agent */
+  #isArchived(agent) {
+    return this.#ctx.workspaceRegistry.archivedSessionIds.includes(agent.id)
+  }
+
+  /** The bridge reports a worker that is down. @param {unknown} error */
+  #report(error) {
+    if (!(error instanceof ReinsError && error.kind === 'worker')) this.#reins.tell(this.#reins.wordsOf(error), 'warn')
+  }
+}

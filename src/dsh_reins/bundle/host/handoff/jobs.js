@@ -1,0 +1,44 @@
+/** DSH lets only a job's owner read or stop it, and has no way to change the owner. So its successor acts for it. */
+
+/** @import { Dsh } from '../types.js' */
+
+/** Where each of the job service's methods takes the calling session. */
+const CALLER_AT = { get: 1, read: 1, readAt: 2, kill: 1, wait: 2, remove: 1 }
+
+/** @param {Dsh} job */
+export const isRunning = (job) => job.status === 'running' || job.status === 'stopping'
+
+/** Gives the function that passes one session's jobs to the next. @param {Dsh} ctx @returns {(source: string, target: string) => void} */
+export function lendJobs(ctx) {
+  /** @type {Map<string, {owner: string, heir: string}>} */
+  const lent = new Map()
+
+  ctx.inject(['jobs'], (/** @type {Dsh} */ scope) => {
+    const jobs = scope.jobs[Symbol.for('cordis.original')] ?? scope.jobs
+    /** @param {string} name @param {(call: (...args: unknown[]) => Dsh, args: Dsh[]) => unknown} around */
+    const wrap = (name, around) =>
+      scope.effect(() => {
+        const method = jobs[name]
+        jobs[name] = function (/** @type {unknown[]} */ ...args) {
+          return around(method.bind(this), args)
+        }
+        return () => Object.assign(jobs, { [name]: method })
+      })
+    for (const [name, at] of Object.entries(CALLER_AT)) {
+      wrap(name, (call, args) => {
+        const loan = lent.get(args[0])
+        return call(...(loan && loan.heir === args[at] ? args.with(at, loan.owner) : args))
+      })
+    }
+    wrap('list', (call, [caller]) => [
+      ...[...lent]
+        .filter(([, { heir }]) => heir === caller)
+        .flatMap(([id, { owner }]) => call(owner).filter((/** @type {Dsh} */ job) => job.id === id)),
+      ...call(caller),
+    ])
+  })
+
+  return (source, target) => {
+    for (const { id, owner } of ctx.get('jobs')?.list(source) ?? []) if (owner) lent.set(id, { owner, heir: target })
+  }
+}

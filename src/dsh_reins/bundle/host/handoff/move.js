@@ -1,0 +1,132 @@
+/** The steps of a move. Each may be repeated after a crash, to the same result. */
+import { randomUUID } from 'node:crypto'
+import { note } from '../reins.js'
+import { isRunning } from './jobs.js'
+import { chosenModel, subagentsOf } from './read.js'
+
+/** @import { Dsh } from '../types.js' */
+
+const APPEND = { surfaceOp: 'append' }
+/** Jobs of any other kind may yet start subagents, which DSH would not run under an archived session. */
+const SHELL_JOBS = ['bash', 'pwsh']
+
+/** Loads a session as DSH's own, checking its log. Fails if another DSH has it. @param {Dsh} ctx @param {string} session */
+export async function open(ctx, session) {
+  const { agent, error } = await ctx.sessionController.resolveAgent(session)
+  if (error) throw error
+  return agent
+}
+
+/** Only event types of DSH's own, in an order that its cold read accepts. @param {Dsh} ctx @param {Dsh} session @param {string} brief */
+function seedOf(ctx, session, brief) {
+  /** @param {string} key */
+  const state = (key) => ctx.sessionProjections.stateOf(session, key)
+  const { preset, sandbox, approval } = state('permissions') ?? {}
+  const model = chosenModel(ctx, session)
+  const cwd = state('workingDirectory')
+  const todos = state('todos')
+  const system = session
+    .snapshotEvents()
+    .findLast((/** @type {Dsh} */ { type, data }) => type === 'system/message' && data.message.content.length > 0)
+  const first = { turn: 1, step: 1 }
+  return [
+    preset && { type: 'permission/preset', data: { preset } },
+    sandbox && { type: 'sandbox/mode', data: { mode: sandbox } },
+    approval && { type: 'approval/policy', data: { policy: approval } },
+    model && { type: 'model/selection', data: model },
+    state('plan')?.active && { type: 'plan/mode', data: { active: true } },
+    cwd && cwd !== session.header.cwd && { type: 'working-directory/change', data: { cwd } },
+    { type: 'turn/start', data: { turn: 1 } },
+    { type: 'step/start', data: first },
+    { type: 'system/message', data: { ...first, message: { ...system.data.message, id: randomUUID() } }, ...APPEND },
+    { type: 'user/message', data: note(brief), ...APPEND },
+    todos && { type: 'todo/write', data: { todos } },
+    { type: 'step/end', data: first },
+    { type: 'turn/end', data: { turn: 1, reason: { kind: 'completed' } } },
+  ]
+    .filter(Boolean)
+    .map((event, seq) => ({ ...event, seq, time: Date.now() }))
+}
+
+/** Writes the new session and lets go of it: an agent that we hold would end with this plugin. @param {Dsh} ctx @param {Dsh} source @param {string} sessionId @param {string} brief */
+export async function create(ctx, source, sessionId, brief) {
+  const { session } = source
+  const agentPreset = ctx.get('agentPresets')?.composedPreset(source.ctx)
+  const meta = { cwd: session.header.cwd, parentSession: session.id, ...(agentPreset && { agentPreset }) }
+  const seed = seedOf(ctx, session, brief)
+  const handle = await ctx.agents.withoutInitiator(() => ctx.agents.create({ sessionId, seed, meta }))
+  try {
+    await ctx.sessions.flush(handle.agent.session)
+  } finally {
+    await handle.dispose()
+  }
+}
+
+/** Whether DSH loads the new session from disk, brief and all. @param {Dsh} ctx @param {string} target */
+export async function readBack(ctx, target) {
+  const { agent, error } = await ctx.sessionController.resolveAgent(target)
+  if (error?.code === 'session/writer-held') throw error
+  return Boolean(agent?.session.snapshotEvents().some((/** @type {Dsh} */ { type }) => type === 'user/message'))
+}
+
+/** Title, workspace and pin. @param {Dsh} ctx @param {string} source @param {string} target */
+export async function place(ctx, source, target) {
+  const titles = ctx.get('sessionTitle')
+  const title = titles?.get(ctx.sessions.get(source))?.title
+  if (title && !titles.get(ctx.sessions.get(target))) titles.rename(ctx.sessions.get(target), title)
+  const registry = ctx.workspaceRegistry
+  const workspace = registry.list().find((/** @type {Dsh} */ { sessionIds }) => sessionIds.includes(source))
+  await workspace?.attachSession(target)
+  if (registry.pinnedSessionIds?.includes(source)) await registry.pinSession(target)
+}
+
+/** Each row changes session in one write. Making it anew would lose its id and its timing, and a crash could double it. @param {Dsh} ctx @param {string} source @param {string} target */
+export async function moveSchedules(ctx, source, target) {
+  const schedule = ctx.get('schedule')
+  if (!(await schedule?.list({ sessionId: source }))?.length) return
+  await schedule.serialize(async () => {
+    const tasks = (await schedule.getDomain()).table('tasks')
+    for (const [id, task] of [...tasks.entries()]) {
+      if (task.sessionId === source) await tasks.put(id, { ...task, sessionId: target })
+    }
+    schedule.emitChanged()
+  })
+}
+
+/** @param {Dsh} ctx @param {Dsh} source @param {Dsh} target @param {{rounds: number, armed: boolean}} kept */
+export function takeGoal(ctx, source, target, { rounds, armed }) {
+  const goals = ctx.get('goals')
+  const { objective, phase, blockedReason } = goals.disarm(source)
+  if (goals.get(target)) return
+  const goal = goals.create(target, { objective, maxGoalRounds: rounds })
+  if (phase === 'paused') goals.pause(target, goal)
+  else if (phase === 'blocked') goals.block(target, goal, blockedReason)
+  else if (!armed) goals.disarm(target)
+}
+
+/**
+ * Links the source to its successor, and archives it unless that would stall work under it. Never with `stopActivity`,
+ * which kills jobs.
+ * @param {Dsh} ctx @param {Dsh} source @param {Dsh} link
+ */
+export async function retire(ctx, source, link) {
+  const { session } = source
+  if (!session.snapshotEvents().some((/** @type {Dsh} */ { data }) => data.id === link.id)) {
+    session.append('user/message', link, APPEND)
+    await ctx.sessions.flush(session)
+  }
+  const jobs = (ctx.get('jobs')?.list(session.id) ?? []).filter(isRunning)
+  const delegates = jobs.some((/** @type {Dsh} */ job) => job.owner === session.id && !SHELL_JOBS.includes(job.kind))
+  if (delegates || subagentsOf(ctx, session.id).length > 0) return false
+  // The held turn is about to end, and shell jobs run on in an archived session.
+  /** @param {Dsh} asked @param {() => Promise<Dsh[]>} next */
+  const overlook = async ({ sessionId }, next) =>
+    (await next()).filter(({ kind }) => sessionId !== session.id || !['turn', 'job'].includes(kind))
+  const stop = ctx.on('workspace/session-activity', overlook, { prepend: true })
+  try {
+    await ctx.workspaceRegistry.archiveSession(session.id)
+    return true
+  } finally {
+    stop()
+  }
+}

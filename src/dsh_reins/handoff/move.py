@@ -1,0 +1,100 @@
+"""The move. The bundle holds the source still for the whole of it.
+
+The new session's log is the commit point. Whatever fails or is killed, the next look at the journal finds either a
+target that DSH loads, and finishes, or none, and gives the source back its messages. Every step may be repeated.
+"""
+
+import os
+import time
+import uuid
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from dsh_reins.dsh.host import Link, publish
+from dsh_reins.dsh.host.handoff import Boundary, KeptGoal, Message, Owed, Request, State, Steps
+from dsh_reins.errors import Problem, Refused
+from dsh_reins.handoff.journal import Journal, Move
+from dsh_reins.handoff.transcript import CARRY_ON
+from dsh_reins.handoff.writer import Draft
+from dsh_reins.locale import Language, Text
+from dsh_reins.redact import redact
+
+
+class Mover(Struct, frozen=True):
+    link: Link
+    journal: Journal
+    language: Language
+
+    def move(self, at: Boundary, request: Request, write: Callable[[State], Draft]) -> str:
+        """Gives the new session. Raises if the source stays, as it was."""
+        steps = Steps(self.link, at.session, f"session-{uuid.uuid4()}")
+        state = steps.begin()
+        move = _planned(steps.target, at, request, state)
+        self.journal.begin(move)
+        failure: Problem = Refused("handoff.unreadable")
+        try:
+            draft = write(state)
+            move = self.journal.update(move, request=draft.material.request, touched=draft.material.touched)
+            steps.create(draft.text)
+        except Problem as problem:
+            failure = problem
+        if not self.settle(move, goal=request.goal):
+            raise failure
+        return move.target
+
+    def settle(self, move: Move, goal: str = "") -> bool:
+        """Finish a move that was begun, or undo it. True if it stands."""
+        steps = Steps(self.link, move.source, move.target)
+        if not steps.read_back():
+            steps.abandon(move.owed)
+            self.journal.undo(move)
+            return False
+        steps.place()
+        opening = self._opening(move, goal or move.goal)
+        steps.carry_on(opening=opening, owed=move.owed, goal=move.kept_goal, wake=bool(opening or move.step))
+        move = self.journal.update(move, state="moved")
+        publish(self.link, "handoff", {"source": move.source, "target": move.target})
+        self.retire(move)
+        return True
+
+    def retire(self, move: Move) -> None:
+        steps = Steps(self.link, move.source, move.target)
+        Steps(self.link, move.source, self.journal.current(move.source)).move_schedules()
+        link = Message(f"{move.target}-link", Text("handoff.link", target=move.target).render(self.language))
+        if steps.retire(link):
+            self.journal.update(move, state="retired")
+
+    def forward(self, source: str) -> str:
+        """Pass on what reached a session after it moved: a prompt, or a job's or a subagent's result."""
+        current = self.journal.current(source)
+        Steps(self.link, source, current).carry_on(wake=True)
+        return current
+
+    def _opening(self, move: Move, goal: str) -> list[Message]:
+        if goal:
+            return [Message(f"{move.target}-goal", goal, from_user=True)]
+        if move.step > 1:
+            return [Message(f"{move.target}-{CARRY_ON}", Text("handoff.carry_on").render(self.language))]
+        return []
+
+
+def _planned(target: str, at: Boundary, request: Request, state: State) -> Move:
+    kept = None
+    if (goal := state.goal) and goal.phase != "complete":
+        # Rounds already used stay used, so that handoffs cannot stretch the limit. DSH accepts no fewer than one.
+        left = goal.max_goal_rounds - goal.rounds_started
+        kept = KeptGoal(rounds=max(left, 1), armed=goal.activation == "armed" and left > 0)
+    return Move(
+        source=at.session,
+        target=target,
+        time=time.time() * 1000,
+        worker=os.getpid(),
+        by=request.by,
+        title=redact(at.title),
+        tokens=at.tokens,
+        step=at.step,
+        owed=Owed((*at.claimed, *state.queued), state.seq),
+        kept_goal=kept,
+        goal=redact(request.goal),
+    )

@@ -1,0 +1,232 @@
+"""What DSH, the agent and the user can ask of handoff."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from msgspec import Struct
+
+from dsh_reins.config import Config
+from dsh_reins.dsh import logs
+from dsh_reins.dsh.host import HostError, publish, tell
+from dsh_reins.dsh.host import handoff as host
+from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge, Request, State
+from dsh_reins.errors import BadInput, Problem, Refused
+from dsh_reins.handoff import history, pressure
+from dsh_reins.handoff.chains import Chains, Unfinished
+from dsh_reins.handoff.journal import Pressure
+from dsh_reins.handoff.move import Mover
+from dsh_reins.handoff.quote import BYTES_PER_TOKEN, size
+from dsh_reins.handoff.settings import HandoffSettings
+from dsh_reins.handoff.transcript import Transcript
+from dsh_reins.handoff.writer import Draft, Writer
+from dsh_reins.health import Check
+from dsh_reins.locale import Language, Text
+from dsh_reins.redact import redact
+
+GOAL_CHARS = 4000
+_MOVE_SECONDS = 900
+
+
+class Preview(Struct, frozen=True):
+    rules: list[str]
+    body: str
+    text: str
+    """The whole brief."""
+    through: int
+    room: int
+    """The most that the body may grow to, in tokens."""
+
+
+class Handoff:
+    def __init__(self, writer: Writer, config: Config, language: Callable[[], Language]) -> None:
+        self._writer = writer
+        self._link, self._journal = writer.link, writer.journal
+        self._config = config
+        self._language = language
+        self.chains = Chains(writer.home, writer.lineage, writer.journal)
+        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._failed: set[str] = set()
+        """Sessions that could not be moved. DSH compacts them rather than have us try at every step."""
+
+    def at_boundary(self, at: Boundary) -> Answer:
+        """Decide what becomes of a session that the bundle is holding."""
+        with self._locks[at.session]:  # A withdrawn request for this session may still be winding down.
+            mover = Mover(self._link, self._journal, self._language())
+            if target := self._successor(mover, at):
+                return Answer(target=target)
+            levels = pressure.levels_of(at)
+            stay = Answer(ask_at=levels.invite if levels else None)
+            if at.request:
+                return Answer(target=self._move(mover, at, at.request))
+            if not levels or not at.step or at.tokens < levels.invite or at.archived:
+                return stay
+            self.note_pressure(at)
+            if self._why_not_automatic(at):
+                return stay
+            if at.tokens >= levels.move:
+                return Answer(target=self._move(mover, at, Request(by="pressure")))
+            if self._journal.invite(at.session):
+                return Answer(ask_at=levels.invite, note=Text("handoff.invitation").render(self._language()))
+            return stay
+
+    def agent_asks(self, session: str, notes: str, *, is_subagent: bool) -> Text:
+        if is_subagent or self._writer.lineage.aside_parent(session):
+            raise Refused("handoff.not_top_level")
+        if reason := self._why_not_automatic(host.gauge(self._link, session)):
+            raise Refused(reason)
+        host.hold(self._link, session, Request(by="agent", notes=notes), _MOVE_SECONDS)
+        return Text("handoff.accepted")
+
+    def user_asks(self, session: str, goal: str = "", brief: str = "", through: int = 0) -> str:
+        """Gives the new session; nothing if the source is busy, and moves after its present step."""
+        self._check_request(session, goal)
+        request = Request(by="user", goal=goal, brief=brief, through=through)
+        if brief:  # Refuse an overlong edit now, while the user still has it open.
+            gauge, state = host.gauge(self._link, session), host.describe(self._link, session)
+            self._writer.check_length(gauge, state, request, self._language())
+        answer = host.hold(self._link, session, request, _MOVE_SECONDS)
+        return answer.target if answer else ""
+
+    def preview(self, session: str, goal: str = "", *, live: bool) -> Preview:
+        """Without a running DSH it is the plain brief, and knows nothing of jobs or of DSH's goal."""
+        if live:
+            self._check_request(session, goal)
+        state = host.describe(self._link, session) if live else State()
+        source = self._writer.read(session)
+        gauge = host.gauge(self._link, session) if live else source.gauge
+        request = Request(by="user", goal=goal)
+        ask_model = live and self._settings().summary
+        draft = self._writer.draft(source, gauge, state, request, self._language(), ask_model=ask_model, preview=live)
+        room = (draft.limit - size(draft.head)) // BYTES_PER_TOKEN
+        return Preview([redact(rule) for rule in draft.rules], draft.body, redact(draft.text), state.seq, room)
+
+    def restore(self, session: str) -> str:
+        """Bring back a session that handed off or, if this one never did, the one that it came from."""
+        move = self._journal.leaving(session) or self._journal.arriving(session)
+        if not move or move.state in ("begun", "restored"):
+            raise Refused("handoff.nothing_to_restore")
+        with self._locks[move.source]:
+            host.restore(self._link, move.source)
+            self._journal.update(move, state="restored")
+        publish(self._link, "handoff", {"source": move.target, "target": move.source})
+        return move.source
+
+    def recover(self) -> None:
+        """Have each unsettled move looked at. One whose source another DSH has loaded is that DSH's to settle."""
+        for move in self._journal.unsettled():
+            try:
+                host.hold(self._link, move.source, None, _MOVE_SECONDS)
+            except HostError as error:
+                if error.kind == "session/not-found":
+                    self._journal.update(move, state="retired")
+                elif error.kind != "session/writer-held":
+                    tell(self._link, error.text)
+
+    def history(self, session: str, query: str, ref: str, offset: int) -> str:
+        lineage = self._writer.lineage
+        session = lineage.aside_parent(session) or session
+        earlier = lineage.chain(session)[: lineage.generation(session) - 1]
+        if not earlier:
+            raise Refused("handoff.no_history")
+        if ref:
+            generation, seq = history.parse_ref(ref)
+            if not 1 <= generation <= len(earlier):
+                raise BadInput("handoff.bad_ref", ref=ref)
+            return history.read(self._writer.read(earlier[generation - 1]), seq, offset)
+        gaps: list[str] = []
+
+        def transcripts() -> Iterator[Transcript]:
+            for generation, other in enumerate(earlier, 1):
+                try:
+                    yield self._writer.read(other)
+                except Problem as problem:
+                    gaps.append(f"Generation {generation} was not searched: {problem.reason.render('en')}")
+
+        return "\n".join((history.search(transcripts(), query, offset), *gaps))
+
+    def note_pressure(self, gauge: Gauge) -> None:
+        if levels := pressure.levels_of(gauge):
+            self._journal.note_pressure(Pressure(gauge.session, redact(gauge.title), gauge.tokens, levels.threshold))
+
+    def status(self, session: str) -> list[Text]:
+        """For `/reins`."""
+        try:
+            lines = [Text("handoff.status_generation", generation=self._writer.lineage.generation(session))]
+            try:
+                gauge, is_web = host.gauge(self._link, session), True
+            except Refused:
+                gauge, is_web = Gauge(session=session), False
+                with suppress(Problem):
+                    gauge = self._writer.read(session).gauge
+            if levels := pressure.levels_of(gauge):
+                share = gauge.tokens / levels.threshold
+                lines.append(Text("handoff.status_pressure", tokens=gauge.tokens, share=share, of=levels.threshold))
+            if reason := self._why_not_automatic(gauge) if is_web else "handoff.not_top_level":
+                lines.append(Text(reason))
+            elif levels:
+                lines.append(Text("handoff.status_levels", invite=levels.invite, move=levels.move))
+        except Problem as problem:
+            return [problem.text]
+        return lines
+
+    def unfinished(self) -> list[Unfinished]:
+        return self.chains.unfinished()
+
+    def health(self) -> list[Check]:
+        return self.chains.health(automatic=self._settings().automatic)
+
+    def _successor(self, mover: Mover, at: Boundary) -> str:
+        """Settle whatever move the session is already part of."""
+        if not (move := self._journal.leaving(at.session)):
+            return ""
+        if move.state == "begun":
+            return move.target if mover.settle(move) else ""
+        if move.state == "retired" and not at.archived:  # The user took it out of DSH's archive.
+            self._journal.update(move, state="restored")
+            publish(self._link, "handoff")
+            return ""
+        target = mover.forward(at.session)
+        if move.state == "moved":
+            mover.retire(move)
+        return target
+
+    def _move(self, mover: Mover, at: Boundary, request: Request) -> str:
+        def write(state: State) -> Draft:
+            source = self._writer.read(at.session)
+            return self._writer.draft(source, at, state, request, mover.language, ask_model=self._settings().summary)
+
+        try:
+            return mover.move(at, request, write)
+        except Problem as problem:
+            if request.by != "user":
+                self._failed.add(at.session)
+            raise Refused("handoff.failed", reason=problem.text) from problem
+
+    def _why_not_automatic(self, gauge: Gauge) -> str:
+        """A locale key. Every path but the user's own request goes through here."""
+        if not self._settings().automatic:
+            return "handoff.off"
+        if gauge.session in self._failed:
+            return "handoff.failed_before"
+        if self._journal.was_restored(gauge.session):
+            return "handoff.was_restored"
+        if self._journal.arriving(gauge.session) and pressure.in_grace(gauge):
+            return "handoff.in_grace"
+        return ""
+
+    def _check_request(self, session: str, goal: str) -> None:
+        if len(goal) > GOAL_CHARS:
+            raise BadInput("handoff.long_goal", limit=GOAL_CHARS)
+        if (current := self._journal.current(session)) != session:
+            # It may have left the archive since, which only a look at the live session shows.
+            answer = host.hold(self._link, session, None, _MOVE_SECONDS)
+            if not answer or answer.target:
+                raise Refused("handoff.already", target=current)
+        log = logs.find(self._writer.home, session)
+        if log and logs.header(log).origin == "subagent":
+            raise Refused("handoff.not_top_level")
+
+    def _settings(self) -> HandoffSettings:
+        return self._config.section("handoff", HandoffSettings)

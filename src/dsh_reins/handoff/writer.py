@@ -1,0 +1,156 @@
+"""Gathers what a brief needs from the logs, the standing rules and the model."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dsh_reins.dsh import logs
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.host import Link, tell
+from dsh_reins.dsh.host.handoff import Gauge, Request, State
+from dsh_reins.errors import BadInput, Problem, Refused
+from dsh_reins.handoff import brief, transcript
+from dsh_reins.handoff.brief import RECENT_TURNS, Material
+from dsh_reins.handoff.journal import Journal
+from dsh_reins.handoff.pressure import brief_tokens
+from dsh_reins.handoff.quote import BYTES_PER_TOKEN, cut, size
+from dsh_reins.handoff.summary import summarise
+from dsh_reins.handoff.touched import ShellEffects, Touched, touched_in
+from dsh_reins.handoff.transcript import Transcript, Turn
+from dsh_reins.lineage import Lineage
+from dsh_reins.locale import Language, Text
+from dsh_reins.redact import redact
+
+_READING_SECONDS = 120
+_REQUEST_BYTES = 12_000
+_PREVIEW_SHARE = 0.8
+"""A preview leaves room for the user's additions, and for what happens while they edit."""
+
+
+class Quoted(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+class Rules(Protocol):
+    def standing(self, session: str) -> Sequence[Quoted]: ...
+
+    def refine(self, session: str) -> object: ...
+
+
+class Draft(Struct, frozen=True):
+    head: str
+    body: str
+    rules: list[str]
+    material: Material
+    limit: int
+    """For head and body together, in bytes."""
+
+    @property
+    def text(self) -> str:
+        return cut(f"{self.head}\n\n{self.body}", self.limit)
+
+
+class Writer(Struct, frozen=True):
+    home: Home
+    link: Link
+    lineage: Lineage
+    journal: Journal
+    rules: Rules
+    effects_of: ShellEffects
+
+    def read(self, session: str) -> Transcript:
+        self.link.extend(_READING_SECONDS)
+        if not (log := logs.find(self.home, session)):
+            raise BadInput("base.no_session", session=session, home=self.home.path)
+        return transcript.read(log, self.lineage.generation(session))
+
+    def draft(
+        self,
+        source: Transcript,
+        gauge: Gauge,
+        state: State,
+        request: Request,
+        language: Language,
+        *,
+        ask_model: bool,
+        preview: bool = False,
+    ) -> Draft:
+        session = gauge.session
+        if not (source.turns or source.brief):
+            raise Refused("handoff.empty")
+        if ask_model and not request.brief:
+            self._refine_rules(session)
+        limit = brief_tokens(gauge) * BYTES_PER_TOKEN
+        material = self._material(source, session)
+        rules = [rule.text for rule in self.rules.standing(session)]
+        head = self._head(gauge, _goal(request, state, mid_turn=material.mid_turn), rules, language)
+        room = limit - size(head) - 2
+        if request.brief:
+            body = brief.edited_body(request.brief, _since(source.turns, request.through), room, language)
+        else:
+            summary = self._summary(state, material, limit) if ask_model else ""
+            notes = "\n\n".join(filter(None, (request.notes, summary))) or material.earlier_notes
+            body = brief.body(material, state.running, notes, int(room * _PREVIEW_SHARE) if preview else room, language)
+        return Draft(head, body, rules, material, limit)
+
+    def check_length(self, gauge: Gauge, state: State, request: Request, language: Language) -> None:
+        rules = [rule.text for rule in self.rules.standing(gauge.session)]
+        head = self._head(gauge, _goal(request, state, mid_turn=True), rules, language)
+        over = size(f"{head}\n\n{request.brief}") - brief_tokens(gauge) * BYTES_PER_TOKEN
+        if over > 0:
+            raise BadInput("handoff.too_long", over=over // BYTES_PER_TOKEN + 1, limit=brief_tokens(gauge))
+
+    def _head(self, gauge: Gauge, goal: str | Text, rules: list[str], language: Language) -> str:
+        moving = self.journal.leaving(gauge.session)
+        generation = self.lineage.generation(moving.target) if moving else len(self.lineage.chain(gauge.session)) + 1
+        return brief.head(generation, goal, rules, brief_tokens(gauge) * BYTES_PER_TOKEN, language)
+
+    def _material(self, source: Transcript, session: str) -> Material:
+        arrival = self.journal.arriving(session)
+        turns, earlier = source.turns, arrival
+        while earlier and len(turns) < RECENT_TURNS:
+            try:
+                turns = self.read(earlier.source).turns + turns
+            except Problem:
+                break  # A generation that was removed or damaged takes only its own turns with it.
+            earlier = self.journal.arriving(earlier.source)
+        said = []
+        if source.turns and not (last := source.turns[-1]).ending:
+            said = [arrival.request] if arrival and last.resumed else []
+            said += [redact(entry.text) for entry in last.entries if entry.kind == "user"]
+        return Material(
+            turns=turns,
+            request=cut("\n\n".join(filter(None, said)), _REQUEST_BYTES),
+            todos=source.todos if len(source.turns) - source.todos_turn < RECENT_TURNS else (),
+            touched=touched_in(source, arrival.touched if arrival else Touched(), self.effects_of),
+            earlier_notes=brief.notes_in(source.brief),
+        )
+
+    def _refine_rules(self, session: str) -> None:
+        try:
+            self.rules.refine(session)
+        except Problem as problem:
+            tell(self.link, problem.text)
+
+    def _summary(self, state: State, material: Material, limit: int) -> str:
+        try:
+            return summarise(self.link, state.route, material, limit) if state.route else ""
+        except Problem as problem:
+            tell(self.link, Text("handoff.plain_brief", reason=problem.reason), "info")
+            return ""
+
+
+def _goal(request: Request, state: State, *, mid_turn: bool) -> str | Text:
+    if request.goal:
+        return request.goal
+    if state.goal and state.goal.phase == "active":
+        return state.goal.objective
+    return Text("handoff.brief_goal_turn" if mid_turn else "handoff.brief_goal_none")
+
+
+def _since(turns: Sequence[Turn], seq: int) -> list[Turn]:
+    later = (turn for turn in turns if turn.entries[-1].seq >= seq)
+    return [replace(turn, entries=[entry for entry in turn.entries if entry.seq >= seq]) for turn in later]
