@@ -47,7 +47,9 @@ def head(generation: int, goal: str | Text, rules: Sequence[str], limit: int, la
         kept.append(Text("handoff.brief_more_rules", count=len(rules) - len(kept)).render(language))
     sections = (
         Text("handoff.brief_intro", generation=generation).render(language),
-        _section("goal", [goal.render(language) if isinstance(goal, Text) else cut(redact(goal), limit // 10)], language),
+        _section(
+            "goal", [goal.render(language) if isinstance(goal, Text) else cut(redact(goal), limit // 10)], language
+        ),
         _section("rules", kept, language),
     )
     return "\n\n".join(filter(None, sections))

@@ -108,7 +108,9 @@ class Journal:
 
     def note_pressure(self, pressure: Pressure) -> None:
         with self._store.write(SCHEMA) as db:
-            db.execute("REPLACE INTO pressure VALUES (?, ?, ?, ?, ?)", (*msgspec.structs.astuple(pressure), time.time()))
+            db.execute(
+                "REPLACE INTO pressure VALUES (?, ?, ?, ?, ?)", (*msgspec.structs.astuple(pressure), time.time())
+            )
             kept = "SELECT session FROM pressure ORDER BY time DESC LIMIT ?"
             db.execute(f"DELETE FROM pressure WHERE session NOT IN ({kept})", (_PRESSURES_KEPT,))
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from dsh_reins.dsh.host import Link, publish
+from dsh_reins.dsh.host import HostError, Link, publish, tell
 from dsh_reins.dsh.host.handoff import Boundary, KeptGoal, Message, Owed, Request, State, Steps
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.handoff.journal import Journal, Move
@@ -50,7 +50,11 @@ class Mover(Struct, frozen=True):
             steps.abandon(move.owed)
             self.journal.undo(move)
             return False
-        steps.place()
+        for step in (steps.place, steps.move_schedules):
+            try:
+                step()
+            except HostError as error:  # The work matters more. Schedules that stay still reach the target.
+                tell(self.link, error.text)
         opening = self._opening(move, goal or move.goal)
         steps.carry_on(opening=opening, owed=move.owed, goal=move.kept_goal, wake=bool(opening or move.step))
         move = self.journal.update(move, state="moved")
@@ -59,10 +63,8 @@ class Mover(Struct, frozen=True):
         return True
 
     def retire(self, move: Move) -> None:
-        steps = Steps(self.link, move.source, move.target)
-        Steps(self.link, move.source, self.journal.current(move.source)).move_schedules()
         link = Message(f"{move.target}-link", Text("handoff.link", target=move.target).render(self.language))
-        if steps.retire(link):
+        if Steps(self.link, move.source, move.target).retire(link):
             self.journal.update(move, state="retired")
 
     def forward(self, source: str) -> str:

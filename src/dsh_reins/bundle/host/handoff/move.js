@@ -126,6 +126,9 @@ export async function retire(ctx, source, link) {
   try {
     await ctx.workspaceRegistry.archiveSession(session.id)
     return true
+  } catch (error) {
+    if (Object(error).name === 'WorkspaceActiveSessionError') return false
+    throw error
   } finally {
     stop()
   }

@@ -1,0 +1,25 @@
+/** Handoff: the editable preview, following the move, and a session's place in its chain. */
+import { fill, h } from '../kit/dsh.js'
+import { GenerationButton, MovedOn } from './chain.js'
+import { DraftCarrier, follow } from './follow.js'
+import { PreviewHost, previewInstead } from './preview.js'
+
+/** @import { Dsh } from '../types.js' */
+
+/** @param {Dsh} root */
+export function attach(root) {
+  fill(root, { name: 'shell.overlay', id: 'reins-handoff' }, PreviewHost)
+  root.inject(['commandUi'], previewInstead)
+  root.inject(['uiWorkspace'], (/** @type {Dsh} */ ctx) => {
+    follow(ctx)
+    /** @param {string} session */
+    const open = (session) => ctx.uiWorkspace.openSession(session)
+    fill(ctx, { name: 'conversation.session.header.utilities', id: 'reins-generation' }, ({ sessionId }) =>
+      h(GenerationButton, { sessionId, open }),
+    )
+    fill(ctx, { name: 'conversation.input.dock', id: 'reins-moved-on' }, ({ sessionId }) =>
+      h(MovedOn, { sessionId, open }),
+    )
+    fill(ctx, { name: 'conversation.input.dock', id: 'reins-draft' }, DraftCarrier)
+  })
+}
