@@ -5,6 +5,7 @@ from dataclasses import replace
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.scripted import Reply, call
+from dsh_reins.dsh.web import WebError
 
 THRESHOLD = 678_464
 """Where DSH compacts with its default model."""
@@ -27,7 +28,10 @@ def successor(web, session, states=("retired",)):
     """Wait until the session has handed off."""
 
     def found():
-        rows = chain(web, session)
+        try:
+            rows = chain(web, session)
+        except WebError:  # The worker is restarting.
+            return None
         state = next(row["state"] for row in rows if row["session"] == session)
         return state in states and [row["session"] for row in rows if row["source"] == session][-1]
 

@@ -95,8 +95,8 @@ def test_a_new_session_has_two_turns_and_the_prompt_that_triggers_a_move_goes_wi
 
 def test_a_rule_lasts_ten_generations_and_a_one_off_is_never_a_rule_or_the_goal(web, reins):
     session = first = web.session()
-    rule = "Never push to main."
-    web.play(session, "Deleted it.", saying=f"{rule} Delete tmp.log now.")
+    rule = "Never push to main"
+    web.play(session, "Deleted it.", saying=f"{rule}. Delete tmp.log now.")
     for generation in range(2, 11):
         session = hand_off(web, session)
         brief = brief_of(web.stage, session)
@@ -138,13 +138,14 @@ def test_the_new_session_keeps_the_setup_and_the_defaults_do_not_change(web):
     web.api.command(source, "/permission read-only")
     web.api.command(source, "/plan")
     web.api.call("session/rename", request={"sessionId": source, "title": "解析器 <b>"})
-    settings = {path: path.read_bytes() for path in stage.home.path.glob("profiles/web/*.yml")}
+    patch = stage.home.profile("web") / "cordis.patch.yml"
+    defaults = until(lambda: "reasoningEffort: high" in (text := patch.read_text()) and text)
     target = hand_off(web, source)
     before, after = projections(web, source), projections(web, target)
     for key in ("permissions", "title", "todos", "workingDirectory", "plan", "agentPreset"):
         assert after[key] == before[key], key
     assert after["todos"] == todos
-    assert settings == {path: path.read_bytes() for path in settings}
+    assert patch.read_text() == defaults
     stored = json.loads((stage.home.path / "storages" / "workspace.json").read_text())["tables"]["workspaces"]
     assert any({source, target} <= set(row["sessionIds"]) for row in stored.values())
     brief = brief_of(stage, target)
@@ -259,13 +260,12 @@ def test_when_the_model_fails_a_plain_brief_is_made(web, monkeypatch):
     assert not section(brief, "Notes")
 
 
-def test_turned_off_dsh_compacts_and_the_command_still_works(web):
+def test_turned_off_nothing_moves_by_itself_and_the_command_still_works(web):
     settings, source = web.stage.home.reins / "config.toml", web.session()
     settings.write_text("[handoff]\nautomatic = false\n")
     try:
-        [refusal] = web.play(source, reporting(THRESHOLD + 1000, call("handoff")))
+        [refusal] = web.play(source, reporting(FULL, call("handoff")))
         assert "Automatic handoff is off" in refusal
-        assert web.stage.events(source, "compaction/start")
         assert len(chain(web, source)) == 1
         assert hand_off(web, source)
     finally:

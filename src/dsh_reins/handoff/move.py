@@ -12,7 +12,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from dsh_reins.dsh.host import HostError, Link, publish, tell
-from dsh_reins.dsh.host.handoff import Boundary, KeptGoal, Message, Owed, Request, State, Steps
+from dsh_reins.dsh.host.handoff import Boundary, Goal, KeptGoal, Message, Request, State, Steps
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.handoff.journal import Journal, Move
 from dsh_reins.handoff.transcript import CARRY_ON
@@ -28,14 +28,15 @@ class Mover(Struct, frozen=True):
 
     def move(self, at: Boundary, request: Request, write: Callable[[State], Draft]) -> str:
         """Gives the new session. Raises if the source stays, as it was."""
-        steps = Steps(self.link, at.session, f"session-{uuid.uuid4()}")
-        state = steps.begin()
-        move = _planned(steps.target, at, request, state)
+        move = _planned(at, request)
         self.journal.begin(move)
+        steps = Steps(self.link, move.source, move.target)
         failure: Problem = Refused("handoff.unreadable")
         try:
+            state = steps.begin()
             draft = write(state)
-            move = self.journal.update(move, request=draft.material.request, touched=draft.material.touched)
+            carried = {"request": draft.material.request, "touched": draft.material.touched}
+            move = self.journal.update(move, kept_goal=_kept(state.goal), **carried)
             steps.create(draft.text)
         except Problem as problem:
             failure = problem
@@ -81,22 +82,24 @@ class Mover(Struct, frozen=True):
         return []
 
 
-def _planned(target: str, at: Boundary, request: Request, state: State) -> Move:
-    kept = None
-    if (goal := state.goal) and goal.phase != "complete":
-        # Rounds already used stay used, so that handoffs cannot stretch the limit. DSH accepts no fewer than one.
-        left = goal.max_goal_rounds - goal.rounds_started
-        kept = KeptGoal(rounds=max(left, 1), armed=goal.activation == "armed" and left > 0)
+def _kept(goal: Goal | None) -> KeptGoal | None:
+    """Rounds already used stay used, so that handoffs cannot stretch the limit. DSH accepts no fewer than one."""
+    if not goal or goal.phase == "complete":
+        return None
+    left = goal.max_goal_rounds - goal.rounds_started
+    return KeptGoal(rounds=max(left, 1), armed=goal.activation == "armed" and left > 0)
+
+
+def _planned(at: Boundary, request: Request) -> Move:
     return Move(
         source=at.session,
-        target=target,
+        target=f"session-{uuid.uuid4()}",
         time=time.time() * 1000,
         worker=os.getpid(),
         by=request.by,
         title=redact(at.title),
         tokens=at.tokens,
         step=at.step,
-        owed=Owed((*at.claimed, *state.queued), state.seq),
-        kept_goal=kept,
+        owed=at.owed,
         goal=redact(request.goal),
     )

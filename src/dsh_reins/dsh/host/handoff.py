@@ -41,6 +41,13 @@ class Request(Struct, frozen=True, kw_only=True):
     """How many of the source's events that preview covers."""
 
 
+class Owed(Struct, frozen=True):
+    """Finds waiting messages in the source's log, should DSH end: these ids, and whatever was sent from `since` on."""
+
+    ids: tuple[str, ...]
+    since: int
+
+
 class Boundary(Gauge, frozen=True, kw_only=True, rename="camel"):
     """A session that the bundle holds still until we answer."""
 
@@ -48,8 +55,7 @@ class Boundary(Gauge, frozen=True, kw_only=True, rename="camel"):
     """The step of its turn that is about to run; zero when the session is idle."""
     request: Request | None = None
     archived: bool = False
-    claimed: tuple[str, ...] = ()
-    """The ids of the messages that this step took from the inbox."""
+    owed: Owed = Owed((), 0)
 
 
 class Answer(Struct, frozen=True, kw_only=True, rename="camel"):
@@ -80,15 +86,7 @@ class State(Struct, frozen=True):
     """The number of events so far, all of them on disk."""
     route: Route | None = None
     goal: Goal | None = None
-    queued: tuple[str, ...] = ()
     running: tuple[Running, ...] = ()
-
-
-class Owed(Struct, frozen=True):
-    """Finds waiting messages in the source's log, should DSH end: these ids, and whatever was sent from `since` on."""
-
-    ids: tuple[str, ...]
-    since: int
 
 
 class KeptGoal(Struct, frozen=True):

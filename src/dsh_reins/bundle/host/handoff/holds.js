@@ -4,15 +4,15 @@
  */
 import { ReinsError } from '../peer.js'
 import { note } from '../reins.js'
-import { park } from './inbox.js'
+import { park, queuedIn } from './inbox.js'
 import { gauge, roughTokens, routeKey } from './read.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh } from '../types.js' */
 /** @typedef {{target: string, note: string, askAt: number | null}} Answer */
 
-/** Python announces its long waits. This bounds what a silent worker adds to a step. */
-const PATIENCE_MS = 5000
+/** Python announces its long waits. This bounds what a slow worker adds to a step. */
+const PATIENCE_MS = 15_000
 const ATTEMPTS = 3
 
 class Hold {
@@ -120,7 +120,7 @@ export class Holds {
         step,
         request,
         archived: this.#isArchived(agent),
-        claimed: hold.claimed.map((message) => message.id),
+        owed: { ids: [...hold.claimed, ...queuedIn(agent)].map(({ id }) => id), since: agent.session.seq },
       }
       try {
         const answer = await this.#reins.request('handoff.boundary', boundary, { signal, timeoutMs: PATIENCE_MS })
@@ -132,7 +132,7 @@ export class Holds {
       } catch (error) {
         const died = error instanceof ReinsError && error.kind === 'worker'
         if (died && attempt < ATTEMPTS) continue
-        if (hold.witnessed) hold.wanted ??= { request: null }
+        hold.wanted ??= { request: null } // A move may have been left half made.
         throw error
       }
     }
@@ -156,7 +156,9 @@ export class Holds {
   #isUnsettled(agent) {
     const hold = this.#holds.get(agent)
     if (!hold) return false
-    return Boolean(hold.wanted) || hold.lingering || (agent.inbox.hasPending && (hold.leaving || this.#isArchived(agent)))
+    return (
+      Boolean(hold.wanted) || hold.lingering || (agent.inbox.hasPending && (hold.leaving || this.#isArchived(agent)))
+    )
   }
 
   /** @param {Dsh} agent */

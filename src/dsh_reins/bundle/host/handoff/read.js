@@ -1,6 +1,5 @@
 /** A live session as the plain records of dsh/host/handoff.py. */
 import { ancestry } from '../describe.js'
-import { queuedIn } from './inbox.js'
 import { isRunning } from './jobs.js'
 
 /** @import { Dsh } from '../types.js' */
@@ -75,7 +74,6 @@ export async function describe(ctx, agent) {
     seq: session.seq,
     route: chosenModel(ctx, session),
     goal: ctx.get('goals')?.get(agent),
-    queued: queuedIn(agent).map(({ id }) => id),
     running: [
       ...jobs.map((/** @type {Dsh} */ { id, label }) => ({ kind: 'job', id, label })),
       ...subagentsOf(ctx, session.id).map(({ id }) => ({ kind: 'subagent', id, label: '' })),

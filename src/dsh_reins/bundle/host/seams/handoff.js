@@ -14,7 +14,8 @@ const SERVICES = ['agents', 'sessions', 'sessionController', 'sessionProjections
 const HANDOFF = {
   name: 'handoff',
   route: 'handoff.tool',
-  description: 'Continue this task in a fresh session. Call it only when invited or asked to, at a good stopping point.',
+  description:
+    'Continue this task in a fresh session. Call it only when invited or asked to, at a good stopping point.',
   parameters: {
     type: 'object',
     properties: { notes: { type: 'string', description: 'What is done, under way and next.' } },

@@ -48,7 +48,11 @@ function ChainDialog({ sessionId, open, chain, close }) {
       { key: row.session, className: 'reins-row' },
       h('span', null, t('generation', { n: row.generation })),
       row.session === sessionId ? h(Badge, { tone: 'info' }, t('here')) : h(Badge, null, t(row.state)),
-      h('span', { className: 'reins-muted reins-grow' }, row.time && row.by && `${formatTime(row.time)} · ${t(row.by)}`),
+      h(
+        'span',
+        { className: 'reins-muted reins-grow' },
+        row.time && row.by && `${formatTime(row.time)} · ${t(row.by)}`,
+      ),
       action(row),
     )
   const text = whenLoaded(brief, (sent) => h('pre', { className: 'reins-code', tabIndex: 0 }, String(sent)))
@@ -74,7 +78,11 @@ export function GenerationButton({ sessionId, open }) {
   return h(
     React.Fragment,
     null,
-    h(Button, { variant: 'ghost', size: 'sm', title: t('chain'), onClick: () => setShown(true) }, t('generation', { n })),
+    h(
+      Button,
+      { variant: 'ghost', size: 'sm', title: t('chain'), onClick: () => setShown(true) },
+      t('generation', { n }),
+    ),
     shown && h(ChainDialog, { sessionId, open, chain, close: () => setShown(false) }),
   )
 }

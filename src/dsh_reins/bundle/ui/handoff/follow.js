@@ -13,7 +13,8 @@ const carried = new Map()
 export function follow(ctx) {
   /** @returns {string | undefined} */
   const onScreen = () =>
-    Object.values(ctx.sessions.list.getSnapshot().byId).find((/** @type {Dsh} */ row) => row.retainedBy?.mainView > 0)?.id
+    Object.values(ctx.sessions.list.getSnapshot().byId).find((/** @type {Dsh} */ row) => row.retainedBy?.mainView > 0)
+      ?.id
   // DSH closes a session as soon as it is archived, which may be before we hear why.
   let last = onScreen()
   ctx.effect(() =>

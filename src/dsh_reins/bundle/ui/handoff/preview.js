@@ -22,7 +22,11 @@ export function previewInstead(ctx) {
   const commands = ctx.commandUi[Symbol.for('cordis.original')] ?? ctx.commandUi
   ctx.effect(() => {
     const { execute } = commands
-    commands.execute = function (/** @type {Dsh} */ session, /** @type {string} */ line, /** @type {unknown[]} */ ...rest) {
+    commands.execute = function (
+      /** @type {Dsh} */ session,
+      /** @type {string} */ line,
+      /** @type {unknown[]} */ ...rest
+    ) {
       const typed = TYPED.exec(line)
       if (!typed) return execute.call(this, session, line, ...rest)
       requests.dispatchEvent(new CustomEvent('ask', { detail: { session: session.sessionId, goal: typed[1] ?? '' } }))
@@ -108,7 +112,11 @@ function Dialog({ asked, close }) {
         area(t('brief'), brief, setEdited, { className: 'reins-textarea reins-handoff-brief', spellCheck: false }),
       ),
       rules.length > 0 && h(Field, { label: t('rules'), hint: t('rulesHint') }, list),
-      h(Field, { label: t('goal'), hint: t('goalHint') }, area(t('goal'), goal, setGoal, { className: 'reins-textarea', rows: 2 })),
+      h(
+        Field,
+        { label: t('goal'), hint: t('goalHint') },
+        area(t('goal'), goal, setGoal, { className: 'reins-textarea', rows: 2 }),
+      ),
       h(Failure, { error: action.error }),
     )
   }

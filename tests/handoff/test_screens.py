@@ -1,0 +1,69 @@
+"""The preview, and the page following a handoff."""
+
+from playwright.sync_api import expect
+
+from dsh_reins.demo.stage import until
+from tests.handoff.support import FULL, brief_of, idle, messages, reporting, successor
+from tests.support.browser import composer, screenshot, send
+
+
+def session_saying(web, text):
+    def found():
+        return next((r.session for r in web.stage.model.requests if r.from_agent and text in r.text), None)
+
+    return until(found)
+
+
+def test_the_preview_is_edited_then_the_page_follows_and_can_go_back(web, screens):
+    page, model = screens.open(web), web.stage.model
+    send(page, model.on("Never push to main. Explain <img src=x> first.", "It is an image tag."))
+    source = session_saying(web, "Explain <img")
+    idle(web, source, 1)
+    send(page, "/handoff Write the tests.")
+    dialog = page.get_by_role("dialog")
+    brief = dialog.get_by_role("textbox", name="Brief")
+    assert "Explain <img src=x> first." in brief.input_value()
+    expect(dialog.get_by_role("textbox", name="Goal")).to_have_value("Write the tests.")
+    expect(dialog.get_by_role("listitem")).to_contain_text("Never push to main")
+    screenshot(page, "handoff-preview")
+
+    brief.fill("x" * 200_000)
+    dialog.get_by_role("button", name="Hand off").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("over its limit")
+    web.play(source, "Said while the preview was open.")
+    brief.fill("My own account of the work.")
+    model.on("Write the tests.", "Writing the tests now.")
+    dialog.get_by_role("button", name="Hand off").click()
+    expect(page.get_by_text("Writing the tests now.")).to_be_visible()
+    target = successor(web, source)
+    sent = brief_of(web.stage, target)
+    for part in ("My own account of the work.", "Never push to main", "Said while the preview was open."):
+        assert part in sent
+    assert "It is an image tag." not in sent
+    assert messages(web.stage, target, "user") == ["Write the tests."]
+    screenshot(page, "handoff-followed")
+
+    page.get_by_role("button", name="Generation 2").click()
+    expect(dialog).to_contain_text("My own account of the work.")
+    screenshot(page, "handoff-chain")
+    dialog.get_by_role("button", name="Restore").click()
+    expect(page.get_by_text("It is an image tag.")).to_be_visible()
+    expect(page.get_by_role("button", name="Generation 1")).to_be_visible()
+    screenshot(page, "handoff-restored")
+
+
+def test_an_automatic_handoff_takes_the_page_and_its_draft_along(web, screens):
+    page, model = screens.open(web, locale="zh-CN", theme="dark", size=(700, 700)), web.stage.model
+    send(page, model.on("整理一下日志模块。", reporting(FULL, "整理好了。")))
+    source = session_saying(web, "整理一下日志模块")
+    idle(web, source, 1)
+    send(page, "/handoff 补上测试")
+    expect(page.get_by_role("dialog").get_by_role("textbox", name="简报")).to_be_visible()
+    screenshot(page, "handoff-preview-zh")
+    page.keyboard.press("Escape")
+    composer(page).fill("还没写完的一句话")
+    web.api.prompt(source, model.on("再看看配置。", "配置没问题。"))
+    expect(page.get_by_role("button", name="第 2 代")).to_be_visible()
+    expect(page.get_by_text("配置没问题。")).to_be_visible()
+    expect(composer(page)).to_have_text("还没写完的一句话")
+    screenshot(page, "handoff-followed-zh")
