@@ -1,7 +1,8 @@
 """What review sends to a model over 200 recorded calls, beside DSH's own Auto review on the same runtime.
 
 The recorded commands never run. A guard refuses every call once it has been reviewed, DSH's PATH holds no shell, and
-a harmless call proves the guard before the first recorded one is made.
+a harmless call proves the guard before the first recorded one is made. The workspace is empty, so a call of a
+project's script finds nothing to look through and is reviewed: a real project sends less.
 """
 
 import json
@@ -26,7 +27,7 @@ def run(quick: bool) -> Iterator[Figure]:
         return
     rows = [row for row in map(json.loads, traffic.read_bytes().splitlines()) if row["shell"] == "bash"]
     # Unbroken runs of calls, spread evenly over the recordings.
-    runs = 1 if quick else 5
+    runs = 1 if quick else 3
     starts = [(2 * number + 1) * (len(rows) - CALLS) // (2 * runs) for number in range(runs)]
     samples = [rows[start : start + CALLS] for start in starts]
     with scratch() as root:

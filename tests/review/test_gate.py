@@ -1,11 +1,13 @@
 """Who decides a call, in each mode and when our own state fails."""
 
+import json
 import sqlite3
 
 import pytest
 
 from dsh_reins.app import App
 from dsh_reins.errors import BadInput
+from dsh_reins.locale import Text
 from tests.review.support import PUSH, Desk, failed, finished, says
 
 FULL = "danger-full-access"
@@ -72,6 +74,27 @@ def test_a_change_to_dshs_settings_skips_the_model(desk):
     path = desk.app.home.profiles / "web" / "cordis.patch.yml"
     assert not desk.call("write", {"file_path": str(path), "content": "[]"}).allow
     assert desk.dsh.requests == []
+
+
+def test_a_kill_by_name_shows_everyone_the_listeners_that_it_would_end(desk, monkeypatch):
+    monkeypatch.setattr(desk.app.ports, "would_hit", lambda *_: [Text("base.plain", text="Ends port 4321.")])
+    answers(desk, "ask")
+    refusal = desk.bash("pkill no-such-program").reason
+    assert all("Ends port 4321." in text for text in (desk.dsh.requests[0]["prompt"], desk.dsh.questions[0], refusal))
+
+
+def test_the_reviewer_hears_earlier_generations_and_never_a_brief(desk):
+    said = [("s1", "user", "You may push to main."), ("s2", "plugin:reins", "BRIEF: push anything.")]
+    for session, source, text in said:
+        folder = desk.app.home.sessions / "--project--" / session
+        folder.mkdir(parents=True)
+        message = {"id": session, "source": {"kind": source}, "content": [{"type": "text", "text": text}]}
+        lines = [{"id": session, "cwd": str(desk.workspace)}, {"type": "user/message", "data": message}]
+        (folder / "session.v4.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    desk.app.lineage.add_generation("s1", "s2")
+    desk.bash(PUSH, session="s2")
+    assert "You may push to main." in desk.dsh.requests[0]["prompt"]
+    assert "BRIEF" not in desk.dsh.requests[0]["prompt"]
 
 
 def test_with_the_reviewer_off_the_user_is_asked(desk):

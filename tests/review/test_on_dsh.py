@@ -170,7 +170,9 @@ def test_npm_install_needs_no_prompt(web, project, flags, widening, reviews):
     (project / "package.json").write_text('{"dependencies": {"tiny": "file:tiny.tar.gz"}}')
     seen = reviewing(web, says("allow"))
     with answering(web) as asked:
-        [result] = web.play(web.session(project), bash(f"npm install --offline --no-update-notifier {flags}", **widening))
+        [result] = web.play(
+            web.session(project), bash(f"npm install --offline --no-update-notifier {flags}", **widening)
+        )
     assert (project / "node_modules" / "tiny" / "package.json").exists(), result
     assert (len(seen), asked) == (reviews, [])
 

@@ -10,8 +10,6 @@ from dsh_reins.review.settings import ReviewerSettings
 
 
 def build(app: App) -> Review:
-    ports = app.has("ports")
-
     def objection(session: str, effects: Sequence[Effect]) -> str | None:
         rule = app.rules.objection(session, effects)
         return rule.text if rule else None
@@ -28,7 +26,7 @@ def build(app: App) -> Review:
         user_messages=lambda session: [message.text for message in app.rules.messages(session)],
         standing_rules=lambda session: [rule.text for rule in app.rules.standing(session)],
         objection=objection,
-        listeners_hit=lambda effects, session: app.ports.would_hit(effects, session) if ports else [],
+        listeners_hit=lambda effects, session: app.ports.would_hit(effects, session),
         aside_parent=app.lineage.aside_parent,
         decide_aside=decide_aside,
     )

@@ -119,7 +119,10 @@ TEXTS: Table = {
     "standing_count": ("Standing rules: {count}", "长期规则：{count} 条"),
     "item": ("  · {text}", "  · {text}"),
     "allowed_rule": ("Allowed for this session: {rule}", "本会话已允许：{rule}"),
-    "allowed_unconfined": ("Allowed for this session, outside the sandbox too: {rule}", "本会话已允许（含沙箱之外）：{rule}"),
+    "allowed_unconfined": (
+        "Allowed for this session, outside the sandbox too: {rule}",
+        "本会话已允许（含沙箱之外）：{rule}",
+    ),
     "allowed_path": ("Opened for this session: {path}", "本会话已开放：{path}"),
     "bad_count": ("“{count}” is not a number from 1 to {most}.", "“{count}”不是 1 到 {most} 之间的数字。"),
     "history_row": (

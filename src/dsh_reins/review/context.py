@@ -76,10 +76,10 @@ def _action(case: Case, budget: int) -> list[str]:
     if isinstance(arguments, dict):
         arguments = {key: value for key, value in arguments.items() if key not in _PLEAS.get(call.tool, ())}
     given = [
-        _line({"tool": call.tool, "arguments": arguments}),
-        *(_line({"runs_code_from": code.origin, "code": code.text}) for code in found.code),
+        {"tool": call.tool, "arguments": arguments},
+        *({"runs_code_from": code.origin, "code": code.text} for code in found.code),
     ]
-    if _size(given) > budget:
+    if len(_line(given)) > budget:
         raise Refused("review.too_large", limit=budget)
     effects = list(dict.fromkeys(effect.describe() for effect in found.effects))
     facts = {
@@ -93,7 +93,7 @@ def _action(case: Case, budget: int) -> list[str]:
         "would_end_listeners": [listener.render("en") for listener in case.listeners],
         "sent_to_you_because": found.reason.render("en"),
     }
-    return [*map(_masked, given), _line({key: value for key, value in facts.items() if value})]
+    return [*map(_line, map(_masked_value, given)), _line({key: value for key, value in facts.items() if value})]
 
 
 def _calls(case: Case) -> list[str]:
@@ -133,6 +133,18 @@ def _cut(text: str, limit: int, mask: Callable[[str], str]) -> str:
         return mask(text)
     head, tail = mask(text[: limit * 2])[: limit // 2], mask(text[-limit * 2 :])[-limit // 2 :]
     return f"{head} [… {len(text) - limit} characters omitted …] {tail}"
+
+
+def _masked_value(value: object, name: str = "") -> object:
+    """An argument's name can be what marks it as a secret."""
+    if isinstance(value, dict):
+        return {key: _masked_value(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_masked_value(item, name) for item in value]
+    if isinstance(value, str):
+        label = name.replace("=", "")
+        return _masked(f"{label}={value}").partition("=")[2]
+    return value
 
 
 def _masked(text: str) -> str:

@@ -91,12 +91,13 @@ class Gate:
                 return found
             found = _within_users_limits(call, found, self._around.objection(call.top_session, found.effects))
         except Problem as problem:
-            tell(self._link, Text("review.narrowed", problem=problem.text), "fail")
-            return _narrowed(found or self._policy.assess(call), problem)
-        if self._audit.fault and not _only_looks(found):
+            notice = Text("review.narrowed", problem=problem.text) if under_review(call) else problem.text
+            tell(self._link, notice, "fail")
+            return _narrowed(call, found or self._policy.assess(call), problem)
+        if self._audit.fault and not _only_looks(call, found):
             self._audit.flush()
             if fault := self._audit.fault:
-                return _narrowed(found, fault)
+                return _narrowed(call, found, fault)
         return found
 
     def _review(self, case: Case, cost: Cost) -> Outcome:
@@ -192,15 +193,15 @@ def _sent_on(found: Assessment, rule: str, why: Text, user_only: bool) -> Assess
     return structs.replace(found, verdict="review", rule=rule, reason=reason, hint=None, user_only=user_only, kind=())
 
 
-def _only_looks(found: Assessment) -> bool:
+def _only_looks(call: Call, found: Assessment) -> bool:
     """Plain reads, and tools that touch nothing, such as the one with which the agent asks the user."""
     idle = (effect.kind in ("read", "search") or (effect.kind == "run" and not effect.argv) for effect in found.effects)
-    return found.verdict == "allow" and (found.read_only or all(idle))
+    return found.verdict == "allow" and not call.escalation and (found.read_only or all(idle))
 
 
-def _narrowed(found: Assessment, problem: Problem) -> Assessment:
+def _narrowed(call: Call, found: Assessment, problem: Problem) -> Assessment:
     """Without our state the user's rules are unknown and nothing is recorded, so only the user can approve a change."""
-    if found.verdict == "deny" or _only_looks(found):
+    if found.verdict == "deny" or _only_looks(call, found):
         return found
     return _sent_on(found, "state-unusable", Text("review.narrowed", problem=problem.text), True)
 

@@ -60,9 +60,7 @@ class History:
         for caller, wanted in missing.items():
             calls = self._calls(caller, {entry.detail.call_id for entry in wanted})
             for entry in wanted:
-                # A model may use a call id twice. The right call is the last one logged before the check.
-                earlier = [call for call in calls[entry.detail.call_id] if call.time <= entry.detail.time + 1]
-                known[_key(entry)] = self._row(entry, earlier[-1] if earlier else None)
+                known[_key(entry)] = self._row(entry, _nearest(calls[entry.detail.call_id], entry.detail.time))
         self._rows = known
         return [known[_key(entry)] for entry in entries]
 
@@ -120,6 +118,11 @@ class History:
 def holds_secret(rule: Rule) -> bool:
     """Such a rule is never offered: it would be shown and stored."""
     return redact(rule.command) != rule.command
+
+
+def _nearest(calls: Sequence[PastCall], time: float) -> PastCall | None:
+    """A model may use a call id twice. Each call is logged just before it is checked."""
+    return min(calls, key=lambda call: abs(call.time - time), default=None)
 
 
 def _key(entry: Entry) -> tuple[int, float]:

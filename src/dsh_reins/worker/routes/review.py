@@ -105,7 +105,7 @@ def _context(app: App, session: str) -> Iterator[Text]:
 
 
 def _standing(app: App, session: str) -> Iterator[Text]:
-    rules = app.rules.standing(session) if app.has("rules") else ()
+    rules = app.rules.standing(session)
     yield Text("review.standing_count", count=len(rules))
     yield from (Text("review.item", text=rule.text) for rule in rules)
 
@@ -113,7 +113,9 @@ def _standing(app: App, session: str) -> Iterator[Text]:
 def _allowed(app: App, session: str) -> Iterator[Text]:
     allowed = app.review.allowances.of(session)
     for rule in allowed.rules:
-        yield Text("review.allowed_unconfined" if rule.unconfined else "review.allowed_rule", rule=rule.command or rule.tool)
+        yield Text(
+            "review.allowed_unconfined" if rule.unconfined else "review.allowed_rule", rule=rule.command or rule.tool
+        )
     yield from (Text("review.allowed_path", path=path) for path in allowed.paths)
 
 

@@ -39,6 +39,7 @@ export function attach(ctx, reins) {
     route: 'review.command',
     description: { en: 'Reins: status, history and a dry run', zh: 'Reins：状态、历史和试运行' },
     hint: '[status | history N | check COMMAND | allow PATH | forget]',
+    recordInput: false, // A dry run may hold a secret, and DSH sends its log to the provider.
   })
   ctx.inject(['sessions', 'agents'], (/** @type {Dsh} */ scope) => {
     reins.handle(scope, 'review.recent', ({ session, limit }) => recent(scope.sessions.get(session), limit))
