@@ -68,8 +68,13 @@ def test_twenty_servers_from_four_sessions_at_once_each_name_their_own_call(web,
     for session, made in started.items():
         for server, logged in zip(made, calls_of(web.stage, session), strict=True):
             expected = {
-                "level": "verified", "session": session, "call": logged["callId"], "tool": "bash",
-                "turn": logged["turn"], "step": logged["step"], "request": f"Start five servers for {session}.",
+                "level": "verified",
+                "session": session,
+                "call": logged["callId"],
+                "tool": "bash",
+                "turn": logged["turn"],
+                "step": logged["step"],
+                "request": f"Start five servers for {session}.",
             }
             for listed in sources:
                 origin = listed[server.port]["origin"]
