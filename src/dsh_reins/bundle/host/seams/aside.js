@@ -69,6 +69,7 @@ function serve(ctx, reins) {
       const source = { kind: 'user', rpcId: id, ...(zone && { clientTimeZone: zone }) }
       agent.followup({ id, role: 'user', content: [{ type: 'text', text }], source })
     }
+    await ctx.sessions.flush(agent.session)
   })
 
   reins.handle(ctx, 'aside.activity', ({ aside }) =>

@@ -16,7 +16,7 @@ export const WORDS = {
     '它能看到截至这条回答的对话，也能读取文件。',
   ],
   harmless: ['It changes nothing, and the main conversation never sees it.', '它不会做任何改动，主对话也看不到它。'],
-  none: ['No asides yet', '还没有旁问'],
+  none: ['No asides', '暂无旁问'],
   howTo: ['Type /btw, or select text in an answer.', '输入 /btw，或选中回答中的文字即可提问。'],
   question: ['Side question', '旁问内容'],
   first: ['Ask a side question', '输入你想顺便问的问题'],
