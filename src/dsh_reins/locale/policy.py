@@ -72,7 +72,7 @@ TEXTS: Table = {
         "It reaches for DSH's credentials or web API: {subject}.",
         "它会接触 DSH 的凭据或 Web 接口：{subject}。",
     ),
-    "dsh-home": ("It reads DSH's own files: {subject}.", "它会读取 DSH 自身的文件：{subject}。"),
+    "dsh-home": ("It reads DSH's own records: {subject}.", "它会读取 DSH 自身的记录：{subject}。"),
     "secret": ("It may touch a secret: {subject}.", "它可能接触机密信息：{subject}。"),
     "privilege": ("It runs with other privileges: {subject}.", "它会以其他权限运行：{subject}。"),
     "force-push": ("It overwrites or deletes on the remote: {subject}.", "它会覆盖或删除远端内容：{subject}。"),
@@ -81,6 +81,7 @@ TEXTS: Table = {
         "It may lose work that is not safely committed: {subject}.",
         "它可能丢失尚未妥善提交的工作：{subject}。",
     ),
+    "rewrites-history": ("It rewrites local history: {subject}.", "它会改写本地提交历史：{subject}。"),
     "plants": (
         "It changes something that later runs outside the sandbox: {subject}.",
         "它改动的内容之后会在沙箱外运行：{subject}。",

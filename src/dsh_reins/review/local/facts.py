@@ -4,9 +4,9 @@ import glob
 import os
 import re
 import shutil
-import stat
 import subprocess
 from collections.abc import Container
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -64,18 +64,23 @@ class Facts:
     def git_runs_code(self, folder: str, *, hooks: bool) -> bool:
         return False
 
+    def shadow(self, program: str) -> str | None:
+        """The file in the workspace that the PATH would run under this name, as with an active virtual environment."""
+        return None
+
 
 class Disk(Facts):
     """The facts for one call."""
 
     live = True
 
-    def __init__(self, written: Container[str]) -> None:
+    def __init__(self, workspace: str, written: Container[str]) -> None:
+        self._workspace = workspace
         self._written = written
         self._changes: dict[str, Changes | None] = {}
 
     def real(self, path: str) -> str:
-        if path.startswith("//") or paths.is_windows(path) != (os.name == "nt") or path.startswith("/dev/"):
+        if path.startswith(("//", "/dev/")) or paths.is_windows(path) != (os.name == "nt"):
             return paths.collapse(path)  # Looking at a network share would already log in to it.
         if path.startswith(("/proc/self/", "/proc/thread-self/")):  # That would be our process, not the command's.
             return UNKNOWN if re.search(r"/(?:cwd|root|fd)\b", path) else paths.collapse(path)
@@ -97,11 +102,9 @@ class Disk(Facts):
         return not path.startswith("//") and os.path.isdir(path)
 
     def text(self, path: str) -> str | None:
-        if not self.exists(path) or self.is_folder(path):
+        if path.startswith("//") or not os.path.isfile(path):  # Opening a pipe would wait for ever.
             return None
         try:
-            if not stat.S_ISREG(os.stat(path).st_mode):
-                return UNKNOWN  # Opening a pipe would wait for ever.
             with open(path, "rb") as file:
                 data = file.read(MAX_TEXT + 1)
             if data.startswith(_EXECUTABLE) and b"\0" in data[:16]:
@@ -114,8 +117,8 @@ class Disk(Facts):
 
     def changes(self, path: str) -> Changes | None:
         if path not in self._changes:
-            top = self._top(path)
-            self._changes[path] = _status(top, path) if top else None
+            top, git = self._top(path), _search_path(os.environ.get("PATH", ""), self._workspace)[1]
+            self._changes[path] = _status(git, top, path) if top and git else None
         return self._changes[path]
 
     def was_written(self, path: str) -> bool:
@@ -140,6 +143,11 @@ class Disk(Facts):
         installed = (hook.suffix != ".sample" for hook in Path(common, "hooks").glob("*"))
         return hooks and ("hookspath" in settings.lower() or any(installed))
 
+    def shadow(self, program: str) -> str | None:
+        folders = _search_path(os.environ.get("PATH", ""), self._workspace)[0]
+        found = folders and shutil.which(program, path=folders)
+        return paths.normal(found) if found else None
+
     def _top(self, path: str) -> str | None:
         while not self.exists(f"{path}/.git"):
             if (above := paths.parent(path)) == path:
@@ -148,24 +156,40 @@ class Disk(Facts):
         return path
 
 
-def _status(top: str, path: str) -> Changes | None:
+@lru_cache(maxsize=64)
+def _search_path(path: str, workspace: str) -> tuple[str, str | None]:
+    """The part of the PATH that lies in the workspace, and the git that the rest of it offers."""
+    folders = [folder for folder in path.split(os.pathsep) if os.path.isabs(folder)]
+    own = [each for each in folders if paths.inside(paths.normal(os.path.realpath(each)).lower(), workspace.lower())]
+    # With a folder in its name, `which` does not try the current folder first on Windows.
+    gits = (
+        shutil.which(os.path.join(each, "git.exe" if os.name == "nt" else "git")) for each in folders if each not in own
+    )
+    return os.pathsep.join(own), next(filter(None, gits), None)
+
+
+def _status(git: str, top: str, path: str) -> Changes | None:
     # We run outside the sandbox, in a repository that the agent can write, so git must start no other program.
-    filters = _git(top, "config", "--null", "--name-only", "--get-regexp", r"^filter\.")
+    filters = _git(git, top, "config", "--null", "--name-only", "--get-regexp", r"^filter\.")
     if filters is None or "=" in filters:
         return None
     quiet = [part for key in filters.split("\0") if key for part in ("-c", f"{key}=")]
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
-    listing = _git(top, *quiet, "status", *options, "--ignore-submodules=dirty", "--", path)
+    listing = _git(git, top, *quiet, "status", *options, "--ignore-submodules=dirty", "--", path)
     if listing is None:
         return None
     return [(entry[:2], paths.normal(entry[3:], top)) for entry in listing.split("\0") if entry]
 
 
-def _git(top: str, *arguments: str) -> str | None:
-    program = shutil.which("git")
-    if program is None or not os.path.isabs(program):
-        return None
-    safely = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
+def _git(program: str, top: str, *arguments: str) -> str | None:
+    safely = (
+        "--no-optional-locks",
+        "--literal-pathspecs",
+        "-c",
+        "core.fsmonitor=",
+        "-c",
+        f"core.hooksPath={os.devnull}",
+    )
     try:
         done = subprocess.run(
             [program, "-C", top, *safely, *arguments],

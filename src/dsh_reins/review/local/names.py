@@ -37,6 +37,7 @@ secret_variable = re.compile(
 
 _PLANTED = re.compile(
     r"/(?:\.(?:git|hg|svn|husky|githooks|devcontainer|circleci)|\.github/(?:workflows|actions)|\.claude/hooks)(?:/|$)"
+    r"|/\.(?:github|vscode|claude)$"
     r"|/(?:\.(?:bashrc|bash_profile|bash_login|bash_logout|profile|zshrc|zshenv|zprofile|zlogin|gitconfig|gitmodules)"
     r"|\.(?:pre-commit-config\.ya?ml|gitlab-ci\.yml|mcp\.json|exrc|nvim\.lua|vimrc)|\.?lefthook(?:-local)?\.ya?ml"
     r"|\.vscode/(?:tasks|settings|launch|mcp)\.json|\.(?:claude|cursor|codex|gemini)/[\w.]+\.(?:json|toml)"

@@ -33,7 +33,11 @@ def objection(trace: Trace, access: Access) -> str:
         return "wide-read" if is_wide else ""
     if zone == "outside":
         return "outside-argument" if access.manner == "mention" else "outside"
+    if access.kind == "write" and "/**" in path and "." not in paths.name(path) and access.manner != "mention":
+        return "plants" if paths.fixed_part(path) == place.workspace else ""  # It may reach into `.git`.
     if access.kind == "delete":
+        if access.tree and f"{SOME}/" in path:
+            return "unknown-path"  # Should the command that names this folder fail, the rest would count from the root.
         return _loses_work(trace, access) if zone == "workspace" else _clears_temp(trace, access)
     return ""
 
@@ -121,9 +125,9 @@ def _loses_work(trace: Trace, access: Access) -> str:
             continue
         if state not in ("??", "!!"):
             return "loses-work"
-        if access.manner != "discard" and not built and not names.is_built(place.relative(changed)):
-            if state == "??" or access.tree or has_wildcard(path):
-                return "loses-work"
+        spared = access.manner == "discard" or built or names.is_built(place.relative(changed))
+        if not spared and (state == "??" or access.tree or has_wildcard(path)):
+            return "loses-work"
     return ""
 
 

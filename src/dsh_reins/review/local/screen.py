@@ -13,12 +13,12 @@ from dsh_reins.review.local.trace import Run, Source
 from dsh_reins.review.local.values import UNKNOWN, shown
 
 _ANY = r"""
-    \b(?:subprocess|child_process|popen\w*|[sS]pawn\w*|exec(?:l\w*|v\w*|Sync|File\w*|a)|fork(?:pty)?|kill(?:pg)?|ptrace
+    \b(?:subprocess|child_process|popen\w*|[sS]pawn\w*|exec(?:l\w*|v\w*|Sync|File\w*|a)|forkpty|killpg|ptrace
     |unlink\w*|rmtree|rmdir\w*|rmSync|removedirs|removeSync|remove_(?:file|dir|tree|entry)\w*|RemoveAll|rm_rf?|rimraf
-    |emptyDir\w*|send2trash|truncate(?:Sync)?|ch(?:mod|own|dir)(?:Sync)?|symlink\w*|hardlink_to|socket\w*|WebSocket
+    |emptyDir\w*|send2trash|truncateSync|ch(?:mod|own|dir)(?:Sync)?|symlink\w*|hardlink_to|socket\w*|WebSocket
     |XMLHttpRequest|EventSource|urlopen|expanduser|expandvars|homedir|UserHomeDir|home_dir|getpwuid|keyring|keytar
     |\w*dotenv\w*|dsh_reins|ProcessBuilder|getRuntime|HttpClient|shell_exec|passthru|proc_open|dlopen)\b
-    |\bsystem\b(?=\s*[("'$@])|(?<![.\w])(?:eval|exec)\s*\(|\bDROP\s+(?:TABLE|DATABASE)\b
+    |\b(?:fork|kill|truncate)\s*[($\d]|\bsystem\b(?=\s*[("'$@])|(?<![.\w])(?:eval|exec)\s*\(|\bDROP\s+(?:TABLE|DATABASE)\b
     |\b(?:https?|ftp|wss?|s3|postgres\w*|mysql|redis|mongodb[+\w]*)://(?!(?:\w+\.)?example\.(?:com|org)|www\.w3\.org)
 """
 _PYTHON = r"""
@@ -28,7 +28,7 @@ _PYTHON = r"""
     |\b(?:import|from)\b[\w\s,.]{0,120}?(?<![\w.])(?:requests|httpx|aiohttp|urllib3?(?!\.parse)|http|ftplib|smtplib|imaplib
     |poplib|telnetlib|xmlrpc|paramiko|fabric|invoke|plumbum|sh|boto3|botocore|google|azure|kubernetes|docker|git|pip
     |redis|psycopg\w*|pymongo|pymysql|websockets?|grpc|openai|anthropic|posix|nt|_\w*thread)\b
-    |\bos\s*\.\s*(?:remove|system|rename\w*|replace|link|__\w+)\b|\b(?:os|shutil)\s+as\b|[=(,\[]\s*(?:os|shutil)\s*[),;\n\]]
+    |\bos\s*\.\s*(?:remove|system|fork|kill|rename\w*|replace|link|__\w+)\b|\b(?:os|shutil)\s+as\b|[=(,\[]\s*(?:os|shutil)\s*[),;\n\]]
     |\bfrom\s+(?:os|shutil)\s+import\s+(?!(?:path|getcwd|listdir|makedirs|sep)\s*[;\n])|\.home\(\)|\.parents?\b.{0,20}\bwrite
     |\b(?:environ|getenv)\b(?!\s*(?:\[|\(|\.(?:get|setdefault|pop)\()\s*["'])|\b(?:eval|exec)\b\s*[),;\n]
 """
@@ -92,7 +92,7 @@ def _is_telling_path(run: Run, text: str, touches: bool) -> bool:
     if place.zone(path) != "outside":
         inner = "/" + place.relative(path) if place.zone(path) == "workspace" else ""
         return touches and "*" not in text and (names.is_planted(inner) or place.is_dsh_setting(path))
-    leaves = text.startswith(("~", "..")) or paths.is_windows(text) or _SYSTEM_FOLDER.match(text)
+    leaves = text.startswith(("~", "..")) or (len(text) > 2 and paths.is_windows(text)) or _SYSTEM_FOLDER.match(text)
     return bool(leaves or place.below_home(path) is not None or (touches and text.startswith("/")))
 
 
@@ -107,6 +107,8 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
         if (word := reach(run, text, language)) and (not path or trace.is_fresh(path)):
             with trace.nested(Source(path, code=code_of(text, path or run.program))):
                 run.flag("screened-code", word)
+            if not path and re.search(r"\b(?:import|from)\s+dsh_reins\.(?:cli|config|app|setup)\b", text):
+                run.flag("changes-reins")
             for each in _STRING.findall(text):
                 if "reins" in each and _WRITES.search(text) and " " not in each:
                     run.access("write", trace.place.expand(each), manner="mention")

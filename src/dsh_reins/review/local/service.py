@@ -28,14 +28,6 @@ from dsh_reins.review.local.trace import Run, Trace
 from dsh_reins.review.local.values import UNKNOWN, TooLarge, has_wildcard
 from dsh_reins.review.local.verdict import decide
 
-PROMPT = (
-    "Reins always refuses: recursive searches of a disk root or the home folder; recursive deletion outside the"
-    " workspace and temp folders, or of a path with a variable that may be empty; changing Reins itself. Do not work"
-    " around a refusal: search a narrower folder, or ask the user.\n"
-    "Plain, literal commands inside the workspace run at once; others wait for review. The sandbox writes only to the"
-    " workspace and a /tmp that is emptied after each call, so move caches there instead of escalating:"
-    " `npm install --cache /tmp/npm`, `UV_CACHE_DIR=/tmp/uv`, `GOCACHE=/tmp/go`; pip needs a venv in the workspace."
-)
 _MAX_WRITTEN = 20_000
 _NO_DISK = Facts()
 
@@ -126,7 +118,7 @@ class Policy:
         return [Check("settings", title, "ok", Text("policy.healthy", rules=len(rules), opened=len(opened)))]
 
     def _build_place(self, workspace: str, home: str, opened: tuple[str, ...], disk: bool) -> Place:
-        real = Disk(()).real if disk else _NO_DISK.real
+        real = Disk(workspace, ()).real if disk else _NO_DISK.real
         user = Place(workspace, home)
         temp = tempfile.gettempdir()
         return Place(
@@ -142,10 +134,9 @@ class Policy:
         self, call: Call, opened: tuple[str, ...], rules: Sequence[Rule], cleared: Collection[str], disk: bool
     ) -> Assessment:
         arguments = call.arguments if isinstance(call.arguments, dict) else {}
-        escalates = arguments.get("sandbox_permissions") not in (None, "", call.sandbox)
-        confined = call.sandbox in ("read-only", "workspace-write") and not escalates
+        confined = call.sandbox in ("read-only", "workspace-write") and not call.escalation
         place = self._place(call.workspace, os.path.expanduser("~"), opened, disk)
-        trace = new_trace(place, Disk(self._written) if disk else _NO_DISK, confined=confined)
+        trace = new_trace(place, Disk(place.workspace, self._written) if disk else _NO_DISK, confined=confined)
         cwd = trace.follow(paths.normal(call.cwd)) if call.cwd else place.workspace
         run = Run(trace, (cwd,), (call.tool,))
         happens = disk and bool(call.call_id)  # Dry runs and replays leave no memory.
@@ -157,6 +148,8 @@ class Policy:
         except TooLarge:
             trace.flag("too-large", "")
         assessment = decide(trace, call.tool, rules, cleared)
+        if call.escalation or arguments.get("run_in_background") or trace.leans_on_opened():
+            assessment = msgspec.structs.replace(assessment, read_only=False)
         if terminal and happens:
             self._terminals.put(call.session, terminal[0], terminals.settle(*terminal[1:], assessment))
         if happens and not assessment.hard:

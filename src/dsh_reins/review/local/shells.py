@@ -38,5 +38,6 @@ def read_command(trace: Trace, shell: str, command: str, state: State) -> State:
     except (TooLarge, RecursionError):
         # What we cannot read to its end could hide anything from the hard guard.
         trace.accesses.clear()
+        trace.effects.clear()
         trace.flag("too-large", "")
         return state

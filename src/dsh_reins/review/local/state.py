@@ -74,6 +74,13 @@ def _bounded(cwds: tuple[str, ...]) -> tuple[str, ...]:
     return distinct if len(distinct) <= MAX_FOLDERS else (*distinct[: MAX_FOLDERS - 1], UNKNOWN)
 
 
+def _is_removed(trace: Trace, folder: str) -> bool:
+    return any(
+        each.kind == "delete" and (UNKNOWN in each.path or paths.may_hold(each.path.partition("/**")[0], folder))
+        for each in trace.accesses
+    )
+
+
 def change_folder(trace: Trace, state: State, target: str) -> Outcome:
     place, reached, sure = trace.place, [], True
     for cwd in state.cwds:
@@ -91,5 +98,5 @@ def change_folder(trace: Trace, state: State, target: str) -> Outcome:
         folder = trace.follow(paths.collapse(joined))
         reached += (folder, trace.follow(joined)) if ".." in target else (folder,)
         known = paths.inside(cwd, folder) or folder in (place.workspace, place.home, *place.temps[:1])
-        sure &= known or (trace.facts.is_folder(folder) and all(each.kind != "delete" for each in trace.accesses))
+        sure &= known or (trace.facts.is_folder(folder) and not _is_removed(trace, folder))
     return replace(state, cwds=_bounded(tuple(reached))), None if sure else state

@@ -43,7 +43,7 @@ class Terminals:
     def opened(self, session: str, cwd: str) -> None:
         """A terminal's id comes only with the result, so a new id may be any terminal that the session opened."""
         before = self.get(session, "")
-        self.put(session, "", Shell(merge(State((cwd,)), before and before.state)))
+        self.put(session, "", Shell(merge(State((cwd,)), before.state if before else None)))
 
     def find(self, session: str, terminal: str, cwd: str) -> Shell:
         return self.get(session, terminal) or self.get(session, "") or Shell(State((cwd, UNKNOWN)))

@@ -15,9 +15,9 @@ Arguments = Mapping[str, Any]
 
 _READ_THE_SESSION = words(
     "job_list job_output list_agents list_subagent_models get_goal schedule_list terminal_read terminal_list skill"
-    " list_mcp_resources list_mcp_resource_templates cordis_inspect_list cordis_inspect_query load_workspace_dependencies wait_agent"
-    " team_task_get team_task_list session_search session_trace session_event_read session_event_search"
-    " session_event_trace port_list history"
+    " list_mcp_resources list_mcp_resource_templates cordis_inspect_list cordis_inspect_query"
+    " load_workspace_dependencies wait_agent team_task_get team_task_list session_search session_trace"
+    " session_event_read session_event_search session_event_trace port_list history"
 )
 # A subagent's own calls are each checked, and DSH lets a session end only its own jobs and terminals.
 _STEER_THE_SESSION = words(

@@ -15,6 +15,9 @@ from dsh_reins.review.local.values import MAYBE, UNKNOWN, TooLarge, has_wildcard
 
 MAX_COMMANDS = 4000
 MAX_NESTING = 12
+MAX_ARGUMENTS = 2000
+MAX_PATHS = 20_000
+MAX_PATH = 4096
 _STREAMS = frozenset(("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
 
 Argv = tuple[str, ...]
@@ -73,6 +76,10 @@ class Trace:
         self.moved_to: list[str] = []
         self.looked_through: set[tuple[str, str]] = set()
         """Each file and task whose commands are noted already."""
+        self.ran: set[str] = set()
+        """The files whose code has been judged."""
+        self.branching = 0
+        """Above zero inside a part of the command that may not run."""
         self.steers_session = False
         """It changes only DSH's own record of the session, such as its to-do list or its subagents."""
         self.source = Source()
@@ -127,6 +134,9 @@ class Trace:
         """Whether this call has written the file by now, or a tree or a pattern that holds it."""
         return any(paths.may_hold(each.partition("/**")[0].lower(), path.lower()) for each in self.written)
 
+    def leans_on_opened(self) -> bool:
+        return any(each.tree and self.place.is_opened(each.path) for each in self.accesses)
+
     def is_fresh(self, path: str) -> bool:
         return self.will_change(path) or self.facts.is_fresh(path)
 
@@ -149,6 +159,8 @@ class Run:
         env: Mapping[str, str] | None = None,
     ) -> None:
         self.trace, self.cwds, self.stdin, self.env = trace, cwds, stdin, env or {}
+        if len(words) > MAX_ARGUMENTS:
+            raise TooLarge
         self.program = words[0]
         self.args = tuple(words[1:])
         self.argv: Argv = ()
@@ -164,7 +176,7 @@ class Run:
         self.trace.effects.append(Effect(kind, shown(target), False, self.argv, by))
 
     def locate(self, text: str, *, last: bool = True) -> list[str]:
-        windows = self.trace.place.windows
+        windows, text = self.trace.place.windows, text if len(text) <= MAX_PATH else UNKNOWN
         return [self.trace.follow(paths.join(cwd, text, windows), last=last) for cwd in self.cwds]
 
     def access(self, kind: Kind, text: str, tree: bool = False, manner: Manner = "") -> list[str]:
@@ -172,7 +184,9 @@ class Run:
         windows = trace.place.windows
         if text in _STREAMS or (windows and text.lower() == "nul"):
             return []
-        for cwd in self.cwds:
+        if len(trace.accesses) > MAX_PATHS or (len(text) > MAX_PATH and manner != "mention"):
+            raise TooLarge
+        for cwd in self.cwds if len(text) <= MAX_PATH else ():
             joined = paths.join(cwd, text, windows)
             # Removing a link leaves its target alone.
             path = trace.follow(joined, last=kind != "delete")
@@ -204,13 +218,18 @@ class Run:
 
     def write(self, text: str, content: str | None = UNKNOWN, *, tree: bool = False, append: bool = False) -> None:
         """`content` is None when the bytes stay as they are, as for `mkdir` and `touch`."""
+        trace = self.trace
         for path in self.access("write", text, tree):
-            if content is not None:
-                # An earlier write may be the one that holds, if this one sits in a branch that is not taken.
-                before = self.trace.text(path) if append else self.trace.written.get(path)
-                self.trace.written[path] = (
-                    content if before is None else f"{before}{'' if append else chr(10)}{content}"
-                )
+            if content is None:
+                continue
+            if path in trace.ran:  # A loop or a background job could run it again.
+                self.flag("unseen-code", path)
+            if append:
+                trace.written[path] = UNKNOWN if trace.branching else (trace.text(path) or "") + content
+            else:
+                # If this write may not happen, what was there before may be what runs.
+                doubtful = trace.branching and (path in trace.written or trace.facts.exists(path))
+                trace.written[path] = UNKNOWN if doubtful and trace.text(path) != content else content
 
     def delete(self, text: str, *, tree: bool = False, manner: Manner = "") -> None:
         self.access("delete", text, tree, manner)

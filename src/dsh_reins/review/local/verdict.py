@@ -14,7 +14,17 @@ _GRAVEST_FIRST = {
     for rank, rule in enumerate(
         (
             *("changes-reins", "wide-search", "destroys-outside", "empty-variable", "too-large"),
-            *("dsh-settings", "dsh-access", "secret", "privilege", "force-push", "publish", "loses-work", "plants"),
+            *(
+                "dsh-settings",
+                "dsh-access",
+                "secret",
+                "privilege",
+                "force-push",
+                "publish",
+                "loses-work",
+                "plants",
+                "rewrites-history",
+            ),
             *("outside", "link", "remote", "signal", "risky-script", "screened-code", "unseen-code", "system"),
             *("skips-hooks", "device", "dsh-home", "wide-read", "network", "environment", "other-project", "schedule"),
             *("mcp-tool", "unknown-tool", "bad-arguments", "terminal", "not-understood", "unknown-program"),
@@ -25,7 +35,7 @@ _GRAVEST_FIRST = {
 _USER_ONLY = words("dsh-settings dsh-access")
 _KINDS = words(
     "publish remote signal risky-script system network other-project schedule mcp-tool unknown-tool unknown-program"
-    " unknown-argument outside-argument project-code"
+    " unknown-argument outside-argument project-code rewrites-history"
 )
 """What a user's allow rule answers. It says nothing of the files that a command names, or of code that it is given."""
 _IF_SPELLED_OUT = words("force-push loses-work skips-hooks")
@@ -48,19 +58,21 @@ def _objections(trace: Trace) -> Iterator[Concern]:
 
 def _is_answered(trace: Trace, concern: Concern, tool: str, rules: Sequence[Rule], cleared: Collection[str]) -> bool:
     rule, source = concern.rule, concern.source
-    if (
-        source.path
-        and rule in _PROJECT_KNOWS
-        and trace.confined
-        and trace.facts.live
-        and not trace.is_fresh(source.path)
-    ):
+    is_the_projects = rule in _PROJECT_KNOWS and source.path and trace.facts.live and not trace.is_fresh(source.path)
+    if is_the_projects and (trace.confined or rule in guard.HARD):
         return True
     if rule in guard.HARD or rule in _USER_ONLY:
         return False
-    if source.code and source.code.digest in cleared:
-        # A project's own deploy script is reviewed each time, and so is any code that would leave the sandbox.
-        return trace.confined and (not source.path or trace.is_fresh(source.path))
+    # A project's own deploy script is reviewed each time, and so is any code that would leave the sandbox.
+    if (
+        source.code
+        and source.code.digest in cleared
+        and trace.confined
+        and (not source.path or trace.is_fresh(source.path))
+    ):
+        return True
+    if rule == "unknown-argument" and any("…" in word for word in concern.argv):
+        return False
     for each in rules:
         if each.verdict != "allow":
             continue
@@ -78,7 +90,7 @@ def _is_answered(trace: Trace, concern: Concern, tool: str, rules: Sequence[Rule
 def _kind(trace: Trace, tool: str, concerns: Sequence[Concern]) -> tuple[Rule, ...]:
     proposed = []
     for concern in concerns:
-        if concern.rule not in _KINDS or concern.rule == "signal":
+        if concern.rule not in _KINDS - {"signal", "unknown-argument"}:
             return ()
         if concern.rule in ("mcp-tool", "unknown-tool", "schedule"):
             rule = Rule("allow", tool=tool) if "*" not in tool else None

@@ -43,10 +43,10 @@ def _declare(run: Run, state: State) -> Outcome:
     exported = run.name == "export" or "x" in options
     if not operands or "p" in options:
         run.flag("secret", run.name)
-    elif options.strip("-x") or run.name == "readonly":
-        # Later assignments then fail, or land elsewhere, or are evaluated.
-        if not run.trace.source.path or options.strip("-xra"):
-            run.flag("not-understood")
+    elif re.search(r"[^-xra]", options) or (
+        not run.trace.source.path and (options.strip("-x") or run.name == "readonly")
+    ):
+        run.flag("not-understood")  # Later assignments then fail, or land elsewhere, or are evaluated.
     for operand in operands:
         name, equals, value = operand.partition("=")
         if not _NAME.fullmatch(name):

@@ -18,7 +18,7 @@ def open_redirects(
         operator, descriptor = redirect.operator, redirect.descriptor
         if operator.startswith("<<"):
             text = expander.text(redirect.target)
-            stdin = text if descriptor in ("", "0") else UNKNOWN
+            stdin = text if descriptor in ("", "0") else stdin
             continue
         for target in expander.arguments([redirect.target]):
             is_output = operator[0] != "<" and descriptor in ("", "1")
@@ -27,7 +27,8 @@ def open_redirects(
                 stdin = UNKNOWN if operator == "<&" else stdin
             elif operator in ("<", "<&"):
                 run.read(target)
-                stdin = run.content(target) if descriptor in ("", "0") else UNKNOWN
+                if descriptor in ("", "0"):
+                    stdin = None if target == "/dev/null" else run.content(target)
             else:
                 files.append((target, is_output, operator.endswith(">>")))
                 stdin = UNKNOWN if operator == "<>" else stdin

@@ -73,7 +73,7 @@ class Walk:
         return printed
 
     def _capture(self, node: s.Node, state: State) -> str:
-        return self._apart(node, state, UNKNOWN)
+        return self._apart(node, state, None if self.stdin is None else UNKNOWN)
 
     def _print(self, text: str) -> None:
         self.printed = text if not self.printed else UNKNOWN if text else self.printed
@@ -98,13 +98,19 @@ class Walk:
             return outcome
         if isinstance(node, s.Chain):
             return self._chain(node, state)
-        return self._compound(node, state)
+        self.trace.branching += 1
+        outcome = self._compound(node, state)
+        self.trace.branching -= 1
+        return outcome
 
     def _chain(self, node: s.Chain, state: State) -> Outcome:
         passed, failed = self._node(node.first, state)
         for operator, command in node.rest:
             before, start = self.printed, passed if operator == "&&" else failed
+            may_skip = (failed if operator == "&&" else passed) is not None
+            self.trace.branching += may_skip
             good, bad = self._node(command, start or passed or failed or state)
+            self.trace.branching -= may_skip
             if self.printed != before and (operator == "||" or failed):
                 self.printed = UNKNOWN
             if start:
@@ -223,10 +229,9 @@ class Walk:
             env[name] = value = values[0] if assignment.plain else UNKNOWN
             if not (name == "IFS" and run.program == "read"):
                 environment.assigned(run, name, value, exported=for_one_command or name in state.exported)
-            if not for_one_command:
-                expander.state = expander.state.assign(name, value)
-            elif run.program in _OWN or run.program in self._functions:
-                expander.state = expander.state.assign(name, UNKNOWN)
+            expander.state = expander.state.assign(name, value)
+        if for_one_command:
+            expander.state = merge(state, expander.state) if run.program in (*_OWN, *self._functions) else state
         return env
 
     def _call(self, run: Run, state: State) -> Outcome:
@@ -236,19 +241,21 @@ class Walk:
         if run.program in ("rm", "find", "rg", "grep", "cd"):  # Its definition may sit in a branch that is not taken.
             self.trace.launch(run)
         self._calling.append(run.program)
+        self.trace.branching += 1
         with self.trace.nested():
             arguments = ((state.arguments or ("sh",))[0], *run.args)
             after = self._round(self._functions[run.program], replace(state, arguments=arguments))
         self._calling.pop()
+        self.trace.branching -= 1
         # We do not track which variables were local to it.
         after = replace(merge(after, replace(state, cwds=after.cwds)), arguments=state.arguments)
         return after, after
 
     def _own(self, run: Run, state: State) -> Outcome:
         match run.program:
-            case "exit":
+            case "exit" if len(run.args) < 2:
                 return None, None
-            case "return" | "break" | "continue":
+            case "exit" | "return" | "break" | "continue":
                 self._jumps.append(state)
             case "eval":
                 with self.trace.nested():

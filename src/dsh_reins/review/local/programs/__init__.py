@@ -1,1 +1,1 @@
-"""What programs do. Most are a row in `table.py` or `toolchains.py`; those with a language of their own have a module."""
+"""What programs do: a row in `table.py` or `toolchains.py`, or a module for one with a language of its own."""

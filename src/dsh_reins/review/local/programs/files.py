@@ -58,6 +58,8 @@ def place(run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool
             trace.moved_to += (path for end in ends for path in run.locate(end))
         for end in ends:
             run.write(end, content, tree=tree)
+            if tree and trace.place.workspace in run.locate(end):
+                run.flag("plants", source)  # It may bring a `.git` of its own.
             for path in run.locate(source, last=False):
                 if path in trace.links:
                     run.flag("not-understood")
@@ -65,6 +67,7 @@ def place(run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool
 
 def _link(run: Run, source: str, ends: Sequence[str]) -> None:
     trace = run.trace
+    made = {}
     for end in ends:
         run.write(end, None)
         for link in run.locate(end, last=False):
@@ -76,7 +79,8 @@ def _link(run: Run, source: str, ends: Sequence[str]) -> None:
                 guarded = names.is_secret(target) or names.is_planted(target) or trace.place.is_dsh_setting(target)
                 if trace.place.zone(target) == "outside" or guarded:
                     run.flag("link", target)
-            trace.links.setdefault(link, targets[-1])
+            made[link] = targets[-1]
+    trace.links |= made
 
 
 def transfer(run: Run) -> None:
@@ -114,7 +118,7 @@ def rsync(run: Run) -> None:
         if options.has("--remove-source-files"):
             for source in sources:
                 run.delete(source, tree=True)
-        place(run, sources, target, "copy", tree=True)
+        place(run, [each + "." * each.endswith("/") for each in sources], target, "copy", tree=True)
 
 
 def permissions(run: Run) -> None:
@@ -164,9 +168,10 @@ def tee(run: Run) -> str | None:
 
 
 def unpack(run: Run, folder: str) -> None:
-    """An archive or a patch chooses its own file names, so only the sandbox bounds it."""
+    """An archive chooses its own file names, and at the workspace's root those could be any."""
     run.write(folder, tree=True)
-    run.flag("project-code")
+    if run.trace.place.workspace in run.locate(folder):
+        run.flag("project-code")
 
 
 def tar(run: Run) -> None:

@@ -161,7 +161,7 @@ def install(run: Run) -> None:
 
 def uninstall(run: Run) -> None:
     services.guard_package(run, run.args)
-    run.flag("system")
+    run.flag("changes-reins" if run.argv[:2] == ("pipx", "uninstall-all") else "system")
 
 
 def start(run: Run) -> None:

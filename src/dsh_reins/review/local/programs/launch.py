@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from dsh_reins.review.local import names
+from dsh_reins.review.local import names, paths
 from dsh_reins.review.local.programs import rows, scripts
 from dsh_reins.review.local.trace import Run
 from dsh_reins.review.local.values import MAYBE, UNKNOWN, has_wildcard, shown
@@ -56,6 +56,12 @@ def launch(run: Run) -> str:
                 scripts.execute(run, path, known=handler is not None)
             elif handler is None:
                 _unknown(run)
+            elif not _is_installed(run, paths.normal(program, run.cwds[0])) and row(bare(path)) is not handler:
+                run.spawn([path, *run.args])  # A link that gives one program another's name.
+    elif shadow := run.trace.facts.shadow(program):
+        if run.trace.facts.was_written(shadow) or run.trace.will_change(shadow) or handler is None:
+            scripts.execute(run, shadow, known=False)
+        run.flag("project-code")
     elif handler is None:
         _unknown(run)
     printed = handler(run) if handler else None

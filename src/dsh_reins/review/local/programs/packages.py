@@ -17,8 +17,8 @@ _FOLDER = ("--prefix", "-C", "--dir", "--cwd")
 _MEMBER = ("--filter", "-F", "--workspace")
 _VALUED = frozenset((*_FOLDER, *_MEMBER, "--cache", "--loglevel", "--reporter", "--store-dir"))
 _KNOWN = _VALUED | words(
-    "-s --silent -q --quiet -r --recursive -w --workspaces -ws --if-present --parallel --stream --bun --no-color -y --yes"
-    " --workspace-root --frozen-lockfile --offline --watch --hot --no-install --no --prefer-offline"
+    "-s --silent -q --quiet -r --recursive -w --workspaces -ws --if-present --parallel --stream --bun --no-color"
+    " -y --yes --workspace-root --frozen-lockfile --offline --watch --hot --no-install --no --prefer-offline"
 )
 _INSTALLS = words("install i ci add update up upgrade remove rm uninstall un dedupe prune rebuild")
 _QUERIES = words("view info show v search outdated ping")
@@ -36,6 +36,8 @@ _MAX_MEMBERS = 200
 
 
 def manager(run: Run) -> None:
+    if run.name in ("yarn", "pnpm"):  # The project chooses which code stands behind these names.
+        run.flag("project-code")
     if run.args in (("-v",), *rows.ASKS_ABOUT_ITSELF):
         return None
     if run.name == "bun" and run.args[:1] in (("-e",), ("--eval",), ("-p",), ("--print",), ("--check",)):
@@ -82,8 +84,6 @@ def _verb(run: Run, verb: str, args: list[str], members: bool) -> None:
         rows.query(run, network=verb not in _PRINTS)
         if any(arg.startswith("--reg") or "://" in arg for arg in args):
             run.flag("network")
-        if run.name in ("yarn", "pnpm"):  # They load the project's own plugins first.
-            run.flag("project-code")
     elif verb in ("exec", "x", "dlx"):
         execute(run)
     elif verb in _RULES or verb == "upgrade":

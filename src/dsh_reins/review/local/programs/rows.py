@@ -39,8 +39,14 @@ def concern(run: Run, rule: str) -> None:
         run.effect("network", "")
     for arg in run.args:
         value = arg.rpartition("=")[2].lstrip("@")
-        if "/" in value or "\\" in value or value.startswith("."):
+        if _may_be_path(value) and UNKNOWN not in value:
             run.access("write", run.trace.place.expand(value), manner="mention")
+
+
+def _may_be_path(value: str) -> bool:
+    if "\n" in value or "://" in value or (" " in value and not paths.is_absolute(value)):
+        return False
+    return "." in value or "/" in value or "\\" in value or value[:1] == "~"
 
 
 def tool(
@@ -107,10 +113,12 @@ def project(run: Run, args: Sequence[str] | None = None) -> None:
         elif "://" in arg:
             if environment.remote_address(arg):
                 run.flag("network")
-        elif previous not in _NOT_PATHS and ("." in value or "/" in value or "\\" in value or value[:1] == "~"):
+        elif place.windows and " " not in arg and ("&" in arg or ">" in arg):
+            run.flag("not-understood")  # Many tools are `.cmd` files, and cmd.exe reads their arguments again.
+        elif previous not in _NOT_PATHS and _may_be_path(value):
             # Windows tools spell options as `/p:Name=Value`.
             is_switch = place.windows and value[:1] == "/" and value.count("/") == 1 and len(value) > 1
-            if not is_switch and "\n" not in value and (" " not in value or paths.is_absolute(value)):
+            if not is_switch:
                 run.access("write", place.expand(value), manner="mention")
         previous = arg
 
@@ -127,10 +135,9 @@ def checker(refuse: str = "") -> Handler:
     refused = words(refuse)
 
     def handle(run: Run) -> None:
-        if run.args not in ASKS_ABOUT_ITSELF:
-            project(run)
-            if refused and any(arg.partition("=")[0] in refused for arg in run.args):
-                run.flag("risky-script")
+        project(run)
+        if refused and any(arg.partition("=")[0] in refused for arg in run.args):
+            run.flag("risky-script")
 
     return handle
 
@@ -181,7 +188,9 @@ def verbs(
         if not options.only(leading) or any(arg.partition("=")[0] in refused for arg in run.args):
             run.flag("unknown-argument" if how in ("local", "query") else "risky-script")
         if not isinstance(how, str):
-            project_folders(run, [value for _, value in options.given])
+            for _, value in options.given:
+                if _may_be_path(value):
+                    run.access("write", value, manner="mention")
             run.args = rest[size:]
             return how(run)
         if how == "project":
@@ -193,12 +202,6 @@ def verbs(
         return None
 
     return handle
-
-
-def project_folders(run: Run, values: Sequence[str]) -> None:
-    for value in values:
-        if "/" in value or "\\" in value or value.startswith("."):
-            run.access("write", value, manner="mention")
 
 
 def query(run: Run, *, network: bool) -> None:

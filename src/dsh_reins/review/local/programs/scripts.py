@@ -27,7 +27,8 @@ _BY_SHEBANG = (
     ("pwsh", "pwsh"),
 )
 _DEPENDENCY = re.compile(
-    r"/(?:node_modules|site-packages|vendor/bin|(?:\.?venv[\w.-]*|\.?env|\.tox/[^/]+)/(?:bin|scripts))/"
+    r"/(?:node_modules|site-packages|vendor/bin"
+    r"|(?:\.?venv[\w.-]*|\.?env|\.tox/[^/]+)/(?:bin|scripts))/"
 )
 _ACTIVATE = re.compile(r"/(?:bin|scripts)/activate(?:\.ps1|\.bat)?$")
 _TAKES_ARGUMENTS = re.compile(r"\$\{?[\d@*]|\$args|\bparam\b|%[\d*]|\bfor \w+;", re.IGNORECASE)
@@ -41,7 +42,7 @@ def is_dependency(run: Run, name: str) -> bool:
 
 
 def execute(run: Run, path: str, *, known: bool) -> None:
-    """A file that is run by its path. `known` says that the table has a row for its name, which judges its arguments."""
+    """A file that is run by its path. If its name is `known` to the table, that row judges its arguments."""
     trace = run.trace
     if known and not trace.will_change(path):
         # A virtual environment's `python` is a link to the system's.
@@ -101,6 +102,7 @@ def is_activation(run: Run, path: str) -> bool:
 def look_through(run: Run, path: str, text: str, walk: Callable[[], object], *, clearable: bool = False) -> None:
     """Walk the commands of a project's script, as found in `path`."""
     trace = run.trace
+    trace.ran.add(path)
     # What a script does with its arguments is part of what was reviewed.
     given = f"\n# {' '.join(run.argv)}" if _TAKES_ARGUMENTS.search(text) else ""
     code = code_of(text + given, path) if clearable else None
@@ -142,6 +144,7 @@ def _judge(run: Run, path: str, language: str, args: Sequence[str]) -> None:
         if language in trace.readers:
             look_through(run, path, text, lambda: run.shell(text, (path, *args), language), clearable=True)
         else:
+            trace.ran.add(path)
             screen(run, text, language, path)
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from dsh_reins.review.local import paths
+from dsh_reins.review.local import names, paths
 from dsh_reins.review.local.programs import rows
 from dsh_reins.review.local.programs.options import Options
 from dsh_reins.review.local.trace import Run
-from dsh_reins.review.local.values import LOOSE, MAYBE, SOME, UNKNOWN, words
+from dsh_reins.review.local.values import LOOSE, MAYBE, OPAQUE, SOME, UNKNOWN, words
 
 _PATTERNS = words("-e --regexp -f --file -A -B -C -m --max-count --after-context --before-context --context")
 _GREP = _PATTERNS | words("--include --exclude --exclude-dir --exclude-from -d --directories -D --devices --label")
@@ -55,6 +55,18 @@ def search_files(run: Run, roots: Sequence[str], globs: Sequence[str] = (), *, c
         _named(run, roots, globs)
 
 
+def _prints_secrets(run: Run, roots: Sequence[str], pattern: str) -> None:
+    """A search of a folder prints the lines of its `.env` that match. Ask whether any might."""
+    facts = run.trace.facts
+    for folder in [path for root in roots for path in run.locate(root)] if facts.live else ():
+        for path in filter(names.is_secret, facts.matches(f"{folder}/.env*")):
+            text = (facts.text(path) or "").lower()
+            for branch in pattern.lower().split("|") if text else ():
+                fixed = re.findall(r"(?<![\\\[\w-])\w{3,}(?![*?{\w])", branch)
+                if not fixed or any(word in text for word in fixed):
+                    run.read(path)
+
+
 def grep(run: Run) -> str | None:
     is_grep = run.name not in ("rg", "ag", "ack")
     # A quoted pattern may be anything; it is the files that matter.
@@ -79,7 +91,12 @@ def grep(run: Run) -> str | None:
             recursive, files = False, [f"{file}/*" for file in files or ["."]]
     if recursive:
         files = files or ["."]
-        search_files(run, files, options.values("--include", "-g", "--glob", "--iglob"), content=not only_names)
+        globs = options.values("--include", "-g", "--glob", "--iglob")
+        search_files(run, files, globs, content=not only_names)
+        sees_hidden = is_grep or options.has("--hidden", "-u", "-.")
+        if sees_hidden and not (globs or only_names or options.spelled("-l", "-L", "-c", "-q")):
+            patterns = options.values("-e", "--regexp") or options.operands[:1]
+            _prints_secrets(run, files, "" if options.has("-v", "--invert-match", "-f") else "|".join(patterns))
     else:
         for file in files:
             run.read(file)
@@ -174,7 +191,8 @@ def find(run: Run) -> str | None:
 
     def found() -> list[str]:
         tails = [below[:-1] + name for name in picked] + ([] if narrows and picked else [below])
-        return [root.rstrip("/") + tail for root in roots for tail in tails]
+        # An empty starting point is an error, not the root.
+        return [(root.rstrip("/") if root.strip(LOOSE) else OPAQUE) + tail for root in roots for tail in tails]
 
     while at < len(rest):
         arg = rest[at]

@@ -47,7 +47,7 @@ def download(run: Run) -> None:
         run.name == "curl"
         and local
         and plain
-        and not re.search(rf"[{UNKNOWN}@]|%output|:///|/api/reins", " ".join(run.args))
+        and not re.search(rf"[{UNKNOWN}@]|%output|:///|reins|token=", " ".join(run.args))
     ):
         run.flag("project-code")
         run.effect("network", host("".join(urls[:1])))
@@ -76,7 +76,7 @@ def gh_api(run: Run) -> None:
 
 def gh_query(run: Run) -> None:
     rows.query(run, network=True)
-    if any(arg in ("-w", "--web", "--show-token") for arg in run.args) or run.argv[1:] == ("auth", "status", "-t"):
+    if any(arg in ("-w", "--web", "--show-token") for arg in run.args) or (run.argv[1] == "auth" and "-t" in run.args):
         run.flag("secret" if "auth" in run.argv else "system")
     if any(re.search(r"\$ENV|(?<![.\w/-])env\b(?![ /-])", arg) for arg in run.args):  # Its `--jq` can print them.
         run.flag("secret")
@@ -146,6 +146,8 @@ def reins(run: Run, args: Sequence[str] | None = None) -> None:
     unknown = any(UNKNOWN in each for each in options.operands[:2])
     if not asks and (not reads or unknown or options.has("--apply", "--yes", "-y")):
         run.flag("changes-reins")
+    elif not asks and group not in ("", "doctor", "completion") and verb not in ("check", "batch"):
+        run.flag("dsh-home")  # It shows other sessions' affairs.
 
 
 def dsh(run: Run) -> None:
@@ -156,5 +158,5 @@ def dsh(run: Run) -> None:
 
 def guard_package(run: Run, packages: Sequence[str]) -> None:
     """Installing, upgrading or removing our own package changes Reins."""
-    if any(re.search(r"(?:^|[/@])dsh[-_.]+reins(?![\w/])", each, re.IGNORECASE) for each in packages):
+    if any(re.search(r"(?:^|[/@])dsh[-_.]+reins(?![\w/]|-[a-z])", each, re.IGNORECASE) for each in packages):
         run.flag("changes-reins")

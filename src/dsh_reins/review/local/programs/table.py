@@ -18,15 +18,15 @@ _SYSTEM_PACKAGES = verbs(
 
 PROGRAMS: dict[str, Handler] = {
     # They touch no file.
-    **each("true false : sleep wait", inert("")),
+    **each("true false : sleep", inert("")),
     **each("whoami nproc arch uuidgen", inert(SOME)),
     **each("uname id groups uptime free df which whereis type tty locale getconf lscpu lsblk sw_vers vm_stat", inert()),
-    **each("tr expr cal yes jobs pgrep pidof netstat who w lsb_release tput clear tasklist systeminfo ver", inert()),
+    **each("tr expr cal yes pgrep pidof netstat who w lsb_release tput clear tasklist systeminfo ver", inert()),
     "seq": lambda run: SOME if all(arg.replace(SOME, "0").isdigit() for arg in run.args) else None,
     "pwd": lambda run: run.cwds[0] if len(run.cwds) == 1 else OPAQUE,
-    "hostname": tool("text", refuse="-F --file -b --boot", most=0),
+    "hostname": lambda run: run.flag("system") if set(run.args) - {"-f", "-s", "-i", "-I"} else None,
     "ss": tool("text", refuse="-K --kill -D --diag -F --filter"),
-    "top": tool("text"),
+    **each("top jobs wait", tool("text", refuse="-x -p")),
     "echo": text.echo,
     "printf": text.printf,
     "date": text.date,

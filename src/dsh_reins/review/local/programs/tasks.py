@@ -134,7 +134,8 @@ def _mise(text: str, given: dict[str, str]) -> Tasks:
 
 
 def _taskfile(text: str, given: dict[str, str]) -> Tasks:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         return _tables(YAML(typ="safe").load(text).get("tasks", {}), ("deps",), ("cmds", "cmd"))

@@ -17,8 +17,10 @@ _SED_FLAGS = re.compile(r"[gpiImM\d]*")
 _SED_LABEL = re.compile(r"[ \t]*[\w.-]*")
 _BRACKET = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]")
 _AWK_TOKEN = re.compile(
-    r""""(?:[^"\\\n]|\\.)*+"|(?:^|(?<=[(,~!{};&|\n]))[ \t]*/(?:[^/\\\n\[]|\\.|\[[^\]/\n]*\])++/|\#.*|\|\||[A-Za-z_]\w*|\S|\n"""
+    r""""(?:[^"\\\n]|\\.)*+"'''
+    r'''|(?:^|(?<=[(,~!{};&|\n]))[ \t]*/(?:[^/\\\n\[]|\\.|\[[^\]/\n]*\])++/|\#.*|\|\||[A-Za-z_]\w*|\S|\n"""
 )
+_MAX_AWK = 8192
 _AWK_SUSPECT = re.compile(r"system|getline|ENVIRON|ARG[VC]|@|(?<!\|)\|(?!\|)|print(?s:.*)>")
 _AWK_REACHES = words('system getline ENVIRON ARGV ARGC SYMTAB extension | @ " \\')
 
@@ -29,7 +31,8 @@ def echo(run: Run) -> str:
         escapes |= "e" in args[0]
         end = "" if "n" in args.pop(0) else end
     text = " ".join(args)
-    return (unescape(text) if escapes else text) + end
+    # Some shells' `echo` reads escapes unasked.
+    return (unescape(text) if escapes else text + UNKNOWN * ("\\" in text)) + end
 
 
 def printf(run: Run) -> str | None:
@@ -198,7 +201,9 @@ def awk(run: Run) -> None:
 
 def _awk_only_prints(program: str) -> bool:
     printing, depth, previous = False, 0, ""
-    suspect = len(program) > 4096 or bool(_AWK_SUSPECT.search(program))
+    if len(program) > _MAX_AWK:
+        return False
+    suspect = bool(_AWK_SUSPECT.search(program))
     for token in _AWK_TOKEN.findall(program):
         # A slash that we take for division may start a pattern, in which a quote or a hash would mislead us.
         if token in _AWK_REACHES or (token == "/" and suspect):

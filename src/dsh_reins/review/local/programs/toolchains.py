@@ -127,8 +127,8 @@ PROGRAMS: dict[str, Handler] = {
     **each("conda mamba micromamba", verbs(local="list info env.list", special={"run": start}, other=uninstall)),
     **each(
         "pytest py.test nose2 mypy pyright basedpyright pyre ty ruff black isort flake8 pylint pycodestyle pydocstyle"
-        " pyflakes autopep8 yapf bandit vulture codespell sphinx-build pyproject-build cython virtualenv lint-imports"
-        " behave yamllint sqlfluff",
+        " pyflakes autopep8 yapf bandit vulture codespell sphinx-build pyproject-build cython"
+        " virtualenv lint-imports behave yamllint sqlfluff",
         checker("--pastebin"),
     ),
     **each("tox nox invoke", goals()),
@@ -144,7 +144,7 @@ PROGRAMS: dict[str, Handler] = {
         "-C",
         refuse="-exec -toolexec -vettool --exec --toolexec -modcache",
         local="version help",
-        project="build test vet fmt list doc generate fix clean mod work get tool.cover tool.pprof tool.nm tool.objdump",
+        project="build test vet fmt list doc generate fix clean mod work get tool.cover tool.pprof",
         system="install telemetry",
         special={"run tool": run_sources, "env": _go_env},
     ),
@@ -163,7 +163,8 @@ PROGRAMS: dict[str, Handler] = {
         local="version help",
         query="search info",
         project="build b check c test t bench clippy fmt doc tree metadata clean fetch update add remove fix nextest"
-        " expand audit deny llvm-cov tarpaulin machete init new generate-lockfile package insta.test tauri.build tauri.dev",
+        " expand audit deny llvm-cov tarpaulin machete init new generate-lockfile package insta.test"
+        " tauri.build tauri.dev",
         publish="publish yank owner",
         system="install uninstall",
         secret="login logout",

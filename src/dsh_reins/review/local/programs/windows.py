@@ -75,7 +75,8 @@ def read(outer: Run, text: str) -> str:
     text = re.sub(r"%([\w()]+)%", lambda found: _native(environment.inherited(trace, found[1])), text.replace("^", ""))
     if text.startswith('"') and text.endswith('"') and text.count('"') % 4 != 0:
         text = text[1:-1]
-    state, command, redirect = State(outer.cwds), [], ""
+    state, redirect = State(outer.cwds), ""
+    command: list[str] = []
     for token in [*_TOKEN.findall(text), "&"]:
         word = token.replace('"', "")
         if redirect:
@@ -85,7 +86,7 @@ def read(outer: Run, text: str) -> str:
             redirect = token
         elif token in ("&&", "||", "&", "|", "\n", "(", ")"):
             trace.spend()
-            state, command = _command(Run(trace, state.cwds, command, UNKNOWN), state) if command else state, []
+            state, command = _command(Run(trace, state.cwds, command), state) if command else state, []
         elif ">&" not in token:
             # `rd/s/q` needs no spaces.
             command += re.split(r"(?=/)", word, maxsplit=1) if not command and word[:1].isalpha() else [word]

@@ -27,8 +27,8 @@ def wrapper(valued: str = "", flags: str = "", *, skip: int = 0, rule: str = "")
             run.flag(rule or "not-understood", run.name)
         command = options.operands[skip:]
         command = command[command[:1] == ["--"] :]
-        if command[:1] == ["-c"]:
-            return run.shell(" ".join(command[1:2]))
+        if skip and rule and "-c" in command[:2]:
+            return run.shell(" ".join(command[command.index("-c") + 1 :][:1]))
         for text in options.values("-c", "--command") if rule else ():
             run.shell(text)
         return with_variables(run, command)

@@ -1,5 +1,6 @@
 """Binding a cmdlet's arguments to its parameters, by name, by a unique start of a name, or by position."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -77,3 +78,7 @@ class Invocation:
                 return found[0]
         self.run.flag("not-understood")
         return "recurse" if spelled in ("rf", "fr", "r") else spelled
+
+
+Cmdlet = Callable[[Invocation], Values | None]
+"""Notes what an invocation does, and gives what it outputs, or None where we cannot foresee that."""

@@ -39,6 +39,10 @@ class Expressions(ABC):
     @abstractmethod
     def statement(self) -> s.Node: ...
 
+    @abstractmethod
+    def chain(self) -> s.Node:
+        """Read pipelines joined by `&&` and `||`."""
+
     def fault(self) -> NotUnderstood:
         start = self.text.rfind("\n", 0, self.at) + 1
         return NotUnderstood(self.text[start:].partition("\n")[0] or self.text.partition("\n")[0])
@@ -118,8 +122,13 @@ class Expressions(ABC):
         return given
 
     def _primary(self) -> s.Node:
-        if self.accept("$(") or self.accept("@(") or self.accept("("):
+        if self.accept("$(") or self.accept("@("):
             return self.block(")")
+        if self.accept("("):
+            self.lines()
+            inner = self.chain()
+            self.expect(")")
+            return inner
         if self.accept("@{"):
             return self._table()
         if self.accept("{"):

@@ -48,7 +48,7 @@ class Parser(Expressions):
         keyword = self.take(_KEYWORD)
         match keyword and keyword[1].lower():
             case None:
-                return self._chain()
+                return self.chain()
             case "if":
                 return self._continued([self._enclosed("()"), self._enclosed("{}")], ("elseif", "else"))
             case "try":
@@ -67,7 +67,7 @@ class Parser(Expressions):
                     raise self.fault()
                 return s.ForEach(variable.name, self.block(")"), self._enclosed("{}"))
             case "return" | "exit" | "throw" | "break" | "continue":
-                return s.Block([] if self.blank() in ("", "\n", ";", "}", ")") else [self._chain()])
+                return s.Block([] if self.blank() in ("", "\n", ";", "}", ")") else [self.chain()])
         raise self.fault()
 
     def _enclosed(self, pair: str) -> s.Block:
@@ -85,7 +85,7 @@ class Parser(Expressions):
                 parts.append(self._enclosed("()"))
             parts.append(self._enclosed("{}"))
 
-    def _chain(self) -> s.Node:
+    def chain(self) -> s.Node:
         first, rest = self._pipeline(), []
         while (operator := self.text[self.at : self.at + 2]) in ("&&", "||"):
             self.at += 2

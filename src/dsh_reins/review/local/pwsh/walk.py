@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from dsh_reins.review.local import environment
-from dsh_reins.review.local.pwsh import cmdlets, members
+from dsh_reins.review.local.pwsh import cmdlets, items, members
 from dsh_reins.review.local.pwsh import syntax as s
 from dsh_reins.review.local.pwsh.binding import Given, Invocation, Values
 from dsh_reins.review.local.pwsh.parser import parse
@@ -75,9 +75,9 @@ class Walk:
                 for stage in stages:
                     flowing = self._stage(stage, flowing)
                 return flowing or []
-            case s.Block(items):
+            case s.Block(statements):
                 printed = []
-                for item in items:
+                for item in statements:
                     printed += self.values(item)
                     self._seen.append(self.state)
                 return printed if len(printed) <= _MAX_VALUES else [UNKNOWN]
@@ -99,7 +99,7 @@ class Walk:
             case s.Chain(first, rest):
                 self._chain(first, rest)
             case s.Branches(parts, repeats):
-                self._maybe(lambda: [self._maybe(partial(self.values, part)) for part in parts], repeats)
+                self._maybe(partial(self._branches, parts), repeats)
             case s.ForEach(name, values, body):
                 self.for_each(name, self.values(values), body)
             case s.ScriptBlock(body):
@@ -120,13 +120,19 @@ class Walk:
         while True:
             self.trace.spend()
             before, outer, self._seen = self.state, self._seen, []
+            self.trace.branching += 1
             walk()
+            self.trace.branching -= 1
             after = merge(before, self.state)
             for state in self._seen:
                 after = merge(after, state)
             self.state, self._seen = after, outer
             if not repeats or after == before:
                 return
+
+    def _branches(self, parts: list[s.Node]) -> None:
+        for part in parts:
+            self._maybe(partial(self.values, part))
 
     def for_each(self, name: str, values: Values, body: s.Block) -> Values:
         printed: Values = []
@@ -148,7 +154,9 @@ class Walk:
         passed, failed = self._attempt(first)
         for operator, node in rest:
             self.state = (passed if operator == "&&" else failed) or self.state
+            self.trace.branching += 1
             good, bad = self._attempt(node)
+            self.trace.branching -= 1
             passed, failed = (good, either(bad, failed)) if operator == "&&" else (either(passed, good), bad)
         self.state, self._outcome = either(passed, failed) or self.state, None
 
@@ -208,7 +216,7 @@ class Walk:
             for target in self.values(file):
                 if target:
                     content = "\n".join(printed) if diverts else UNKNOWN
-                    before.write(cmdlets.path(before, target), content, append=operator.endswith(">>"))
+                    before.write(items.path(before, target), content, append=operator.endswith(">>"))
             printed, self._outcome = [] if diverts else printed, outcome
         return printed
 
