@@ -1,0 +1,572 @@
+from dsh_reins.locale import Table
+
+TEXTS: Table = {
+    "worded": ("{en}", "{zh}"),
+    # Help
+    "help": (
+        "Check, add and roll back DSH plugins. With no command, list them.\n\n\b\nExamples:\n  reins plugins add ./my-plugin   try it, and install it if it passes\n  reins plugins bisect            find what broke DSH\n  reins plugins rollback          go back to the last good profile",
+        "检查、安装和回滚 DSH 插件。不带子命令时列出插件。\n\n\b\n示例：\n  reins plugins add ./my-plugin   先试运行，通过后再安装\n  reins plugins bisect            找出是谁弄坏了 DSH\n  reins plugins rollback          回到最近可用的配置档",
+    ),
+    "help_list": (
+        "Show each plugin's health and last check.\n\n\b\nExample:\n  reins plugins list --json",
+        "查看每个插件的状态和最近一次检查。\n\n\b\n示例：\n  reins plugins list --json",
+    ),
+    "help_check": (
+        "Try a plugin in a throw-away copy of the profile.\n\nSPEC is a folder, a tarball, one module file, an npm name or a git URL. The bare name of an installed plugin means the installed copy. Exits 1 if it fails.\n\n\b\nExample:\n  reins plugins check ./my-plugin",
+        "在配置档的一次性副本中试运行插件。\n\nSPEC 可以是文件夹、压缩包、单个模块文件、npm 包名或 git 地址。只写已安装插件的名称时，检查已安装的那一份。未通过则退出码为 1。\n\n\b\n示例：\n  reins plugins check ./my-plugin",
+    ),
+    "help_add": (
+        "Check plugins, and install the bytes that passed.\n\nThey go in one at a time, each after a snapshot. The first that fails ends the run.\n\n\b\nExample:\n  reins plugins add dsh-some-plugin@1.2.0",
+        "检查插件，并原样安装通过检查的文件。\n\n逐个安装，每次先保存快照；遇到第一个未通过的插件即停止。\n\n\b\n示例：\n  reins plugins add dsh-some-plugin@1.2.0",
+    ),
+    "help_remove": (
+        "Remove a plugin and its rows in your patch files.\n\n\b\nExample:\n  reins plugins remove dsh-some-plugin",
+        "移除插件，并清除补丁文件中属于它的条目。\n\n\b\n示例：\n  reins plugins remove dsh-some-plugin",
+    ),
+    "help_snapshots": (
+        "List the profile's snapshots, newest first.\n\n\b\nExample:\n  reins plugins snapshots",
+        "列出配置档的快照，最新的在前。\n\n\b\n示例：\n  reins plugins snapshots",
+    ),
+    "help_rollback": (
+        "Put the profile back as it was, offline.\n\nWith no ID, it goes to the newest other state that is known to have started.\n\n\b\nExamples:\n  reins plugins rollback\n  reins plugins rollback --undo",
+        "把配置档恢复到先前的状态，无需联网。\n\n不指定 ID 时，回到最近一个确认能启动的其他状态。\n\n\b\n示例：\n  reins plugins rollback\n  reins plugins rollback --undo",
+    ),
+    "help_bisect": (
+        "Find the plugins or patch rows that break the profile.\n\nOnly copies of the profile are run. Exits 1 if anything is found.\n\n\b\nExample:\n  reins plugins bisect --set-aside",
+        "找出导致配置档出错的插件或补丁条目。\n\n只运行配置档的副本。发现问题则退出码为 1。\n\n\b\n示例：\n  reins plugins bisect --set-aside",
+    ),
+    "help_restore": (
+        "Bring back a plugin or a patch row that was set aside.\n\n\b\nExample:\n  reins plugins restore dsh-some-plugin",
+        "恢复被搁置的插件或补丁条目。\n\n\b\n示例：\n  reins plugins restore dsh-some-plugin",
+    ),
+    "help_mend": (
+        "Mend profile files that DSH cannot read, keeping the originals.\n\n\b\nExample:\n  reins plugins mend",
+        "修复 DSH 无法读取的配置档文件，并保留原件。\n\n\b\n示例：\n  reins plugins mend",
+    ),
+    "help_scripts": (
+        "Run the install scripts of the plugin and its dependencies, with your own rights.",
+        "以你的权限运行插件及其依赖的安装脚本。",
+    ),
+    "help_undo": ("Undo the last rollback.", "撤销上一次回滚。"),
+    "help_set_aside": ("Set aside what is found, reversibly.", "搁置找到的问题项（可恢复）。"),
+    # Progress
+    "doing_fetch": ("Fetching packages…", "正在获取软件包…"),
+    "doing_manifest": ("Reading the manifest and patch…", "正在读取清单和补丁…"),
+    "doing_baseline": (
+        "Running a baseline to compare with (it is remembered)…",
+        "正在运行用于对比的基线（结果会缓存）…",
+    ),
+    "doing_trial": ("Trying {name}…", "正在试运行 {name}…"),
+    "doing_start": ("Starting DSH…", "正在启动 DSH…"),
+    "doing_turn": ("Running a scripted turn…", "正在运行一轮脚本对话…"),
+    "doing_browser": ("Loading the page in a browser…", "正在浏览器中加载页面…"),
+    "doing_alive": ("Watching that DSH stays up…", "正在观察 DSH 是否持续运行…"),
+    "doing_restart": ("Restarting, and reopening the session…", "正在重启并重新打开会话…"),
+    "doing_install": ("Installing {name}…", "正在安装 {name}…"),
+    "doing_again": ("Trying the profile as installed…", "正在复查安装后的配置档…"),
+    "doing_wait": ("Waiting for another plugin command to finish…", "正在等待另一条插件命令结束…"),
+    "doing_bisect": (
+        "Trial {number}: {count} of {total} plugins and rows…",
+        "第 {number} 次试运行：{total} 个插件和条目中的 {count} 个…",
+    ),
+    # Questions
+    "ask_unconfined": (
+        "This system has no sandbox for trials, so the plugin code ({name}) would run with your own rights: it could read and change your files and use the network. Run it?",
+        "本系统没有可用于试运行的沙箱，插件代码（{name}）将以你的权限运行，可以读写你的文件并访问网络。仍要运行吗？",
+    ),
+    "ask_not_run": (
+        "{name} is not fully checked ({stages}): {why}. Install it anyway?",
+        "{name} 未经完整检查（{stages}）：{why}。仍要安装吗？",
+    ),
+    # The report
+    "stage_manifest": ("manifest and patch", "清单和补丁"),
+    "stage_conflicts": ("replaced rows and shadowed packages", "被替换的条目和被遮蔽的包"),
+    "stage_start": ("DSH starts", "DSH 能启动"),
+    "stage_rows": ("every row and nested fiber runs", "每个条目及其嵌套 fiber 都在运行"),
+    "stage_alive": ("DSH stays up", "DSH 持续运行"),
+    "stage_turn": ("a turn with a tool call", "含工具调用的一轮对话"),
+    "stage_restart": ("restart, and reopening the session", "重启并重新打开会话"),
+    "stage_browser": ("the page in a real browser", "在真实浏览器中加载页面"),
+    "stage_line": ("{mark} {stage}  {title}", "{mark} {stage}  {title}"),
+    "stage_line_why": ("{mark} {stage}  {why}", "{mark} {stage}  {why}"),
+    "why_earlier": ("not run: an earlier stage failed", "未运行：前面的阶段未通过"),
+    "why_no_page": ("not needed: it has no browser half", "无需运行：它没有浏览器端"),
+    "why_no_browser": (
+        "not run: no Chrome, Edge or Chromium was found (set CHROME_PATH)",
+        "未运行：找不到 Chrome、Edge 或 Chromium（可设置 CHROME_PATH）",
+    ),
+    "why_browser_broke": ("not run: the browser did not start: {error}", "未运行：浏览器未能启动：{error}"),
+    "why_baseline": (
+        "not run: this fails without the plugin too (try `reins plugins bisect`)",
+        "未运行：不装该插件时同样失败（可运行 `reins plugins bisect`）",
+    ),
+    "passed": ("{name} passed.", "{name} 通过了检查。"),
+    "passed_partly": (
+        "{name} passed the stages that ran. Not run: {stages}.",
+        "{name} 通过了已运行的阶段。未运行：{stages}。",
+    ),
+    "failed": ("{name} failed at the stage “{stage}”.", "{name} 在“{stage}”阶段未通过。"),
+    "where": ("Where: {place}", "位置：{place}"),
+    "what_to_do": ("What to do: {remedy}", "处理办法：{remedy}"),
+    "disables": ("switches off the row “{id}”", "停用了条目“{id}”"),
+    "changes": ("changes the row “{id}”", "修改了条目“{id}”"),
+    "note_rows": ("Note: its patch {what}.", "注意：它的补丁{what}。"),
+    "note_idle": (
+        "Note: its patch aims at “{id}”, which this profile lacks.",
+        "注意：它的补丁指向“{id}”，但此配置档没有该条目。",
+    ),
+    "note_scripts": (
+        "Note: it has install scripts, which run only with --allow-scripts.",
+        "注意：它带有安装脚本，只有加上 --allow-scripts 才会运行。",
+    ),
+    "after_patch": ("The plugin's patch {what}. {cause}", "该插件的补丁{what}。{cause}"),
+    "after_patch.hint": (
+        "Leave that row alone, or provide what it provided. A patch's `config` replaces the row's whole config.",
+        "不要改动该条目，或者补上它原本提供的服务。补丁中的 `config` 会整体替换条目原有的配置。",
+    ),
+    "second_start": (
+        "The first start works, and the second does not. {cause}",
+        "第一次启动正常，第二次启动出错。{cause}",
+    ),
+    "once_installed": (
+        "It passed its trial, and failed once installed, so it was taken out again. {cause}",
+        "试运行通过，但安装后复查失败，已撤回。{cause}",
+    ),
+    "only_with": ("It fails only together with {others}. {cause}", "只有与 {others} 同时启用时才出错。{cause}"),
+    "ask_author": (
+        "Use another version, or send this report to the plugin's author.",
+        "请换用其他版本，或把这份报告发给插件作者。",
+    ),
+    # Faults in the package's files
+    "fault_bom": (
+        "package.json begins with a byte order mark (BOM), which DSH cannot parse.",
+        "package.json 以字节顺序标记（BOM）开头，DSH 无法解析。",
+    ),
+    "fault_bom.hint": ("Save it as UTF-8 without a BOM.", "请另存为不带 BOM 的 UTF-8。"),
+    "fault_json": ("package.json is not valid JSON: {error}", "package.json 不是有效的 JSON：{error}"),
+    "fault_name": ("package.json has no valid package name.", "package.json 缺少有效的包名。"),
+    "fault_not_bundle": (
+        "package.json has no dsh.bundle.patch, so DSH would never load this package.",
+        "package.json 没有 dsh.bundle.patch，DSH 永远不会加载这个包。",
+    ),
+    "fault_not_bundle.hint": (
+        "Name the plugin's cordis.patch.yml in dsh.bundle.patch.",
+        "请在 dsh.bundle.patch 中写明插件的 cordis.patch.yml。",
+    ),
+    "fault_patch_missing": ("The patch file {subject} is missing from the package.", "包里缺少补丁文件 {subject}。"),
+    "fault_patch_missing.hint": (
+        "Check dsh.bundle.patch, and that `files` in package.json includes it.",
+        "请核对 dsh.bundle.patch，并确认 package.json 的 `files` 包含该文件。",
+    ),
+    "fault_patch_list": ("The patch is not a YAML list of rows.", "补丁不是由条目组成的 YAML 列表。"),
+    "fault_patch_list.hint": (
+        "Begin each row with `- `. A patch with no rows is `[]`.",
+        "每个条目以 `- ` 开头；没有条目时写 `[]`。",
+    ),
+    "fault_patch_syntax": ("The patch is not valid YAML: {error}", "补丁不是有效的 YAML：{error}"),
+    "fault_patch_after_empty": (
+        "The patch is not valid YAML, because rows follow `[]`: {error}",
+        "补丁不是有效的 YAML，`[]` 后面还有条目：{error}",
+    ),
+    "fault_patch_after_empty.hint": ("Delete the `[]` line.", "请删除 `[]` 这一行。"),
+    "fault_insert_shape": (
+        "In the patch, `insert` is not a list of rows (an array of mappings).",
+        "补丁中的 `insert` 不是条目列表。",
+    ),
+    "fault_insert_shape.hint": ("Begin each inserted row with `- `.", "每个插入的条目都要以 `- ` 开头。"),
+    "fault_row_nameless": (
+        "The patch inserts the row “{subject}” with no `name`, so it has no module to load.",
+        "补丁插入的条目“{subject}”没有 `name`，没有可加载的模块。",
+    ),
+    "fault_entry_missing": (
+        "The entry file {subject} is missing, so the plugin cannot be imported.",
+        "缺少入口文件 {subject}，插件无法导入。",
+    ),
+    "fault_entry_missing.hint": (
+        "Build the plugin first, or use its published package. A git source that builds on install needs --allow-scripts.",
+        "请先构建插件，或改用已发布的包。需要在安装时构建的 git 源要加 --allow-scripts。",
+    ),
+    "fault_client_missing": (
+        "The browser half {subject} (the `./client` export) is missing, which stops DSH from starting.",
+        "缺少浏览器端文件 {subject}（`./client` 导出），DSH 将无法启动。",
+    ),
+    "fault_client_missing.hint": (
+        "Build it and include it in `files`, or remove dsh.client.",
+        "请构建该文件并加入 `files`，或删除 dsh.client。",
+    ),
+    "fault_version_range": (
+        "Its version range (engines.dsh or peerDependencies) excludes this DSH. {error}",
+        "它声明的版本范围（engines.dsh 或 peerDependencies）不包含当前 DSH。{error}",
+    ),
+    "fault_version_range.hint": (
+        "Use a version made for this DSH. To try it regardless, run `dsh plugin allow-version` for it and check again.",
+        "请使用适配当前 DSH 的版本。若仍想尝试，可先为它运行 `dsh plugin allow-version`，再重新检查。",
+    ),
+    "fault_skipped": ("DSH would skip this bundle: {error}", "DSH 会跳过这个插件包：{error}"),
+    # Faults against the profile
+    "fault_reserved_name": (
+        "The package name {subject} belongs to DSH or Reins, and this copy would shadow theirs.",
+        "包名 {subject} 属于 DSH 或 Reins，这份副本会遮蔽原有的包。",
+    ),
+    "fault_id_taken": (
+        "Duplicate row id: the patch inserts “{subject}”, which {layer} already has ({module}). One row would silently replace the other.",
+        "条目 id 重复：补丁插入的“{subject}”已存在于 {layer}（{module}），其中一个会被悄悄替换。",
+    ),
+    "fault_id_taken.hint": (
+        "Give the row an id of its own. To configure an existing row, patch it without `insert`.",
+        "请给该条目换一个独有的 id；若只想配置已有条目，去掉 `insert` 直接修改即可。",
+    ),
+    "fault_id_twice": (
+        "Duplicate row id: the patch inserts “{subject}” twice, so only the later row would load.",
+        "条目 id 重复：补丁两次插入“{subject}”，只有后一个会加载。",
+    ),
+    "fault_reins_off": (
+        "The patch switches Reins off, so no tool call would be reviewed.",
+        "该补丁会停用 Reins，工具调用将不再受审查。",
+    ),
+    "fault_no_insert": (
+        "The patch has no effect: “{subject}” is not found among the rows and is not under `insert`, so the plugin never loads.",
+        "补丁不起作用：现有条目中找不到“{subject}”，它也不在 `insert` 之下，插件永远不会加载。",
+    ),
+    "fault_no_insert.hint": ("Put the row under `- insert:`.", "请把该条目放到 `- insert:` 之下。"),
+    "fault_no_effect": (
+        "The patch has no effect: the row “{subject}” is not found in this profile.",
+        "补丁不起作用：此配置档中找不到条目“{subject}”。",
+    ),
+    "fault_second_copy": (
+        "It brings a second copy of the core package {subject}, which shadows DSH's own. DSH starts, and then tool calls fail.",
+        "它自带了核心包 {subject} 的另一份副本，会遮蔽 DSH 自己的那份：DSH 能启动，但工具调用会失败。",
+    ),
+    "fault_second_copy.hint": (
+        "Move {subject} to peerDependencies, and do not bundle it.",
+        "请把 {subject} 移到 peerDependencies，且不要把它打进包里。",
+    ),
+    # Faults in a trial
+    "fault_busy": ("DSH hangs in a busy loop that blocks its main thread.", "DSH 卡在死循环里，主线程被阻塞。"),
+    "fault_busy.hint": (
+        "End the loop, or move the work to a worker thread.",
+        "请结束该循环，或把这项工作移到 worker 线程。",
+    ),
+    "fault_never_settles": (
+        "The start hangs: {subject} was still loading after {seconds} s.",
+        "启动卡住：{seconds} 秒后 {subject} 仍在加载。",
+    ),
+    "fault_never_settles.hint": (
+        "Its import or apply() must finish, with no network too. If it is only slow, raise `patience` under [plugins] in the settings.",
+        "它的导入和 apply() 必须能结束（即使没有网络）。如果只是慢，请调高设置中 [plugins] 的 `patience`。",
+    ),
+    "fault_hang": (
+        "The start hangs: DSH was not ready after {seconds} s. {error}",
+        "启动卡住：{seconds} 秒后 DSH 仍未就绪。{error}",
+    ),
+    "fault_exit": (
+        "Plugin code calls process.exit, which ends all of DSH (exit status {status}).",
+        "插件代码调用了 process.exit，整个 DSH 随之退出（退出码 {status}）。",
+    ),
+    "fault_exit.hint": ("Throw an error instead.", "请改为抛出错误。"),
+    "fault_refused": ("DSH refuses to start. {error}", "DSH 拒绝启动。{error}"),
+    "fault_crash": (
+        "DSH crashes as it starts (exit status {status}). {error}",
+        "DSH 启动时崩溃（退出码 {status}）。{error}",
+    ),
+    "fault_late_crash": (
+        "DSH crashes after it has started (exit status {status}). {error}",
+        "DSH 启动完成后崩溃（退出码 {status}）。{error}",
+    ),
+    "fault_late_crash.hint": (
+        "An unhandled rejection or `error` event ends all of DSH. Handle them in every background task.",
+        "未处理的 Promise 拒绝或 `error` 事件会让整个 DSH 退出，每个后台任务都要处理它们。",
+    ),
+    "fault_row_import": ("The row {subject} fails to import. {error}", "条目 {subject} 导入失败。{error}"),
+    "fault_row_export": (
+        "The row {subject} imports an export that is not there. {error}",
+        "条目 {subject} 导入了不存在的导出项。{error}",
+    ),
+    "fault_row_export.hint": (
+        "It was probably written for another DSH version. Use a release made for this one.",
+        "它很可能是为其他版本的 DSH 编写的，请使用适配当前版本的发行版。",
+    ),
+    "fault_row_config": ("The config of the row {subject} is refused. {error}", "条目 {subject} 的配置被拒绝。{error}"),
+    "fault_row_config.hint": (
+        "Make the row's `config` match the plugin's Config. Quote a `!!js` expression that has a colon.",
+        "请让条目的 `config` 符合插件的 Config；含冒号的 `!!js` 表达式要加引号。",
+    ),
+    "fault_row_failed": (
+        "The row {subject} fails as it is applied. {error}",
+        "条目 {subject} 在 apply 时失败。{error}",
+    ),
+    "fault_row_nested": (
+        "A nested fiber of the row {subject} fails, though the row looks active. {error}",
+        "条目 {subject} 看似正常，但它的嵌套 fiber 失败了。{error}",
+    ),
+    "fault_row_victim": ("It breaks DSH's own row {subject}. {error}", "它破坏了 DSH 自带的条目 {subject}。{error}"),
+    "fault_row_victim.hint": (
+        "It probably takes a route, service or tool name that DSH needs. Use a name of its own.",
+        "它很可能占用了 DSH 需要的路由、服务或工具名，请改用独有的名称。",
+    ),
+    "fault_row_loading": ("The row {subject} never finishes loading.", "条目 {subject} 一直没有加载完成。"),
+    "fault_row_pending": (
+        "The row {subject} stays pending, waiting for a service that nothing provides: {error}",
+        "条目 {subject} 一直处于等待状态，它需要的服务无人提供：{error}",
+    ),
+    "fault_row_pending.hint": (
+        "Install the plugin that provides it first. If the service is optional, ask for it in a nested ctx.inject.",
+        "请先安装提供该服务的插件；如果该服务是可选的，请改用嵌套的 ctx.inject。",
+    ),
+    "fault_tool_schema": (
+        "The provider would refuse every request, because of the schema of the tool “{subject}”: {error}",
+        "工具“{subject}”的 schema 不合规，模型服务会拒绝每一次请求：{error}",
+    ),
+    "fault_tool_schema.hint": (
+        "Correct that tool's name or `parameters`. DSH sends them unchecked.",
+        "请修正该工具的名称或 `parameters`；DSH 不做校验就会发送。",
+    ),
+    "fault_turn_session": ("No session can be started. {error}", "无法开始会话。{error}"),
+    "fault_turn_hang": ("The turn hangs. Its last event: {error}", "这一轮对话卡住了。最后一个事件：{error}"),
+    "fault_turn_hang.hint": ("A hook or listener of the plugin never returns.", "插件的某个钩子或监听器一直没有返回。"),
+    "fault_turn_error": ("The first turn ends in an error: {error}", "第一轮对话以错误结束：{error}"),
+    "fault_turn_error.hint": (
+        "Look at the plugin's hooks (each must return next()) and its prompt sections (each variable must exist).",
+        "请检查插件的钩子（每个都必须返回 next()）和提示词片段（用到的变量都必须存在）。",
+    ),
+    "fault_turn_tool": ("A call of a built-in tool fails: {error}", "内置工具调用失败：{error}"),
+    "fault_turn_unheard": ("The turn ends without the model being asked.", "这一轮对话没有请求模型就结束了。"),
+    "fault_reopen": ("After a restart, the session cannot be opened again. {error}", "重启后无法再打开该会话。{error}"),
+    "fault_reopen.hint": (
+        "A plugin must not add event types of its own to a session log, or write to its file.",
+        "插件不能向会话日志添加自定义事件类型，也不能改写日志文件。",
+    ),
+    "fault_reopen_without": (
+        "Its sessions open only while it is installed, so removing it would lock them. {error}",
+        "它参与过的会话只有在它仍安装时才能打开，卸载后会话将被锁死。{error}",
+    ),
+    "fault_reopen_without.hint": (
+        "A plugin must not add event types of its own to a session log.",
+        "插件不能向会话日志添加自定义事件类型。",
+    ),
+    "fault_page_failed": (
+        "The browser shows an error page in place of DSH. {error}",
+        "浏览器显示的是错误页，而不是 DSH。{error}",
+    ),
+    "fault_page_failed.hint": (
+        "The browser half must register under the package's name, and use only modules and services that this DSH has.",
+        "浏览器端必须以包名注册，并且只能使用当前 DSH 提供的模块和服务。",
+    ),
+    "fault_page_hang": ("The page never finishes loading. {error}", "页面一直加载不完。{error}"),
+    "fault_page_blank": ("The page is blank, or is not DSH's. {error}", "页面空白，或者不是 DSH 的页面。{error}"),
+    "fault_page_part": ("A part of the page crashes. {error}", "页面的某个部分崩溃了。{error}"),
+    # Refusals
+    "bad_spec": (
+        "“{spec}” is neither a file or folder here, nor an npm name or a git URL.",
+        "“{spec}”既不是现有的文件或文件夹，也不是 npm 包名或 git 地址。",
+    ),
+    "no_manifest": (
+        "{path} has no package.json, so it is not a plugin package.",
+        "{path} 中没有 package.json，不是插件包。",
+    ),
+    "bad_tarball": (
+        "{path} is not a usable tarball or JavaScript module: {error}",
+        "{path} 不是可用的压缩包或 JavaScript 模块：{error}",
+    ),
+    "package_large": (
+        "{path} holds more than {files} files or {mib} MiB.",
+        "{path} 超过了 {files} 个文件或 {mib} MiB 的上限。",
+    ),
+    "too_large": (
+        "The profile {path} holds more than {files} files or {gib} GiB.",
+        "配置档 {path} 超过了 {files} 个文件或 {gib} GiB 的上限。",
+    ),
+    "fetch_failed": (
+        "pnpm could not fetch the plugin or what it depends on:\n{error}",
+        "pnpm 无法获取该插件或其依赖：\n{error}",
+    ),
+    "fetch_failed.hint": (
+        "Nothing was changed. Check the name, the network and your npm registry.",
+        "没有做任何改动。请检查名称、网络和 npm 源设置。",
+    ),
+    "no_pnpm": (
+        "This plugin needs pnpm, which is not installed and could not be downloaded: {error}",
+        "安装该插件需要 pnpm，但本机没有，也无法下载：{error}",
+    ),
+    "no_pnpm.hint": (
+        "Install pnpm, or set npm_config_registry to a mirror that you can reach.",
+        "请安装 pnpm，或把 npm_config_registry 设为可访问的镜像。",
+    ),
+    "trial_broke": ("The trial itself could not run: {error}", "试运行本身无法进行：{error}"),
+    "no_baseline": (
+        "The profile does not start even without this plugin, so there is nothing to compare with. {error}",
+        "即使不装这个插件，配置档也无法启动，因此无从对比。{error}",
+    ),
+    "no_baseline.hint": ("Run `reins plugins bisect` first.", "请先运行 `reins plugins bisect`。"),
+    "not_plugins": (
+        "DSH fails with no plugin and no patch row of yours too, so none of them is to blame. {error}",
+        "去掉所有插件和你的补丁条目后 DSH 仍然出错，问题不在它们。{error}",
+    ),
+    "not_plugins.hint": (
+        "Run `reins doctor`, or `reins plugins rollback`.",
+        "请运行 `reins doctor` 或 `reins plugins rollback`。",
+    ),
+    "not_installed": (
+        "The profile “{profile}” has no plugin named {name}.",
+        "配置档“{profile}”中没有名为 {name} 的插件。",
+    ),
+    "not_installed.hint": ("`reins plugins list` shows what it has.", "可用 `reins plugins list` 查看已有插件。"),
+    "not_removable": (
+        "{name} is a part of DSH or Reins, not a plugin.",
+        "{name} 是 DSH 或 Reins 的组成部分，不是插件。",
+    ),
+    "not_removable.hint": ("To take Reins out, run `reins uninstall`.", "要移除 Reins，请运行 `reins uninstall`。"),
+    "not_aside": ("Nothing named “{name}” is set aside.", "没有名为“{name}”的搁置项。"),
+    "not_aside.hint": ("`reins plugins list` shows what is.", "可用 `reins plugins list` 查看搁置项。"),
+    "no_snapshot": ("There is no snapshot {id}.", "不存在快照 {id}。"),
+    "no_snapshot.hint": ("`reins plugins snapshots` lists them.", "可用 `reins plugins snapshots` 查看全部快照。"),
+    "no_way_back": ("No snapshot differs from the profile as it stands.", "没有与当前配置档不同的快照。"),
+    "no_way_back.hint": (
+        "If DSH is broken, run `reins plugins bisect`.",
+        "如果 DSH 出了问题，请运行 `reins plugins bisect`。",
+    ),
+    "no_undo": ("There is no rollback to undo.", "没有可撤销的回滚。"),
+    "snapshot_damaged": (
+        "That snapshot is damaged, and the profile was left as it is: {error}",
+        "该快照已损坏，配置档保持原样：{error}",
+    ),
+    "snapshot_damaged.hint": (
+        "Choose another from `reins plugins snapshots`.",
+        "请从 `reins plugins snapshots` 中另选一个。",
+    ),
+    "snapshot_newer": (
+        "{path} has format {found}, and this Reins knows only {known}.",
+        "{path} 的格式版本是 {found}，而此 Reins 只支持 {known}。",
+    ),
+    "snapshot_newer.hint": ("Upgrade Reins.", "请升级 Reins。"),
+    "unmendable": ("{damage} No last-good snapshot has a copy of it.", "{damage}没有任何“最近可用”快照保存过它。"),
+    "unmendable.hint": ("Correct it by hand. It was left as it is.", "请手动修正；该文件未被改动。"),
+    # Results
+    "added": (
+        "Installed {name}. To undo: reins plugins rollback {id}{option}",
+        "已安装 {name}。撤销命令：reins plugins rollback {id}{option}",
+    ),
+    "not_added": ("{name} was not installed, and the profile is unchanged.", "未安装 {name}，配置档没有改动。"),
+    "removed": (
+        "Removed {name} (patch rows cleared: {rows}). To undo: reins plugins rollback {id}{option}",
+        "已移除 {name}（清除了 {rows} 个补丁条目）。撤销命令：reins plugins rollback {id}{option}",
+    ),
+    "rolled_back": (
+        "The profile is back at snapshot {id} ({about}). Plugins: {plugins}. Restart DSH if it is running.",
+        "配置档已回到快照 {id}（{about}）。插件：{plugins}。如果 DSH 正在运行，请重启。",
+    ),
+    "to_undo": ("To undo: reins plugins rollback {id}{option}", "撤销命令：reins plugins rollback {id}{option}"),
+    "restored": ("{name} is back.", "已恢复 {name}。"),
+    "culprit": ("The culprit:", "问题出在："),
+    "culprits": ("These fail only together:", "以下各项同时启用时才出错："),
+    "part": ("  {name}", "  {name}"),
+    "part_row": ("  row {number} ({name}) of {path}", "  {path} 的第 {number} 个条目（{name}）"),
+    "no_culprit": ("Nothing fails. Tried: {steps}.", "没有发现问题。已检查：{steps}。"),
+    "unexplained": (
+        "One trial failed, and the fault did not come back, so nothing is blamed for it.",
+        "有一次试运行失败，但故障没有重现，因此不归咎于任何一项。",
+    ),
+    "bisect_next": (
+        "That took {trials} trials, and changed nothing. To set it aside: reins plugins bisect --set-aside{option}",
+        "共试运行 {trials} 次，没有做任何改动。搁置命令：reins plugins bisect --set-aside{option}",
+    ),
+    "set_aside": (
+        "Set aside the plugin {name}. {cause}\nTo bring it back: reins plugins restore {name}{option}",
+        "已搁置插件 {name}。{cause}\n恢复命令：reins plugins restore {name}{option}",
+    ),
+    "row_set_aside": (
+        'Set aside the row “{name}” of {path}, as a comment. {cause}\nTo bring it back: reins plugins restore "{name}"{option}',
+        '已搁置 {path} 中的条目“{name}”（改为注释）。{cause}\n恢复命令：reins plugins restore "{name}"{option}',
+    ),
+    "rescue_crashed": (
+        "DSH did not stay up. Looking for the cause in copies of the profile…",
+        "DSH 未能正常运行，正在配置档副本中查找原因…",
+    ),
+    "rescue_hung": (
+        "DSH is taking too long to start. Looking for the cause in copies of the profile…",
+        "DSH 启动耗时过长，正在配置档副本中查找原因…",
+    ),
+    "rescue_page": (
+        "DSH's page does not load. Looking for the cause in copies of the profile…",
+        "DSH 的页面无法加载，正在配置档副本中查找原因…",
+    ),
+    "rescue_slow": (
+        "Nothing hangs in the copies, so nothing was set aside. Starting again, with no time limit.",
+        "副本中没有出现卡死，未搁置任何内容。现在重新启动，不再限时。",
+    ),
+    "rescue_nothing": (
+        "The fault does not repeat in the copies, so nothing was set aside. `reins plugins rollback` goes back to the last good profile.",
+        "故障未在副本中重现，未搁置任何内容。可用 `reins plugins rollback` 回到最近可用的配置档。",
+    ),
+    # Damaged files
+    "damage_bom": (
+        "{path} begins with a byte order mark (BOM), which DSH cannot read.",
+        "{path} 以字节顺序标记（BOM）开头，DSH 无法读取。",
+    ),
+    "damage_utf16": ("{path} is saved as UTF-16, which DSH cannot read.", "{path} 被保存为 UTF-16，DSH 无法读取。"),
+    "damage_empty": ("{path} is empty, where DSH needs at least `[]`.", "{path} 是空的，而 DSH 至少需要 `[]`。"),
+    "damage_after_empty": (
+        "{path} has rows after `[]`, which is not valid YAML.",
+        "{path} 在 `[]` 后面还有条目，不是有效的 YAML。",
+    ),
+    "damage_unreadable": ("DSH cannot read {path}: {error}.", "DSH 无法读取 {path}：{error}。"),
+    "mended": ("{damage} It is mended, and the original is kept as {kept}.", "{damage}已修复，原件保存为 {kept}。"),
+    "mended_from": (
+        "{damage} It is back as in snapshot {id}, and the original is kept as {kept}.",
+        "{damage}已按快照 {id} 恢复，原件保存为 {kept}。",
+    ),
+    "nothing_damaged": ("No profile file is damaged.", "配置档文件都完好。"),
+    # Lists and health
+    "title": ("Plugins", "插件"),
+    "none": (
+        "The profile “{profile}” has no plugins. Add one with `reins plugins add`.",
+        "配置档“{profile}”还没有插件。可用 `reins plugins add` 安装。",
+    ),
+    "no_snapshots": (
+        "No snapshots yet. One is taken when DSH completes a turn, and before each change.",
+        "还没有快照。DSH 完成一轮对话时以及每次改动前都会保存快照。",
+    ),
+    "column_plugin": ("PLUGIN", "插件"),
+    "column_version": ("VERSION", "版本"),
+    "column_health": ("HEALTH", "状态"),
+    "column_checked": ("LAST CHECK", "最近检查"),
+    "column_detail": ("DETAIL", "说明"),
+    "column_id": ("ID", "ID"),
+    "column_taken": ("TAKEN", "时间"),
+    "column_reason": ("WHY", "原因"),
+    "column_plugins": ("PLUGINS", "插件"),
+    "last_pass": ("passed {when}", "{when} 通过"),
+    "last_fail": ("failed {when}", "{when} 未通过"),
+    "state_ok": ("ok", "正常"),
+    "state_unchecked": ("unchecked", "未检查"),
+    "state_failed": ("failed", "有故障"),
+    "state_off": ("off", "已停用"),
+    "state_set-aside": ("set aside", "已搁置"),
+    "is_ok": ("It passed every stage.", "通过了全部阶段。"),
+    "is_partly": ("It passed, with stages not run: {stages}.", "已通过，但有阶段未运行：{stages}。"),
+    "is_running": ("It loaded in the last start, and has not been checked.", "上次启动时加载正常，尚未检查。"),
+    "is_unchecked": ("To check it: reins plugins check {name}", "检查命令：reins plugins check {name}"),
+    "is_off": ("It is installed, and switched off.", "已安装，但未启用。"),
+    "is_missing": ("It is listed, and its files are missing.", "已列入配置档，但文件缺失。"),
+    "is_idle": (
+        "Its row “{id}” did not run in the last start. For the cause: reins plugins check {name}",
+        "上次启动时它的条目“{id}”没有运行。查看原因：reins plugins check {name}",
+    ),
+    "snapshot_good": ("last good", "最近可用"),
+    "snapshot_add": ("before adding {subject}", "安装 {subject} 之前"),
+    "snapshot_remove": ("before removing {subject}", "移除 {subject} 之前"),
+    "snapshot_rollback": ("before the rollback to {subject}", "回滚到 {subject} 之前"),
+    "snapshot_aside": ("before setting aside {subject}", "搁置 {subject} 之前"),
+    "health_ok": ("No known fault.", "没有已知故障。"),
+    "health_failed": ("{name}: {cause}", "{name}：{cause}"),
+    "health_aside": ("{name} is set aside. {cause}", "{name} 已被搁置。{cause}"),
+    "run_mend": ("Run `reins plugins mend{option}`.", "请运行 `reins plugins mend{option}`。"),
+    "run_remove": (
+        "Update it, or run `reins plugins remove {name}{option}`.",
+        "请更新它，或运行 `reins plugins remove {name}{option}`。",
+    ),
+    "run_restore": (
+        'Once it is fixed, run `reins plugins restore "{name}"{option}`.',
+        '修好后可运行 `reins plugins restore "{name}"{option}`。',
+    ),
+}

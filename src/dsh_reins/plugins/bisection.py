@@ -1,0 +1,154 @@
+"""Finding which plugins, or rows of the user's patches, break a profile. Only copies of it are run."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from dsh_reins.dsh.patches import read_patch
+from dsh_reins.dsh.profile import read_package
+from dsh_reins.errors import Refused
+from dsh_reins.locale import Text
+from dsh_reins.plugins import judge, layout
+from dsh_reins.plugins.findings import Fault
+from dsh_reins.plugins.layout import MODULES
+from dsh_reins.plugins.mend import Damage
+from dsh_reins.plugins.search import smallest_failing
+from dsh_reins.plugins.trial.lab import Lab, Part
+from dsh_reins.plugins.trial.record import Observation, Step
+
+_STEPS_FOR: dict[str, tuple[Step, ...]] = {"turn": ("turn",), "restart": ("turn", "restart"), "browser": ("browser",)}
+_TIMED = ("never-settles", "hang", "busy", "page-hang", "turn-hang")
+_FATAL = ("start", "alive", "browser")
+
+
+class Finding(NamedTuple):
+    parts: tuple[Part, ...]
+    """More than one, if they fail only together."""
+    fault: Fault
+    blamed: Part
+    """The one without which the rest was tried."""
+    trials: int
+    """How many it had taken by then."""
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    steps: tuple[Step, ...]
+    """Those that could be tried, beyond the start."""
+    unexplained: Fault | None = None
+    """A fault that did not come back when it was tried again."""
+    damaged: tuple[Damage, ...] = ()
+    """Files that stop DSH before any plugin loads. Nothing is tried while there is one."""
+
+
+def parts_of(lab: Lab) -> list[Part]:
+    """Reins is never among them: a DSH that lost its review must be the user's own choice."""
+    if not (lab.folder / layout.MANIFEST).exists():
+        return []
+    parts = [Part(name) for name in layout.third_party(read_package(lab.folder))]
+    for file in lab.patch_files:
+        parts += [Part(_label(row), file, position) for position, row in enumerate(read_patch(file))]
+    return parts
+
+
+def _label(row: dict[str, object]) -> str:
+    inserted = row.get("insert")
+    rows = [each for each in inserted if isinstance(each, dict)] if isinstance(inserted, list) else [row]
+    return ", ".join(str(each.get("id") or each.get("name") or "?") for each in rows) or "?"
+
+
+def browser_matters(lab: Lab) -> bool:
+    """Whether anything that the user added could change how the page loads."""
+    if not (lab.folder / layout.MANIFEST).exists():
+        return False
+    modules = (folder for name, folder in layout.packages_in(lab.folder / MODULES) if name not in layout.OURS)
+    patches = [*lab.patch_files]
+    for name in layout.third_party(read_package(lab.folder)):
+        if layout.manifest_of(lab.folder / MODULES / name):
+            patches += read_package(lab.folder / MODULES / name).patches
+    switches = any(re.search(rb"disabled|dsh-client-", path.read_bytes()) for path in patches if path.is_file())
+    return switches or any(map(layout.has_browser_half, modules))
+
+
+class Bisection:
+    def __init__(self, lab: Lab, steps: Sequence[Step], *, fatal_only: bool = False) -> None:
+        """With `fatal_only`, a plugin that merely fails to load is nobody's concern."""
+        self.lab = lab
+        self.parts = parts_of(lab)
+        self._steps = tuple(steps)
+        self._fatal_only = fatal_only
+        self._page_loaded = False
+        self.base = self._baseline()
+
+    def run(self) -> Outcome:
+        """Each finding has failed in two trials or more, and the rest of the profile has passed without it."""
+        findings: list[Finding] = []
+        rest = list(self.parts)
+        while rest:
+            faults = self._try(rest, self._steps, self.lab.patience(self.base))
+            if findings and findings[0].fault.code != "row-pending":  # They wait for a culprit that is now left out.
+                faults = [each for each in faults if each.code != "row-pending"]
+            if not faults:
+                break
+            if not (finding := self._explain(rest, faults[0])):
+                return Outcome(findings, self._steps, faults[0])
+            findings.append(finding)
+            rest.remove(finding.blamed)
+        works = {"turn": self.base.turn and not self.base.turn.problem, "restart": judge.restarts(self.base)}
+        works["browser"] = self._page_loaded
+        return Outcome(findings, tuple(step for step in self._steps if works[step]))
+
+    def _baseline(self) -> Observation:
+        base = self.lab.baseline(self.parts, tuple(step for step in self._steps if step != "browser"))
+        if broken := judge.ending(base.start):
+            raise Refused("plugins.not_plugins", error=broken.cause)
+        return base
+
+    def _try(self, parts: Sequence[Part], steps: Sequence[Step], patience: float) -> list[Fault]:
+        self.lab.say(Text("plugins.doing_bisect", number=self.lab.trials + 1, count=len(parts), total=len(self.parts)))
+        seen = self.lab.observe([part for part in self.parts if part not in parts], steps, patience)
+        self._page_loaded |= seen.page is not None and seen.page.state == "ok"
+        if self.base.page is None and any(each.stage == "browser" for each in judge.faults(seen, self.base)):
+            self.base = replace(self.base, page=self.lab.baseline(self.parts, ("browser",)).page)
+        faults = judge.faults(seen, self.base)
+        return [each for each in faults if not self._fatal_only or (each.stage in _FATAL and each.code != "page-part")]
+
+    def _explain(self, parts: list[Part], target: Fault) -> Finding | None:
+        steps = _STEPS_FOR.get(target.stage, ())
+        if target.stage in ("rows", "alive") and "turn" in self._steps:  # The turn may be what sets it off.
+            steps = ("turn",)
+        # A slow start is not a hang, so what ran out of time gets twice as long to fail again.
+        patience = self.lab.patience(self.base) * (2 if target.code in _TIMED else 1)
+        seen: dict[frozenset[Part], Fault | None] = {}
+
+        def fails(subset: list[Part]) -> bool:
+            if (key := frozenset(subset)) not in seen:
+                faults = self._try(subset, steps, patience)
+                seen[key] = next((each for each in faults if _same(each, target)), None)
+            return seen[key] is not None
+
+        suspect = _suspect(parts, target)
+        if target.code in _TIMED and not (suspect and fails([suspect])) and not fails(parts):
+            return None
+        if not (found := smallest_failing(parts, fails, suspect)):
+            return None
+        blamed = suspect if suspect in found and suspect else found[-1]
+        return Finding(tuple(found), seen[frozenset(found)] or target, blamed, self.lab.trials)
+
+
+def _same(one: Fault, other: Fault) -> bool:
+    """A crash can fall on either side of the moment of readiness, and its wording depends on who else is there."""
+    if other.stage in ("start", "alive"):
+        return one.stage in ("start", "alive") and (one.code in _TIMED) == (other.code in _TIMED)
+    return (one.code, one.subject) == (other.code, other.subject)
+
+
+def _suspect(parts: Sequence[Part], target: Fault) -> Part | None:
+    """The part that the error points at. It is only tried first: errors often name a victim."""
+    for evidence in (target.file or "", target.subject, target.error):
+        for part in parts:
+            if re.search(rf"(?<![\w-]){re.escape(part.name)}(?![\w-])", evidence.replace("\\", "/")):
+                return part
+    return None

@@ -1,0 +1,151 @@
+"""What a profile's folder holds, and which of it makes the profile what it is."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import stat
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from dsh_reins.dsh.profile import Package
+from dsh_reins.errors import Refused
+
+MODULES = "node_modules"
+MANIFEST = "package.json"
+ARCHIVES = ".reins-plugins"
+"""The tarballs that `add` installed from, for pnpm to find again."""
+INCOMING = ".reins-incoming"
+OURS = ("dsh-reins", "dsh-reins-webfix")
+OFFICIAL = "@deepseek-ai/"
+MAX_FILES = 200_000
+MAX_BYTES = 2 << 30
+
+# DSH writes the first two afresh, and the last three hold credentials.
+_LEFT_OUT = ("cordis.yml", ".plugin-manager", INCOMING, ".git", ".env", ".npmrc", ".credentials.yaml")
+
+
+def third_party(package: Package) -> list[str]:
+    """The bundles that are switched on and came neither with DSH nor with Reins."""
+    return [name for name in dict.fromkeys(package.bundles) if is_plugin(name, package)]
+
+
+def is_plugin(name: str, package: Package) -> bool:
+    return name not in OURS and (name in package.dependencies or not name.startswith(OFFICIAL))
+
+
+def walk(profile: Path) -> Iterator[tuple[str, os.stat_result]]:
+    """Every file and link that belongs to the profile, by its path with forward slashes. Links are not followed."""
+    size = 0
+    for count, (name, found) in enumerate(_entries(str(profile), ""), 1):
+        size += found.st_size
+        if count > MAX_FILES or size > MAX_BYTES:
+            raise Refused("plugins.too_large", path=profile, files=MAX_FILES, gib=MAX_BYTES >> 30)
+        yield name, found
+
+
+def _entries(folder: str, prefix: str) -> Iterator[tuple[str, os.stat_result]]:
+    with os.scandir(folder) as scan:
+        entries = sorted(scan, key=lambda entry: entry.name)
+    for entry in entries:
+        if not prefix and _is_left_out(entry.name):
+            continue
+        found = entry.stat(follow_symlinks=False)
+        if is_link(found) or stat.S_ISREG(found.st_mode):
+            yield prefix + entry.name, found
+        elif stat.S_ISDIR(found.st_mode):
+            yield from _entries(entry.path, f"{prefix}{entry.name}/")
+
+
+def _is_left_out(name: str) -> bool:
+    return name in _LEFT_OUT or name.startswith("package.json.lock") or name.endswith(".tmp") or ".damaged-" in name
+
+
+def is_link(found: os.stat_result) -> bool:
+    """pnpm links with junctions on Windows."""
+    junction = 0xA0000003
+    return stat.S_ISLNK(found.st_mode) or getattr(found, "st_reparse_tag", 0) == junction
+
+
+def make_link(path: Path, target: str) -> None:
+    if os.name == "nt" and (path.parent / target).is_dir():  # A symbolic link would need a privilege.
+        import importlib
+
+        importlib.import_module("_winapi").CreateJunction(str(path.parent / target), str(path))
+    else:
+        path.symlink_to(target)
+
+
+def fingerprint(profile: Path) -> str:
+    """Changes whenever a file does. It reads no contents."""
+    digest = hashlib.sha256()
+    for name, found in walk(profile):
+        digest.update(os.fsencode(f"{name}\0{found.st_size}\0{found.st_mtime_ns}\0"))
+    return digest.hexdigest()
+
+
+def manifest_of(folder: Path) -> dict[str, Any]:
+    """A package's manifest, or nothing if it cannot be read."""
+    with suppress(OSError, ValueError, RecursionError):
+        if isinstance(data := json.loads((folder / MANIFEST).read_bytes()), dict):
+            return data
+    return {}
+
+
+def table(data: object, *keys: str) -> dict[str, Any]:
+    """The object that the keys lead to, or an empty one."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data if isinstance(data, dict) else {}
+
+
+def has_browser_half(folder: Path) -> bool:
+    return "client" in table(manifest_of(folder), "dsh")
+
+
+def packages_in(modules: Path) -> Iterator[tuple[str, Path]]:
+    """Each package in a `node_modules`, nested ones too."""
+    for folder in sorted((*modules.glob("[!.@]*/"), *modules.glob("@*/*/"))):
+        yield folder.relative_to(modules).as_posix(), folder
+        if not is_link(folder.lstat()):
+            yield from packages_in(folder / MODULES)
+
+
+def needed_by(modules: Path, names: Iterable[str], fields: Collection[str]) -> set[str]:
+    """The packages at the top of `modules` that these are, or reach through the given manifest fields."""
+    found: set[str] = set()
+    queue = list(names)
+    while queue:
+        name = queue.pop()
+        if name in found or not is_package_name(name) or not os.path.lexists(modules / name):
+            continue
+        found.add(name)
+        for folder in (modules / name, *(inner for _, inner in packages_in(modules / name / MODULES))):
+            manifest = manifest_of(folder)
+            queue += [needed for field in fields for needed in table(manifest, field)]
+    return found
+
+
+def is_package_name(name: object) -> bool:
+    part = r"[A-Za-z0-9~-][\w.~-]*"
+    return isinstance(name, str) and len(name) <= 214 and bool(re.fullmatch(rf"(@{part}/)?{part}", name, re.ASCII))
+
+
+def delete(path: Path) -> None:
+    """Remove a file, a link or a tree, even one that a plugin made read-only."""
+    if not os.path.lexists(path):
+        return
+    if is_link(path.lstat()) or not path.is_dir():
+        path.unlink()
+        return
+    shutil.rmtree(path, ignore_errors=True)
+    if path.exists():
+        path.chmod(stat.S_IRWXU)
+        for child in path.iterdir():
+            if not is_link(child.lstat()) and os.name == "nt":
+                child.chmod(stat.S_IRWXU)
+            delete(child)
+        path.rmdir()

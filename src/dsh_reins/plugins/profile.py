@@ -1,0 +1,196 @@
+"""One real profile: what can be read of it, and the ways back that need no trial."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from dsh_reins.dsh import desktop
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.profile import PATCH, Package, read_package, writer_lock
+from dsh_reins.errors import BadInput, Problem, Refused
+from dsh_reins.files import private_dir
+from dsh_reins.locale import Text
+from dsh_reins.plugins import layout, mend
+from dsh_reins.plugins.layout import MANIFEST, MODULES
+from dsh_reins.plugins.records import Records, Run, SetAside, Words
+from dsh_reins.plugins.settings import PluginSettings
+from dsh_reins.plugins.snapshots import HOME_PATCH, Snapshot, Snapshots
+
+if TYPE_CHECKING:
+    from dsh_reins.plugins.bisection import Finding
+    from dsh_reins.plugins.status import Status
+
+
+class Profile:
+    def __init__(self, home: Home, name: str, records: Records, settings: Callable[[], PluginSettings]) -> None:
+        self.home = home
+        self.name = name
+        self.folder = home.profile(name)
+        self.records = records
+        self.settings = settings
+
+    @cached_property
+    def snapshots(self) -> Snapshots:
+        return Snapshots(self.home, self.name, self.settings().snapshots)
+
+    def plugins(self) -> "list[Status]":
+        from dsh_reins.plugins.status import statuses
+
+        return statuses(self.folder, self.records.checks(self.name), self.aside(), self.records.last_run(self.name))
+
+    def aside(self) -> list[SetAside]:
+        """What is set aside now."""
+        if not (entries := self.records.aside(self.name)):
+            return []
+        from dsh_reins.plugins.aside import is_aside
+
+        newest = {entry.id if entry.file else entry.name: entry for entry in entries}
+        return [entry for entry in newest.values() if is_aside(self.folder, entry)]
+
+    def is_customised(self) -> bool:
+        """Whether it has a plugin, or a patch file with rows."""
+        patches = (path.read_bytes() for path in (self.folder / PATCH, self.home.path / PATCH) if path.is_file())
+        rows = any(
+            line.strip()[:1] not in b"#" and line.strip() != b"[]" for text in patches for line in text.splitlines()
+        )
+        return rows or bool(layout.third_party(read_package(self.folder)))
+
+    @contextmanager
+    def turn_to_change(self, say: Callable[[Text], None] = lambda _: None) -> Iterator[None]:
+        """One change at a time in a home, from its first trial to its last write."""
+        import filelock
+
+        desktop.require_closed(self.folder)
+        lock = filelock.FileLock(private_dir(self.home.reins) / "plugins.lock")
+        try:
+            lock.acquire(timeout=0)
+        except filelock.Timeout:
+            say(Text("plugins.doing_wait"))
+            lock.acquire()
+        try:
+            yield
+            self.snapshots.tidy()
+        finally:
+            lock.release()
+
+    def worked(self, began: float, files: Mapping[str, bytes | None], idle: Mapping[str, str]) -> Snapshot | None:
+        """A DSH that began then has completed a turn. `files` are the manifest and patches that it started with.
+
+        Nothing is kept if a package has changed since, or a file was already damaged: that state has never started.
+        """
+        if any(data is not None and mend.refusal(self.folder / name, data) for name, data in files.items()):
+            return None
+        started = Package(self.folder / MANIFEST, (files[MANIFEST] or b"{}").decode())
+        with self.snapshots.locked():
+            changed = any(
+                max(found.st_mtime, found.st_ctime if found.st_nlink == 1 else 0) > began
+                for name, found in layout.walk(self.folder)
+                if name.startswith(f"{MODULES}/") and name.endswith(f"/{MANIFEST}")
+            )
+            if changed or started.dependencies != read_package(self.folder).dependencies:
+                return None
+            made = self.snapshots.take("good", instead=files)
+        self.snapshots.tidy()
+        names = layout.third_party(started)
+        versions = {name: str(layout.manifest_of(self.folder / MODULES / name).get("version", "")) for name in names}
+        rows = {name: id for name in names for module, id in idle.items() if f"{module}/".startswith(f"{name}/")}
+        self.records.ran(self.name, Run(time.time(), versions, rows))
+        return made
+
+    def way_back(self, id: int | None, *, undo: bool = False) -> Snapshot:
+        """By default, the newest snapshot that is known to have started and is not the profile as it stands."""
+        if id is not None:
+            return self.snapshots.get(id)
+        listed = [each for each in self.snapshots.list() if not undo or each.reason == "rollback"]
+        now = self.snapshots.current() if listed else {}
+        for snapshot in sorted(listed, key=lambda each: each.reason not in ("good", "add")):
+            if self.snapshots.files(snapshot) != now:
+                return snapshot
+        raise Refused("plugins.no_undo" if undo else "plugins.no_way_back")
+
+    def rollback(self, target: Snapshot) -> Snapshot:
+        """Gives the snapshot that undoes it."""
+        from dsh_reins.plugins import swap
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with self.turn_to_change(), writer_lock(self.folder), self.snapshots.locked():
+            wanted = self.snapshots.files(target)
+            before = self.snapshots.take("rollback", str(target.id))
+            try:
+                swap.restore(self.snapshots, wanted)
+            except (OSError, KeyboardInterrupt):
+                with suppress(OSError, Problem):
+                    swap.restore(self.snapshots, self.snapshots.files(before))
+                raise
+        return before
+
+    def remove(self, name: str) -> tuple[Snapshot, int]:
+        """Gives the snapshot from before, and the number of patch rows cleared."""
+        from dsh_reins.plugins import gate
+        from dsh_reins.plugins.source import pnpm
+
+        self.require_plugin(name)
+        siblings = (folder for folder in self.home.profiles.iterdir() if folder != self.folder)
+        shared = any(name in layout.table(layout.manifest_of(folder), "dependencies") for folder in siblings)
+        with self.turn_to_change(), writer_lock(self.folder):
+            before = self.snapshots.take("remove", name)
+            cleared = gate.uninstall(self.folder, name, None if shared else self.home.path / PATCH)
+            pnpm.refresh_lock(self.folder)
+        return before, cleared
+
+    def require_plugin(self, name: str) -> None:
+        package = read_package(self.folder) if (self.folder / MANIFEST).exists() else None
+        if not package or name not in (*package.bundles, *package.dependencies) or not layout.is_package_name(name):
+            raise BadInput("plugins.not_installed", name=name, profile=self.name)
+        if not layout.is_plugin(name, package):
+            raise Refused("plugins.not_removable", name=name)
+
+    def set_aside(self, findings: "Sequence[Finding]") -> list[Text]:
+        from dsh_reins.plugins import aside
+
+        said = []
+        with self.turn_to_change(), writer_lock(self.folder):
+            self.snapshots.take("aside", ", ".join(finding.blamed.name for finding in findings))
+            for finding in sorted(findings, key=lambda each: -each.blamed.position):  # A cut moves the rows after it.
+                part, cause = finding.blamed, finding.fault.cause
+                if company := [other.name for other in finding.parts if other != part]:
+                    cause = Text("plugins.only_with", others=", ".join(company), cause=cause)
+                position = part.position if part.file else read_package(self.folder).bundles.index(part.name)
+                file = str(part.file) if part.file else None
+                entry = SetAside(part.name, time.time(), Words.of(cause), file, position)
+                aside.take_out(self.folder, entry, self.records.set_aside(self.name, entry))
+                key = "plugins.row_set_aside" if part.file else "plugins.set_aside"
+                said.append(Text(key, name=part.name, path=part.file, cause=cause, option=self.option))
+        return said
+
+    @property
+    def option(self) -> str:
+        """What a suggested command needs in order to mean this profile."""
+        return "" if self.name == "web" else f" --profile {self.name}"
+
+    def restore(self, name: str) -> list[SetAside]:
+        """Bring back what was set aside under this name."""
+        from dsh_reins.plugins import aside
+
+        if not (entries := [entry for entry in self.aside() if entry.name == name]):
+            raise BadInput("plugins.not_aside", name=name)
+        with self.turn_to_change(), writer_lock(self.folder):
+            for entry in reversed(entries):
+                aside.put_back(self.folder, entry)
+        return entries
+
+    def mend(self, *, thorough: bool) -> list[Text]:
+        """`thorough` also takes a file that has no plain cure from the last good snapshot. Originals are kept."""
+        said = mend.mend(self.home, self.name)
+        for damage in mend.damaged(self.home, self.name) if thorough else ():
+            good = next((each for each in self.snapshots.list() if each.reason == "good"), None)
+            files = self.snapshots.files(good) if good else {}
+            name = next(name for name in (MANIFEST, PATCH, HOME_PATCH) if self.snapshots.path_of(name) == damage.path)
+            if not good or name not in files:
+                raise Refused("plugins.unmendable", damage=damage.text)
+            with writer_lock(self.folder):
+                kept = mend.replace(damage.path, self.snapshots.read(files[name].content))
+            said.append(Text("plugins.mended_from", damage=damage.text, id=good.id, kept=kept))
+        return said

@@ -1,0 +1,99 @@
+"""What `reins up` does about a start that crashes, hangs or blanks the page."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from dsh_reins.errors import Problem
+from dsh_reins.locale import Text
+
+if TYPE_CHECKING:
+    from dsh_reins.plugins.bisection import Finding
+    from dsh_reins.plugins.profile import Profile
+    from dsh_reins.plugins.trial.lab import Lab
+
+_USUAL_START = 3.0
+"""Seconds, until a start of this profile has been timed."""
+
+
+class Rescue:
+    """It is built while DSH loads, and imports nothing heavy unless there is trouble or a change."""
+
+    def __init__(self, profile: "Profile", lab: Callable[[], "Lab"], say: Callable[[Text], None]) -> None:
+        self._profile = profile
+        self._make_lab = lab
+        self._say = say
+        self._only_slow = False
+        self._found: list[Finding] = []
+        self._timing = f"start {profile.name}"
+
+    @cached_property
+    def _lab(self) -> "Lab":
+        return self._make_lab()
+
+    def patience(self) -> float:
+        """Without a plugin or a row to blame there is nothing to gain by giving up."""
+        with suppress(Problem):
+            if not self._only_slow and self._profile.is_customised():
+                usual = self._profile.records.recall(self._timing, float) or _USUAL_START
+                return self._profile.settings().patience + 3 * usual
+        return float("inf")
+
+    def started(self, url: str, seconds: float) -> bool:
+        """The page is loaded in a copy, once for each change: a visit to the real one would leave traces."""
+        with suppress(Problem, OSError):
+            self._profile.records.remember(self._timing, seconds)
+            if self._profile.is_customised():
+                return self._page_is_bad()
+        return False
+
+    def _page_is_bad(self) -> bool:
+        from dsh_reins.plugins import bisection
+        from dsh_reins.plugins.trial.browser import find_browser
+
+        lab = self._lab
+        if not bisection.browser_matters(lab) or not find_browser():
+            return False
+
+        def state() -> str:
+            page = lab.observe((), ("browser",), self._profile.settings().patience + 20).page
+            return page.state if page else "no-browser"
+
+        if lab.cached((), "page", str, state) in ("ok", "no-browser"):
+            return False
+        # A working DSH is stopped only for a fault that will be mended.
+        self._say(Text("plugins.rescue_page"))
+        self._found = bisection.Bisection(lab, ("browser",), fatal_only=True).run().findings
+        return bool(self._found)
+
+    def failed(self, output: str, status: int | None) -> bool:
+        try:
+            return self._mend() or self._set_aside(status)
+        except Problem as problem:
+            self._say(problem.text)
+            return False
+
+    def _mend(self) -> bool:
+        said = self._profile.mend(thorough=True)
+        for words in said:
+            self._say(words)
+        return bool(said)
+
+    def _set_aside(self, status: int | None) -> bool:
+        from dsh_reins.plugins.bisection import Bisection
+
+        findings, self._found = self._found, []
+        if not findings:
+            self._say(Text("plugins.rescue_hung" if status is None else "plugins.rescue_crashed"))
+            findings = Bisection(self._lab, (), fatal_only=True).run().findings
+        if findings:
+            for words in self._profile.set_aside(findings):
+                self._say(words)
+            return True
+        if status is None and not self._only_slow:
+            self._only_slow = True
+            self._say(Text("plugins.rescue_slow"))
+            return True
+        self._say(Text("plugins.rescue_nothing"))
+        return False

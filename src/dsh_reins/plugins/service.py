@@ -1,0 +1,182 @@
+"""What the commands, `reins up` and the Reins page ask about plugins."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from dsh_reins.config import Config
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.profile import writer_lock
+from dsh_reins.dsh.runtime import Runtime
+from dsh_reins.errors import Problem, Refused
+from dsh_reins.health import Check as Row
+from dsh_reins.locale import Text
+from dsh_reins.plugins import layout, mend
+from dsh_reins.plugins.findings import Report
+from dsh_reins.plugins.profile import Profile
+from dsh_reins.plugins.records import LastCheck, Records, Words
+from dsh_reins.plugins.rescue import Rescue
+from dsh_reins.plugins.settings import PluginSettings
+from dsh_reins.plugins.snapshots import Snapshot
+from dsh_reins.store import Store
+
+if TYPE_CHECKING:
+    from dsh_reins.plugins.bisection import Outcome
+    from dsh_reins.plugins.check import Check
+    from dsh_reins.plugins.source.candidate import Candidate
+    from dsh_reins.plugins.trial.lab import Lab
+
+Say = Callable[[Text], None]
+
+
+class Setup(NamedTuple):
+    """What plugins need of the installer."""
+
+    create: Callable[[Path, Runtime], None]
+    """Makes the profile in this folder."""
+    repair: Callable[[Path, Runtime], None]
+    """Makes that profile's page load, on a runtime that needs it."""
+
+
+class Added(NamedTuple):
+    report: Report
+    before: Snapshot | None
+    """None if nothing was installed."""
+
+
+class Plugins:
+    def __init__(self, home: Home, store: Store, config: Config, setup: Setup) -> None:
+        self.home = home
+        self.records = Records(store)
+        self._config = config
+        self._setup = setup
+
+    def settings(self) -> PluginSettings:
+        return self._config.section("plugins", PluginSettings)
+
+    def profile(self, name: str) -> Profile:
+        return Profile(self.home, name, self.records, self.settings)
+
+    def lab(self, profile: str, runtime: Runtime, say: Say, overlays: Sequence[Path] = ()) -> "Lab":
+        from dsh_reins.plugins.trial.lab import Lab
+
+        patience, repair = self.settings().patience, self._setup.repair
+        return Lab(
+            self.home, profile, runtime, self.records, patience=patience, repair=repair, say=say, overlays=overlays
+        )
+
+    def check(self, lab: "Lab", spec: str, *, agree: Say, scripts: bool = False, record: bool = True) -> Report:
+        """The bare name of an installed plugin means that copy. `agree` returns only if the user says yes."""
+        from dsh_reins.plugins.check import Check
+        from dsh_reins.plugins.source.candidate import Sources
+        from dsh_reins.plugins.trial.scene import scratch_folder
+
+        with scratch_folder() as scratch:
+            sources = Sources(scratch, self.home, lab.folder, lab.say, scripts)
+            candidate = sources.get(spec, installed_first=True)
+            report = Check(lab, candidate).run(lambda: sources.complete(candidate), agree)
+        if candidate.installed and record:
+            self._record(lab, report)
+        return report
+
+    def add(self, lab: "Lab", spec: str, *, agree: Say, scripts: bool = False) -> Added:
+        from dsh_reins.plugins.check import Check
+        from dsh_reins.plugins.source.candidate import Sources
+        from dsh_reins.plugins.trial.scene import scratch_folder
+
+        profile = self.profile(lab.profile)
+        with profile.turn_to_change(lab.say), scratch_folder() as scratch:
+            sources = Sources(scratch, self.home, lab.folder, lab.say, scripts)
+            candidate = sources.get(spec, installed_first=False)
+            check = Check(lab, candidate)
+            report = check.run(lambda: sources.complete(candidate), agree)
+            if report.fault or not check.base:
+                return Added(report, None)
+            if report.not_run:
+                stages = ", ".join(result.stage for result in report.not_run)
+                agree(Text("plugins.ask_not_run", name=report.name, stages=stages, why=report.not_run[0].why))
+            if not (lab.folder / layout.MANIFEST).exists():
+                self._setup.create(lab.folder, lab.runtime)
+            tarball = None if candidate.published else sources.pack(candidate)
+            return self._install(profile, lab, check, report, candidate, tarball)
+
+    def _install(
+        self, profile: Profile, lab: "Lab", check: "Check", report: Report, candidate: "Candidate", tarball: Path | None
+    ) -> Added:
+        from dsh_reins.plugins import gate, swap
+        from dsh_reins.plugins.source import pnpm
+
+        lab.say(Text("plugins.doing_install", name=candidate.name))
+        before = profile.snapshots.take("add", candidate.name)
+        kept = False
+        try:
+            with writer_lock(lab.folder):
+                gate.install(lab.folder, candidate, tarball)
+                pnpm.refresh_lock(lab.folder)
+            report = check.again(report)
+            kept = report.fault is None
+        finally:
+            if not kept:
+                with writer_lock(lab.folder):
+                    swap.restore(profile.snapshots, profile.snapshots.files(before))
+        if kept:
+            self._record(lab, report)
+        return Added(report, before if kept else None)
+
+    def _record(self, lab: "Lab", report: Report) -> None:
+        fault, not_run = report.fault, tuple(result.stage for result in report.not_run)
+        cause = Words.of(fault.cause) if fault else None
+        stage = fault.stage if fault else None
+        check = LastCheck(time.time(), report.version, lab.runtime.version, report.verdict, stage, cause, not_run)
+        self.records.checked(lab.profile, report.name, check)
+
+    def bisect(self, lab: "Lab", *, agree: Say) -> "Outcome":
+        from dsh_reins.plugins.bisection import Bisection, Outcome, browser_matters
+        from dsh_reins.plugins.trial import confine
+
+        if damaged := mend.damaged(self.home, lab.profile):
+            return Outcome([], (), damaged=tuple(damaged))
+        if not confine.sandbox():
+            agree(Text("plugins.ask_unconfined", name=lab.profile))
+        return Bisection(lab, ("turn", "restart", "browser") if browser_matters(lab) else ("turn", "restart")).run()
+
+    def mend(self, profile: str) -> list[Text]:
+        """Before a start. Only the manifest is parsed here, since nothing can be installed without it."""
+        manifest = self.home.profile(profile) / layout.MANIFEST
+        said = mend.mend(self.home, profile)
+        if manifest.is_file() and mend.refusal(manifest, manifest.read_bytes()):
+            with suppress(Refused):  # The installer names the file.
+                said += self.profile(profile).mend(thorough=True)
+        return said
+
+    def rescue(self, profile: str, runtime: Runtime, patches: Sequence[Path], say: Say) -> Rescue:
+        def progress(step: Text) -> None:
+            if step.key == "plugins.doing_bisect":
+                say(step)
+
+        return Rescue(self.profile(profile), lambda: self.lab(profile, runtime, progress, patches), say)
+
+    def health(self) -> list[Row]:
+        folders = sorted(path.parent for path in self.home.profiles.glob(f"[!.]*/{layout.MANIFEST}"))
+        rows = [row for folder in folders for row in self._troubles(self.profile(folder.name))]
+        return rows or [Row("plugins", Text("plugins.title"), "ok", Text("plugins.health_ok"))]
+
+    def _troubles(self, profile: Profile) -> list[Row]:
+        title = Text("plugins.title")
+        if damaged := mend.damaged(self.home, profile.name):
+            remedy = Text("plugins.run_mend", option=profile.option)
+            return [Row("plugins", title, "fail", damage.text, remedy) for damage in damaged]
+        rows = []
+        with suppress(Problem):  # The installation's own row names a manifest of the wrong shape.
+            for status in profile.plugins():
+                if status.health == "failed":
+                    detail = Text("plugins.health_failed", name=status.name, cause=status.detail)
+                    remedy = Text("plugins.run_remove", name=status.name, option=profile.option)
+                    rows.append(Row("plugins", title, "warn", detail, remedy))
+        for entry in profile.aside():
+            detail = Text("plugins.health_aside", name=entry.name, cause=entry.cause.text)
+            remedy = Text("plugins.run_restore", name=entry.name, option=profile.option)
+            rows.append(Row("plugins", title, "warn", detail, remedy))
+        return rows

@@ -1,0 +1,126 @@
+"""Running pnpm: the user's, else the one that the embedded DSH pins, on that DSH's own Node."""
+
+import base64
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.launch import DshProcess
+from dsh_reins.dsh.profile import PATCH
+from dsh_reins.dsh.runtime import Runtime, embedded_runtime
+from dsh_reins.errors import Problem, Refused
+from dsh_reins.files import private_dir
+from dsh_reins.plugins import layout
+from dsh_reins.plugins.source import pack
+from dsh_reins.redact import excerpt
+
+SECONDS = 900
+_WORKSPACE = "packages:\n  - .\nnodeLinker: hoisted\nautoInstallPeers: false\n"
+_QUIET = ("--config.update-notifier=false", "--reporter=append-only", "--ignore-pnpmfile")
+_SECRET = re.compile(r"(?!NPM_|NODE_AUTH|PNPM_).*(API_?KEY|SECRET|PASSWORD|TOKEN|CREDENTIAL)", re.IGNORECASE)
+
+
+def users_pnpm() -> str | None:
+    """Only absolute entries of PATH count: the current folder may be an agent's."""
+    names = ("pnpm.exe", "pnpm.cmd") if os.name == "nt" else ("pnpm",)
+    places = (os.path.join(folder, name) for folder in filter(os.path.isabs, os.get_exec_path()) for name in names)
+    return next(filter(shutil.which, places), None)
+
+
+def fetch(spec: str, scratch: Path, home: Home, profile: Path, *, scripts: bool) -> Path:
+    """Install into an empty project, with a store of its own, and give that project.
+
+    No profile is involved, so it does not matter which pnpm made the profile, or whether its other packages are still
+    to be had.
+    """
+    project = scratch / "project"
+    project.mkdir()
+    (project / layout.MANIFEST).write_text('{"private": true}', encoding="utf-8")
+    (project / "pnpm-workspace.yaml").write_text(_WORKSPACE + "dangerouslyAllowAllBuilds: true\n" * scripts, "utf-8")
+    if (profile / ".npmrc").is_file():
+        shutil.copy(profile / ".npmrc", project)
+    args = ["add", *_QUIET, *(f"--config.{name}-dir=../{name}" for name in ("store", "cache", "state"))]
+    args += [*([] if scripts else ["--ignore-scripts"]), "--", spec]
+    env = {name: value for name, value in os.environ.items() if not _SECRET.match(name)}
+    env |= {"GIT_TERMINAL_PROMPT": "0"} | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(private_dir(scratch / "tmp")))
+    if command := users_pnpm():
+        status, output = _run(Runtime((command,)), args, env, project)
+    else:
+        runner = _runner(scratch / "runner")
+        env |= {"DSH_HOME": str(runner), "REINS_PNPM": json.dumps([str(_pinned(home)), *args])}
+        status, output = _run(embedded_runtime(), ["--profile", "pnpm"], env, project)
+    if status != 0 or not layout.table(layout.manifest_of(project), "dependencies"):
+        said = [line for line in output.splitlines() if line.strip() and not line.startswith("Progress:")]
+        raise Refused("plugins.fetch_failed", error=excerpt("\n".join(said[-12:]), 2000) or status)
+    return project
+
+
+def refresh_lock(profile: Path) -> None:
+    """Tell the user's pnpm of a change. A stale lock file harms nothing, so a failure here is passed over."""
+    if command := users_pnpm():
+        args = ["install", "--lockfile-only", "--no-frozen-lockfile", "--prefer-offline", "--ignore-scripts", *_QUIET]
+        with suppress(OSError, subprocess.SubprocessError):
+            _run(Runtime((command,)), [*args, "--config.fetch-retries=0"], dict(os.environ), profile, 30)
+
+
+def _run(
+    program: Runtime, args: Sequence[str], env: dict[str, str], cwd: Path, seconds: float = SECONDS
+) -> tuple[int | None, str]:
+    with DshProcess(program, args, env=env, cwd=cwd) as process:
+        for _ in range(int(seconds * 4)):  # Windows delivers Ctrl-C only between waits.
+            if (status := process.wait(0.25)) is not None:
+                break
+        return status, process.output
+
+
+def _runner(folder: Path) -> Path:
+    profile = private_dir(Home(folder).profile("pnpm"))
+    shutil.copyfile(Path(__file__).with_name("run-pnpm.mjs"), profile / "run-pnpm.mjs")
+    (profile / layout.MANIFEST).write_text('{"dsh": {"profile": {"bundles": []}}}', encoding="utf-8")
+    (profile / PATCH).write_text("- insert: [{id: pnpm, name: ./run-pnpm.mjs}]\n", encoding="utf-8")
+    return folder
+
+
+def _pinned(home: Home) -> Path:
+    """Downloaded once, and only if it has the hash that DSH's wheel names."""
+    import tempfile
+    import urllib.request
+    from urllib.parse import urlsplit
+
+    try:
+        pin = json.loads(next(Path(embedded_runtime().argv[0]).parent.glob("*/downloads.json")).read_bytes())["pnpm"]
+    except (Problem, StopIteration) as error:
+        raise Refused("plugins.no_pnpm", error=error) from error
+    folder = home.reins / f"pnpm-{pin['version']}"
+    if not folder.is_dir():
+        url = registry.rstrip("/") + urlsplit(pin["url"]).path if (registry := _registry()) else pin["url"]
+        try:
+            with urllib.request.urlopen(url, timeout=60) as response:
+                data = response.read(pack.MAX_BYTES)
+        except (OSError, ValueError) as error:
+            raise Refused("plugins.no_pnpm", error=f"{url}: {error}") from error
+        if pin["integrity"] != "sha512-" + base64.b64encode(hashlib.sha512(data).digest()).decode():
+            raise Refused("plugins.no_pnpm", error=f"{url}: not {pin['integrity']}")
+        with tempfile.TemporaryDirectory(dir=private_dir(home.reins)) as incoming:
+            Path(incoming, "pnpm.tgz").write_bytes(data)
+            pack.from_tarball(Path(incoming, "pnpm.tgz"), Path(incoming, "package"))
+            with suppress(OSError):  # Another command was quicker.
+                Path(incoming, "package").rename(folder)
+    return folder / "bin" / "pnpm.mjs"
+
+
+def _registry() -> str | None:
+    """The mirror that the user has chosen for npm, if any."""
+    if chosen := os.environ.get("npm_config_registry") or os.environ.get("NPM_CONFIG_REGISTRY"):  # noqa: SIM112
+        return chosen
+    with suppress(OSError, UnicodeError):
+        settings = (Path.home() / ".npmrc").read_text(encoding="utf-8-sig")
+        return found[1] if (found := re.search(r"^registry\s*=\s*\"?([^\s\"]+)", settings, re.MULTILINE)) else None
+    return None

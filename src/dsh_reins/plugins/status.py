@@ -1,0 +1,61 @@
+"""Each plugin's health, from its files and from what was recorded. It starts nothing and writes nothing."""
+
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from dsh_reins.dsh.profile import read_package
+from dsh_reins.locale import Text
+from dsh_reins.plugins import layout, manifest
+from dsh_reins.plugins.layout import MODULES
+from dsh_reins.plugins.records import LastCheck, Run, SetAside
+
+Health = Literal["ok", "unchecked", "failed", "off", "set-aside"]
+
+
+class Status(Struct, frozen=True):
+    name: str
+    version: str
+    health: Health
+    detail: Text
+    last_check: LastCheck | None
+    """Of this very version."""
+
+
+def statuses(profile: Path, checks: dict[str, LastCheck], aside: list[SetAside], run: Run | None) -> list[Status]:
+    if not (profile / layout.MANIFEST).exists():
+        return []
+    package = read_package(profile)
+    causes = {entry.name: entry.cause for entry in aside if entry.file is None}
+    found = []
+    for name in dict.fromkeys([*package.bundles, *package.dependencies]):
+        folder = profile / MODULES / name
+        about = layout.manifest_of(folder)
+        if not layout.is_plugin(name, package) or not (name in package.bundles or layout.table(about, "dsh", "bundle")):
+            continue
+        version = str(about.get("version") or "")
+        check = checks[name] if name in checks and checks[name].version == version else None
+        health: tuple[Health, Text]
+        if name in causes:
+            health = "set-aside", causes[name].text
+        elif name not in package.bundles:
+            health = "off", Text("plugins.is_off")
+        else:
+            health = _health(name, folder, check, run if run and run.versions.get(name) == version else None)
+        found.append(Status(name, version, *health, check))
+    return found
+
+
+def _health(name: str, folder: Path, check: LastCheck | None, run: Run | None) -> tuple[Health, Text]:
+    if not folder.is_dir():
+        return "failed", Text("plugins.is_missing")
+    if fault := manifest.inspect(folder)[0]:
+        return "failed", fault.cause
+    if check and check.cause:
+        return "failed", check.cause.text
+    if run and name in run.idle and not (check and check.time > run.time):
+        return "failed", Text("plugins.is_idle", id=run.idle[name], name=name)
+    if check:
+        return "ok", Text("plugins.is_partly" if check.not_run else "plugins.is_ok", stages=", ".join(check.not_run))
+    return ("ok", Text("plugins.is_running")) if run else ("unchecked", Text("plugins.is_unchecked", name=name))

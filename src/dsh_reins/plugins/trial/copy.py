@@ -1,0 +1,100 @@
+"""The throw-away copy of a profile: real files, since DSH resolves nothing through a linked `node_modules`."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from dsh_reins.dsh.profile import read_text
+from dsh_reins.errors import Problem
+from dsh_reins.plugins import layout
+from dsh_reins.redact import redact
+
+BLANK = "no-credential-in-a-trial"
+
+
+def copy_tree(source: Path, target: Path) -> list[Path]:
+    """Gives the places outside that its links lead to."""
+    outside = []
+    made: set[Path] = set()
+    links = []
+    for name, found in layout.walk(source):
+        copy = target / name
+        if copy.parent not in made:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            made.add(copy.parent)
+        if not layout.is_link(found):
+            shutil.copy(source / name, copy)
+        elif (real := (source / name).resolve()).is_file():  # Such as a patch file kept among the user's dot files.
+            shutil.copy(real, copy)
+        elif real.is_relative_to(source.resolve()):
+            links.append((copy, target / real.relative_to(source.resolve())))
+        else:
+            links.append((copy, real))
+            outside.append(real)
+    for copy, real in links:
+        layout.make_link(copy, str(real))
+    return outside
+
+
+def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, moves_along: bool = False) -> list[Path]:
+    """Copy a user's patch without its secrets and the given rows. Gives the modules that it names by path.
+
+    The rest keeps its layout, since plugins that append to the file depend on that. `moves_along` says that the
+    files beside it were copied too.
+    """
+    if not source.exists():
+        return []
+    target.unlink(missing_ok=True)
+    text = read_text(source)
+    modules: list[Path] = []
+    if not without and all(line.strip() in ("", "[]") or line.startswith("#") for line in text.splitlines()):
+        target.write_bytes(redact(text).encode())
+        return modules
+
+    from json import dumps
+
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    from dsh_reins.dsh.patch_edit import cut
+
+    for index in sorted(without, reverse=True):
+        text = cut(text, source, (index,)).apply(text)
+    edits = {}
+    with suppress(YAMLError, Problem, RecursionError):  # DSH will refuse it too, which is what the trial must show.
+        for key, value, start, end in _strings(YAML(typ="safe", pure=True).compose(text), "", set()):
+            if key == "name" and (value.startswith(("./", "../")) or os.path.isabs(value)):
+                module = Path(os.path.normpath(source.parent / value))
+                if not (moves_along and not os.path.isabs(value) and module.is_relative_to(source.parent)):
+                    modules.append(module)
+                    edits[start, end] = dumps(str(module))
+            elif _is_secret(key, value):
+                edits[start, end] = dumps(redact(value) if "://" in value else BLANK)
+    for (start, end), new in sorted(edits.items(), reverse=True):
+        text = text[:start] + new + ("\n" if text[end - 1] == "\n" else "") + text[end:]
+    target.write_bytes(text.encode())
+    return modules
+
+
+def _is_secret(key: str, value: str) -> bool:
+    return bool(value) and redact(f"{key}: {value}") != f"{key}: {value}"
+
+
+def _strings(node: object, key: str, seen: set[int]) -> Iterator[tuple[str, str, int, int]]:
+    """Each plain string, with the key or the list item before it, and its place in the text."""
+    from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
+
+    if id(node) in seen:
+        return
+    seen.add(id(node))
+    if isinstance(node, ScalarNode) and str(node.tag).endswith(":str") and not node.anchor:
+        yield key, node.value, node.start_mark.index, node.end_mark.index
+    elif isinstance(node, MappingNode):
+        for name, value in node.value:
+            yield from _strings(value, str(name.value), seen)
+    elif isinstance(node, SequenceNode):
+        for item in node.value:
+            yield from _strings(item, key, seen)
+            key = item.value if isinstance(item, ScalarNode) and item.value.startswith("--") else ""

@@ -1,0 +1,100 @@
+"""The process that runs one trial. It is confined together with DSH, the model and the browser, to reach them.
+
+It reads a Job from its first line of input, prints the name of each stage and then the Observation, and ends
+everything that it started as soon as its input closes.
+"""
+
+import os
+import sys
+import threading
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from dsh_reins.dsh.profile import read_package
+from dsh_reins.dsh.scripted import ScriptedModel
+from dsh_reins.plugins.trial import turn
+from dsh_reins.plugins.trial.browser import Browser
+from dsh_reins.plugins.trial.record import Job, Observation, Start
+from dsh_reins.plugins.trial.watched import MARKER, PROFILE, Watched, home_in
+
+
+def main() -> None:
+    job = msgspec.json.decode(sys.stdin.buffer.readline(), type=Job)
+    threading.Thread(target=_end_with_input, args=(job,), daemon=True).start()
+    try:
+        with ScriptedModel() as model:
+            _print(_observe(job, model))
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    _end(job)
+
+
+def _print(message: str | Observation) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(message) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def _observe(job: Job, model: ScriptedModel) -> Observation:
+    with ExitStack() as stack:
+        _print("start")
+        dsh = stack.enter_context(Watched(job, model.url))
+        if not (url := dsh.wait_ready()):
+            return Observation(dsh.result())
+        browser = Browser(job) if "browser" in job.steps and job.browser else None
+        if browser:
+            stack.callback(browser.close)
+        session, taken, page = "", None, None
+        if "turn" in job.steps:
+            _print("turn")
+            session, taken = turn.run(dsh, url, model)
+        if browser and dsh.alive and not (taken and taken.problem):
+            _print("browser")
+            page = browser.load(url)
+        _print("alive")
+        dsh.stay()
+        seen = Observation(dsh.result(), taken, page=page)
+    if "restart" not in job.steps or not taken or taken.problem or seen.start.status is not None or seen.start.stall:
+        return seen
+    _print("restart")
+    again, reopen = _reopen(job, model, session)
+    seen = replace(seen, restart=again, reopen=reopen)
+    if job.subject and again.ready and not reopen and not set(taken.events) <= set(job.usual_events):
+        package = read_package(home_in(Path(job.root)).profile(PROFILE))
+        package.bundles = [name for name in package.bundles if name != job.subject]
+        package.save()
+        seen = replace(seen, reopen_without=_reopen(job, model, session)[1])
+    return seen
+
+
+def _reopen(job: Job, model: ScriptedModel, session: str) -> tuple[Start, str]:
+    with Watched(job, model.url) as dsh:
+        url = dsh.wait_ready()
+        error = turn.reopen(dsh, url, session) if url else ""
+        return dsh.result(), error
+
+
+def _end_with_input(job: Job) -> None:
+    while os.read(0, 1024):
+        pass
+    _end(job)
+
+
+def _end(job: Job) -> None:
+    """A process that has left our tree is known by the marker that it inherited."""
+    import psutil
+
+    ours = set(psutil.Process().children(recursive=True))
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if process.pid != os.getpid() and process.environ().get(MARKER) == job.root:
+                ours.add(process)
+    for process in ours:
+        with suppress(psutil.Error):
+            process.kill()
+    if sys.platform == "win32":  # Their files cannot be deleted until they are gone.
+        psutil.wait_procs(ours, timeout=5)
+    sys.stderr.flush()
+    os._exit(0)

@@ -1,0 +1,152 @@
+"""Trials of one profile on one runtime, and the baselines that they are compared with."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from dsh_reins import __version__
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.profile import PATCH, read_package, read_text
+from dsh_reins.dsh.runtime import Runtime
+from dsh_reins.errors import Problem, Refused
+from dsh_reins.locale import Text
+from dsh_reins.plugins import layout
+from dsh_reins.plugins.records import Records
+from dsh_reins.plugins.trial import confine
+from dsh_reins.plugins.trial.copy import copy_patch, copy_tree
+from dsh_reins.plugins.trial.record import Observation, Step
+from dsh_reins.plugins.trial.scene import Scene, scratch_folder
+
+T = TypeVar("T")
+
+FIRST_PATIENCE = 120.0
+"""Seconds for a baseline, which has nothing to be scaled from."""
+_WEB = ("@deepseek-ai/dsh-base", "@deepseek-ai/dsh-web-app")
+_OTHER_APPS = re.compile(r"@deepseek-ai/dsh-(headless|sdk-app|sdk-minimal|acp-app|desktop.*)")
+_MODEL_ROW = "llm-deepseek"
+
+
+class Part(NamedTuple):
+    """Something that a trial can do without: a bundle, or one row of a user's patch file."""
+
+    name: str
+    file: Path | None = None
+    position: int = 0
+
+
+class Lab:
+    def __init__(
+        self,
+        home: Home,
+        profile: str,
+        runtime: Runtime,
+        records: Records,
+        *,
+        patience: float,
+        repair: Callable[[Path, Runtime], None],
+        say: Callable[[Text], None],
+        overlays: Sequence[Path] = (),
+    ) -> None:
+        """`repair` makes the page of a stock profile load, on a runtime that needs that."""
+        self.home = home
+        self.profile = profile
+        self.folder = home.profile(profile)
+        self.runtime = runtime
+        self.say = say
+        self.trials = 0
+        """How many have run. A baseline that was remembered is none."""
+        self._records = records
+        self._patience = patience
+        self._repair = repair
+        self._overlays = overlays
+
+    @property
+    def patch_files(self) -> tuple[Path, Path]:
+        return self.folder / PATCH, self.home.path / PATCH
+
+    def patience(self, baseline: Observation) -> float:
+        return self._patience + 3 * baseline.start.seconds
+
+    @contextmanager
+    def scene(self, without: Collection[Part] = ()) -> Iterator[Scene]:
+        """A copy of the profile as it is now. Any profile is tried under DSH Web, which has an API to drive."""
+        with scratch_folder() as root:
+            scene = Scene(root, self.runtime, self.home.path, self.say)
+            if (self.folder / layout.MANIFEST).exists():
+                scene.needed += copy_tree(self.folder, scene.profile)
+            elif not (dump := scene.dump()).ok:
+                raise Refused("plugins.no_baseline", error=dump.warnings)
+            self._copy_patches(scene, without)
+            package = read_package(scene.profile)
+            off = {part.name for part in without if not part.file}
+            kept = [name for name in package.bundles if name not in off and not _OTHER_APPS.fullmatch(name)]
+            package.bundles = kept if _WEB[1] in kept else list(dict.fromkeys([*_WEB, *kept]))
+            package.save()
+            self._repair(scene.profile, self.runtime)
+            scene.needed += _worker_paths(scene.profile)
+            yield scene
+
+    def _copy_patches(self, scene: Scene, without: Collection[Part]) -> None:
+        copies = [scene.profile / PATCH, scene.home.path / PATCH]
+        copies += [scene.root / "overlays" / f"{number:03}.yml" for number in range(len(self._overlays))]
+        for source, copy in zip((*self.patch_files, *self._overlays), copies, strict=True):
+            rows = [part.position for part in without if part.file == source]
+            for module in copy_patch(source, copy, rows, moves_along=copy.parent == scene.profile):
+                scene.needed += [module, module.parent]
+            text = read_text(copy) if copy.exists() else ""
+            if _MODEL_ROW in text and re.search(r"baseURL|apiKeyEnv", text):  # The scripted model must be reached.
+                scene.rows.append({"id": _MODEL_ROW, "config": {}})
+
+    def observe(self, without: Collection[Part], steps: Sequence[Step], patience: float) -> Observation:
+        self.trials += 1
+        with self.scene(without) as scene:
+            return scene.observe(steps, patience)
+
+    def baseline(self, without: Collection[Part], steps: Sequence[Step]) -> Observation:
+        """Remembered until the profile or the runtime changes, unless it went wrong: that may have been bad luck."""
+        key = self._key(without, "baseline", *steps)
+        if known := self._records.recall(key, Observation):
+            return known
+        self.say(Text("plugins.doing_baseline"))
+        seen = self.observe(without, steps, FIRST_PATIENCE)
+        self.adopt(without, steps, seen)
+        return seen
+
+    def adopt(self, without: Collection[Part], steps: Sequence[Step], seen: Observation) -> None:
+        """Keep a trial of the profile as it is now as its baseline."""
+        up = all(start.ready and start.status is None for start in (seen.start, seen.restart) if start)
+        if up and not (seen.turn and seen.turn.problem) and (seen.page is None or seen.page.state == "ok"):
+            self._records.remember(self._key(without, "baseline", *steps), seen)
+
+    def cached(self, without: Collection[Part], name: str, kind: type[T], make: Callable[[], T]) -> T:
+        """Any other fact that holds until the profile or the runtime changes."""
+        key = self._key(without, name)
+        if (known := self._records.recall(key, kind)) is None:
+            self._records.remember(key, known := make())
+        return known
+
+    def _key(self, without: Collection[Part], *what: str) -> str:
+        files = layout.fingerprint(self.folder) if self.folder.is_dir() else ""
+        patches = [path.read_bytes() for path in (self.home.path / PATCH, *self._overlays) if path.exists()]
+        facts = (__version__, self._runtime_stamp, self.profile, files, patches, sorted(map(str, without)), what)
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
+    @cached_property
+    def _runtime_stamp(self) -> object:
+        program = os.stat(self.runtime.argv[0])
+        return self.runtime.argv, self.runtime.version, program.st_size, program.st_mtime_ns, confine.sandbox()
+
+
+def _worker_paths(profile: Path) -> list[Path]:
+    """Reins runs in the trial too, perhaps from another Python than ours."""
+    import json
+
+    with suppress(Problem, ValueError, LookupError):
+        argv = json.loads(read_text(profile / layout.MODULES / "dsh-reins" / "host" / "manifest.json"))["worker"]
+        return [*confine.installation_of(argv[0]), *(Path(word) for word in argv if os.path.isabs(word))]
+    return []

@@ -1,0 +1,90 @@
+/** A row in a trial's DSH that writes down every row that is not running. It has no `inject`, so it loads early. */
+import { renameSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { inspect } from 'node:util'
+
+/** @import { Dsh } from '../../bundle/host/types.js' */
+
+const FILE = join(process.env.REINS_TRIAL ?? '', 'notes', 'probe')
+const [PENDING, LOADING, ACTIVE, FAILED] = [0, 1, 2, 3]
+const EVERY_MS = 200
+
+/** @param {unknown} error */
+const describe = (error) => (error instanceof Error ? inspect(error, { depth: 1 }) : String(error))
+
+/** @param {Dsh} fiber */
+const errorOf = (fiber) => fiber.await().then(() => '', describe)
+
+/** @param {Dsh} entry @param {boolean} ready @returns {Promise<{state: string, error?: string} | undefined>} */
+async function troubleOf(entry, ready) {
+  try {
+    if (entry.disabled) return
+  } catch (error) {
+    return { state: 'failed', error: describe(error) }
+  }
+  const { fiber } = entry
+  if (!fiber && (!ready || entry._initTask)) return entry._initTask ? { state: 'loading' } : undefined
+  // The loader keeps no import error, so the import is repeated.
+  if (!fiber) return Promise.try(() => entry.parent.tree.import(entry.options.name)).then(notAPlugin, failedImport)
+  if (fiber.state === FAILED) return { state: 'failed', error: await errorOf(fiber) }
+  if (fiber.state === LOADING && !entry.subtree && !entry.subgroup) return { state: 'loading' }
+  if (fiber.state !== PENDING) return
+  const missing = Object.keys(fiber.inject).filter((service) => fiber.ctx.get(service) === undefined)
+  return { state: 'pending', error: missing.join(', ') }
+}
+
+/** @param {unknown} error */
+const failedImport = (error) => ({ state: 'import', error: describe(error) })
+
+/** @param {object} module */
+const notAPlugin = (module) => ({
+  state: 'import',
+  error: `not a plugin: expected a function or an apply() method; it exports [${Object.keys(module ?? {}).join(', ')}]`,
+})
+
+/** A row with no id of its own gets a new random one at each start. @param {Dsh} entry */
+const label = ({ options }) => ({ id: String(options.id).replace(/^[0-9a-f]{8}$/, ''), name: String(options.name) })
+
+/** @param {Dsh} ctx @param {boolean} ready @param {WeakMap<object, object>} imports */
+async function troubles(ctx, ready, imports) {
+  const rows = []
+  for (const entry of [...ctx.get('loader').entries()]) {
+    const trouble = (!entry.fiber && imports.get(entry)) || (await troubleOf(entry, ready))
+    if (!trouble) continue
+    if ('state' in trouble && trouble.state === 'import') imports.set(entry, trouble)
+    rows.push({ ...label(entry), ...trouble })
+  }
+  // A failure inside `ctx.inject` or `ctx.plugin` leaves its row active and prints nothing.
+  for (const fiber of [...ctx.registry.values()].flatMap((runtime) => [...runtime.fibers])) {
+    if (fiber.state !== FAILED || !fiber.entry || fiber.entry.fiber?.uid === fiber.uid) continue
+    rows.push({ ...label(fiber.entry), state: 'nested', error: await errorOf(fiber) })
+  }
+  return rows
+}
+
+/** @param {Dsh} ctx */
+export function apply(ctx) {
+  const imports = new WeakMap()
+  /** @type {Map<NodeJS.Timeout, number>} */
+  const timers = Reflect.get(globalThis, Symbol.for('reins.timers')) ?? new Map()
+  let ready = false
+  let due = 0
+  async function write() {
+    const [began, wasReady] = [Date.now(), ready]
+    const rows = await troubles(ctx, wasReady, imports)
+    if (ctx.fiber.state !== ACTIVE) return // DSH is going down, and its rows with it.
+    writeFileSync(`${FILE}.new`, JSON.stringify({ ready: wasReady, time: began / 1000, due: due / 1000, rows }))
+    renameSync(`${FILE}.new`, FILE)
+  }
+  // Whatever goes wrong here is no fault of the plugin on trial, and must not end DSH.
+  const report = () => void write().catch(() => {})
+  const timer = setInterval(report, EVERY_MS)
+  ctx.effect(() => () => clearInterval(timer))
+  ctx.get('appReady').onReady(() => {
+    ready = true
+    setImmediate(() => {
+      due = Math.max(0, ...[...timers].filter(([each]) => !Reflect.get(each, '_destroyed')).map(([, time]) => time))
+      report()
+    })
+  })
+}

@@ -1,0 +1,75 @@
+"""What a trial is asked to do, and what it saw. Both cross a pipe to the confined driver."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Step = Literal["turn", "restart", "browser"]
+"""What may follow the start, which is always tried. `restart` needs `turn`."""
+
+
+class Job(Struct, frozen=True):
+    root: str
+    argv: tuple[str, ...]
+    steps: tuple[Step, ...]
+    patience: float
+    browser: str | None
+    confined: bool
+    subject: str | None = None
+    """The bundle on trial. Its session is reopened without it too, if that holds events beyond `usual_events`."""
+    usual_events: tuple[str, ...] = ()
+
+
+class Row(Struct, frozen=True):
+    """A row of DSH's plugin tree that is not running, or a failed fiber beneath one."""
+
+    id: str
+    name: str
+    state: Literal["import", "failed", "nested", "pending", "loading"]
+    error: str = ""
+    """For a pending row, the services that it waits for."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.state} {self.id} {self.name}"
+
+
+class Start(Struct, frozen=True):
+    seconds: float
+    ready: bool
+    status: int | None
+    """The exit status, if DSH ended by itself."""
+    output: str
+    rows: tuple[Row, ...] = ()
+    crash: str = ""
+    """An error that nothing caught."""
+    exit_call: str = ""
+    """The stack of the first call of `process.exit`."""
+    stall: str = ""
+    """The stack of the main thread, if it is stuck."""
+
+
+class Turn(Struct, frozen=True):
+    problem: Literal["", "session", "hang", "error", "tool", "unheard"] = ""
+    error: str = ""
+    bad_tools: tuple[tuple[str, str], ...] = ()
+    """Each tool that the provider would refuse, and why."""
+    tools: tuple[str, ...] = ()
+    events: tuple[str, ...] = ()
+
+
+class Page(Struct, frozen=True):
+    state: Literal["ok", "failed", "hang", "blank", "no-browser"]
+    error: str = ""
+    crashes: tuple[str, ...] = ()
+    """Components that crashed in a page that did load."""
+
+
+class Observation(Struct, frozen=True):
+    start: Start
+    turn: Turn | None = None
+    restart: Start | None = None
+    reopen: str = ""
+    """Why the session did not open after the restart."""
+    reopen_without: str = ""
+    page: Page | None = None

@@ -1,0 +1,93 @@
+"""One scripted turn with a tool call, and opening its session again."""
+
+import json
+import time
+from contextlib import suppress
+
+from dsh_reins.dsh import logs
+from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, call
+from dsh_reins.dsh.web import WebApi, WebError
+from dsh_reins.errors import Problem
+from dsh_reins.plugins.trial import schemas
+from dsh_reins.plugins.trial.record import Turn
+from dsh_reins.plugins.trial.watched import Watched, cleaned, home_in
+
+PROMPT = "List the text files in this folder."
+SAMPLE = "sample.txt"
+_PROVIDER = "deepseek-official"
+_HARMLESS = {"glob": {"pattern": "*.txt"}, "read": {"file_path": SAMPLE}}
+_API_FAULTS = (WebError, ValueError, LookupError, TypeError)
+"""A plugin that has taken over a route can answer anything."""
+
+
+def run(dsh: Watched, url: str, model: ScriptedModel) -> tuple[str, Turn]:
+    """Gives the session too."""
+    model.otherwise = _answer
+    try:
+        api = WebApi(url, dsh.patience)
+        session = api.create(cwd=str(dsh.root / "work"))
+        _choose_scripted_model(api, session)
+        api.prompt(session, PROMPT)
+    except _API_FAULTS as error:
+        return "", Turn("session", cleaned(str(error), dsh.root))
+    deadline = time.monotonic() + dsh.patience
+    events: list[logs.Event] = []
+    unreadable = ""
+    while dsh.alive and time.monotonic() < deadline and not any(event.type == "turn/end" for event in events):
+        time.sleep(0.03)
+        try:
+            events = list(logs.events(log)) if (log := logs.find(home_in(dsh.root), session)) else []
+        except Problem as problem:
+            unreadable = str(problem)
+    requests = [request for request in model.requests if request.from_agent]
+    tools = requests[0].body["tools"] if requests else []
+    trouble = _outcome(events, requests, unreadable)
+    return session, Turn(
+        trouble.problem,
+        cleaned(trouble.error, dsh.root),
+        tuple((cleaned(name, dsh.root), cleaned(why, dsh.root)) for name, why in schemas.refused(tools)),
+        tuple(cleaned(str(tool.get("name")), dsh.root) for tool in tools),
+        tuple(sorted({event.type for event in events})),
+    )
+
+
+def _answer(request: Request) -> Reply:
+    offered = {str(tool.get("name")) for tool in request.body["tools"]}
+    tool = next((name for name in _HARMLESS if name in offered), None)
+    called = any(message["role"] == "assistant" for message in request.body["messages"])
+    return call(tool, **_HARMLESS[tool]) if tool and not called else Reply("Done.")
+
+
+def _choose_scripted_model(api: WebApi, session: str) -> None:
+    """The profile may default to another provider, which the trial has no key or network for."""
+    with suppress(*_API_FAULTS, StopIteration):
+        catalog = api.call("session/modelCatalog")
+        if catalog["default"]["provider"] != _PROVIDER:
+            models = next(group["models"] for group in catalog["groups"] if group["id"] == _PROVIDER)
+            choice = {"sessionId": session, "provider": _PROVIDER, "model": models[0]["id"]}
+            api.call("session/selectModel", request=choice)
+
+
+def _outcome(events: list[logs.Event], requests: list[Request], unreadable: str) -> Turn:
+    end = next((event for event in events if event.type == "turn/end"), None)
+    if end is None:
+        return Turn("hang", unreadable or (events[-1].type if events else "-"))
+    reason = end.data["reason"]
+    if reason.get("kind") != "completed":
+        error = reason.get("error")
+        return Turn("error", str(error.get("message")) if isinstance(error, dict) else json.dumps(reason))
+    # A turn can complete around a failed call.
+    for message in (event.data["message"] for event in events if event.type == "tool/result"):
+        if message.get("isError"):
+            return Turn("tool", logs.text_of(message["content"]))
+    return Turn() if requests else Turn("unheard")
+
+
+def reopen(dsh: Watched, url: str, session: str) -> str:
+    """Why the session does not open, if it does not."""
+    try:
+        request = {"address": {"kind": "session", "sessionId": session}, "throughSeq": 0}
+        WebApi(url, dsh.patience).call("session/page", request=request)
+    except _API_FAULTS as error:
+        return cleaned(str(error), dsh.root)
+    return ""
