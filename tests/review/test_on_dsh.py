@@ -218,6 +218,7 @@ def test_the_slash_command(web, project):
     assert "refused by guard: bash rm -rf" in typed("history 5")
     status = typed("")
     assert all(part in status for part in ("Calls: 2", "Standing rules: 0", str(old), "Worker", "Model reviewer"))
+    assert "generation 1" in status.lower()
     typed("forget")
     assert str(old) not in typed("status")
     for wrong in ("frobnicate", "history -1", "allow", "check"):

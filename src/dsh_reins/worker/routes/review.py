@@ -101,7 +101,7 @@ def _totals(app: App, session: str) -> Iterator[Text]:
 
 
 def _context(app: App, session: str) -> Iterator[Text]:
-    yield from app.handoff.status(session) if app.has("handoff") else ()
+    yield from app.handoff.status(session)
 
 
 def _standing(app: App, session: str) -> Iterator[Text]:
