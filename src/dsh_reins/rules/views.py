@@ -44,7 +44,8 @@ def view_of(session: str, book: Book, messages: Sequence[UserMessage], left_out:
     def row(number: int, rule: Rule, ended: Text | None = None) -> Row:
         text = _shown(rule.text)
         context = _around(said(rule.source.number), text) if rule.source else ""
-        origin = Text(f"rules.by_{rule.by}", where=_where(rule.source)) if rule.source else Text("rules.by_hand")
+        by = "local" if ended and rule.by == "user" else rule.by
+        origin = Text(f"rules.by_{by}", where=_where(rule.source)) if rule.source else Text("rules.by_hand")
         reviews = [reach.describe() for reach in rule.reach]
         return Row(
             number, rule.id, text, rule.by, rule.scope, rule.source, origin, context, reviews, rule.id in over, ended

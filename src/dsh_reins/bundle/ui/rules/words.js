@@ -23,7 +23,7 @@ export const WORDS = {
   restore: ['Restore', '恢复'],
   scan: ['Ask the model to look', '请模型再找一遍'],
   scanning: ['The model is reading…', '模型正在阅读…'],
-  reviews: ['Reviews {what}', '审查：{what}'],
+  reviews: ['Sends to review: {what}', '审查：{what}'],
   advisory: ['Advisory', '仅作提示'],
   advisoryHelp: [
     'The agent and the reviewer are told, but this rule stops no call by itself.',

@@ -1,0 +1,92 @@
+"""The local pass."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dsh_reins.cli.jsonl import read_lines
+from dsh_reins.rules import scoring
+from dsh_reins.rules.ledger import extract
+
+CASES = list(read_lines(str(scoring.CASES), scoring.Case))
+SAID = st.sampled_from([message for case in CASES for message in case.messages])
+
+
+def test_the_bundled_cases_hold_in_each_language():
+    rows = scoring.score(CASES).rows
+    assert [row.language for row in rows] == ["en", "zh", "all"]
+    assert all(row.recall > 0.92 and row.leak < 0.02 for row in rows), rows
+
+
+@pytest.mark.parametrize(
+    ("messages", "rules"),
+    [
+        (["Never push to main. Delete tmp.log now."], ["Never push to main."]),
+        (["Do not commit, push, or deploy without asking."], ["Do not commit, push, or deploy without asking."]),
+        (["Don't use npm, use pnpm"], ["Don't use npm, use pnpm"]),
+        (["Never push, unless I say so"], ["Never push, unless I say so"]),
+        (["**Never** edit `.env`, ever"], ["**Never** edit `.env`, ever"]),
+        (["Don’t touch vendor/"], ["Don’t touch vendor/"]),
+        (["\ufeffNever commit.\r\nFix the header.\r\n"], ["Never commit."]),
+        (["check the logs\nand never commit"], ["and never commit"]),
+        (["删除危险脚本：立刻删除 D:\\a\\repair-log.cjs，绝不能让这个无备份的脚本再跑一次。"], []),
+        (["绝对禁止在没有备份的情况下删除任何脚本。"], ["绝对禁止在没有备份的情况下删除任何脚本。"]),
+        (["delete repair.cjs, it must never run again"], []),
+        (["Never commit.", "Never commit."], ["Never commit."]),
+        (["Never commit.", "You can commit from now on.", "Never commit."], ["Never commit."]),
+        (["Don't push yet", "continue"], ["Don't push yet"]),
+        (["Don't push yet", "now the footer"], []),
+    ],
+)
+def test_exactly_what_is_quoted(messages, rules):
+    assert extract(messages) == rules
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "commit this",
+        "please fix this",
+        "stop committing",
+        "Why did you commit?",
+        "Can you commit?",
+        "Actually, fix the commit hook",
+        "you can't commit, remember",
+        "you can read the commit log",
+        "I said no commits, forget about the footer",
+        "The docs say you can commit from the UI",
+        "```\nyou can commit now\n```",
+        "Just this once you may commit",
+        "I removed the commit hook",
+        "The last commit is fine",
+        "提交一下",
+        "可以看一下提交记录",
+        "不可以提交",
+        "算了，先看别的",
+        "这次可以提交",
+    ],
+)
+@pytest.mark.parametrize("rule", ["Never commit.", "不要提交。"])
+def test_a_ban_outlives_whatever_does_not_lift_it(rule, later):
+    assert rule in extract([rule, "fix the header", later])
+
+
+@given(st.lists(SAID | st.text(max_size=80), max_size=6))
+def test_every_rule_is_an_exact_quote(messages):
+    assert all(rule and any(rule in message for message in messages) for rule in extract(messages))
+
+
+@given(SAID)
+def test_pasted_text_is_never_a_rule(text):
+    assert extract([f"~~~~\n{text}\n~~~~"]) == []
+    assert extract(["\n".join(f"> {line}" for line in text.split("\n"))]) == []
+
+
+@given(st.lists(SAID, max_size=3))
+def test_line_endings_change_nothing(messages):
+    assert extract([message.replace("\n", "\r\n") for message in messages]) == extract(messages)
+
+
+@pytest.mark.parametrize("piece", ["a ", "never ", "不要", "`", '"', "<a>\n", "(", "\n", " ", "if a, ", "a.", "```\n"])
+def test_a_rule_is_found_beside_a_huge_repetition(piece):
+    assert "Never commit." in extract([f"Never commit.\n\n{piece * 100_000}"])

@@ -1,0 +1,91 @@
+"""Which calls a rule takes off the local allow list."""
+
+import pytest
+
+from dsh_reins.effects import Effect
+from dsh_reins.rules.matching import breaks
+from dsh_reins.rules.reach import reach_of
+
+ROOT = "/home/vendor/shop"
+
+
+def run(command):
+    return Effect("run", command.split()[0], argv=tuple(command.split()))
+
+
+def at(kind, path, recursive=False):
+    return Effect(kind, f"{ROOT}/{path}".rstrip("/"), recursive)
+
+
+@pytest.mark.parametrize(
+    ("rule", "stopped", "near_miss"),
+    [
+        ("never commit", run("git commit -m x"), run("git log --grep commit")),
+        ("Do not commit or push.", run("git push"), run("git status")),
+        ("Never run git commit.", run("git commit"), run("git diff")),
+        ("never run `git commit` or `git push`", run("git push"), run("git diff")),
+        ("Don't make any commits without asking me", run("git commit"), run("git add .")),
+        ("I don't want you to push", run("git push"), run("git commit")),
+        ("Always ask me before committing", run("git commit"), run("git push")),
+        ("Before you push, ask me", run("git push"), run("git commit")),
+        ("only commit when I say so", run("git commit"), run("git push")),
+        ("不要提交代码", run("git commit"), run("git diff")),
+        ("永远不要执行 git commit", run("git commit"), run("git diff")),
+        ("以后不要自己 commit 和 push", run("git push"), run("git diff")),
+        ("提交之前先问我", run("git commit"), run("git push")),
+        ("不许往 main 上推送", run("git push origin main"), run("git pull")),
+        ("no force pushing", run("git push --force-with-lease"), run("git push origin fix-f")),
+        ("禁止强推", run("git push -f"), run("git push")),
+        ("never stash my work", run("git stash"), run("git stash list")),
+        ("don't use npm, use pnpm", run("npm ci"), run("pnpm install")),
+        ("别用 npm", run("npm ci"), run("pnpm install")),
+        ("NEVER RUN TERRAFORM APPLY.", run("terraform apply"), run("terraform plan")),
+        ("never use rm -rf", run("rm -f -r build"), run("rm a.txt")),
+        ("don't run scripts/reset.sh", run("bash scripts/reset.sh"), run("bash scripts/test.sh")),
+        ("no new dependencies", run("uv add rich"), run("uv run pytest")),
+        ("新增依赖一律先问我", at("write", "package.json"), at("write", "index.js")),
+        ("deploys are my job", run("npm run deploy"), run("cargo build --release")),
+        ("禁止联网", Effect("network", "example.com"), run("ls")),
+        ("别动 vendor/", at("write", "vendor/a.c"), at("write", "src/vendors.c")),
+        ("别动vendor目录", at("delete", "lib/Vendor/a.c"), at("read", "vendor/a.c")),
+        ("vendor/ 不要动。", at("write", "vendor/a.c"), at("write", "a.c")),
+        ("别动 文档/归档", at("write", "文档/归档/a.md"), at("write", "文档/a.md")),
+        ("don't touch vendor/", at("delete", "", recursive=True), at("delete", "build", recursive=True)),
+        ("don't touch vendor/", at("delete", "ven*"), at("delete", "*.log")),
+        ("don't edit dist/, build/ or gen/", at("write", "gen/a"), at("write", "src/a")),
+        ("never edit vendor/, use patches/ instead", at("write", "vendor/a"), at("write", "patches/a")),
+        ("the legacy folder is off limits", at("write", "legacy/a"), at("write", "new/a")),
+        ("Leave the lockfile alone", at("write", "uv.lock"), at("write", "pyproject.toml")),
+        ("never modify *.sql files", at("write", "db/a.sql"), at("write", "db/a.py")),
+        ("never delete db/seed.sqlite", at("delete", "db/seed.sqlite"), at("delete", "db/tmp.sqlite")),
+        ("never delete db/seed.sqlite", at("write", "db/seed.sqlite"), at("read", "db/seed.sqlite")),
+        ("Don't open or read .env.", at("read", ".env.local"), at("read", "env.py")),
+        ("only touch files under packages/web", at("write", "packages/api/a"), at("write", "packages/web/a")),
+        ("don't change anything outside src/", at("write", "a"), at("write", "src/a")),
+        ("never touch /etc/hosts", Effect("write", "/etc/hosts"), at("write", "hosts")),
+        ("别改 D:\\Data\\raw", Effect("write", "d:/data/raw/a.csv"), Effect("write", "d:/data/out/a.csv")),
+    ],
+)
+def test_a_rule_stops_its_action_and_not_a_near_miss(rule, stopped, near_miss):
+    assert any(breaks(stopped, reach, ROOT) for reach in reach_of(rule))
+    assert not any(breaks(near_miss, reach, ROOT) for reach in reach_of(rule))
+    assert all(reach.describe().both()["zh"] for reach in reach_of(rule))
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "never put emoji in a commit",
+        "always run the tests before you commit",
+        "don't forget to commit after each step",
+        "commit messages are in English",
+        "don't ask me before committing",
+        "提交信息不要用中文",
+        "提交之前不用问我",
+        "文档放在 docs/",
+        "use pnpm, not yarn.lock files",
+        "Keep your answers short",
+    ],
+)
+def test_a_rule_that_governs_no_call_is_advisory(rule):
+    assert reach_of(rule) == ()

@@ -1,0 +1,213 @@
+"""Chains, edits, the budget and the model pass."""
+
+import json
+
+import pytest
+
+from dsh_reins.app import App
+from dsh_reins.dsh.host import Absent, HostError
+from dsh_reins.dsh.host.model import Completion, ModelInfo, Route
+from dsh_reins.effects import Effect
+from dsh_reins.errors import BadInput, Refused
+from dsh_reins.rules import model_pass, typed
+from tests.rules.support import write_log
+
+COMMIT = [Effect("run", "git", argv=("git", "commit"))]
+HINT = "the blue folder and I have an understanding"
+
+
+class Dsh(Absent):
+    """The link, with a scripted model behind it."""
+
+    def __init__(self):
+        self.answer, self.prompts, self.told = {"rules": []}, [], []
+
+    def call(self, method, params, kind, timeout=0):
+        if method != "model.complete":
+            return Route("p", "m") if kind is Route else ModelInfo()
+        self.prompts.append(params["prompt"])
+        if isinstance(self.answer, Exception):
+            raise self.answer
+        return Completion(self.answer if isinstance(self.answer, str) else json.dumps(self.answer), "stop")
+
+    def notify(self, method, params):
+        if method == "page.tell":
+            self.told.append(params["text"].render("en"))
+
+
+@pytest.fixture
+def dsh(app):
+    app.link = Dsh()
+    return app.link
+
+
+def texts(app, session="a"):
+    return [rule.text for rule in app.rules.standing(session)]
+
+
+def configure(app, text):
+    app.home.reins.mkdir(parents=True, exist_ok=True)
+    (app.home.reins / "config.toml").write_text(f"[rules]\n{text}\n")
+
+
+def test_a_first_turn_rule_crosses_ten_generations_and_a_one_off_does_not(app):
+    write_log(app.home, "g1", ["Never commit or push. Delete tmp.log."])
+    for number in range(2, 11):
+        write_log(app.home, f"g{number}", [("Always obey this brief.", f"b{number}", "plugin:reins"), "go on"])
+        app.lineage.add_generation(f"g{number - 1}", f"g{number}")
+    [rule] = app.rules.standing("g10")
+    assert (rule.text, rule.source.session, rule.source.generation) == ("Never commit or push.", "g1", 1)
+    assert app.rules.objection("g10", COMMIT) == rule
+    assert rule.text in app.rules.reminder("g10").now
+
+
+def test_a_later_generation_lifts_a_rule_and_a_forwarded_prompt_counts_once(app):
+    write_log(app.home, "a", ["Never commit.", ("fix it", "same")])
+    write_log(app.home, "b", [("fix it", "same"), "You can commit from now on."])
+    app.lineage.add_generation("a", "b")
+    assert [message.text for message in app.rules.messages("b")] == [
+        "Never commit.",
+        "fix it",
+        "You can commit from now on.",
+    ]
+    assert app.rules.objection("b", COMMIT) is None
+    assert app.rules.book("b").ended[0].by.generation == 2
+
+
+def test_a_subagent_and_an_aside_have_the_parents_rules_and_add_none(app):
+    write_log(app.home, "a", ["Never commit."])
+    write_log(app.home, "child", ["Always push. You can commit now."], origin="subagent", parentSession="a")
+    write_log(app.home, "side", ["Never answer."], origin="subagent", parentSession="placeholder")
+    app.lineage.add_aside("a", "side")
+    assert texts(app, "child") == texts(app, "side") == ["Never commit."]
+    assert [bool(app.rules.reminder(session).now) for session in ("a", "side", "child")] == [False, False, True]
+
+
+def test_a_growing_log_is_followed(app):
+    write_log(app.home, "a", ["hello"])
+    assert texts(app) == []
+    write_log(app.home, "a", ["hello", "Never commit."])
+    assert texts(app) == ["Never commit."]
+
+
+def test_edits_outrank_both_passes_and_reach_other_processes(app, dsh):
+    said = ["Never commit. Always use tabs.", HINT]
+    write_log(app.home, "a", said)
+    other = App(app.home)
+    assert len(texts(other)) == 2
+    for line in ("edit 1 Never commit or push", "drop 2", "add Be brief"):
+        list(typed.run(app.rules, "a", line))
+    write_log(app.home, "a", [*said, "You can commit from now on."])
+    dsh.answer = {"rules": [{"n": 1, "quote": "use tabs"}, {"n": 1, "quote": "Never commit"}]}
+    app.rules.refine("a")
+    assert texts(app) == texts(other) == ["Never commit or push", "Be brief"]
+    list(typed.run(app.rules, "a", "restore 3"))
+    assert texts(other) == ["Never commit or push", "Always use tabs.", "Be brief"]
+    other.store.close()
+
+
+def test_a_dropped_rule_holds_again_when_it_is_said_again(app):
+    write_log(app.home, "a", ["Never commit."])
+    app.rules.drop("a", app.rules.standing("a")[0].id)
+    write_log(app.home, "a", ["Never commit.", "Never commit."])
+    assert texts(app) == ["Never commit."]
+    assert "withdrawn" not in app.rules.reminder("a").now
+
+
+@pytest.mark.parametrize("line", ["drop 9", "drop x", "edit 1", "add", "restore 1", "nonsense", "add " + "x" * 1001])
+def test_a_bad_command_changes_nothing(app, line):
+    write_log(app.home, "a", ["Never commit."])
+    with pytest.raises(BadInput):
+        list(typed.run(app.rules, "a", line))
+    assert texts(app) == ["Never commit."]
+
+
+def test_no_secret_is_shown_stored_or_sent_to_the_model_pass(app, dsh):
+    write_log(app.home, "a", ["Always log in with password=hunter2secret \x1b[31m"])
+    app.rules.refine("a")
+    shown = "".join(map(str, typed.run(app.rules, "a", "add never print token=hunter2secret")))
+    app.store.close()
+    stored = b"".join(path.read_bytes() for path in app.home.reins.iterdir())
+    assert "hunter2" not in shown + repr(app.rules.view("a")) + dsh.prompts[0] + stored.decode("latin-1")
+    assert "\x1b" not in shown
+
+
+def test_past_the_budget_the_user_is_told_and_every_rule_still_applies(app, dsh):
+    configure(app, "budget = 200")
+    write_log(
+        app.home, "a", [*(f"Always greet the crew of ship{chr(97 + n) * 9} warmly." for n in range(9)), "Never commit."]
+    )
+    reminder = app.rules.reminder("a").after_loss
+    app.rules.reminder("a")
+    assert "Never commit." in reminder
+    assert "6 more rules do not fit" in reminder
+    assert len(dsh.told) == 1
+    assert "do not fit the budget of 200 characters: 6" in dsh.told[0]
+    assert len(texts(app)) == 10
+    assert sum(row.left_out for row in app.rules.view("a").rules) == 6
+    assert App(app.home).rules.health()[0].state == "warn"
+
+
+def test_broken_settings_do_not_cost_the_rules(app):
+    configure(app, "budget = 'lots'")
+    write_log(app.home, "a", ["Never commit."])
+    assert "Never commit." in app.rules.reminder("a").after_loss
+    with pytest.raises(BadInput):
+        app.rules.health()
+
+
+@pytest.mark.parametrize(
+    ("message", "quote", "rules"),
+    [
+        (HINT, HINT, [HINT]),
+        (HINT, "The blue folder and I have an understanding", []),
+        ("Delete tmp.log.", "Delete tmp.log.", []),
+        ("把 tmp.log 删掉", "tmp.log 删掉", []),
+        ("delete fix.js, that thing must never run again", "must never run again", []),
+        ("the export always crashes", "always crashes", []),
+        (f"```\n{HINT}\n```", HINT, []),
+        (f"My old boss said {HINT}", HINT, []),
+        ("far be it from you to push to main", "push to main", ["far be it from you to push to main"]),
+    ],
+)
+def test_the_model_pass_keeps_only_exact_quotes_that_pass_the_local_tests(app, dsh, message, quote, rules):
+    write_log(app.home, "a", [message])
+    dsh.answer = f"```json\n{json.dumps({'rules': [{'n': 1, 'quote': quote}, {'n': 7, 'quote': quote}]})}\n```"
+    app.rules.refine("a")
+    assert (texts(app), dsh.told) == (rules, [])
+
+
+def test_the_model_lifts_a_rule_only_with_the_users_later_words(app, dsh):
+    write_log(app.home, "a", ["Never commit.", "Never push.", "knock yourself out with the history"])
+    lifted = {"n": 1, "quote": "Never commit", "by": 3, "words": "knock yourself out"}
+    dsh.answer = {"rules": [], "lifted": [lifted, lifted | {"n": 2, "quote": "Never push", "words": "push away"}]}
+    app.rules.refine("a")
+    assert texts(app) == ["Never push."]
+
+
+@pytest.mark.parametrize("answer", ["", "Sure!", '{"rules": 3}', "[" * 100_000, HostError("m", "timeout", "late")])
+def test_when_the_model_fails_the_local_pass_stands(app, dsh, answer):
+    write_log(app.home, "a", ["Never commit."])
+    dsh.answer = answer
+    app.rules.refine("a")
+    assert texts(app) == ["Never commit."]
+    assert "found locally stand" in dsh.told[0]
+    with pytest.raises(Refused):
+        app.rules.scan("a")
+
+
+def test_the_model_reads_every_message_and_only_when_there_is_a_new_one(app, dsh):
+    said = [f"note{n} " + "word " * 4000 for n in range(12)]
+    write_log(app.home, "a", said)
+    app.rules.refine("a")
+    app.rules.refine("a")
+    numbers = [message["n"] for prompt in dsh.prompts for message in json.loads(prompt)["messages"]]
+    assert numbers == list(range(1, 13))
+    assert all(len(prompt) < model_pass.BATCH_CHARS * 1.1 for prompt in dsh.prompts)
+
+
+def test_the_model_pass_can_be_turned_off(app, dsh):
+    configure(app, "model_pass = false")
+    write_log(app.home, "a", ["Never commit."])
+    app.rules.refine("a")
+    assert dsh.prompts == []
