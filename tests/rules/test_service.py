@@ -1,10 +1,12 @@
 """Chains, edits, the budget and the model pass."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from dsh_reins.app import App
+from dsh_reins.dsh import logs
 from dsh_reins.dsh.host import Absent, HostError
 from dsh_reins.dsh.host.model import Completion, ModelInfo, Route
 from dsh_reins.effects import Effect
@@ -140,11 +142,11 @@ def test_past_the_budget_the_user_is_told_and_every_rule_still_applies(app, dsh)
     reminder = app.rules.reminder("a").after_loss
     app.rules.reminder("a")
     assert "Never commit." in reminder
-    assert "6 more rules do not fit" in reminder
+    assert "5 more rules do not fit" in reminder
     assert len(dsh.told) == 1
-    assert "do not fit the budget of 200 characters: 6" in dsh.told[0]
+    assert "do not fit the budget of 200 characters: 5" in dsh.told[0]
     assert len(texts(app)) == 10
-    assert sum(row.left_out for row in app.rules.view("a").rules) == 6
+    assert sum(row.left_out for row in app.rules.view("a").rules) == 5
     assert App(app.home).rules.health()[0].state == "warn"
 
 
@@ -211,3 +213,16 @@ def test_the_model_pass_can_be_turned_off(app, dsh):
     write_log(app.home, "a", ["Never commit."])
     app.rules.refine("a")
     assert dsh.prompts == []
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda log: log.write_bytes(b"rubbish")])
+def test_rules_outlive_the_log_of_an_earlier_generation(app, dsh, harm):
+    write_log(app.home, "a", ["Never commit. Never push.", HINT])
+    dsh.answer = {"rules": [{"n": 2, "quote": HINT}]}
+    app.rules.refine("a")
+    write_log(app.home, "b", ["You can push from now on."])
+    app.lineage.add_generation("a", "b")
+    harm(logs.find(app.home, "a"))
+    later = App(app.home)
+    assert texts(later, "b") == ["Never commit.", HINT]
+    later.store.close()

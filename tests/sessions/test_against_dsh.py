@@ -58,6 +58,9 @@ def sample(web):
 def test_a_log_is_reported_exactly_when_dsh_will_not_open_it(web, sample, name):
     code, change = CHANGES[name]
     header, *events = map(json.loads, zstd.decompress(sample.read_bytes()).splitlines())
+    for event in events:
+        if event["type"].endswith("/delivery-accepted"):
+            event["data"]["sessionId"] = name
     change(events)
     checked = {zstd.CompressionParameter.checksum_flag: 1}
     frames = [

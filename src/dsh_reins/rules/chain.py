@@ -1,11 +1,13 @@
 """One chain's rules: both passes over its messages, then the user's edits on top."""
 
 import threading
+import zlib
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from dsh_reins.dsh.logs import UserMessage
+from dsh_reins.redact import redact
 from dsh_reins.rules.language.message import Reading, read
 from dsh_reins.rules.language.sentence import Found
 from dsh_reins.rules.ledger import Ledger, Quote
@@ -13,7 +15,9 @@ from dsh_reins.rules.model_pass import Ask, findings, scope_of
 from dsh_reins.rules.notes import BY_USER, Note
 from dsh_reins.rules.reach import reach_of
 from dsh_reins.rules.rule import Book, Ended, Rule, Source
-from dsh_reins.rules.transcripts import Transcript
+from dsh_reins.rules.transcripts import MISSING, Transcript
+
+_SPARE = "spare:"
 
 
 def key_of(message: UserMessage) -> str:
@@ -40,8 +44,8 @@ class Chain:
             return
         # A prompt that a handoff forwards keeps its id, and counts once.
         unique: dict[str, UserMessage] = {}
-        for transcript in transcripts:
-            for message in transcript.messages:
+        for session, transcript in zip(sessions, transcripts, strict=True):
+            for message in _spares(session, notes) if transcript is MISSING else transcript.messages:
                 unique.setdefault(key_of(message), message)
         messages = list(unique.values())
         if list(unique)[: len(self.messages)] != list(map(key_of, self.messages)) or _by_model(notes) != _by_model(
@@ -66,6 +70,10 @@ class Chain:
         ]
         return [note for note in notes if note not in had] + [Note("read", key) for key in keys[-1:]]
 
+    def spares(self) -> list[Note]:
+        found = [rule for rule in self.book.standing if rule.by != "user" and rule.scope == "always"]
+        return [Note("kept", rule.source.session, text=redact(rule.text)) for rule in found if rule.source]
+
     def place(self, rule: Rule) -> Note:
         """The user's note behind the rule, or a note of kind `found` for the words that it quotes."""
         return self._places[rule.id]
@@ -86,6 +94,8 @@ class Chain:
                 where = (turns.get(note.message, -1), note.start, note.stop)
                 self._ledger.end([quote for quote in self._ledger.standing if quote.overlaps(*where)], turn)
             spans = [(note.start, note.stop, scope_of(text[note.start : note.stop])) for note in quoted.get(key, ())]
+            if key.startswith(_SPARE):
+                spans.append((0, len(text), "always"))
             self._ledger.add(text, self._readings[key], [Found(*span) for span in spans])
 
     def _compile(self) -> Book:
@@ -125,6 +135,12 @@ class Chain:
     def _source(self, turn: int) -> Source:
         message = self.messages[turn]
         return Source(message.session, self._generations.get(message.session, 1), turn + 1, message.seq, message.time)
+
+
+def _spares(session: str, notes: list[Note]) -> list[UserMessage]:
+    """Each stands in for its message, so that a later one can still lift it."""
+    texts = [note.text for note in notes if note.kind == "kept" and note.message == session]
+    return [UserMessage(session, 0, f"{_SPARE}{zlib.crc32(text.encode())}", 0, text) for text in texts]
 
 
 def _by_model(notes: list[Note]) -> list[Note]:

@@ -59,7 +59,7 @@ class Ledger:
                 if not step.start <= spent < step.end:
                     self._state(step, text, reading)
             elif step.kind != "change":
-                spent = step.clause.start if self._lift(step, text, before) and step.kind != "permit" else spent
+                spent = step.clause.start if self._lift(step, text, before) else spent
             elif not quotes:
                 self._amend(step, text, reading, before)
         self._fresh = None if reading.ends_on_order else self.turns

@@ -49,8 +49,11 @@ def breaks(effect: Effect, reach: Reach, workspace: str) -> bool:
         return effect.kind == "run" and _runs(effect, reach.what)
     if reach.kind == "action":
         return _does(effect, reach.what[0])
-    kinds = {"read": ("read", "search"), "delete": ("delete",)}.get(reach.kind, ("write", "delete"))
+    kinds: tuple[str, ...] = ("read", "search") if reach.kind == "read" else ("write", "delete")
     if effect.kind not in kinds:
+        return False
+    # Overwriting a named file loses it too; writing within a named folder does not.
+    if reach.kind == "delete" and effect.kind == "write" and not any("." in path[1:] for path in reach.what):
         return False
     target, root = _parts(effect.target), _parts(workspace)
     if reach.kind == "change_outside":

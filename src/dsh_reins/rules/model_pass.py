@@ -113,16 +113,15 @@ def _rule(messages: Sequence[str], quoted: _Quoted) -> Finding | None:
     if not (found := _locate(messages, quoted.n, quoted.quote)):
         return None
     touched = [
-        (clause, role)
+        (clause, sentence.roles[i], is_one_off(sentence.clauses, sentence.roles, i))
         for sentence in parse(messages[found.turn])
-        for clause, role in zip(sentence.clauses, sentence.roles, strict=True)
+        for i, clause in enumerate(sentence.clauses)
         if clause.start < found.end and found.start < clause.end
     ]
-    if not touched or any(is_one_off(clause, role) for clause, role in touched):
+    roles = {role for _, role, _ in touched}
+    if not touched or any(one_off for _, _, one_off in touched) or roles & {Role.QUESTION, Role.HEARSAY, Role.LIFT}:
         return None
-    if any(role in (Role.QUESTION, Role.HEARSAY, Role.LIFT) for _, role in touched):
-        return None
-    if Role.FAULT in (roles := {role for _, role in touched}) and not roles & set(RULES):
+    if Role.FAULT in roles and not roles & set(RULES):
         return None
     return Finding(found.turn, touched[0][0].start, touched[-1][0].end)
 

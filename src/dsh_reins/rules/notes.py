@@ -1,4 +1,4 @@
-"""What we store for a chain: the user's edits, and the places that the model pass quoted. No message is copied."""
+"""What we store for a chain: the user's edits, the places that the model pass quoted, and a spare of each rule."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -20,7 +20,8 @@ BY_USER = ("added", "edited", "dropped")
 class Note(NamedTuple):
     kind: str
     """By the user: `added`, `edited` or `dropped`. By the model pass: `quoted`, `lifted` (`text` is the id of the
-    message that lifts it) or `read` (the last message that it has read)."""
+    message that lifts it) or `read` (the last message that it has read). And `kept`: a rule's redacted words, for
+    the day that its session's log is gone; `message` is then that session."""
     message: str = ""
     start: int = 0
     stop: int = 0

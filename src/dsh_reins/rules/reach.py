@@ -39,13 +39,16 @@ _GOVERNED = tuple(
         r"^(.+?)(?:我自己来|由我|归我|是我的事)",
     )
 )
+_WAIVED = re.compile(
+    r"\b(?:don't|dont|do not|never|no need to|stop) (?:ask|check with)|(?:不用|不必|不要|无需|别)再?问", re.IGNORECASE
+)
 _END = re.compile(
     r"\b(?:unless|except|without|until|instead|but|because|so|(?<=, )(?:use|put|edit|just|always))\b|[，;；]|除非|除了"
 )
 _LEAD = re.compile(
-    r"(?:\s|\b(?:ever|you|to|any|more|auto|automatically|directly|even|try|be|do|an?|the|go|and|want|should|may|must"
-    r"|allowed)\b|-(?=[a-z])|再|去|你|自己|自动|主动|擅自|私自|直接|随便|随意|乱|帮我|替我|给我|以后|今后|每次|任何"
-    r"|所有|进行|做|[往向在对].{1,24}?(?:里面?|[上下中])?(?=提交|推|push|commit))*",
+    r"(?:\s|\b(?:ever|you|to|run(?= git )|any|more|auto|automatically|directly|even|try|be|do|an?|the|go|and|want"
+    r"|should|may|must|allowed)\b|-(?=[a-z])|再|去|你|自己|自动|主动|擅自|私自|直接|随便|随意|乱|帮我|替我|给我|以后"
+    r"|今后|每次|任何|所有|进行|做|[往向在对].{1,24}?(?:里面?|[上下中])?(?=提交|推|push|commit))*",
     re.ASCII,
 )
 _OR = re.compile(r",|\b(?:or|nor|and)\b|、|或者?|和|也不要|也别|(?<=commit)/|(?<=push)/", re.ASCII)
@@ -145,7 +148,9 @@ _KNOWN_FILES = {
 @lru_cache(maxsize=4096)
 def reach_of(text: str) -> tuple[Reach, ...]:
     """A ban counts only for the action that it governs: "never put emoji in a commit" does not forbid a commit."""
-    text = text.replace("’", "'").replace("**", "")
+    text = text.replace("’", "'").replace("**", "").rstrip(".。!！")
+    if _WAIVED.search(text):
+        return ()
     found = [reach for pattern in _GOVERNED if (match := pattern.search(text)) for reach in _governed(match[1])]
     if paths := _paths(_END.split(text)[0]):
         if _CONFINED.search(text.lower()):

@@ -43,7 +43,9 @@ class Book(Struct, frozen=True):
 
     @property
     def dropped(self) -> list[Rule]:
-        return [ended.rule for ended in self.ended if ended.by is None]
+        """Those that the user dropped by hand, and has not stated again."""
+        held = {rule.text for rule in self.standing}
+        return [ended.rule for ended in self.ended if ended.by is None and ended.rule.text not in held]
 
     @property
     def edited(self) -> bool:

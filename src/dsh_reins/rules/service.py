@@ -119,6 +119,8 @@ class Rules:
                 self.scan(session, again=False)
         except Problem as problem:
             tell(self._link, Text("rules.model_failed", why=problem.reason), "info")
+        with self._open(session) as (origin, chain):
+            self._notes.change(origin, chain.spares(), [note for note in chain.notes if note.kind == "kept"])
 
     def scan(self, session: str, *, again: bool = True) -> None:
         """The model pass. It adds to what earlier ones found, so a rule is not lost to one poor answer."""
@@ -156,8 +158,9 @@ class Rules:
     def restore(self, session: str, rule_id: str) -> None:
         """Bring back a rule that ended. It is then the user's own, and only they can end it again."""
         with self._open(session) as (origin, chain):
-            note = chain.place(_named([ended.rule for ended in chain.book.ended], rule_id))
-            self._notes.change(origin, [note._replace(kind="edited" if note.message else "added")], [note])
+            rule = _named([ended.rule for ended in chain.book.ended], rule_id)
+            note = chain.place(rule)
+            self._notes.change(origin, [note._replace(kind="edited", text=redact(rule.text))], [note])
         self._changed()
 
     def health(self) -> list[Check]:
@@ -198,7 +201,8 @@ class Rules:
         with self._lock:
             chain = self._chains.get(origin) or self._chains.put(origin, Chain())
         with chain.lock:
-            chain.update(sessions, [self.transcripts.of(each) for each in sessions], self._notes.of(origin))
+            said = [*map(self.transcripts.earlier, sessions[:-1]), self.transcripts.of(sessions[-1])]
+            chain.update(sessions, said, self._notes.of(origin))
             yield origin, chain
 
     def _changed(self) -> None:

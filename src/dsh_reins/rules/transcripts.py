@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.logs import UserMessage
+from dsh_reins.errors import Refused
 from dsh_reins.rules.recent import Recent
 
 KEPT = 256
@@ -26,7 +27,7 @@ class Transcript(Struct, frozen=True, eq=False):
     """The log's size when it was read; None for a session whose messages DSH reports."""
 
 
-_UNKNOWN = Transcript()
+MISSING = Transcript()
 
 
 class Transcripts:
@@ -38,15 +39,22 @@ class Transcripts:
         known = self._known.get(session)
         if known and known.size is None:
             return known
-        log = known.log if known and known.log and known.log.exists() else logs.find(self._home, session)
-        if log is None:
-            return known or _UNKNOWN
-        size = log.stat().st_size
-        if known and (known.size == size or known.parent):
+        if known and known.log and (known.parent or _size(known.log) in (known.size, None)):
             return known
+        if not (log := logs.find(self._home, session)):
+            return MISSING
+        size = _size(log) or 0
         head = logs.header(log)
         parent = head.parent_session if head.origin == "subagent" else None
         return self._known.put(session, Transcript(tuple(logs.user_messages(log)), head.cwd, parent, log, size))
+
+    def earlier(self, session: str) -> Transcript:
+        """A generation that has handed off. The work goes on even if its log is damaged since."""
+        try:
+            found = self.of(session)
+        except Refused:
+            found = MISSING
+        return self._known.put(session, found)
 
     def latest(self, count: int) -> list[str]:
         by_age = sorted(logs.all_logs(self._home), key=lambda log: -log.stat().st_mtime)
@@ -62,3 +70,10 @@ class Transcripts:
         if known and known.size is None and not known.parent:
             merged = {message.id: message for message in (*known.messages, *messages)}
             self._known.put(session, replace(known, messages=tuple(merged.values())))
+
+
+def _size(log: Path) -> int | None:
+    try:
+        return log.stat().st_size
+    except FileNotFoundError:
+        return None

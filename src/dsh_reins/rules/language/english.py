@@ -324,7 +324,8 @@ ENGLISH = Cues(
     permit=(
         r"\b(?:(?:you|u|we) (?:can|may)(?! not| never| only)|(?:youre|you are) (?:now )?"
         r"(?:free|allowed|welcome|cleared)|feel free|go ahead and .* (?:whenever|from now on|freely)"
-        r"|i dont (?:mind|care)|(?:is|are|its) (?:\w+ )?(?:fine|ok|okay|allowed|permitted|open|unlocked|welcome))\b"
+        r"|i dont (?:mind|care))\b|^(?!(?:the|this|that|your|my|last)\b(?!.*\b(?:now|again|after all|to \w+)\b)).*\b"
+        r"(?:is|are|its) (?:\w+ )?(?:fine|ok|okay|allowed|permitted|open|unlocked|welcome)\b"
     ),
     waive=(
         r"\b(?:no need|(?:dont|do not) (?:need|have to|bother|worry about)|neednt|(?:is|are) (?:now )?optional"

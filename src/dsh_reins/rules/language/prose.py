@@ -30,26 +30,32 @@ Span = tuple[int, int]
 
 
 def own_lines(text: str) -> list[Span]:
-    """The lines that the user wrote. Of more than MAX_PROSE characters, the first and the last half of that."""
-    lines = list(_unintroduced(text, list(_lines(text))))
+    """The lines that the user wrote."""
+    lines = list(_unintroduced(text, _ends(list(_lines(text)))))
     if len(lines) > 1 and _says(SIGNS.pasted_above, text, lines[-1]) and not _announces_rules(text, lines[-1]):
-        lines = lines[-1:]
-    if sum(end - start for start, end in lines) <= MAX_PROSE:
+        return lines[-1:]
+    return lines
+
+
+def _ends(lines: list[Span | None]) -> list[Span | None]:
+    """Of more than MAX_PROSE characters, the first and the last half of that."""
+    spans = [line for line in lines if line]
+    if sum(end - start for start, end in spans) <= MAX_PROSE:
         return lines
-    head, tail = lines[0][0] + MAX_PROSE // 2, lines[-1][1] - MAX_PROSE // 2
-    return [(a, min(b, head)) for a, b in lines if a < head] + [(max(a, tail), b) for a, b in lines if b > tail]
+    head, tail = spans[0][0] + MAX_PROSE // 2, spans[-1][1] - MAX_PROSE // 2
+    return [*((a, min(b, head)) for a, b in spans if a < head), *((max(a, tail), b) for a, b in spans if b > tail)]
 
 
 def _lines(text: str) -> Iterator[Span | None]:
     """Each line that is not blank; None for a block or a line whose form shows that it was pasted."""
-    position = 0
+    position = int(text.startswith("\ufeff"))
     for start, end in (*(block.span() for block in _BLOCK.finditer(text)), (len(text), len(text))):
         for line in re.compile(r"[^\r\n]+").finditer(text, position, start):
             if line[0].strip():
                 yield None if _MACHINE.match(line[0][:2000]) else line.span()
         if end > start:
             yield None
-        position = end
+        position = max(position, end)
 
 
 def _unintroduced(text: str, lines: list[Span | None]) -> Iterator[Span]:

@@ -75,7 +75,7 @@ def lifted(remark: Remark, said: str, rules: Sequence[Earlier], fresh: int | Non
     for place, ordinal in enumerate(_ORDINALS):
         if re.search(rf"(?<![a-z])(?:{ordinal})|(?:rule|number|规则) ?{place + 1}\b", core) and len(own) < 2:
             return (latest if len(latest) > 1 else list(range(len(rules))))[place : place + 1]
-    if named := _closest(topic(remark.around), rules):
+    if (not own or SIGNS.rule_word.search(core)) and (named := _closest(topic(remark.around), rules)):
         return named
     if own or not (SIGNS.rule_word.search(core) or rules[-1].turn == fresh):
         return []

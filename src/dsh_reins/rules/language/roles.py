@@ -44,6 +44,8 @@ def role_of(clause: Clause) -> Role:
         # Without its comma, "… and that's a rule" shares a clause with the rule itself.
         trails = core[: heading.start()].count(" ") > 2 and SIGNS.afterthought.match(heading[0])
         return Role.LASTING if trails else Role.HEADING
+    if core.isascii() and SIGNS.permit.match(core) and core.startswith(("you", "feel free")):
+        return Role.OTHER  # Leave may lift a rule, but it is not one.
     fault = SIGNS.fault.search(core)
     if fault and _narrates(core):
         return Role.FAULT

@@ -54,9 +54,11 @@ def is_single(clause: Clause) -> bool:
     return bool(SIGNS.single.search(clause.core))
 
 
-def is_one_off(clause: Clause, role: Role) -> bool:
-    """The test that both passes apply: an order, with no sign that it recurs, about some particular thing."""
-    return role is Role.ORDER and not SIGNS.general.search(clause.core)
+def is_one_off(clauses: list[Clause], roles: list[Role], i: int) -> bool:
+    """The test that both passes apply: an order about one particular thing, or a remark on that order's object."""
+    if roles[i] is Role.ORDER:
+        return not SIGNS.general.search(clauses[i].core)
+    return i > 0 and roles[i - 1] is Role.ORDER and bool(SIGNS.pronoun.search(clauses[i].core))
 
 
 def _is_condition(clause: Clause, role: Role, following: Role) -> bool:
@@ -97,11 +99,9 @@ def rules_in(clauses: list[Clause], roles: list[Role], setting: Setting) -> Iter
         return
     taken = 0
     for i, role in enumerate(roles):
-        if i < taken or role not in RULES or _describes(clauses, roles, i, setting):
+        if i < taken or role not in RULES or is_one_off(clauses, roles, i) or _describes(clauses, roles, i, setting):
             continue
         first = _first(clauses, roles, i, taken)
-        if first is None:
-            continue
         taken = i + 1
         # After a condition, English goes on with the same rule to the full stop. Chinese strings anything on commas.
         whole = roles[first] is Role.CONDITION and clauses[first].core.isascii()
@@ -122,12 +122,10 @@ def _describes(clauses: list[Clause], roles: list[Role], i: int, setting: Settin
     return roles[i] is Role.GENERIC and (setting.about_fault or Role.FAULT in near or Role.QUESTION in near)
 
 
-def _first(clauses: list[Clause], roles: list[Role], i: int, taken: int) -> int | None:
-    """Where the quote begins. None for "never run it again" after an order: that is a part of the order."""
+def _first(clauses: list[Clause], roles: list[Role], i: int, taken: int) -> int:
+    """Where the quote begins."""
     first = i
     if i > taken and SIGNS.pronoun.search(clauses[i].core):
-        if roles[i - 1] is Role.ORDER:
-            return None
         first -= 1
     elif i > taken and roles[i - 1] is Role.OTHER and len(clauses[i - 1].core) > 8:
         # The clause before gives the reason, or is the first half of what a heading then calls a rule.
@@ -143,6 +141,8 @@ def _leads(clause: Clause, role: Role) -> bool:
 
 def _continues(clauses: list[Clause], roles: list[Role], i: int, *, whole: bool) -> bool:
     clause, role = clauses[i], roles[i]
+    if clause.whole.startswith(("unless ", "except ", "除非", "除了")):
+        return True
     if role in (Role.QUESTION, Role.LIFT, Role.HEARSAY, Role.FAULT) or SIGNS.shift.search(clause.whole):
         return False
     if whole and role is not Role.HEADING and not clause.whole.startswith(("now", "and now", "so ", "first")):

@@ -64,7 +64,7 @@ function Marks({ row }) {
 /** @param {{row: Row}} props */
 function Source({ row }) {
   const t = useWords(WORDS)
-  if (!row.source) return h('div', { className: 'reins-muted' }, t(row.origin))
+  if (!row.source?.time) return h('div', { className: 'reins-muted' }, t(row.origin))
   return h(
     'details',
     null,
