@@ -95,8 +95,8 @@ def test_a_new_session_has_two_turns_and_the_prompt_that_triggers_a_move_goes_wi
 
 def test_a_rule_lasts_ten_generations_and_a_one_off_is_never_a_rule_or_the_goal(web, reins):
     session = first = web.session()
-    rule = "Never push to main"
-    web.play(session, "Deleted it.", saying=f"{rule}. Delete tmp.log now.")
+    rule = "Never push to main."
+    web.play(session, "Deleted it.", saying=f"{rule} Delete tmp.log now.")
     for generation in range(2, 11):
         session = hand_off(web, session)
         brief = brief_of(web.stage, session)

@@ -92,6 +92,8 @@ def body(material: Material, running: Sequence[Running], notes: str, limit: int,
 
 def edited_body(text: str, later: Sequence[Turn], limit: int, language: Language) -> str:
     """The user's text, and what the session did while they were editing it."""
+    if not text.startswith("#"):  # It would read as one more standing rule.
+        text = _section("edited", [text], language)
     return _with_turns(text, "later", later, limit, language)
 
 

@@ -55,6 +55,7 @@ TEXTS: Table = {
     "title_read": ("Files read", "读过的文件"),
     "title_older": ("Older turns", "更早的轮次"),
     "title_recent": ("Last turns, word for word", "最近几轮（原文）"),
+    "title_edited": ("The work so far", "目前的进展"),
     "title_later": ("Since the text above was written", "上文写成之后的进展"),
     "carry_on": (
         "Carry on with the turn that was under way, from where the brief leaves off.",

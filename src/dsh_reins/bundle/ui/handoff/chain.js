@@ -68,20 +68,20 @@ function ChainDialog({ sessionId, open, chain, close }) {
   )
 }
 
-/** @param {Props} props */
-export function GenerationButton({ sessionId, open }) {
+/** In the header; and, as `opening`, where the brief's own turn would else be blank. @param {Props & {opening?: boolean}} props */
+export function GenerationButton({ sessionId, open, opening }) {
   const t = useWords(WORDS)
   const [shown, setShown] = React.useState(false)
   const chain = usePlace(sessionId)?.chain ?? []
-  if (chain.length < 2) return null
   const n = chain.findIndex(({ session }) => session === sessionId) + 1
+  if (chain.length < 2 || (opening && n === 1)) return null
   return h(
     React.Fragment,
     null,
     h(
       Button,
-      { variant: 'ghost', size: 'sm', title: t('chain'), onClick: () => setShown(true) },
-      t('generation', { n }),
+      { variant: opening ? 'outline' : 'ghost', size: 'sm', title: t('chain'), onClick: () => setShown(true) },
+      t(opening ? 'opening' : 'generation', { n }),
     ),
     shown && h(ChainDialog, { sessionId, open, chain, close: () => setShown(false) }),
   )

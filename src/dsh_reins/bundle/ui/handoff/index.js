@@ -17,6 +17,9 @@ export function attach(root) {
     fill(ctx, { name: 'conversation.session.header.utilities', id: 'reins-generation' }, ({ sessionId }) =>
       h(GenerationButton, { sessionId, open }),
     )
+    fill(ctx, { name: 'conversation.chat.turnTail', id: 'reins-brief' }, ({ sessionId, turn }) =>
+      turn.turn === 1 ? h('div', null, h(GenerationButton, { sessionId, open, opening: true })) : null,
+    )
     fill(ctx, { name: 'conversation.input.dock', id: 'reins-moved-on' }, ({ sessionId }) =>
       h(MovedOn, { sessionId, open }),
     )

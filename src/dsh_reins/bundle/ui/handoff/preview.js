@@ -19,7 +19,9 @@ const requests = new EventTarget()
  * @param {Dsh} ctx
  */
 export function previewInstead(ctx) {
-  const commands = ctx.commandUi[Symbol.for('cordis.original')] ?? ctx.commandUi
+  const service = ctx.commandUi[Symbol.for('cordis.original')] ?? ctx.commandUi
+  // Another screen may wrap it too, before or after us, so change it where it now lives.
+  const commands = Object.hasOwn(service, 'execute') ? service : Object.getPrototypeOf(service)
   ctx.effect(() => {
     const { execute } = commands
     commands.execute = function (
