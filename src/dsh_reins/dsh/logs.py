@@ -86,17 +86,17 @@ def resolve(home: Home, typed: str) -> str:
 
 def header(log: Path) -> Header:
     try:
-        return msgspec.json.decode(next(_lines(log), b""), type=Header)
+        return msgspec.json.decode(next(lines(log), b""), type=Header)
     except msgspec.DecodeError as error:
         raise Refused("base.bad_log", path=log, error=error) from error
 
 
 def events(log: Path, types: Collection[str] | None = None) -> Iterator[Event]:
     """The events after the header, or only those of the given types. A torn tail ends them, as it does for DSH."""
-    lines = _lines(log)
-    next(lines, None)
+    rest = lines(log)
+    next(rest, None)
     try:
-        for line in lines:
+        for line in rest:
             if types is None or _kind(line).type in types:
                 yield _event(line)
     except msgspec.DecodeError as error:
@@ -120,7 +120,7 @@ def user_messages(log: Path) -> list[UserMessage]:
     ]
 
 
-def _lines(log: Path) -> Iterator[bytes]:
+def lines(log: Path) -> Iterator[bytes]:
     try:
         with zstd.open(log) if log.suffix == ".zstd" else log.open("rb") as file:
             yield from (line for line in file if line.endswith(b"\n"))

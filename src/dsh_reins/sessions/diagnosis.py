@@ -78,7 +78,7 @@ def diagnose(log: Path) -> Fault | None:
     if "~" not in log.parent.name and header.id != log.parent.name:  # DSH escapes an unusual id with a tilde.
         return _fault("misplaced", id=header.id)
     order, seq = _Order(), 0
-    lines = logs._lines(log)
+    lines = logs.lines(log)
     try:
         next(lines)
         for line in lines:

@@ -43,7 +43,7 @@ def health(app: App) -> list[Check]:
     return [
         Check("worker", Text("base.worker"), "ok", Text("base.worker_ok", version=__version__, pid=os.getpid())),
         *(broken or [Check("seams", title, "ok", Text("base.seams_ok", count=len(seams.attached)))]),
-        *(app.setup.health(seams.profile) if app.has("setup") else ()),
+        *app.setup.health(seams.profile),
         *app.health(),
     ]
 
