@@ -46,3 +46,8 @@ def test_a_unique_part_of_an_id_is_enough(app):
     for typed, cause in [("ab", "2 sessions"), ("zzz", "No session"), ("../x", "No session"), ("", "No session")]:
         with pytest.raises(BadInput, match=cause):
             logs.resolve(app.home, typed)
+
+
+def test_text_cut_inside_an_emoji_still_reads(app):
+    log = write_log(app.home, "cut", said(0, "😀 \\ud83d \ud83d"))
+    assert [message.text for message in logs.user_messages(log)] == ["😀 \\ud83d \ufffd"]

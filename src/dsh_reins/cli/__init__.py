@@ -1,5 +1,7 @@
 """The `reins` command. A command's module is imported only when it runs, which keeps `--help` quick."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -51,6 +53,7 @@ def root(ctx: click.Context, /, home: str | None) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Spares the last garbage collection.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would be cp1252.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

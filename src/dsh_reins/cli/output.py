@@ -46,9 +46,11 @@ def table(head: Sequence[Words], rows: Iterable[Sequence[object]]) -> None:
     """Aligned columns, one line for each row, so that `grep` works. Put the longest column last."""
     lines = [[" ".join(_shown(cell).split("\n")) for cell in row] for row in (head, *rows) if row]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        padded = (cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
-        click.echo("  ".join(padded).rstrip())
+
+    def padded(line: list[str]) -> str:
+        return "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
+
+    click.echo("\n".join(padded(line).rstrip() for line in lines))
 
 
 def can_ask() -> bool:

@@ -18,6 +18,8 @@ else:
     from backports import zstd
 
 _NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
+# Text cut inside an emoji leaves half a surrogate pair (group 1), which DSH accepts and msgspec does not.
+_ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)")
 
 
 class Header(Struct, frozen=True, rename="camel"):
@@ -120,10 +122,17 @@ def user_messages(log: Path) -> list[UserMessage]:
     ]
 
 
+def _paired(escape: re.Match[bytes]) -> bytes:
+    return b"\\ufffd" if escape[1] else escape[0]
+
+
 def lines(log: Path) -> Iterator[bytes]:
+    """The whole lines of a log, the header first."""
     try:
         with zstd.open(log) if log.suffix == ".zstd" else log.open("rb") as file:
-            yield from (line for line in file if line.endswith(b"\n"))
+            for line in file:
+                if line.endswith(b"\n"):
+                    yield _ESCAPE.sub(_paired, line) if b"\\ud" in line else line
     except EOFError:
         return
     except (OSError, zstd.ZstdError) as error:
