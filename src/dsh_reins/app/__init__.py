@@ -12,6 +12,8 @@ from dsh_reins.errors import Problem
 from dsh_reins.locale import Language, Text, system_language
 
 if TYPE_CHECKING:
+    from msgspec import Struct
+
     from dsh_reins.config import Config
     from dsh_reins.health import Check
     from dsh_reins.lineage import Lineage
@@ -66,3 +68,21 @@ class App:
             if name not in self.__dict__:
                 self.__dict__[name] = import_module(f"{__name__}.{name}").build(self)
             return self.__dict__[name]
+
+
+def settings_sections() -> dict[str, type["Struct"]]:
+    """Each section of config.toml, and the Struct that it must fit."""
+    from dsh_reins.handoff.settings import HandoffSettings
+    from dsh_reins.plugins.settings import PluginSettings
+    from dsh_reins.review.local.settings import GuardSettings, ReviewSettings
+    from dsh_reins.review.settings import ReviewerSettings
+    from dsh_reins.rules.settings import Settings as RulesSettings
+
+    return {
+        "guard": GuardSettings,
+        "review": ReviewSettings,
+        "reviewer": ReviewerSettings,
+        "rules": RulesSettings,
+        "handoff": HandoffSettings,
+        "plugins": PluginSettings,
+    }
