@@ -61,7 +61,7 @@ def measure(processes: int, listeners: int, runs: int, *, judged: bool) -> Itera
 
 
 def run(quick: bool) -> Iterator[Figure]:
-    if sys.platform != "win32":
+    if os.name == "posix":
         runs = 5 if quick else 21
         yield from measure(100, 10, runs, judged=False)
         yield from measure(2000, 200, runs, judged=True)

@@ -1,6 +1,7 @@
 """Origins, stopping and what the model is told, on real DSH."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -236,6 +237,17 @@ def test_address_already_in_use_tells_the_model_who_holds_it(web, servers):
     assert seen.count("Reins: ") == 2
 
 
+def test_a_background_jobs_clash_is_explained_when_its_output_is_read(web, servers):
+    session, holder = session_in(web, CONFINED), servers.start()
+
+    def read_output(request):
+        return call("job_output", job_id=re.search(r"bash-\w+", request.results[-1])[0], wait=True)
+
+    web.play(session, bash(servers.new(f"port={holder.port}").command, run_in_background=True), read_output)
+    notes = [json.dumps(event.data) for event in web.stage.events(session, "user/message")]
+    assert any(f"127.0.0.1:{holder.port}: " in note and f"PID {holder.pid}" in note for note in notes)
+
+
 def test_origins_outlive_the_worker_and_dsh(stage, servers, reins):
     stage.install()
     marked, cleared, later = servers.new("daemon"), servers.new(), servers.new()
@@ -255,6 +267,23 @@ def test_origins_outlive_the_worker_and_dsh(stage, servers, reins):
     assert [(listed[port]["origin"]["level"], listed[port]["origin"]["call"]) for port in ports] == [
         ("verified", call_id) for call_id in ids
     ]
-    with stage.web() as again:
+    terminals = [
+        {"id": name, "name": f"@deepseek-ai/dsh-{name}"} for name in ("terminal", "terminal-bash", "tool-terminal")
+    ]
+    group = {
+        "id": "terminals",
+        "name": "cordis:group",
+        "group": True,
+        "isolate": {"terminals": True},
+        "config": terminals,
+    }
+    with stage.web([{"insert": [group]}]) as again:
+        typed = servers.new()
+        again.play(
+            session,
+            call("terminal_open", type="shell"),
+            call("terminal_send", sessionId="pty-1", text=f"{typed.quiet} &"),
+        )
+        assert "DSH closed terminal pty-1." in again.api.command(session, f"/ports stop {typed.port} --yes")["text"]
         assert "yours" in again.play(session, call("port_list", port=marked.port))[0]
         assert f"Port {marked.port} is free." in again.api.command(session, f"/ports stop {marked.port} --yes")["text"]

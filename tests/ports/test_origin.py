@@ -1,6 +1,7 @@
 """What cannot be arranged on a real machine: reused PIDs, clock changes, other users, a DSH that fails."""
 
 import json
+import os
 
 import pytest
 from hypothesis import given
@@ -35,6 +36,9 @@ class World:
         self.processes, self.holders, self.closing = {}, {}, True
         self.ports = Ports(app.home, app.store, app.lineage, self, self)
         self.run(DSH, 10, parent=1, exe="/opt/dsh")
+
+    def pids(self):
+        return set(self.processes)
 
     def scan(self, *, fresh):
         return Scan(dict(self.holders), set(self.processes))
@@ -151,6 +155,30 @@ def test_a_runtime_that_serves_many_calls_names_only_the_one_that_was_running(wo
         ("verified", call),
         ("verified", None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("daemon", "leader", "after", "level"),
+    [
+        ("tmux: server", SERVER, 0.5, "verified"),
+        ("tmux: server", SERVER, 9, "inferred"),
+        ("nodemon", ROOT, 900, "verified"),
+    ],
+)
+def test_what_a_daemon_starts_for_a_later_client_is_not_its_own_calls(world, daemon, leader, after, level):
+    world.log(("c1", CALLED, CALLED + 1))
+    world.run(ROOT, CALLED, name=daemon, marker=marker())
+    world.run(SERVER, CALLED + after, 80, parent=ROOT, leader=leader, marker=marker())
+    assert world.origin().level == level
+
+
+def test_a_likeness_is_inferred_and_stays_so_but_not_for_what_the_users_own_shell_started(world):
+    world.log(("c1", CALLED, CALLED + 1))
+    world.run(SERVER, CALLED + 0.5, 80, cwd=os.path.join("/p", "web"))
+    world.run(ROOT, 20, name="zsh")
+    world.run(SERVER + 1, CALLED + 0.5, 81, cwd="/p", parent=ROOT, leader=ROOT)
+    assert [world.origin(port).level for port in (80, 80, 81)] == ["inferred", "inferred", "none"]
+    assert english(world.ports.for_model("stranger", 80)) == "port 80: probably held by another session"
 
 
 def test_a_handoff_chain_is_one_session_and_keeps_the_users_request(world, app):

@@ -2,12 +2,11 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from dsh_reins.dsh.scripted import bash
 from tests.ports.support import session_in
-from tests.support.browser import screenshot
+from tests.support.browser import screenshot, send
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -54,6 +53,7 @@ def test_find_a_server_see_its_call_go_to_its_session_and_stop_it(web, servers, 
     dialog.get_by_role("tab", name="Agents").click()
     expect(row(dialog, forked)).to_be_hidden()
     dialog.get_by_role("tab", name="Anyone").click()
+    dialog.get_by_role("tab", name="All", exact=True).click()
     own = dialog.get_by_role("option", name=re.compile(f"^{web.api.address.rpartition(':')[2]} "))
     expect(own).to_be_visible()
     dialog.get_by_label("Can be stopped").check()
@@ -90,28 +90,30 @@ def test_find_a_server_see_its_call_go_to_its_session_and_stop_it(web, servers, 
     screenshot(page, "ports-empty")
     page.keyboard.press("Escape")
     expect(dialog).to_be_hidden()
+    send(page, f"/ports {forked.port}")
+    expect(page.get_by_text(f"127.0.0.1:{forked.port} (this machine only)").first).to_be_visible()
+    screenshot(page, "ports-chat")
 
 
-@pytest.mark.parametrize("width", [1280, 620])
-def test_chinese_and_dark_fit_wide_and_narrow_and_nothing_scans_once_closed(web, servers, screens, width):
+def test_chinese_and_dark_fit_wide_and_narrow_and_nothing_scans_once_closed(web, servers, screens):
     server = servers.new("fork")
-    web.play(
-        session_in(web, "danger-full-access"), bash(f"nohup {server.quiet} &"), saying=f"启动文档预览服务（{width}）。"
-    )
-    page = screens.open(web, locale="zh-CN", theme="dark", size=(width, 800))
+    web.play(session_in(web, "danger-full-access"), bash(f"nohup {server.quiet} &"), saying="启动文档预览服务。")
+    page = screens.open(web, locale="zh-CN", theme="dark")
     page.clock.install()
     dialog = open_panel(page, "端口")
     row(dialog, server).click()
     expect(dialog).to_contain_text("进程带有该调用的标记")
-    screenshot(page, f"ports-zh-dark-{width}")
-    assert dialog.bounding_box()["width"] == pytest.approx(min(1040, width - 48), abs=20)
-    assert dialog.locator(".reins-ports").evaluate("panel => panel.scrollWidth <= panel.clientWidth")
+    for width, wide in ((1280, 1040), (620, 572)):
+        page.set_viewport_size({"width": width, "height": 800})
+        expect(dialog).to_have_css("width", f"{wide}px")
+        assert dialog.locator(".reins-ports").evaluate("panel => panel.scrollWidth <= panel.clientWidth")
+        screenshot(page, f"ports-zh-dark-{width}")
 
     with page.expect_response(lambda response: "ports.count" in (response.request.post_data or "")):
         page.keyboard.press("Escape")
     asked = []
     page.on("request", lambda request: asked.append(request.post_data or ""))
     page.clock.run_for(60_000)
-    screenshot(page, f"ports-entry-{width}")
+    screenshot(page, "ports-entry")
     assert not any("ports.panel" in body for body in asked)
     assert sum("ports.count" in body for body in asked) <= 2

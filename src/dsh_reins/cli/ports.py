@@ -6,7 +6,6 @@ import click
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app, yes_option
-from dsh_reins.cli.output import confirm, print_json, say, table
 from dsh_reins.locale import Text, tr
 
 _PORT = click.IntRange(1, 65535)
@@ -19,9 +18,13 @@ _COLUMNS = ("port", "address", "pid", "program", "age", "project", "starter", "c
 @json_option
 @pass_app
 def show(app: App, port: int | None, everything: bool, as_json: bool) -> None:
+    from dsh_reins.ports.ahead import scan_ahead
+
+    scanned = scan_ahead()
+    from dsh_reins.cli.output import print_json, say, table
     from dsh_reins.ports import display
 
-    view = app.ports.view(os.getcwd(), port)
+    view = app.ports.view(os.getcwd(), port, scan=scanned())
     if as_json:
         return print_json({"listeners": view.listeners, "notice": view.notice})
     if view.notice:
@@ -52,6 +55,8 @@ def show(app: App, port: int | None, everything: bool, as_json: bool) -> None:
 @json_option
 @pass_app
 def stop(app: App, port: int, pid: int | None, force: bool, yes: bool, as_json: bool) -> None:
+    from dsh_reins.cli.output import confirm, print_json, say
+
     plan = app.ports.plan(port, pid, force=force)
     confirm(Text("ports.ask_go", question=plan.question), yes=yes)
     stopped = app.ports.stop(port, plan.target.pid, plan.identity, force=force)

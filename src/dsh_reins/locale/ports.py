@@ -113,12 +113,12 @@ TEXTS: Table = {
     ),
     "close_slow": ("it was still running when the wait ran out.", "等待超时后它仍在运行。"),
     "ask_job": (
-        "DSH will close job {id} of session {session}, with every process in it:\n  {label}\nIt listens on port {ports}. The agent is not woken.",
-        "DSH 将关闭会话 {session} 的任务 {id} 及其中的全部进程：\n  {label}\n它正在监听端口 {ports}。不会唤醒智能体。",
+        "DSH will close job {id}, with every process in it:\n  {label}\nIt listens on port {ports}. The agent is not woken.",
+        "DSH 将关闭任务 {id} 及其中的全部进程：\n  {label}\n它正在监听端口 {ports}。不会唤醒智能体。",
     ),
     "ask_terminal": (
-        "DSH will close terminal {id} of session {session}, with its shell and everything running in it.\nIt listens on port {ports}. The agent is not woken.",
-        "DSH 将关闭会话 {session} 的终端 {id}，包括其 shell 和其中运行的全部进程。\n它正在监听端口 {ports}。不会唤醒智能体。",
+        "DSH will close terminal {id}, with its shell and everything running in it.\nIt listens on port {ports}. The agent is not woken.",
+        "DSH 将关闭终端 {id}，包括其 shell 和其中运行的全部进程。\n它正在监听端口 {ports}。不会唤醒智能体。",
     ),
     "ask_process": (
         "This directly ends process {pid} ({program}), and no other:\n  {command}\nIt listens on port {ports}.",
@@ -150,6 +150,7 @@ TEXTS: Table = {
     "model_owner": ("runs as {owner}", "运行于{owner}"),
     "model_loose": ("in no job", "不属于任何任务"),
     "model_other": ("port {port}: held by another session", "端口 {port}：被另一个会话占用"),
+    "model_likely": ("port {port}: probably held by another session", "端口 {port}：可能被另一个会话占用"),
     "model_maybe": (
         "{where}: {program}, PID {pids}; may be yours, but that is not verified",
         "{where}：{program}，PID {pids}；可能属于本会话，但未经验证",
@@ -210,7 +211,7 @@ TEXTS: Table = {
         "{count} 个监听。`/ports 端口` 查看详情，`/ports stop 端口` 释放端口。",
     ),
     "chat_row": ("{where}  {program}  PID {pids}  {age}  {by}", "{where}  {program}  PID {pids}  {age}  {by}"),
-    "chat_confirm": ("To go ahead, send: {line}", "如需继续，请发送：{line}"),
+    "chat_confirm": ("Send `{line}` to confirm:", "发送 `{line}` 以确认："),
     "usage": (
         "Use /ports, /ports all, /ports PORT, or /ports stop PORT [--pid PID] [--force] [--yes].",
         "用法：/ports、/ports all、/ports 端口，或 /ports stop 端口 [--pid PID] [--force] [--yes]。",

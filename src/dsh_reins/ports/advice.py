@@ -10,6 +10,7 @@ from dsh_reins.ports.kinds import program_of
 from dsh_reins.ports.records import Holder, Listener
 from dsh_reins.ports.stop import name_of
 from dsh_reins.ports.system import Process
+from dsh_reins.redact import excerpt
 
 MOST_ROWS = 40
 MOST_NOTED = 5
@@ -40,10 +41,10 @@ def describe(listener: Listener, is_own: IsOwn) -> Text:
         if origin.call:
             by = Text("ports.model_call", tool=origin.tool, call=origin.call, turn=origin.turn)
         how = Text("ports.model_owner", owner=name_of(first.owner)) if first.owner else Text("ports.model_loose")
-        command = " ".join(first.command[:_COMMAND_LIMIT].split())
+        command = excerpt(first.command, _COMMAND_LIMIT)
         return Text("ports.model_own", where=where, pids=_pids(own), command=command, by=by, how=how)
-    if any(_foreign(holder, is_own) for holder in listener.processes):
-        return Text("ports.model_other", port=listener.port)
+    if foreign := [holder.origin.level for holder in listener.processes if _foreign(holder, is_own)]:
+        return Text("ports.model_other" if "verified" in foreign else "ports.model_likely", port=listener.port)
     if not listener.processes:
         return Text("ports.model_hidden", where=where)
     key = "model_dsh" if listener.toolchain == "dsh" else "model_maybe" if listener.origin.session else "model_outside"

@@ -1,5 +1,6 @@
 """Which call a process claims to descend from, and whether its start bears that out."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from dsh_reins.ports.marker import Marker, parse
@@ -10,6 +11,7 @@ LATE_ORPHAN = 60.0
 """Seconds after a call's end in which a daemon may still be forking itself free."""
 _LATE_MEMBER = 1.0
 """Seconds after a root's end in which its PID is taken not to have been reused, and to have ended again."""
+_MULTIPLEXERS = ("tmux", "screen", "zellij")
 
 
 class Claim(NamedTuple):
@@ -52,6 +54,11 @@ class Descent:
         """Whether the process can have come from a call that ran until `ended`. Anyone can copy a marker."""
         if not claim.line:
             return False
+        for member, parent in pairwise(claim.line):
+            # A daemon such as tmux gives each client's command a POSIX session, and its own old marker.
+            allowed = self._system.slack if parent.name.lower().startswith(_MULTIPLEXERS) else LATE_ORPHAN
+            if member.leader == member.pid and member.started - claim.drift > ended + allowed:
+                return False
         if claim.root:
             return True
         eldest, above = claim.line[-1], claim.above
@@ -68,21 +75,26 @@ class Descent:
         first = self._processes[claim.root.pid] if claim.root else None
         return bool(first and first.parent == claim.marker.dsh and self._processes[first.parent])
 
+    def began(self, process: Process) -> float:
+        """When the command that led to a process was given: the start of its eldest ancestor in one POSIX session."""
+        kin = (one for one in self._processes.family(process) if process.leader and one.leader == process.leader)
+        return min((one.started for one in kin), default=process.started)
+
     def _root_of(self, process: Process) -> Root | None:
         for root in self._roots.get(process.pid, ()):
-            if self._began(process, root, root.spawned):
+            if self._started_by(process, root, root.spawned):
                 return root
         for root in self._roots.get(process.leader, ()):
             if leader := self._processes[process.leader]:
-                if self._began(leader, root, root.spawned):
+                if self._started_by(leader, root, root.spawned):
                     return root
-            elif process.marker == root.marker or self._began(
+            elif process.marker == root.marker or self._started_by(
                 process, root, (root.ended or root.spawned) + _LATE_MEMBER
             ):
                 return root
         return None
 
-    def _began(self, process: Process, root: Root, by: float) -> bool:
+    def _started_by(self, process: Process, root: Root, by: float) -> bool:
         marker = parse(root.marker)
         started = process.started - (self._system.drift(marker.booted) if marker else 0)
         return root.asked - self._system.slack <= started <= by + self._system.slack

@@ -69,6 +69,11 @@ class History:
             del self._read[next(iter(self._read))]
         return self._read[name][2]
 
+    def created_before(self, folder: Path, when: float) -> Session | None:
+        """The session in that folder, unless it is younger. Only its header is read to find out."""
+        header = _header(folder)
+        return self.session(header.id) if header and header.created_at / 1000 <= when else None
+
     def top(self, session: Session) -> Session:
         """The session above a subagent; any other is its own."""
         seen = {session.header.id}
@@ -84,20 +89,33 @@ class History:
                 return asked[-1]
         return None
 
-    def written_since(self, when: float) -> list[tuple[float, logs.Header]]:
-        """When each such session's log last changed, and its header. Newest first."""
+    def workspaces(self) -> list[tuple[str, Path]]:
+        """Each workspace that has sessions, and DSH's folder for them."""
         found = []
-        for log in logs.all_logs(self._home):
-            with suppress(Problem, OSError):
-                if (changed := os.stat(log).st_mtime) >= when:
-                    found.append((changed, logs.header(log)))
-        return sorted(found, key=lambda pair: -pair[0])
+        for group in self._home.sessions.glob("*/"):
+            if header := next(filter(None, map(_header, group.glob("*/"))), None):
+                found.append((header.cwd, group))
+        return found
+
+    def written_in(self, group: Path) -> list[tuple[float, Path]]:
+        """When each session in one of those folders was last written to, and its own folder. Newest first."""
+        found = []
+        for folder in group.glob("*/"):
+            with suppress(OSError, ValueError), os.scandir(folder) as files:
+                found.append((max(file.stat().st_mtime for file in files), folder))
+        return sorted(found, reverse=True)
 
     def _generations(self, session: Session) -> Iterator[Session]:
         yield session
         with suppress(Problem):
             chain = self._chain(session.header.id)
             yield from filter(None, map(self.session, reversed(chain[: chain.index(session.header.id)])))
+
+
+def _header(folder: Path) -> logs.Header | None:
+    with suppress(Problem, OSError):
+        return logs.header(log) if (log := logs.log_in(folder)) else None
+    return None
 
 
 def _digest(log: Path) -> Session:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from dsh_reins.locale import Text
 from dsh_reins.ports.records import Group, Holder
@@ -92,6 +93,8 @@ def group_of(holder: Holder, folder: str) -> Group:
     verified = holder.origin.level == "verified"
     if verified and within(holder.origin.workspace or "", folder):
         return "project"
+    if holder.toolchain == "dsh" and not verified:
+        return "other"
     if not holder.protected and within(holder.cwd, folder):
         return "project"
     return "development" if verified or holder.toolchain or within(holder.exe, holder.project) else "other"
@@ -99,15 +102,17 @@ def group_of(holder: Holder, folder: str) -> Group:
 
 def protection(process: Process, toolchain: str, *, by_agent: bool, vital: bool) -> Text | None:
     """Why a process must not be ended. `vital` is our own process, or our DSH, or what that runs under."""
-    if vital or toolchain == "dsh" or any(_WORKER in argument for argument in process.argv):
+    if vital or toolchain == "dsh" or _WORKER in " ".join(process.argv):
         return Text("ports.keep_dsh")
     if not process.mine:
         return Text("ports.keep_user")
     if toolchain == "container":
         return Text("ports.keep_container")
-    folders = (*_SYSTEM_FOLDERS, os.environ.get("SYSTEMROOT", ""))
-    if process.pid <= _LAST_SYSTEM_PID or (
-        not by_agent and (process.service or any(within(process.exe, folder) for folder in folders))
-    ):
+    if process.pid <= _LAST_SYSTEM_PID or (not by_agent and (process.service or _of_system(process.exe))):
         return Text("ports.keep_system")
     return None if process.exe and process.started else Text("ports.keep_unknown")
+
+
+@lru_cache(256)
+def _of_system(exe: str) -> bool:
+    return any(within(exe, folder) for folder in (*_SYSTEM_FOLDERS, os.environ.get("SYSTEMROOT", "")))

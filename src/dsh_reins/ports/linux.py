@@ -6,6 +6,7 @@ import struct
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from dsh_reins.ports.system import MARKER, Endpoint, Process, Scan
 
@@ -18,6 +19,7 @@ _REQUEST = struct.Struct("=IHHIIBBxxI48x")
 _HEADER = struct.Struct("=IH10x")
 _ANSWER = struct.Struct("=4x2s2x16s44xI")
 _MARKER = f"\0{MARKER}=".encode()
+_FIRST_FEW = tuple("01234567")
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY
 
 
@@ -34,9 +36,12 @@ class Linux:
         self._seen: set[int] = set()
         self._holders: dict[int, list[tuple[str, str]]] = {}
 
+    def pids(self) -> set[int]:
+        return {int(name) for name in os.listdir("/proc") if name.isdigit()}
+
     def scan(self, *, fresh: bool) -> Scan:
         sockets = _listening()
-        alive = {int(name) for name in os.listdir("/proc") if name.isdigit()}
+        alive = self.pids()
         if fresh or not sockets.keys() <= self._sockets.keys():
             kept = {}
             unread = alive
@@ -120,26 +125,44 @@ def _dump(kernel: socket.socket, family: int) -> Iterator[tuple[bytes, bytes, in
 
 def _holding(pids: Iterable[int], sockets: dict[str, Endpoint]) -> Iterator[tuple[int, list[tuple[str, str]]]]:
     """Each process that has any of the sockets open, with its descriptors for them. Nearly all of a scan is here."""
-    readlink = os.readlink
-    for pid in pids:
+    proc, readlink = os.open("/proc", _FOLDER), os.readlink
+    try:
+        for pid in pids:
+            folder = f"{pid}/fd/"
+            try:
+                # Since Linux 6.2 the size is the number of descriptors. Most processes have just the first few,
+                # and to try those is quicker than to list them.
+                count = os.stat(folder, dir_fd=proc).st_size
+                if 0 < count <= len(_FIRST_FEW):
+                    for name in _FIRST_FEW[:count]:
+                        if readlink(folder + name, dir_fd=proc) in sockets:
+                            break
+                    else:
+                        continue
+            except FileNotFoundError:
+                pass
+            except OSError:
+                continue
+            if held := _held(folder, proc, sockets):
+                yield pid, held
+    finally:
+        os.close(proc)
+
+
+def _held(folder: str, proc: int, sockets: dict[str, Endpoint]) -> list[tuple[str, str]]:
+    held = []
+    with suppress(OSError):  # It ended meanwhile, or is not ours to look into.
+        descriptors = os.open(folder, _FOLDER, dir_fd=proc)
         try:
-            folder = os.open(f"/proc/{pid}/fd", _FOLDER)
-        except OSError:
-            continue
-        held = []
-        try:
-            for name in os.listdir(folder):
+            for name in os.listdir(descriptors):
                 try:
-                    if (link := readlink(name, dir_fd=folder)) in sockets:
+                    if (link := os.readlink(name, dir_fd=descriptors)) in sockets:
                         held.append((name, link))
                 except FileNotFoundError:
                     continue
-        except OSError:
-            pass  # It ended meanwhile, or is not ours to look into.
         finally:
-            os.close(folder)
-        if held:
-            yield pid, held
+            os.close(descriptors)
+    return held
 
 
 def _still(pid: int, held: list[tuple[str, str]], sockets: dict[str, Endpoint]) -> bool:

@@ -2,22 +2,19 @@
 
 import math
 import time
-from functools import cached_property
-from itertools import dropwhile
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from functools import cache
+from itertools import dropwhile, islice
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from dsh_reins.locale import Text
 from dsh_reins.ports.descent import Claim, Descent
+from dsh_reins.ports.history import History, LoggedCall, Session
 from dsh_reins.ports.kinds import within
 from dsh_reins.ports.records import Origin, Owner
 from dsh_reins.ports.system import Process
 from dsh_reins.redact import redact
-
-if TYPE_CHECKING:
-    from dsh_reins.dsh.logs import Header
-    from dsh_reins.ports.history import History, LoggedCall, Session
 
 UNKNOWN = Origin(level="none", evidence=Text("ports.why_nothing"))
 LOG_DELAY = 5.0
@@ -36,13 +33,14 @@ class Traced(NamedTuple):
 
 
 class Tracer:
-    """For one scan. `since` is when the eldest process to be traced began."""
+    """For one scan."""
 
-    def __init__(self, descent: Descent, history: "History", since: float, slack: float) -> None:
+    def __init__(self, descent: Descent, history: History, slack: float) -> None:
         self._descent = descent
         self._history = history
-        self._since = since
         self._slack = slack
+        self._workspaces = cache(history.workspaces)
+        self._written_in = cache(history.written_in)
 
     def trace(self, process: Process, claim: Claim | None) -> Traced:
         settled = time.time() - process.started > LOG_DELAY
@@ -68,7 +66,7 @@ class Tracer:
         final = call.returned < math.inf or bool(owner)
         return Traced(self._origin("verified", why, session, call), owner, final)
 
-    def _in_helper(self, claim: Claim, session: "Session", first: "LoggedCall") -> Traced:
+    def _in_helper(self, claim: Claim, session: Session, first: LoggedCall) -> Traced:
         """The runtime of `run_code` can be set to serve call after call, so descent from it names only the session."""
         calls = [call for call in session.calls if call.tool == first.tool and call.began >= first.began]
         line = claim.line[::-1]
@@ -90,31 +88,28 @@ class Tracer:
     def _likeness(self, process: Process) -> Origin:
         if not (process.mine and process.cwd):
             return UNKNOWN
-        nearby = [
-            header
-            for changed, header in self._recent
-            if changed >= process.started - _LIKELY_WITHIN
-            and header.created_at / 1000 <= process.started + self._slack
-            and within(process.cwd, header.cwd)
-        ]
+        began = self._descent.began(process)
+        folders = (
+            folder
+            for workspace, group in self._workspaces()
+            if within(process.cwd, workspace)
+            for written, folder in self._written_in(group)
+            if written >= began - _LIKELY_WITHIN
+        )
+        sessions = (self._history.created_before(folder, began + self._slack) for folder in folders)
         matches = [
             (session, call)
-            for header in nearby[:SESSIONS_COMPARED]
-            if (session := self._history.session(header.id))
+            for session in islice(filter(None, sessions), SESSIONS_COMPARED)
             for call in session.calls
-            if call.tool in _STARTERS and call.began - self._slack <= process.started <= call.returned + _LIKELY_WITHIN
+            if call.tool in _STARTERS and call.began - self._slack <= began <= call.returned + _LIKELY_WITHIN
         ]
         if not matches:
             return UNKNOWN
         session, call = max(matches, key=lambda match: match[1].began)
         return self._origin("inferred", "why_likeness", session, None if call.tool == "terminal_send" else call)
 
-    @cached_property
-    def _recent(self) -> list[tuple[float, "Header"]]:
-        return self._history.written_since(self._since - _LIKELY_WITHIN)
-
     def _origin(
-        self, level: Literal["verified", "inferred"], why: str, session: "Session", call: "LoggedCall | None"
+        self, level: Literal["verified", "inferred"], why: str, session: Session, call: LoggedCall | None
     ) -> Origin:
         top = self._history.top(session)
         origin = Origin(

@@ -21,8 +21,11 @@ class Portable:
     def __init__(self) -> None:
         self._user = psutil.Process().username()
 
+    def pids(self) -> set[int]:
+        return set(psutil.pids())
+
     def scan(self, *, fresh: bool) -> Scan:
-        alive = set(psutil.pids())
+        alive = self.pids()
         holders: dict[Endpoint, set[int]] = {endpoint: set() for endpoint in _unowned()}
         for endpoint, pid in _table() if psutil.WINDOWS else _by_process(alive):
             holders.setdefault(endpoint, set()).add(pid)

@@ -56,7 +56,7 @@ class Roots:
         """Forget each root that has left no process behind."""
         before = time.time() - _SETTLING
         processes = Processes(self._system)
-        alive = self._system.scan(fresh=False).alive
+        alive = self._system.pids()
         used = {*alive, *(process.leader for pid in alive if (process := processes[pid]))}
         rows = self._store.read(SCHEMA, "SELECT pid, asked, ended, boot FROM port_roots ORDER BY asked DESC")
         needed = [

@@ -1,6 +1,7 @@
 """The ports capability, as the CLI, the panel, chat, the model and review use it."""
 
 import os
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
@@ -23,7 +24,7 @@ from dsh_reins.ports.records import Listener
 from dsh_reins.ports.roots import Root, Roots
 from dsh_reins.ports.stop import PATIENCE, Plan, Stopped, end_process, make_plan, name_of, outcome, wait_for_end
 from dsh_reins.ports.survey import Survey
-from dsh_reins.ports.system import System
+from dsh_reins.ports.system import Scan, System
 from dsh_reins.store import Store
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 SWEEP_EVERY = 1000
 """Reports of a root's start or end."""
 _OFFERS_KEPT = 64
+_LETTING_GO = 0.5
+"""Seconds for the threads and workers of an ended process to follow it, and close their socket."""
 
 
 class View(Struct, frozen=True):
@@ -53,9 +56,9 @@ class Ports:
         self._reports = 0
         self._offers: dict[tuple[str, int], Plan] = {}
 
-    def view(self, folder: str = "", port: int | None = None, *, fresh: bool = False) -> View:
-        """`folder` is the project that the user is looking at."""
-        listeners, fault = self._survey.look(fresh=fresh)
+    def view(self, folder: str = "", port: int | None = None, *, fresh: bool = False, scan: Scan | None = None) -> View:
+        """`folder` is the project that the user is looking at. `scan` is one that has just been made."""
+        listeners, fault = self._survey.look(fresh=fresh, scan=scan)
         folder = folder and os.path.realpath(folder)
         folder = "" if is_personal(folder) else folder
         grouped = [
@@ -91,7 +94,11 @@ class Ports:
         else:
             end_process(self._system, plan.target, force=force)
         ended = wait_for_end(self._system, plan.target, PATIENCE)
-        stopped = outcome(plan, self.view(fresh=True).listeners, ended=ended)
+        left = self.view(port=port, fresh=True).listeners
+        if ended and left:
+            time.sleep(_LETTING_GO)
+            left = self.view(port=port, fresh=True).listeners
+        stopped = outcome(plan, left, ended=ended)
         if self._link:
             publish(self._link, "ports")
         return stopped

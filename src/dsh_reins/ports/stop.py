@@ -62,7 +62,7 @@ def make_plan(listeners: Sequence[Listener], port: int, pid: int | None, dsh: in
     ports = _listed({listener.port for listener in hit})
     sharing = [holder for listener in listeners if listener.port == port for holder in listener.processes]
     if owner:
-        question = Text(f"ports.ask_{owner.kind}", id=owner.id, label=owner.label, session=owner.session, ports=ports)
+        question = Text(f"ports.ask_{owner.kind}", id=owner.id, label=" ".join(owner.label.split()), ports=ports)
     else:
         key = "ports.ask_force" if force else "ports.ask_process"
         question = Text(key, pid=target.pid, program=target.program, command=target.command, ports=ports)
@@ -112,9 +112,8 @@ def wait_for_end(system: System, target: Holder, seconds: float) -> bool:
     return True
 
 
-def outcome(done: Plan, listeners: Sequence[Listener], *, ended: bool) -> Stopped:
+def outcome(done: Plan, left: list[Listener], *, ended: bool) -> Stopped:
     target, port = done.target, done.port
-    left = [listener for listener in listeners if listener.port == port]
     pids = {pid for listener in left for pid in listener.pids}
     report = [
         *([Text("ports.closed", owner=name_of(target.owner))] if target.owner else ()),

@@ -46,11 +46,11 @@ class Survey:
         self._traced: dict[tuple[int, float], Traced] = {}
         self._scanned = self._expires = -FULL_SCAN_EVERY
 
-    def look(self, *, fresh: bool = False) -> Found:
+    def look(self, *, fresh: bool = False, scan: Scan | None = None) -> Found:
         with self._lock:
             now = time.monotonic()
             fresh = fresh or now - self._scanned >= FULL_SCAN_EVERY
-            scan = self._system.scan(fresh=fresh)
+            scan = scan or self._system.scan(fresh=fresh)
             if fresh:
                 self._scanned = now
             if fresh or now >= self._expires or scan.holders != self._holders or not self._consulted <= scan.alive:
@@ -68,8 +68,7 @@ class Survey:
         except Problem as problem:
             roots, fault = {}, problem.reason
         descent = Descent(processes, roots)
-        since = min((process.started for process in running if process.mine), default=0)
-        tracer = Tracer(descent, self._history, since, self._system.slack)
+        tracer = Tracer(descent, self._history, self._system.slack)
         us = processes[os.getpid()]
         vital = {member.pid for member in processes.family(us)} if us and self._in_dsh else {os.getpid()}
         project: Callable[[str], str] = cache(lambda folder: project_of(folder, project))
@@ -86,7 +85,7 @@ class Survey:
             holders[process.pid] = Holder(
                 pid=process.pid,
                 parent=process.parent,
-                program=clean(program_of(process)),
+                program="DSH" if toolchain == "dsh" else clean(program_of(process)),
                 exe=clean(process.exe),
                 command=command_of(process),
                 cwd=clean(process.cwd),
@@ -109,7 +108,8 @@ class Survey:
 def command_of(process: Process) -> str:
     """An argument with spaces is quoted after any `name=`, so that all of a secret is seen as one value."""
     words = (f'{match[1] or ""}"{match[2]}"' if (match := _spaced(word)) else word for word in process.argv)
-    return excerpt(" ".join(words) if len(process.argv) > 1 else "".join(process.argv), COMMAND_LIMIT)
+    line = excerpt(" ".join(words) if len(process.argv) > 1 else "".join(process.argv), COMMAND_LIMIT)
+    return " ".join(line.split())
 
 
 def _spaced(word: str) -> re.Match[str] | None:

@@ -1,11 +1,8 @@
 """The one seam to the operating system: its listening sockets, and facts about a process."""
 
 import sys
-from collections.abc import Set
 from contextlib import suppress
 from typing import NamedTuple, Protocol
-
-from msgspec import Struct
 
 MARKER = "DSH_REINS_CALL"
 """The only variable that we keep of any process's environment."""
@@ -16,7 +13,7 @@ class Endpoint(NamedTuple):
     address: str
 
 
-class Process(Struct, frozen=True, kw_only=True):
+class Process(NamedTuple):
     """What could not be read is empty."""
 
     pid: int
@@ -41,7 +38,7 @@ class Process(Struct, frozen=True, kw_only=True):
 class Scan(NamedTuple):
     holders: dict[Endpoint, tuple[int, ...]]
     """No PIDs where the owner cannot be seen."""
-    alive: Set[int]
+    alive: set[int]
 
 
 class System(Protocol):
@@ -49,6 +46,8 @@ class System(Protocol):
     """How many seconds a start time can be off."""
     boot: str
     """Names this boot, where start times count from it."""
+
+    def pids(self) -> set[int]: ...
 
     def scan(self, *, fresh: bool) -> Scan:
         """Unless `fresh`, it may assume that a process which it has already seen was not handed a socket since."""

@@ -107,6 +107,11 @@ def _stop(ports: Ports, session: str, words: re.Match[str]) -> list[Text]:
     if not words["yes"]:
         shown = ports.plan(port, pid, force=force)
         ports.offer(session, shown)
-        return [shown.question, Text("ports.chat_confirm", line=f"/ports {words[0]} --yes")]
+        return [Text("ports.chat_confirm", line=f"/ports {words[0]} --yes"), shown.question]
     agreed = ports.take_offer(session, port, pid) or ports.plan(port, pid, force=force)
-    return ports.stop(port, agreed.target.pid, agreed.identity, force=force).report
+    stopped = ports.stop(port, agreed.target.pid, agreed.identity, force=force)
+    return (
+        stopped.report
+        if stopped.process_ended or stopped.owner or force
+        else [*stopped.report, Text("ports.try_force")]
+    )
