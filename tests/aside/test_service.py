@@ -1,5 +1,6 @@
 """Asides on real DSH, through its API."""
 
+import json
 import sqlite3
 import threading
 from contextlib import closing
@@ -150,8 +151,14 @@ def test_stop_keeps_the_queue_and_the_next_question_sends_it_first(web, parent):
     assert "Two." in requests(web, aside)[-1].text
 
 
-def test_an_aside_outlives_the_worker_and_being_unloaded(web, parent):
+def test_an_aside_of_a_long_turn_outlives_the_worker_and_being_unloaded(web, parent):
+    (web.stage.workspace / "long.txt").write_text("line\n" * 30)
+    web.play(
+        parent, *(Reply(thinking="Hm.", calls=call("read", file_path="long.txt", limit=n).calls) for n in range(1, 25))
+    )
     aside = start(web, parent, "One.")
+    assert_same_prefix(requests(web, parent)[-1], requests(web, aside)[0])
+    assert len(log_text(web, aside)) < len(log_text(web, parent))
     for _ in range(10):
         start(web, parent, "Another.")
     assert not next(row for row in web.api.sessions() if row["sessionId"] == aside)["agentAvailable"]
@@ -160,6 +167,18 @@ def test_an_aside_outlives_the_worker_and_being_unloaded(web, parent):
     until(lambda: worker_of(web).pid != worker.pid)
     assert follow_up(web, aside, "Two.")["answer"] == "Two."
     assert_same_prefix(*requests(web, aside))
+
+
+def test_it_survives_a_handoff_and_is_listed_for_the_successor(web, parent):
+    aside = start(web, parent, "Before.")
+    assert web.api.command(parent, "/handoff")["kind"] == "success"
+    successor = until(lambda: App(web.stage.home).lineage.chain(parent)[1:])[0]
+    workspaces = web.stage.home.path / "storages" / "workspace.json"
+    until(lambda: parent in json.loads(workspaces.read_bytes())["global"]["archivedSessionIds"])
+    assert [row["id"] for row in listed(web, successor)] == [aside]
+    assert follow_up(web, aside, "After.")["answer"] == "After."
+    assert "Side question" not in log_text(web, successor)
+    assert settled(web, start(web, successor, "Of the successor."))["answer"] == "Of the successor."
 
 
 def test_a_promoted_aside_is_an_ordinary_session_in_the_default_mode(web, parent):

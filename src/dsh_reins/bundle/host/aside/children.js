@@ -1,6 +1,6 @@
 /** The agents behind asides. DSH refuses to drive a hidden child, so we create, resume and unload them ourselves. */
 import { ASIDE_PROVIDER } from '../describe.js'
-import { lastOf, observe } from './log.js'
+import { lastOf, lighten, observe } from './log.js'
 
 /** @import { Dsh } from '../types.js' */
 
@@ -30,7 +30,7 @@ export class Children {
     const meta = { cwd: header.cwd, parentSession: NO_PARENT, isSeeded: true, origin: 'subagent', delegationDepth: 1 }
     const created = this.ctx.agents.create({
       sessionId: id,
-      seed: events.length ? buildForkSeed(events, events.length - 1) : [],
+      seed: events.length ? buildForkSeed(lighten(events), events.length - 1) : [],
       inheritedEventCount: events.length,
       meta: agentPreset ? { ...meta, agentPreset } : meta,
       agentOptions: this.#route(events),

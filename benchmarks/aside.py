@@ -1,0 +1,157 @@
+"""How soon a side question reaches the model, and how soon its tokens reach the screen."""
+
+import itertools
+import shutil
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.measure import Figure, scratch
+from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, until
+from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, Step, call
+
+LONG = 200
+WORDS = 40
+ANSWER = "The index is rebuilt on **each** call, which is why `lookup` is slow. " * 20
+MAIN = "[data-conversation-session^=session-]"
+PANEL = ".reins-aside"
+
+# A word counts as shown in the first frame that has it.
+WATCH = """() => {
+  window.shown = {}
+  document.addEventListener('keydown', (event) => { if (event.key === 'Enter') window.sent = Date.now() }, true)
+  new MutationObserver((changes) => {
+    const nodes = changes.flatMap((change) => change.type === 'childList' ? [...change.addedNodes] : [change.target])
+    const words = nodes.flatMap((node) => node.textContent.match(/w\\d+x/g) ?? [])
+    if (words.length) requestAnimationFrame(() => { for (const word of words) window.shown[word] ??= Date.now() })
+  }).observe(document.body, { childList: true, characterData: true, subtree: true })
+}"""
+
+
+class TimedModel(ScriptedModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.record = False
+        self.arrived: dict[str, float] = {}
+        self.written: dict[str, float] = {}
+        self.numbers = itertools.count()
+
+    def expecting(self, reply: Step = "Yes.") -> str:
+        """A new question, whose request's arrival is timed."""
+        question = f"Question {next(self.numbers)}?"
+
+        def step(request: Request) -> Reply | str:
+            self.arrived[question] = request.arrived
+            return reply(request) if callable(reply) else reply
+
+        return self.on(question, step)
+
+    def frames(self, reply: Reply) -> Iterator[dict[str, Any]]:
+        for frame in super().frames(reply):
+            if reply.pace and (word := frame.get("delta", {}).get("text")):
+                self.written[word.strip()] = time.time()
+            yield frame
+
+
+def run(quick: bool) -> Iterator[Figure]:
+    runs = 3 if quick else 9
+    with scratch() as root, TimedModel() as model, sync_playwright() as playwright:
+        stage = Stage(root, model)
+        stage.install()
+        (stage.workspace / "index.py").write_text("index = build(rows)  # On each call.\n" * 40)
+        found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+        with stage.web() as web, playwright.chromium.launch(executable_path=found, args=["--disable-gpu"]) as browser:
+            page = browser.new_page(locale="en-US")
+            page.set_default_timeout(PATIENCE * 1000)
+            page.goto(web.url)
+            page.locator("[contenteditable=true]").wait_for()
+            session = str(page.locator(MAIN).get_attribute("data-conversation-session"))
+            for turns, more in ((5, 5), (LONG, LONG - 5)):
+                page.goto("about:blank")
+                _work(web, model, session, more)
+                yield _over_api(web, model, session, turns, runs)
+                page.goto(web.url)
+                page.get_by_role("button", name="Ask aside about this answer").last.wait_for()
+                page.evaluate(WATCH)
+                yield from _in_browser(web, model, page, turns, runs)
+            yield _tokens(model, page)
+
+
+def _work(web: RunningWeb, model: TimedModel, session: str, turns: int) -> None:
+    """Each turn reads a file and answers in a few paragraphs."""
+    cue = model.on("Look at the index again", call("read", file_path="index.py"), ANSWER)
+    for number in range(turns - 1):
+        web.api.prompt(session, f"{cue}, part {number}.")
+    last = model.expecting(ANSWER)
+    web.api.prompt(session, last)
+    until(lambda: model.arrived.get(last), PATIENCE * 10)
+    _rest(web)
+
+
+def _rest(web: RunningWeb) -> None:
+    until(lambda: not any(row["running"] for row in web.api.sessions()))
+    time.sleep(0.5)
+
+
+def _delay(web: RunningWeb, model: TimedModel, send: Callable[[str], float]) -> float:
+    """`send` gives the time at which it sent the question."""
+    question = model.expecting()
+    sent = send(question)
+    arrived = until(lambda: model.arrived.get(question))
+    _rest(web)
+    return (arrived - sent) * 1000
+
+
+def _figure(name: str, turns: int, times: list[float], beside: str = "") -> Figure:
+    value = statistics.median(times)
+    return Figure(f"{name} to the model request, {turns} turns", value, "ms", "300 ms", value <= 300, beside)
+
+
+def _over_api(web: RunningWeb, model: TimedModel, session: str, turns: int, runs: int) -> Figure:
+    def ours(question: str) -> float:
+        sent = time.time()
+        web.api.command(session, f"/btw {question}")
+        return sent
+
+    def stock(question: str) -> float:
+        sent = time.time()
+        web.api.prompt(web.api.call("session/fork", request={"sessionId": session})["sessionId"], question)
+        return sent
+
+    asides, forks = zip(*((_delay(web, model, ours), _delay(web, model, stock)) for _ in range(runs)), strict=True)
+    beside = f"DSH's own fork and prompt {statistics.median(forks):.0f} ms"
+    return _figure("`/btw` over the API", turns, list(asides), beside)
+
+
+def _type(page: Page, field: str, prefix: str, question: str) -> float:
+    page.locator(field).fill(prefix + question)
+    page.wait_for_timeout(300)
+    page.locator(field).press("Enter")
+    return float(page.evaluate("window.sent")) / 1000
+
+
+def _in_browser(web: RunningWeb, model: TimedModel, page: Page, turns: int, runs: int) -> Iterator[Figure]:
+    ways = {
+        "Enter on `/btw`": partial(_type, page, f"{MAIN} [contenteditable=true]", "/btw "),
+        "Enter on a follow-up": partial(_type, page, f"{PANEL} textarea", ""),
+    }
+    for name, send in ways.items():
+        yield _figure(name, turns, [_delay(web, model, send) for _ in range(runs)])
+
+
+def _tokens(model: TimedModel, page: Page) -> Figure:
+    def lags(field: str) -> list[float]:
+        words = [f"w{next(model.numbers)}x" for _ in range(WORDS)]
+        _type(page, field, "", model.expecting(Reply(" ".join(words), pace=0.05)))
+        page.wait_for_function(f"window.shown.{words[-1]}", polling=500)
+        shown = page.evaluate("window.shown")
+        return [shown[word] - model.written[word] * 1000 for word in words]
+
+    ours, main = lags(f"{PANEL} textarea"), lags(f"{MAIN} [contenteditable=true]")
+    slow, slow_main = (statistics.quantiles(times, n=20)[-1] for times in (ours, main))
+    beside = f"median {statistics.median(ours):.0f} ms; DSH's main conversation {slow_main:.0f} ms"
+    return Figure(f"A token to the screen, 95th percentile, {LONG} turns", slow, "ms", "100 ms", slow <= 100, beside)
