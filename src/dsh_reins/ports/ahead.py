@@ -4,12 +4,17 @@ import marshal
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
 
 from dsh_reins.ports.system import Endpoint, Scan, this_system
 
 
+@cache
 def scan_ahead() -> Callable[[], Scan | None]:
-    """Call this before any thread starts. The function that it gives waits for the scan; None means scan yourself."""
+    """Start a scan, unless one is under way. Call this before any thread starts.
+
+    The function that it gives waits for the scan; None means scan yourself.
+    """
     if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
         return lambda: None
     source, sink = os.pipe()
@@ -26,6 +31,7 @@ def scan_ahead() -> Callable[[], Scan | None]:
     os.close(sink)
 
     def collect() -> Scan | None:
+        scan_ahead.cache_clear()
         with open(source, "rb") as pipe:
             data = pipe.read()
         if os.waitpid(child, 0)[1]:

@@ -63,7 +63,7 @@ class History:
                 return None
             size = log.stat().st_size
             self._read[name] = known if known and known[:2] == (log, size) else (log, size, _digest(log))
-        except (Problem, OSError, LookupError, TypeError):
+        except (Problem, OSError, LookupError, TypeError, AttributeError):
             return None
         if len(self._read) > SESSIONS_KEPT:
             del self._read[next(iter(self._read))]

@@ -55,6 +55,7 @@ def program_of(process: Process) -> str:
     return os.path.basename(process.exe) or process.name
 
 
+@lru_cache(256)
 def _bare(program: str) -> str:
     return program.lower().removesuffix(".exe").rstrip("0123456789.")
 

@@ -31,7 +31,7 @@ class Linux:
         self.boot = _read("/proc/sys/kernel/random/boot_id").decode().strip()
         self._tick = os.sysconf("SC_CLK_TCK")
         self._user = os.geteuid()
-        self._group = _read("/proc/self/cgroup")
+        self._group = _read("/proc/self/cgroup") if os.path.isdir("/run/systemd/system") else b""
         self._sockets: dict[str, Endpoint] = {}
         self._seen: set[int] = set()
         self._holders: dict[int, list[tuple[str, str]]] = {}
@@ -94,7 +94,7 @@ class Linux:
         return time.time() - float(uptime[0]) - booted if uptime else 0
 
     def _in_service(self, folder: int) -> bool:
-        group = _read("cgroup", folder)
+        group = self._group and _read("cgroup", folder)
         return b"/system.slice/" in group and group != self._group
 
 
@@ -128,28 +128,28 @@ def _holding(pids: Iterable[int], sockets: dict[str, Endpoint]) -> Iterator[tupl
     proc, readlink = os.open("/proc", _FOLDER), os.readlink
     try:
         for pid in pids:
-            folder = f"{pid}/fd/"
+            folder, held = f"{pid}/fd/", []
             try:
                 # Since Linux 6.2 the size is the number of descriptors. Most processes have just the first few,
                 # and to try those is quicker than to list them.
                 count = os.stat(folder, dir_fd=proc).st_size
                 if 0 < count <= len(_FIRST_FEW):
                     for name in _FIRST_FEW[:count]:
-                        if readlink(folder + name, dir_fd=proc) in sockets:
-                            break
-                    else:
-                        continue
+                        if (link := readlink(folder + name, dir_fd=proc)) in sockets:
+                            held.append((name, link))
+                else:
+                    held = _listed(folder, proc, sockets)
             except FileNotFoundError:
-                pass
+                held = _listed(folder, proc, sockets)
             except OSError:
                 continue
-            if held := _held(folder, proc, sockets):
+            if held:
                 yield pid, held
     finally:
         os.close(proc)
 
 
-def _held(folder: str, proc: int, sockets: dict[str, Endpoint]) -> list[tuple[str, str]]:
+def _listed(folder: str, proc: int, sockets: dict[str, Endpoint]) -> list[tuple[str, str]]:
     held = []
     with suppress(OSError):  # It ended meanwhile, or is not ours to look into.
         descriptors = os.open(folder, _FOLDER, dir_fd=proc)

@@ -93,7 +93,7 @@ def in_use(app: App, call: Failure) -> str:
 @host
 def command(app: App, typed: Command) -> str:
     words = _TYPED.fullmatch(" ".join(typed.text.lower().split()))
-    if not words:
+    if not words or not 0 < int(words["show"] or words["stop"] or 1) < 65536:
         raise BadInput("ports.usage")
     if words["stop"]:
         return reply(app, _stop(app.ports, typed.session, words))
