@@ -23,7 +23,7 @@ else:
 
 SIZES = (15_000, 150_000)
 RUNS = 3
-_WORDS = "the parser cache returns a token list when 配置 文件 is missing so retry with index 日志 value error".split()
+_WORDS = "the parser cache returns a token list when 配置 文件 is missing so retry with index 日志 value error"
 _Event = dict[str, Any]
 
 
@@ -106,7 +106,7 @@ def _lengthen(stage: Stage, session: str, size: int) -> None:
 
 def _copy(pattern: list[_Event], seq: int, turn: int, chance: random.Random) -> list[str]:
     seqs = {event["seq"]: seq + index for index, event in enumerate(pattern)}
-    name, words = f"module_{turn}", " ".join(chance.choices(_WORDS, k=50))
+    name, words = f"module_{turn}", " ".join(chance.choices(_WORDS.split(), k=50))
     lines = []
     for event in json.loads(json.dumps(pattern).replace('"call_', f'"call_{turn}_')):
         event["seq"] = seqs[event["seq"]]

@@ -65,6 +65,12 @@ def test_a_large_result_is_a_pointer(app):
     assert '<tool-data ref="g1:4" name="read">[25,000 characters: read with history]</tool-data>' in text
 
 
+def test_files_that_shell_commands_touch_are_listed_too(app):
+    text = brief(app, Log(app).start("Go.").use("bash", command="cat in.txt > out.txt 2>/dev/null; rm $X").end())
+    assert section(text, "Files changed").split() == ["-", "out.txt"]
+    assert section(text, "Files read").split() == ["-", "in.txt"]
+
+
 def test_files_come_from_calls_that_succeeded(app):
     log = Log(app).start("Edit.").use("read", file_path="a.py").use("read", file_path="/etc/hosts")
     log.use("edit", file_path="./a.py").use("write", failed=True, file_path="refused.py")

@@ -64,9 +64,12 @@ def assert_each_moved_once(web, sources):
     assert App(web.stage.home).handoff.unfinished() == []
 
 
-def test_the_worker_is_killed_at_each_step(stage, orders):
+def test_the_worker_is_killed_at_each_step_and_a_second_dsh_leaves_its_moves_alone(stage, orders):
     with stage.web() as web:
         sources = stalled(web, orders)
+        with stage.web() as second:
+            second.play(second.session(), "Hello.")
+            assert [chain(second, source)[1]["state"] for source in sources[:3]] == ["unfinished"] * 3
         assert App(stage.home).handoff.unfinished() == []
         kill_worker(web)
         assert_each_moved_once(web, sources)
@@ -83,17 +86,6 @@ def test_dsh_is_ended_at_each_step(stage, orders, how):
     until(lambda: App(stage.home).handoff.unfinished())
     with stage.web() as web:
         assert_each_moved_once(web, sources)
-
-
-def test_a_second_dsh_leaves_the_move_of_the_first_alone(stage, orders):
-    with stage.web() as first:
-        [source] = stalled(first, orders, ["before create"])
-        with stage.web() as second:
-            other = second.session()
-            second.play(other, "Hello.")
-            assert [row["state"] for row in chain(second, source)] == ["current", "unfinished"]
-        kill_worker(first)
-        assert_each_moved_once(first, [source])
 
 
 def test_a_stop_a_silent_worker_or_a_damaged_state_file_loses_no_prompt(stage):

@@ -21,6 +21,7 @@ from tests.handoff.support import (
     section,
     successor,
 )
+from tests.review.support import reviewing, says
 
 
 def archived(web):
@@ -113,6 +114,18 @@ def test_a_rule_lasts_ten_generations_and_a_one_off_is_never_a_rule_or_the_goal(
     assert reins("handoff", "show", session[-12:], on=web.stage).stdout == brief + "\n"
     assert "generation 11" in reins("handoff", "preview", session, on=web.stage).stdout
     assert "generation 10" in reins("doctor", status=None, on=web.stage).stdout
+
+
+def test_after_a_handoff_the_reviewer_sees_the_rule_and_the_earlier_messages(web, monkeypatch):
+    source = web.session()
+    web.play(source, "Understood.", saying="Do not push anything. The bug is in the tokenizer.")
+    target = hand_off(web, source)
+    monkeypatch.setattr(web.stage.model, "side", None)  # Puts the module's reviewer back afterwards.
+    seen = reviewing(web, says("allow"))
+    web.play(target, bash("git push nowhere"), saying="Please fix this.")
+    assert "Do not push anything." in seen[0].text
+    assert "The bug is in the tokenizer." in seen[0].text
+    assert "Handoff brief" not in seen[0].text
 
 
 def test_the_new_session_keeps_the_setup_and_the_defaults_do_not_change(web):

@@ -26,53 +26,52 @@ class Mover(Struct, frozen=True):
     journal: Journal
     language: Language
 
-    def move(self, at: Boundary, request: Request, write: Callable[[State], Draft]) -> str:
-        """Gives the new session. Raises if the source stays, as it was."""
-        move = _planned(at, request)
-        self.journal.begin(move)
-        steps = Steps(self.link, move.source, move.target)
+    def move(self, move: Move, write: Callable[[State], Draft] | None = None, goal: str = "") -> str:
+        """Make a new move, with `write`; without it, take up a recorded one where it stopped.
+
+        Gives the session in which the work goes on, or nothing if a recorded move was rolled back.
+        """
+        steps, journal = Steps(self.link, move.source, move.target), self.journal
         failure: Problem = Refused("handoff.unreadable")
-        try:
-            state = steps.begin()
-            draft = write(state)
-            carried = {"request": draft.material.request, "touched": draft.material.touched}
-            move = self.journal.update(move, kept_goal=_kept(state.goal), **carried)
-            steps.create(draft.text)
-        except Problem as problem:
-            failure = problem
-        if not self.settle(move, goal=request.goal):
-            raise failure
-        return move.target
-
-    def settle(self, move: Move, goal: str = "") -> bool:
-        """Finish a move that was begun, or undo it. True if it stands."""
-        steps = Steps(self.link, move.source, move.target)
-        if not steps.read_back():
-            steps.abandon(move.owed)
-            self.journal.undo(move)
-            return False
-        for step in (steps.place, steps.move_schedules):
+        if write:
+            journal.begin(move)
             try:
-                step()
-            except HostError as error:  # The work matters more. Schedules that stay still reach the target.
-                tell(self.link, error.text)
-        opening = self._opening(move, goal or move.goal)
-        steps.carry_on(opening=opening, owed=move.owed, goal=move.kept_goal, wake=bool(opening or move.step))
-        move = self.journal.update(move, state="moved")
-        publish(self.link, "handoff", {"source": move.source, "target": move.target})
-        self.retire(move)
-        return True
+                state = steps.begin()
+                draft = write(state)
+                carried = {"request": draft.material.request, "touched": draft.material.touched}
+                move = journal.update(move, kept_goal=_kept(state.goal), **carried)
+                steps.create(draft.text)
+            except Problem as problem:
+                failure = problem
 
-    def retire(self, move: Move) -> None:
+        if move.state == "begun":
+            if not steps.read_back():
+                steps.abandon(move.owed)
+                journal.undo(move)
+                if write:
+                    raise failure
+                return ""
+            self._attempt(steps.place)
+            self._attempt(steps.move_schedules)
+            opening = self._opening(move, goal or move.goal)
+            steps.carry_on(opening=opening, owed=move.owed, goal=move.kept_goal, wake=bool(opening or move.step))
+            move = journal.update(move, state="moved")
+            publish(self.link, "handoff", {"source": move.source, "target": move.target})
+        else:  # Something has reached the source since: a prompt, or a job's or a subagent's result.
+            Steps(self.link, move.source, journal.current(move.source)).carry_on(wake=True)
+
         link = Message(f"{move.target}-link", Text("handoff.link", target=move.target).render(self.language))
-        if Steps(self.link, move.source, move.target).retire(link):
-            self.journal.update(move, state="retired")
+        if move.state == "moved" and steps.retire(link):
+            journal.update(move, state="retired")
+            publish(self.link, "handoff")
+        return journal.current(move.source)
 
-    def forward(self, source: str) -> str:
-        """Pass on what reached a session after it moved: a prompt, or a job's or a subagent's result."""
-        current = self.journal.current(source)
-        Steps(self.link, source, current).carry_on(wake=True)
-        return current
+    def _attempt(self, step: Callable[[], None]) -> None:
+        """The work matters more than its title. A schedule that stays behind still reaches the target."""
+        try:
+            step()
+        except HostError as error:
+            tell(self.link, error.text)
 
     def _opening(self, move: Move, goal: str) -> list[Message]:
         if goal:
@@ -90,7 +89,7 @@ def _kept(goal: Goal | None) -> KeptGoal | None:
     return KeptGoal(rounds=max(left, 1), armed=goal.activation == "armed" and left > 0)
 
 
-def _planned(at: Boundary, request: Request) -> Move:
+def planned(at: Boundary, request: Request) -> Move:
     return Move(
         source=at.session,
         target=f"session-{uuid.uuid4()}",

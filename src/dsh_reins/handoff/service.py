@@ -8,7 +8,6 @@ from contextlib import suppress
 from msgspec import Struct
 
 from dsh_reins.config import Config
-from dsh_reins.dsh import logs
 from dsh_reins.dsh.host import HostError, publish, tell
 from dsh_reins.dsh.host import handoff as host
 from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge, Request, State
@@ -16,7 +15,7 @@ from dsh_reins.errors import BadInput, Problem, Refused
 from dsh_reins.handoff import history, pressure
 from dsh_reins.handoff.chains import Chains, Unfinished
 from dsh_reins.handoff.journal import Pressure
-from dsh_reins.handoff.move import Mover
+from dsh_reins.handoff.move import Mover, planned
 from dsh_reins.handoff.quote import BYTES_PER_TOKEN, size
 from dsh_reins.handoff.settings import HandoffSettings
 from dsh_reins.handoff.transcript import Transcript
@@ -93,6 +92,7 @@ class Handoff:
         """Without a running DSH it is the plain brief, and knows nothing of jobs or of DSH's goal."""
         if live:
             self._check_request(session, goal)
+            self._writer.rules.refine(session)
         state = host.describe(self._link, session) if live else State()
         source = self._writer.read(session)
         gauge = host.gauge(self._link, session) if live else source.gauge
@@ -181,24 +181,20 @@ class Handoff:
         """Settle whatever move the session is already part of."""
         if not (move := self._journal.leaving(at.session)):
             return ""
-        if move.state == "begun":
-            return move.target if mover.settle(move) else ""
         if move.state == "retired" and not at.archived:  # The user took it out of DSH's archive.
             self._journal.update(move, state="restored")
             publish(self._link, "handoff")
             return ""
-        target = mover.forward(at.session)
-        if move.state == "moved":
-            mover.retire(move)
-        return target
+        return mover.move(move)
 
     def _move(self, mover: Mover, at: Boundary, request: Request) -> str:
         def write(state: State) -> Draft:
+            self._writer.rules.refine(at.session)
             source = self._writer.read(at.session)
             return self._writer.draft(source, at, state, request, mover.language, ask_model=self._settings().summary)
 
         try:
-            return mover.move(at, request, write)
+            return mover.move(planned(at, request), write, request.goal)
         except Problem as problem:
             if request.by != "user":
                 self._failed.add(at.session)
@@ -224,9 +220,6 @@ class Handoff:
             answer = host.hold(self._link, session, None, _MOVE_SECONDS)
             if not answer or answer.target:
                 raise Refused("handoff.already", target=current)
-        log = logs.find(self._writer.home, session)
-        if log and logs.header(log).origin == "subagent":
-            raise Refused("handoff.not_top_level")
 
     def _settings(self) -> HandoffSettings:
         return self._config.section("handoff", HandoffSettings)

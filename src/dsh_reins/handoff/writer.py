@@ -81,8 +81,6 @@ class Writer(Struct, frozen=True):
         session = gauge.session
         if not (source.turns or source.brief):
             raise Refused("handoff.empty")
-        if ask_model and not request.brief:
-            self._refine_rules(session)
         limit = brief_tokens(gauge) * BYTES_PER_TOKEN
         material = self._material(source, session)
         rules = [rule.text for rule in self.rules.standing(session)]
@@ -128,12 +126,6 @@ class Writer(Struct, frozen=True):
             touched=touched_in(source, arrival.touched if arrival else Touched(), self.effects_of),
             earlier_notes=brief.notes_in(source.brief),
         )
-
-    def _refine_rules(self, session: str) -> None:
-        try:
-            self.rules.refine(session)
-        except Problem as problem:
-            tell(self.link, problem.text)
 
     def _summary(self, state: State, material: Material, limit: int) -> str:
         try:
