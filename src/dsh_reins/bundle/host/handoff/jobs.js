@@ -30,12 +30,11 @@ export function lendJobs(ctx) {
         return call(...(loan && loan.heir === args[at] ? args.with(at, loan.owner) : args))
       })
     }
-    wrap('list', (call, [caller]) => [
-      ...[...lent]
-        .filter(([, { heir }]) => heir === caller)
-        .flatMap(([id, { owner }]) => call(owner).filter((/** @type {Dsh} */ job) => job.id === id)),
-      ...call(caller),
-    ])
+    wrap('list', (call, [caller]) => {
+      const owners = new Set([...lent.values()].filter(({ heir }) => heir === caller).map(({ owner }) => owner))
+      const inherited = [...owners].flatMap((owner) => call(owner)).filter(({ id }) => lent.get(id)?.heir === caller)
+      return [...inherited, ...call(caller)]
+    })
   })
 
   return (source, target) => {

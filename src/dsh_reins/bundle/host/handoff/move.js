@@ -96,8 +96,8 @@ export async function moveSchedules(ctx, source, target) {
 /** @param {Dsh} ctx @param {Dsh} source @param {Dsh} target @param {{rounds: number, armed: boolean}} kept */
 export function takeGoal(ctx, source, target, { rounds, armed }) {
   const goals = ctx.get('goals')
-  const { objective, phase, blockedReason } = goals.disarm(source)
-  if (goals.get(target)) return
+  const { objective, phase, blockedReason } = goals.disarm(source) ?? {}
+  if (!objective || phase === 'complete' || goals.get(target)) return
   const goal = goals.create(target, { objective, maxGoalRounds: rounds })
   if (phase === 'paused') goals.pause(target, goal)
   else if (phase === 'blocked') goals.block(target, goal, blockedReason)
