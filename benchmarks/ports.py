@@ -13,8 +13,11 @@ from pathlib import Path
 from benchmarks.measure import Figure, command, side_by_side
 from dsh_reins.app import App
 from dsh_reins.dsh.home import Home
+from dsh_reins.ports.system import this_system
 
 PEERS = {"ss": ("ss", "-ltnp"), "lsof": ("lsof", "-nP", "-iTCP", "-sTCP:LISTEN")}
+TARGETS = (("sockets alone", "ss", 1), ("first scan", "ss", 1), ("refresh", "ss", 5), ("whole command", "lsof", 1))
+"""`sockets alone` finds what `ss` does. A first scan also has each command, project and origin."""
 
 
 @contextmanager
@@ -46,11 +49,12 @@ def measure(processes: int, listeners: int, runs: int, *, judged: bool) -> Itera
         reins = [str(Path(sys.executable).with_name("reins")), "ports", "--all", "--home", folder]
         actions: dict[str, Callable[[], object]] = {
             "first scan": lambda: App(home).ports.view(),
+            "sockets alone": lambda: this_system().scan(fresh=True),
             "whole command": command(reins),
             **{name: command(argv) for name, argv in PEERS.items() if shutil.which(name)},
         }
         times = side_by_side(actions, runs) | side_by_side({"refresh": warm.view}, runs)
-    for name, peer, factor in (("first scan", "ss", 1), ("refresh", "ss", 5), ("whole command", "lsof", 1)):
+    for name, peer, factor in TARGETS:
         title = f"ports: {name}, {processes:,} processes and {listeners} listeners"
         beside = f"{' '.join(PEERS[peer])}: {times[peer]:.0f} ms" if peer in times else ""
         if judged and beside:

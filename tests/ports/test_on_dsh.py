@@ -248,6 +248,20 @@ def test_a_background_jobs_clash_is_explained_when_its_output_is_read(web, serve
     assert any(f"127.0.0.1:{holder.port}: " in note and f"PID {holder.pid}" in note for note in notes)
 
 
+def test_a_result_stands_when_the_worker_dies_before_it_can_add_its_note(web, servers):
+    session, running, go = session_in(web, CONFINED), servers.folder / "running", servers.folder / "go"
+    script = f"touch {running}; until test -e {go}; do sleep 0.05; done; echo address already in use"
+    with ThreadPoolExecutor(1) as pool:
+        playing = pool.submit(web.play, session, bash(script))
+        until(running.exists)
+        worker = worker_of(web)
+        worker.suspend()
+        go.touch()
+        until(lambda: web.stage.events(session, "job/settled"))
+        worker.kill()
+        assert playing.result()[0].strip() == "address already in use"
+
+
 def test_origins_outlive_the_worker_and_dsh(stage, servers, reins):
     stage.install()
     marked, cleared, later = servers.new("daemon"), servers.new(), servers.new()

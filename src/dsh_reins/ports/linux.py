@@ -127,13 +127,13 @@ def _holding(pids: Iterable[int], sockets: dict[str, Endpoint]) -> Iterator[tupl
     """Each process that has any of the sockets open, with its descriptors for them. Nearly all of a scan is here."""
     proc, readlink = os.open("/proc", _FOLDER), os.readlink
     try:
+        # Since Linux 6.2, the size of a process's fd folder is its number of descriptors. Most processes have just
+        # the first few, and to try those is quicker than to list them.
+        counted = os.stat("self/fd", dir_fd=proc).st_size > 0
         for pid in pids:
             folder, held = f"{pid}/fd/", []
             try:
-                # Since Linux 6.2 the size is the number of descriptors. Most processes have just the first few,
-                # and to try those is quicker than to list them.
-                count = os.stat(folder, dir_fd=proc).st_size
-                if 0 < count <= len(_FIRST_FEW):
+                if counted and (count := os.stat(folder, dir_fd=proc).st_size) <= len(_FIRST_FEW):
                     for name in _FIRST_FEW[:count]:
                         if (link := readlink(folder + name, dir_fd=proc)) in sockets:
                             held.append((name, link))
