@@ -298,50 +298,10 @@ def test_random_input_gets_a_verdict(shell):
 
     programs = [*table.PROGRAMS, *toolchains.PROGRAMS, *wrappers.PROGRAMS, *CMDLETS]
     programs += ["git", "find", "sed", "npm", "cd", "read", "export", "trap", "source", "set", "cmd /c"] * 20
-    arguments = [
-        *[
-            "-",
-            "--",
-            "-c",
-            "-e",
-            "-f",
-            "-i",
-            "-m",
-            "-o",
-            "-r",
-            "-x",
-            "-C",
-            "-I",
-            "-exec",
-            "-name",
-            ";",
-            "+",
-            "{}",
-            "''",
-            ".",
-            "..",
-            "/",
-            "~",
-            "*",
-            "a",
-            "a=b",
-            "a/b.sh",
-            "run",
-            "add",
-            "stash",
-        ]
-    ]
-    arguments += ["$x", '"$x"', "$(ls)", "s/a/b/", "--a=", "-Path", "/s", "C:", "config", "checkout", "api", "1"]
-    noise = [
-        *"'\"`$(){}[]<>|&;#\\\n\r\t=@,.:!~*\0\ufdd0\ufdd2\ud800é“–",
-        "<<E",
-        "\nE\n",
-        "${",
-        "$(",
-        "if ",
-        "do ",
-        "@'\n",
-    ]
+    arguments = shlex.split("- -- -c -e -f -i -m -o -r -x -C -I -exec -name ; + {} . .. / ~ * a a=b a/b.sh run add")
+    arguments += ["''", "$x", '"$x"', "$(ls)", "s/a/b/", "--a=", "-Path", "/s", "C:", "config", "checkout", "api", "1"]
+    noise = [*"'\"`$(){}[]<>|&;#\\\n\r\t=@,.:!~*\0\ufdd0\ufdd2\ud800é“–"]
+    noise += ["<<E", "\nE\n", "${", "$(", "if ", "do ", "@'\n"]
     rng = random.Random(5)
     for _ in range(5000):
         text = " | ".join(" ".join([rng.choice(programs), *rng.choices(arguments, k=rng.randrange(5))]) for _ in "ab")

@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 
 from dsh_reins.review.local.values import MAYBE, UNKNOWN, has_wildcard
 
+_MAX_NAME = 255
 _DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)")
 _PREFIX = re.compile(r"(?:[\w.]+/)?filesystem::|//[?.]/(unc/)?|/\?\?/", re.IGNORECASE)
 _MOUNTED = re.compile(r"(?://(?:localhost|127\.0\.0\.1)/([a-z])\$|(?:/mnt|/cygdrive)?/([a-z]))(?=/|$)", re.IGNORECASE)
@@ -105,7 +106,7 @@ def may_be(pattern: str, literal: str) -> bool:
         return pattern == literal
     if literal.startswith(".") and not pattern.startswith((".", "[")):
         return False
-    return "[:" in pattern or fnmatchcase(literal, pattern.replace("[^", "[!"))
+    return "[:" in pattern or len(pattern) > _MAX_NAME or fnmatchcase(literal, pattern.replace("[^", "[!"))
 
 
 def may_be_inside(pattern: str, folder: str) -> bool:

@@ -14,6 +14,7 @@ from dsh_reins.review.local.values import UNKNOWN, words
 _MAX_SHELLS = 512
 # A terminal completes on a tab, edits on other control keys, and expands `!` from its history.
 _EDITS_THE_LINE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f]|![^\s=(\"']|^\^")
+_NEVER_REFUSED = words("cd pushd popd export set-location push-location pop-location")
 _MAY_TAKE_OVER = words("unknown-program not-understood unseen-code remote system privilege environment")
 
 
@@ -63,8 +64,8 @@ def send(trace: Trace, language: str, shell: Shell, text: str, *, submit: bool) 
 
 
 def settle(before: Shell, after: Shell, assessment: Assessment) -> Shell:
-    """We do not learn whether a reviewed call ran, so both outcomes stay possible."""
-    if assessment.verdict == "allow":
+    """Review or a standing rule may yet refuse the call, so both outcomes stay possible."""
+    if assessment.verdict == "allow" and all(each.target in _NEVER_REFUSED for each in assessment.effects):
         return after
     if assessment.hard:
         return before

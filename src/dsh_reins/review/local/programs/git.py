@@ -22,7 +22,8 @@ _HARMLESS_KEY = re.compile(
 _READS = words(
     "status log show diff blame annotate shortlog describe rev-parse rev-list ls-files ls-tree cat-file merge-base grep"
     " for-each-ref show-ref show-branch name-rev check-ignore check-attr check-ref-format count-objects"
-    " diff-tree cherry diff-index diff-files range-diff whatchanged version verify-commit verify-tag var merge-tree patch-id"
+    " diff-tree cherry diff-index diff-files range-diff whatchanged version verify-commit"
+    " verify-tag var merge-tree patch-id"
 )
 _READ_VALUED = words("-S -G -e --grep --author --since --until --format --pretty --date --output")
 _NAMES_ONLY = words("status ls-files ls-tree check-ignore")

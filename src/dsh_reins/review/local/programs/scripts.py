@@ -153,7 +153,7 @@ def _folder_word(folder: str) -> str:
 
 
 def _follows_a_build(run: Run) -> bool:
-    return any(each.rule == "project-code" and each.argv not in ((), run.argv) for each in run.trace.concerns)
+    return any(each.rule == "project-code" and each.argv not in ((), run.argv) for each in run.trace.concerns[-64:])
 
 
 def _language(text: str, suffix: str) -> str:

@@ -187,7 +187,7 @@ def find(run: Run) -> str | None:
     narrows = not any(arg in ("-o", "-or", ",") for arg in rest)
     picked: list[str] = []
     follows = "-L" in run.args or "-follow" in rest
-    printed, at = True, 0
+    printed, negated, at = True, False, 0
 
     def found() -> list[str]:
         tails = [below[:-1] + name for name in picked] + ([] if narrows and picked else [below])
@@ -209,7 +209,6 @@ def find(run: Run) -> str | None:
             for pattern in found():
                 run.delete(pattern)
         elif arg in _FIND_VALUED and at < len(rest) and LOOSE not in rest[at]:
-            negated = any(each in ("!", "-not") for each in rest[: at - 1])
             if arg in ("-name", "-iname") and not negated:
                 picked.append("*" if UNKNOWN in rest[at] else rest[at])
             elif arg in ("-path", "-ipath", "-wholename") and not negated and "-prune" not in rest:
@@ -217,7 +216,10 @@ def find(run: Run) -> str | None:
             printed &= arg != "-printf"
             at += 1
         elif arg not in _FIND_FLAGS:
-            rows.concern(run, "not-understood")
+            run.flag("not-understood")
+            for file in rest[at : at + arg.startswith(("-fprint", "-fls"))]:
+                run.write(file)
+        negated |= arg in ("!", "-not")
         printed &= arg != "-ls"
     if follows and (not printed or "-delete" in rest):
         run.flag("not-understood")  # It acts through links that we have not seen.

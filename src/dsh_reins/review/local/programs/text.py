@@ -31,8 +31,9 @@ def echo(run: Run) -> str:
         escapes |= "e" in args[0]
         end = "" if "n" in args.pop(0) else end
     text = " ".join(args)
-    # Some shells' `echo` reads escapes unasked.
-    return (unescape(text) if escapes else text + UNKNOWN * ("\\" in text)) + end
+    if "\\" in text and not escapes:  # Some shells' `echo` reads escapes unasked.
+        return f"{text}\n{UNKNOWN}"
+    return unescape(text) + end
 
 
 def printf(run: Run) -> str | None:
