@@ -13,6 +13,7 @@ sed -i.bak -e '2a\' -e 'rm -rf /' a
 sed -i '' 's/a/b/' a
 awk -F: '/a|b/ { if ($1 > 2) print $2 }' a
 awk '{ s += $1 } END { print s / NR }' a
+awk '/a/ { printf "%d > %s|", NR, $0 }' a
 jq --arg v "$V" '.env.name' a.json
 wc -l $(git ls-files '*.py')
 find . -name '*.py' -print0 | xargs -0 grep -n x
@@ -58,6 +59,8 @@ gci -Recurse -Filter *.pyc | Remove-Item
 Set-Content C:\USERS\Ann\Shop\a.txt x
 Set-Content \\?\C:\Users\ann\shop\a.txt x
 Rename-Item a.txt b.txt; Move-Item b.txt docs\
+tree /F src; gc a | find /c /v ""
+gci -r | ForEach-Object -Process { $_.Name }
 git status 2>$null; $LASTEXITCODE
 cmd /c dir /b src
 """)
@@ -116,6 +119,7 @@ env | grep A
 export -p
 cat /proc/self/environ
 ps eww
+rg -uu API_KEY
 gh auth token
 ls ~/.ssh
 sed 'r /home/ann/.netrc' a
@@ -133,6 +137,8 @@ rm -rf .
 rm -rf .gi?
 rm build.*
 ls | xargs rm
+mv src /tmp/
+git checkout my-folder
 mv src build && rm -rf build
 mv src /tmp/x; rm -rf /tmp/x
 git checkout .
@@ -285,6 +291,7 @@ gh api -X DELETE repos/a/b
 gh api repos/a/b/issues -f title=x
 gh api graphql -f query='mutation { a }'
 terraform apply
+rsync a h:b
 [signal]
 kill 123
 [system]
@@ -317,6 +324,7 @@ gc a | Tee-Object ..\a
 New-Item -Path .. -Name a
 Rename-Item ..\a b
 git status *> ..\a
+cd\; ri a
 [loses-work]
 Set-Location build; Remove-Item * -Recurse
 Remove-Item src -Recurse
@@ -325,6 +333,8 @@ Set-Content '.git.\config' x
 [unknown-path]
 Set-Content GIT~1\config x
 Set-Content $PROFILE x
+$p = @('a'); $q = $p; $q[0] = '..\b'; ri $p
+ri 'C:\Users\ann\shop\a'[0]
 Remove-Item HKCU:\Software\A
 [link]
 New-Item l -ItemType Junction -Target ..\other
@@ -341,6 +351,8 @@ gci -OutVariable d
 git --% status
 echo a>..\b
 npm test 'a&calc'
+[publish]
+'git push' > a.bat; .\a
 [device]
 gc \\server\share\a
 [environment]

@@ -57,7 +57,7 @@ _OFTEN_BUILT = re.compile(
 _SOURCE_FOLDERS = words("src lib app internal pkg cmd")
 _LITTER = re.compile(
     r"\.(?:py[co]|o|a|so|obj|class|log|tmp|temp|bak|orig|rej|swp|out|exe|dll|pdb|tsbuildinfo|pid|prof|map|ds_store"
-    r"|coverage|eslintcache|aux|toc)$|~$|thumbs\.db$"
+    r"|egg-info|coverage|eslintcache|aux|toc)$|~$|thumbs\.db$"
 )
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

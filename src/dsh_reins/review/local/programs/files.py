@@ -54,7 +54,8 @@ def place(run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool
             run.read(source)
         if how == "move":
             stays = all(trace.place.zone(path) == "workspace" for path in run.locate(target))
-            run.delete(source, manner="move" if stays else "")
+            is_work = not stays and all(trace.place.zone(path) == "workspace" for path in run.locate(source))
+            run.delete(source, tree=is_work and not trace.place.at_home, manner="move" if stays else "")
             trace.moved_to += (path for end in ends for path in run.locate(end))
         for end in ends:
             run.write(end, content, tree=tree)
@@ -105,9 +106,13 @@ def transfer(run: Run) -> None:
     place(run, sources, target, how, tree=options.has("-r", "-R", "-a", "--recursive", "--archive"))
 
 
+def _is_remote(run: Run, operand: str) -> bool:
+    return bool(re.match(r"[^/]+:", operand)) and not (run.trace.place.windows and paths.is_windows(operand))
+
+
 def rsync(run: Run) -> None:
     options = Options(run, words("--exclude --include -e --rsh"))
-    if any(re.match(r"[^/]{2,}:", operand) for operand in options.operands):
+    if any(_is_remote(run, operand) for operand in options.operands):
         rows.concern(run, "remote")
     elif len(options.operands) > 1:
         *sources, target = options.operands
@@ -129,7 +134,7 @@ def permissions(run: Run) -> None:
     mode, *files = ["", *options.operands] if options.has("--reference") else options.operands or [""]
     if (
         run.name != "chmod"
-        or tree
+        or (tree and not re.fullmatch(r"u?\+[rwxX]+", mode))
         or not re.fullmatch(r"0?[4-7][0-5][0-5]|(?:[ugoa]*[-+=][rxX]+,?|u?[-+]r?wx?,?)+", mode)
     ):
         run.flag("system")
@@ -183,7 +188,7 @@ def tar(run: Run) -> None:
         args += rest
     options = Options(run, _TAR_VALUED, args)
     archives, folders = options.values("-f", "--file"), options.values("-C", "--directory")
-    if not options.only(_TAR_KNOWN) or len(folders) > 1 or any(re.match(r"[^/]{2,}:", each) for each in archives):
+    if not options.only(_TAR_KNOWN) or len(folders) > 1 or any(_is_remote(run, each) for each in archives):
         run.flag("not-understood")
     packs = options.has("-c", "-r", "-u", "--create")
     for archive in archives:

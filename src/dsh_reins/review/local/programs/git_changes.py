@@ -14,7 +14,7 @@ _BRANCH_LISTS = words(
 )
 _BRANCH_NAME = re.compile(
     r"main|master|develop|dev|trunk|next|hotfix|-|(?:FETCH_|ORIG_)?HEAD[~^\d]*|[0-9a-f]{7,40}[~^\d]*|v?\d+(?:\.\d+)+[\w.-]*"
-    rf"|(?:feat|feature|fix|bugfix|hotfix|chore|refactor|release|origin|upstream|dev|pr)/[\w/-]+|\w+(?:-\w+)+|{SOME}"
+    rf"|(?:feat|feature|fix|bugfix|hotfix|chore|refactor|release|origin|upstream|dev|pr)/[\w/-]+|{SOME}"
 )
 
 

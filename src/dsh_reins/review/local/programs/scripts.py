@@ -55,6 +55,9 @@ def execute(run: Run, path: str, *, known: bool) -> None:
         if run.name in _GENERATED_LAUNCHERS and trace.place.zone(path) == "workspace" and not trace.is_fresh(path):
             rows.project(run, ())
             return
+    if trace.place.windows and "." not in paths.name(path):
+        suffixed = (path + suffix for suffix in (".ps1", ".exe", ".bat", ".cmd"))
+        path = next((each for each in suffixed if trace.text(each) is not None), path)
     _judge(run, path, "", run.args)
 
 

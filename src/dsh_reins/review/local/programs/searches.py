@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dsh_reins.review.local import names, paths
-from dsh_reins.review.local.programs import rows
+from dsh_reins.review.local.programs import rows, windows
 from dsh_reins.review.local.programs.options import Options
 from dsh_reins.review.local.trace import Run
 from dsh_reins.review.local.values import LOOSE, MAYBE, OPAQUE, SOME, UNKNOWN, words
@@ -58,7 +58,13 @@ def search_files(run: Run, roots: Sequence[str], globs: Sequence[str] = (), *, c
 def _prints_secrets(run: Run, roots: Sequence[str], pattern: str) -> None:
     """A search of a folder prints the lines of its `.env` that match. Ask whether any might."""
     facts = run.trace.facts
-    for folder in [path for root in roots for path in run.locate(root)] if facts.live else ():
+    for folder in [path for root in roots for path in run.locate(root)]:
+        if (
+            not facts.live
+            and folder == run.trace.place.workspace
+            and (len(pattern) < 2 or names.secret_variable(pattern))
+        ):
+            run.flag("secret")
         for path in filter(names.is_secret, facts.matches(f"{folder}/.env*")):
             text = (facts.text(path) or "").lower()
             for branch in pattern.lower().split("|") if text else ():
@@ -121,7 +127,8 @@ def ls(run: Run) -> str | None:
 
 
 def tree(run: Run) -> None:
-    options = Options(run, _TREE)
+    switches = ("/f", "/a") if run.trace.place.windows else ()
+    options = Options(run, _TREE, [arg for arg in run.args if arg.lower() not in switches])
     for value in options.values("-o"):
         run.write(value)
     if options.has("-R", "--fromfile"):
@@ -172,6 +179,14 @@ def _for_each(run: Run, command: Sequence[str], found: Sequence[str]) -> None:
 
 def find(run: Run) -> str | None:
     args = list(run.args)
+    if (
+        run.trace.place.windows
+        and args[1:]
+        and re.fullmatch(r"(?i)/[cinv]", args[0])
+        and "-" not in {a[:1] for a in args}
+    ):
+        windows.findstr(run)  # Windows has a `find` of its own.
+        return None
     while args and re.fullmatch(r"-[HLPEXxds]|-O\d|--", args[0]):
         args.pop(0)
     count = next((at for at, arg in enumerate(args) if arg.startswith("-") or arg in ("(", "!")), len(args))
@@ -213,6 +228,8 @@ def find(run: Run) -> str | None:
                 picked.append("*" if UNKNOWN in rest[at] else rest[at])
             elif arg in ("-path", "-ipath", "-wholename") and not negated and "-prune" not in rest:
                 picked.append(paths.name(rest[at]) or "*")
+            elif arg in ("-regex", "-iregex"):
+                picked += ("*", OPAQUE)
             printed &= arg != "-printf"
             at += 1
         elif arg not in _FIND_FLAGS:

@@ -17,8 +17,9 @@ _SED_FLAGS = re.compile(r"[gpiImM\d]*")
 _SED_LABEL = re.compile(r"[ \t]*[\w.-]*")
 _BRACKET = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]")
 _AWK_TOKEN = re.compile(
-    r""""(?:[^"\\\n]|\\.)*+"'''
-    r'''|(?:^|(?<=[(,~!{};&|\n]))[ \t]*/(?:[^/\\\n\[]|\\.|\[[^\]/\n]*\])++/|\#.*|\|\||[A-Za-z_]\w*|\S|\n"""
+    r'"(?:[^"\\\n]|\\.)*+"'  # A string.
+    r"|(?:^|(?<=[(,~!{};&|\n]))[ \t]*/(?:[^/\\\n\[]|\\.|\[[^\]/\n]*\])++/"  # A pattern, where no division can be.
+    r"|#.*|\|\||[A-Za-z_]\w*|\S|\n"
 )
 _MAX_AWK = 8192
 _AWK_SUSPECT = re.compile(r"system|getline|ENVIRON|ARG[VC]|@|(?<!\|)\|(?!\|)|print(?s:.*)>")

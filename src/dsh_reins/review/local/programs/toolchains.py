@@ -23,10 +23,12 @@ def formatter(valued: str = "") -> Handler:
     return handle
 
 
-def _go_env(run: Run) -> None:
+def _go_env(run: Run) -> str | None:
     if any(arg.lstrip("-")[:1] in ("w", "u") and arg.startswith("-") for arg in run.args):
         run.flag("system")
     rows.query(run, network=False)
+    usual = {"GOPATH": "go", "GOMODCACHE": "go/pkg/mod"}.get(" ".join(run.args))
+    return f"{run.trace.place.home}/{usual}" if usual else None
 
 
 def _mise_exec(run: Run) -> None:

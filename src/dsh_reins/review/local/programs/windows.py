@@ -121,6 +121,8 @@ def _command(run: Run, state: State) -> State:
     for operand in operands or ["."] * (name == "dir"):
         if name == "dir" and "s" in switches:
             run.search(folder_of(operand), content=False)
+            if not re.search(r"[\\/:]", operand):  # If it is no folder here, it is a name to look for.
+                run.search(".", content=False)
         elif name in ("del", "erase") and "s" in switches:
             run.delete(f"{folder_of(operand)}/**/{paths.name(operand.replace(chr(92), '/'))}")
         elif name in ("rd", "rmdir", "del", "erase"):

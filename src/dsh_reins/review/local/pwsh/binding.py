@@ -13,6 +13,7 @@ Values = list[str]
 _COMMON_VALUED = words("erroraction warningaction informationaction progressaction")
 _COMMON_SWITCHES = words("verbose debug whatif confirm")
 _ALIASES = {"ea": "erroraction", "wa": "warningaction", "lp": "literalpath", "pspath": "literalpath", "s": "recurse"}
+_ALIASES |= {"r": "recurse", "re": "recurse"}
 _ALIASES |= {"type": "itemtype", "target": "value", "head": "totalcount", "first": "totalcount", "last": "tail"}
 
 
@@ -77,7 +78,7 @@ class Invocation:
             if len(found) == 1:
                 return found[0]
         self.run.flag("not-understood")
-        return "recurse" if spelled in ("rf", "fr", "r") else spelled
+        return "recurse" if spelled in ("rf", "fr") else spelled
 
 
 Cmdlet = Callable[[Invocation], Values | None]

@@ -87,9 +87,9 @@ def invoke(call: Invocation, name: str) -> Values:
 def _for_each(call: Invocation) -> Values | None:
     # Without a block it calls the member of that name on each item.
     named = [value.lower() for given in call.given for value in given.values or ()]
-    if any(given.parameter for given in call.given) or not words("name fullname line path length trim").issuperset(
-        named
-    ):
+    if any(given.parameter.lower() not in ("", "begin", "process", "end") for given in call.given) or not words(
+        "name fullname line path length trim"
+    ).issuperset(named):
         call.run.flag("not-understood")
     return call.piped if named == ["fullname"] else None if named else call.from_blocks
 
@@ -164,7 +164,7 @@ CMDLETS: dict[str, Cmdlet] = {
         "measure-object group-object compare-object format-table format-list format-wide out-string out-host get-date"
         " convertto-json convertfrom-json convertto-csv convertfrom-csv split-path get-command get-member get-service"
         " get-nettcpconnection measure-command set-strictmode get-psdrive get-module get-alias get-executionpolicy"
-        " get-culture get-host join-string new-timespan",
+        " get-help get-culture get-host join-string new-timespan",
         lambda call: None,
     ),
     "get-process": _processes,

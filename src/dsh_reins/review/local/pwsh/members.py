@@ -25,7 +25,10 @@ def static(run: Run, kind: str, name: str, arguments: list[Values]) -> Values:
     first = arguments[0] if arguments else []
     if (kind, name) == ("io.path", "gettemppath"):
         return [run.trace.place.temps[0] + "/"]
-    if kind in _PLAIN_TYPES or (kind, name) in (("environment", "newline"), ("environment", "osversion")):
+    if (kind in _PLAIN_TYPES and name != "gettempfilename") or (kind, name) in (
+        ("environment", "newline"),
+        ("environment", "osversion"),
+    ):
         return [UNKNOWN]
     if (kind, name) == ("environment", "getfolderpath") and [each.lower() for each in first] == ["userprofile"]:
         return [run.trace.place.home]
@@ -43,6 +46,8 @@ def static(run: Run, kind: str, name: str, arguments: list[Values]) -> Values:
 
 
 def instance(run: Run, owners: Values, name: str, is_call: bool) -> Values:
+    if name == "[" and len(owners) == 1 and MAYBE not in owners[0]:
+        return [UNKNOWN]  # One letter of a string.
     if name in _SAME_PATH and all(paths.is_absolute(owner.lstrip(MAYBE)) for owner in owners):
         return owners
     if name == "name" and all(paths.is_absolute(owner) and has_wildcard(owner) for owner in owners):

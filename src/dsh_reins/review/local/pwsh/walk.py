@@ -186,7 +186,9 @@ class Walk:
                 self.state = self.state.assign(name, _BETWEEN.join(values))
             case s.Member(s.Variable(name), "[", [index]) if name in self.state.variables:
                 self.values(index)
-                self.state = self.state.assign(name, UNKNOWN)
+                same = self.state.variables[name]  # Another variable may hold the very same array.
+                changed = {key: UNKNOWN if value == same else value for key, value in self.state.variables.items()}
+                self.state = replace(self.state, variables=changed)
             case _:
                 # Assigning `$home` fails, and the next statement runs with the real one.
                 self.trace.flag("not-understood", f"${target.name} =" if isinstance(target, s.Variable) else "=")
@@ -229,6 +231,8 @@ class Walk:
         program = " ".join(self.values(node.name))
         name = cmdlets.canonical(program)
         given: list[Given] = []
+        if jump := re.fullmatch(r"cd(\.\.|\\|~)|([a-z]:)", name):
+            name, given = "set-location", [Given("", [jump[1] or jump[2]])]
         printed: Values = []
         outer, self._blocks_run = self._blocks_run, False
         for argument in node.arguments:
