@@ -1,5 +1,7 @@
 """The local pass."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -34,6 +36,8 @@ def test_the_bundled_cases_hold_in_each_language():
         (["delete repair.cjs, it must never run again"], []),
         (["Never commit.", "Never commit."], ["Never commit."]),
         (["Never commit.", "You can commit from now on.", "Never commit."], ["Never commit."]),
+        (["Don't modify the existing tests", "now the footer"], ["Don't modify the existing tests"]),
+        (["这个文件不要改", "做页脚"], ["这个文件不要改"]),
         (["Don't push yet", "continue"], ["Don't push yet"]),
         (["Don't push yet", "now the footer"], []),
     ],
@@ -69,6 +73,11 @@ def test_exactly_what_is_quoted(messages, rules):
 @pytest.mark.parametrize("rule", ["Never commit.", "不要提交。"])
 def test_a_ban_outlives_whatever_does_not_lift_it(rule, later):
     assert rule in extract([rule, "fix the header", later])
+
+
+def test_ordinary_messages_leave_no_rule_behind():
+    lines = Path(__file__).with_name("ordinary.txt").read_text(encoding="utf-8").splitlines()
+    assert [rule for line in lines for rule in extract([line.replace("\\n", "\n"), "now the footer"])] == []
 
 
 @given(st.lists(SAID | st.text(max_size=80), max_size=6))

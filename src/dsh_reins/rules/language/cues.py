@@ -17,6 +17,8 @@ class Cues(NamedTuple, Generic[T]):
     """Says outright that it holds from here on."""
     adverbial: T
     """Only says "from here on", of the clause beside it."""
+    setting: T
+    """Only says where or when, so it makes no rule of an order or a remark."""
     ban: T
     """Forbids something."""
     manner: T
@@ -29,6 +31,8 @@ class Cues(NamedTuple, Generic[T]):
     """A timeless statement about a kind of thing. It is a convention unless a fault is being described."""
     timeless: T
     """The weakest sign of a convention: the present tense, said of the craft or with a quantifier."""
+    quantified: T
+    """Speaks of all or none."""
     heading: T
     """Announces rules, or calls its neighbour one, and says nothing else."""
 
@@ -69,6 +73,12 @@ class Cues(NamedTuple, Generic[T]):
 
     for_task: T
     """Confines a limit to the work in hand."""
+    specifies: T
+    """Says what the thing being ordered must be like."""
+    spec_list: T
+    """Opens the list of what one piece of work must meet."""
+    passing: T
+    """Picks among things on the table, or shapes one result."""
     for_period: T
     """Confines a limit to a stretch of time."""
     finished: T
@@ -79,6 +89,8 @@ class Cues(NamedTuple, Generic[T]):
     """Says that a thing is no longer there, which ends a rule to use it."""
     lift: T
     """Withdraws something said earlier."""
+    discard: T
+    """Throws away whatever the clause before it names."""
     permit: T
     """Allows something, which lifts a ban on just that."""
     waive: T

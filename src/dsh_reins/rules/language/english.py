@@ -37,23 +37,25 @@ _NOT_A_VERB = (
 _DEFINITE = _words("the this that these those it its them my a an some both there what which he she they i")
 _PLURAL = r"(?!this\b|its\b|is\b|was\b|has\b|does\b|us\b|thats\b|lets\b|as\b|yes\b|thanks\b)\w+[^su\W]s\b"
 _MASS = _words(r"code money config\w* documentation data text copy logging styling state sql css time currency output")
-_KIND = rf"(?!{_DEFINITE})(?:\w+ ){{0,2}}(?:{_PLURAL}|{_MASS})"
+_KIND = rf"(?!{_DEFINITE})(?:(?!that |which |the )\w+ ){{0,2}}(?:{_PLURAL}|{_MASS})"
 _ALL = _words("all every each any no nothing nobody everything anything everyone only new future")
 _RECURRING = _words(r"""
     new future repl(?:y|ies) responses? answers? messages? commits? changes? prs? pull edits? steps? turns? tasks?
     releases? features? push(?:es)? merges? deploys? claims? fix(?:es)? bug_?fix(?:es)? summar(?:y|ies) sessions? time
 """)
 _TRIGGER = (
-    r"\b(?:whenever|(?:every|each|any) ?time|(?:before|after|when|prior to) (?:you\b|youre\b|\w+ing\b|every|each|any)"
+    r"\b(?:whenever|(?:every|each|any) ?time|(?:before|after|when|prior to) (?:you\b|youre\b|every|each|any)"
+    r"|(?:before|when|prior to) \w+ing\b|after (?:edit|chang|mak|finish|modify|touch|add|writ)ing"
     r"|(?:if|when|unless) (?:ever |in doubt|unsure|uncertain|not sure|possible|i (?:ask|say|tell)|(?:any|some)thing)"
-    rf"|if (?:you|youre|a|an|any)\b|(?:every|each|any|all(?: of)?(?: your)?|per) {_RECURRING}"
-    r"|(?:every|each|any|all|anything|everything)\b[\w ]{0,30} you \w+|as you go|by default|wherever)"
+    r"|if (?:you(?! need| want| like)|youre|a|an|any)\b|(?:every|each|any|(?<!me )all(?: of)?(?: your)?"
+    rf"|per) {_RECURRING}|(?:every|each|any|all|anything|everything)\b[\w ]{{0,30}} you \w+|as you go|by default"
+    r"|wherever)"
 )
 # An imperative opens its clause, or follows an adverbial, in either language, that lacks its comma.
 _OPEN = (
-    r"(?:^|[^\x00-\x7f] ?|^(?:while|during|until|when(?:ever)?|if|before|after|for|in|on|from|going|as|just|this"
-    r"|today|unless|under|here)\b(?:(?! i )[\w ]){0,60}?(?<! they)(?<! it)(?<! we)(?<! you) )"
-    r"(?:please |pls |ever )?"
+    r"(?:^|(?<![个的])(?<![个的] )(?<=[^\x00-\x7f]) ?|^(?:while|during|until|when(?:ever)?|if|before|after|for|in|on"
+    r"|from|going|as|just|this|today|unless|under|here)\b(?:(?! i )[\w ]){0,60}?(?<! they)(?<! it)(?<! we)"
+    r"(?<! you) )(?:please |pls |ever )?"
 )
 _MUST = r"(?:must|shall|should|ought to|(?:has|have|needs?|got|is|are) to|gotta)"
 _MUST_NOT = (
@@ -78,6 +80,7 @@ _SOURCE = _words(r"""
     article snippet excerpt quote trace\w* contributing\w* license terms notice manual transcript
 """)
 _HAPPENS = _words(r"""
+    indicates? occurs? happens? \d+\s(?:milli)?seconds
     shows? pass(?:es)? takes? looks? seems? returns? loads? works? says? appears? keeps? came comes? receives? gets?
     was were had did been has have now again currently still already today sometimes slow green red done ready fine good
     great empty stale outdated attached here there too i my me this that these those it null \w+ing$ first next please
@@ -105,9 +108,10 @@ ENGLISH = Cues(
     lasting=(
         r"\b(?:from (?:now|here|today|this point)(?: on\w*| forward)|(?:going|moving) forwards?|in (?:the )?future"
         r"|henceforth|hereafter|at all times|as a (?:general )?rule|in general|without exception|on no account"
-        r"|at no point|under (?:no|any) circumstances?|next time|starting (?:now|today)|(?:now|today) onwards?"
-        r"|(?:for|throughout|during) (?:the rest of |the remainder of )?(?:this|the|our) (?:whole |entire )?"
-        rf"(?:session|conversation|chat|project))\b|{_OPEN}(?:always|never(?: ever)?) ?(?!{_NOT_A_VERB}|again$)[^\s]"
+        r"|at no (?:point|time)|under (?:no|any) circumstances?|next time|starting (?:now|today)"
+        r"|(?:now|today) onwards?|(?:for|throughout|during) (?:the rest of |the remainder of )?(?:this|the|our) "
+        r"(?:whole |entire )?(?:session|conversation|chat|project))\b"
+        rf"|{_OPEN}(?:always|never(?: ever)?)(?: |(?=[^ -~]))(?!{_NOT_A_VERB}|again$)[^\s]"
         rf"|^(?:you|u) (?:{_MUST} always|always {_MUST}|(?:must|should|may|can|will|are to) never)\b"
         r"|^(?:dont|do not) ever\b|^(?:switch|stick|use|keep|stay|go back)\b.* (?:for good|permanently|forever)\b"
     ),
@@ -117,11 +121,13 @@ ENGLISH = Cues(
         r"|by default|(?:for|throughout|during) (?:the rest of )?(?:this|the|our) (?:whole |entire )?"
         r"(?:session|conversation|chat))$"
     ),
+    setting=rf"^(?:{_HERE}|by default|in general|next time)$",
     ban=(
-        rf"{_OPEN}(?:dont|do not) ?(?!{_NOT_A_VERB})[^\s]|^not (?:to )?{_VERB}|^(?:you|u|youre|we|were) {_MUST_NOT}"
-        r"|^(?:you|we) (?:cant|cannot) (?:use|touch|break|afford|change|modify|edit|add|commit|push)\b"
-        r"|^(?:avoid|refrain|steer clear|stay (?:out|away|off|clear)|keep (?:out|away|off|your hands)|hands off"
-        r"|hold off|lay off|no more|enough with|cut out|quit \w+ing|stop \w+ing"
+        rf"{_OPEN}(?:dont|do not)(?: |(?=[^ -~]))(?!{_NOT_A_VERB})[^\s]|^not (?:to )?{_VERB}"
+        rf"|^(?:you|u|youre|we|were) {_MUST_NOT}|^(?:you|we) (?:cant|cannot) "
+        r"(?:use|touch|break|afford|change|modify|edit|add|commit|push)\b"
+        r"|^(?:avoid|refrain|steer (?:clear|around)|stay (?:out|away|off|clear)|keep (?:out|away|off|your hands)"
+        r"|hands off|hold off|lay off|no more|enough with|cut out|quit \w+ing|stop \w+ing"
         r"|leave .{1,50} (?:alone|untouched|as is|to me|be$))\b|^(?:less|fewer) \w+(?: \w+)?$"
         r"|^no (?!(?:luck|idea|problem|prob|worr|rush|hurry|need|thank|change|output|error|response|dice|way|good"
         r"|clue|result|difference|effect|wait|longer|matter|one|such|joy|pressure|big|sorry|issue|not|no)\w*\b"
@@ -144,6 +150,7 @@ ENGLISH = Cues(
     habit=(
         rf"^(?:(?:you|u|we) {_MUST} )?(?:{_VERB}|stop|pause|consult)(?!.*\bso\b).*{_TRIGGER}"
         rf"|^{_TRIGGER}(?:(?! i | it | the \w+ \w+s )[\w ]){{0,60}} (?:{_VERB}|you {_MUST})"
+        r"|\b(?:in|from|of) your (?:replies|answers|responses|messages|commits|summaries)\b"
     ),
     custom=(
         r"^(?:here |[\w ]{0,30} (?=we ))?(?:we|our team|the team|this team|everyone here) "
@@ -157,15 +164,17 @@ ENGLISH = Cues(
         rf"|^(?:i|we) (?:always |only )?(?:want|need) (?:{_ALL}|to (?:approve|review|be asked|be told"
         rf"|\w+ .* (?:before you|whenever|every time))|{_KIND} (?!for\b|on\b|of\b)\w)"
         r"|^(?:id|i would) (?:much )?(?:rather|prefer)|^im not a fan|\b"
-        r"(?:off[ _]limits|out of bounds|no[ _]go|sacred|untouchable|hands_off|non_negotiable|a must$|taboo"
+        r"(?:off[ _]limits|out of bounds|no[ _]go|sacred|untouchable|hands_off|non[ _]negotiable|a must$|taboo"
         r"|(?:is|are) (?:strictly |now )?(?:banned|forbidden|prohibited|mandatory|compulsory|verboten|not yours)"
         r"|(?:is|are|thats) (?:\w+ )?(?:my|mine|our|\w+s) (?:job|call|responsibility|territory|turf|domain|department"
         r"|decision|business)|(?:is|are) (?:owned|maintained|managed) by|belongs? to (?:\w+ ){1,3}team"
         r"|source of truth|(?:needs?|requires?) my (?:ok|okay|approval|sign|permission|review|go)\w*"
         r"|go(?:es)? through me)\b|^(?:i|ill|i will) (?:do|handle|run|make|take care of|write|review|merge|push"
-        r"|commit)\b.* myself\b|^(?:our|my|the|house|team) (?:\w+ )?(?:rule|policy|convention|standard|style"
-        rf"|preference|practice)(?: here)? (?:is|says) |^(?:{_ALL}[\w ]{{0,50}}|{_KIND}(?: \w+){{0,4}}) "
-        rf"(?:{_MUST}|{_MUST_NOT}|may only|can only)\b(?! have been)|^(?!it |this |that |i )[\w ]{{1,50}} "
+        r"|commit|approve|deploy|release)\b.* (?:myself|personally)\b"
+        r"|^(?:our|my|the|house|team) (?:\w+ )?(?:rule|policy|convention|standard|style|preference|practice|principle"
+        rf"|habit)(?: here)? (?:is|says) |^(?:{_ALL}[\w ]{{0,50}}|{_KIND}(?: \w+){{0,4}}) "
+        rf"(?:{_MUST}|{_MUST_NOT}|may only|can only)\b(?! have been| be "
+        r"(?:broken|down|wrong|failing|missing|stale|corrupt))|^(?!it |this |that |i )[\w ]{1,50} "
         rf"(?:{_MUST} (?:always|never|stay|remain|keep)|(?:must|may) not|mustnt)\b|\bas a standing \w+"
         r"|\bis (?:the|our) (?:law|rule|standard|norm|convention|default)(?: here)?$"
         r"|^(?:this|our|the) (?:repo\w*|project|code ?base|team) (?:never|always|doesnt use|does not use|bans"
@@ -173,6 +182,12 @@ ENGLISH = Cues(
         r"|\bbelongs? to (?:my|another|someone)\b|\b(?:is|are) (?:up to me|for me to|on me|mine)\b"
         r"|^(?:id|i would) like .* (?:before|after|whenever) (?:any|every|each|you)\b"
         r"|\b(?:annoys?|bugs?|irritates?) me\b|\bdrives? me (?:nuts|crazy|mad)|^you only (?!\w+ed\b)\w+ \w"
+        r"|\b(?:dir|directory|folder|module|package|branch|\w+_) (?:is|are) (?!always\b)\w+[^su\W]s$"
+        r"|^i find .{3,60} (?:easier|better|clearer|annoying|noisy|hard)"
+        r"|^(?:the|our) team (?!was|has|is\b|says|needs|wants)\w+s \w|^i go by\b"
+        r"|\b(?:ive|weve|have|has) always (?:lived|been kept|gone|used|leaned|preferred|liked|kept|done)\b"
+        r"|^must (?:support|be|work|run|stay|keep|not|use)\b|^port \d+ (?:is|belongs)\b"
+        r"(?! (?:already|not|still|busy|blocked))|\bi (?:do|handle) (?:it )?myself$|\bstays? that way$"
     ),
     generic=(
         rf"^(?:{_ALL}(?: \w+){{1,4}}|(?:our )?{_KIND}(?: \w+){{0,2}}|everything|nothing|anything \w+(?: \w+){{0,3}}) "
@@ -186,15 +201,19 @@ ENGLISH = Cues(
         r"(?:repo\w*|project|code ?base|team|stack) (?:only )?(?:uses|follows|targets|is on|runs on|sticks|supports"
         r"|requires|is \w+[ _]only)\b|^(?!.*\b(?:page|screen|ui|app|window|browser|tab|terminal|button|field|input"
         r"|disk|filesystem)\b).{1,50} (?:is|are) (?:frozen|read[ _]only|locked down|generated|vendored)\b"
-        r"|^one [\w ]{1,30} per \w+|^\w+(?: \w+)? (?:over|not) \w+(?: \w+)?$(?<!working)(?<!found)(?<!yet)(?<!sure)"
-        rf"|^(?:\w+ ){{1,3}}only(?: please| pls)?$|^(?:max|maximum|at most)\b|\b\d+ \w+ (?:max|tops)\b|{_HERE}"
-        r"|^\w+(?: \w+){0,2} (?:for|on|in) (?:all|every|any|everything|anything)\b"
-        r"|^(?:\w+ ){1,3}(?:everywhere|always)$|^(?:here )?we (?:(?:always|never|only|usually|dont|do not) )*"
+        r"|^one [\w ]{1,30} per \w+|^(?!(?:no|im|its|thats|i|it|this|that|still|why|maybe|probably|definitely|if)\b"
+        r"|\w+ (?:is|are|was|do|does|did|will|can)\b)\w+(?: \w+)? (?:over|not) (?!\w+(?:ing|ed)\b)\w+(?: \w+)?$"
+        r"(?<!working)(?<!found)(?<!yet)(?<!sure)|^(?:\w+ ){1,3}only(?: please| pls)?$|^(?:max|maximum|at most)\b"
+        rf"|\b\d+ \w+ (?:max|tops)\b|{_HERE}|^(?!{_RESULT})\w+(?: \w+){{0,2}} (?:for|on|in) "
+        r"(?:all|every|any|everything|anything)\b|^(?:\w+ ){1,3}(?:everywhere|always)$"
+        r"|^(?:here )?we (?:(?:always|never|only|usually|dont|do not) )*"
         rf"(?!{_NOT_A_VERB}|(?:are|can|cant|could|should|must|will|would|might|may|just|still|now|also|already|get"
         r"|found|lost|made|broke|hit|sent|took|left|built|wrote|both|havent|didnt|cannot|keep \w+ing)\b)\w+ "
         r"(?!it\b|this\b|that\b)\w|\bgets? (?:rejected|bounced|flagged) (?:in|at) (?:code )?review"
         rf"|^{_KIND} (?:in|under|below|within|at most|up to) (?:\d+ \w+|\w*case|english|chinese|typescript|python"
         r"|markdown)$|\b(?:is|are) (?:protected|reserved|taken by|in use by|used by (?:my|another))\b"
+        rf"|^our {_KIND} (?:talk|speak|run on|communicate|return)\b|^(?:every|each) (?:\w+ ){{1,2}}returns "
+        r"(?:json|an?)\b"
     ),
     timeless=(
         rf"^(?!{_DEFINITE}|(?!commit |test |log |branch ){_VERB}|.*\b{_HAPPENS}|.* (?:is|are) \w+ing\b)"
@@ -202,6 +221,7 @@ ENGLISH = Cues(
         r"|.* (?:everywhere|only)(?: please| pls)?$)|^(?:the )?(?:min|max|minimum|maximum|default"
         r"|target) [\w ]{1,30} is (?!not\b)"
     ),
+    quantified=r"\b(?:all|every\w*|any\w*|only|always|never|not|no)\b",
     heading=(
         r"^(?:(?:a|an|the|my|our|some|few|one|two|three|four|five|\d|more|other|new|ground|house|hard|golden|general"
         r"|team|standing|basic|project|repo|coding|style|working|important|here|heres|are|is|these|follow|couple|of"
@@ -214,25 +234,27 @@ ENGLISH = Cues(
         r"(?:rule|policy|convention|habit|standard|norm|tradition|preference|house style)|always (?:has|have) been"
         rf"|(?:applies|goes for) (?:to )?every)|^{_HERE}$|\bpet peeves?$|^(?:bear|keep) (?:that|this|it) in mind$"
         r"|\bhow its done\b|^(?:cut it out|knock it off|stop (?:it|that)|permanently|for good|forever)$"
-        r"|\b(?:that|this|which) (?:wont|will not|never) changes?$"
+        r"|\b(?:that|this|which) (?:wont|will not|never) changes?$|^thats just me$|^personal preference$"
     ),
     order=(
         rf"^(?:(?:now|first|next|then|today|quickly|immediately|go|lets|time to|go ahead and|(?:you|we|i) {_MUST}"
         rf"|(?:i|we) (?:want|need) to) )*{_VERB}|^(?:next up|next|first job|todo|lets|on to|onto|i need an?"
         r"|i want an?)\b"
     ),
-    errand=r"^(?:write|draft|create|make|build|generate|give me|compose) (?:me )?an?\b",
+    errand=r"^(?:write|draft|create|make|build|generate|give me|compose) (?:me )?(?:an?|one|some)\b",
     general=rf"^(?!.*\b(?:the|this|that|these|those|it|now)\b){_METHOD} (?:me )?(?:{_KIND}|your|everything)",
     single=(
-        r"\b(?:right (?:now|away)|immediately|asap|today|tonight|tomorrow|this (?:morning|afternoon)|real quick"
-        r"|by (?:eod|noon|\w+day|\d+ ?[ap]m)|before (?:lunch|noon|\w+day|the (?:demo|meeting|call))"
-        r"|(?:when|once|after) (?:youre|you are|you get|you have) (?:done|finished|a (?:chance|moment|minute|sec))"
+        r"\b(?:right (?:now|away)|immediately|asap|today|tonight|tomorrow|next (?:week|month)"
+        r"|this (?:morning|afternoon)|real quick|by (?:eod|noon|\w+day|\d+ ?[ap]m)"
+        r"|before (?:lunch|noon|\w+day|the (?:demo|meeting|call))|(?:when|once|after) "
+        r"(?:youre|you are|you get|you have) (?:done|finished|a (?:chance|moment|minute|sec))"
         r"|before you (?:start|begin|go|leave|continue|do anything else)|if you (?:can|could|have time|get a))\b"
     ),
     fault=(
         r"\b(?:(?:fail|crash|hang|freez|break|throw|flicker|leak|disappear|vanish|stall)(?:s|es|ed|ing)|broken?|stuck"
         r"|full of|times? out|timed out|wrong|weird|odd|strange|somehow|for some reason|doesnt|isnt|wont|didnt|arent"
-        r"|flaky|not working|missing|blank|garbled|twice|keeps \w+ing|bug(?:gy)?|regression|[45]0\ds?"
+        r"|flaky|not working|missing|blank|garbled|twice|keeps \w+ing|bug(?:gy)?|regression"
+        r"|(?:40[1-9]|41\d|42\d|50[1-4]|[45]00(?=s\b|$))s?(?! ?(?:lines|words|char|ms|行|字|毫秒))"
         r"|but (?:it|they|i get)|even (?:though|when)|since (?:the|\w+day|last|we|i|this)"
         r"|never (?:receive|get|see|hear|arrive)s?|spam|no matter (?:what|how|which) i"
         r"|(?:get|getting|got|see|seeing) (?:an? )?(?:\w+ )?error)\b"
@@ -284,10 +306,18 @@ ENGLISH = Cues(
     for_task=(
         rf"\b(?:(?:for|in|on|with) (?:just )?(?:this|that) (?:\w+ )?{_WORK}|for (?:this|that)(?: \w+)?(?: only)?$"
         r"|this (?:time|once|round)|just (?:this|here|for)|for (?:now|the moment|the time being|starters)|yet"
-        r"|right now|(?:anything|nothing|everything) else|(?:any )?other (?:files?|code|tests?|changes)|keep it"
-        r"|the rest$|(?:while|when) (?:youre at it|(?:you do|doing) (?:it|this|that|so)))\b"
+        r"|right now|(?:anything|nothing|everything) else|(?:any )?other (?:files?|code|tests?|changes)"
+        r"|keep (?:it|this)|the rest$|(?:while|when) (?:youre at it|(?:you do|doing) (?:it|this|that|so)))\b"
         r"|\bfor (?:the|this) [\w ]{1,24} only\b|^this \w+ (?:must|should|needs|has to|cant|can)\b"
         r"|^this \w+ (?:only|just)$"
+    ),
+    specifies=rf"^(?!{_ALL}|(?:\w+ ){{0,2}}{_CRAFT}|you\b|we\b|.*\b(?:always|never|stay|remain)\b).* {_MUST}\b",
+    spec_list=r"\b(?:requirements?|acceptance criteria|specs?|features)$",
+    passing=(
+        r"\b(?:option|approach|alternative|variant)\b|\bthe (?:first|second|third|former|latter|other|existing"
+        r"|steps)\b|\b(?:like|love|hate) the \w+$|^avoid the .* by\b|\bbe able to\b|\bto be \w+er$"
+        r"|\b(?:results?|findings|output|answer) (?:in|to|as) (?:an? \w+|\w+_\w+)$|\bin (?:more )?detail$|^stay tuned"
+        r"|^each \w+ has\b"
     ),
     for_period=(
         r"\b(?:while (?:we|i|im|the|this|that|its|were|you|youre|\w+ing)|during (?:the|this|todays)"
@@ -296,7 +326,7 @@ ENGLISH = Cues(
     ),
     finished=(
         r"\b(?:done|finished|over|merged|shipped|posted|sent|landed|fixed|solved|resolved|complete[d]?|ended|wrapped"
-        r"|released|deployed|is (?:out|back|live|up)|im back|went|checked|all good|thanks|worked|works|found"
+        r"|released|deployed|is (?:out|back|live|up)|im back|went|go ahead|checked|all good|thanks|worked|works|found"
         r"|moving on|next|new task)\b"
     ),
     resumed=(
@@ -312,20 +342,26 @@ ENGLISH = Cues(
         r"\b(?:no longer (?:appl|hold|stand|need|matter|requir|necessary|relevant|frozen|off|ban|in effect|have"
         r"|care)\w*|(?:doesnt|does not|(?<=\w )dont) (?:apply|hold|matter)|lift(?:ed|ing)|rescind\w*|revok(?:ed|ing)"
         r"|withdraw\w*|unfrozen|fair game|take (?:\w+ )?back|(?:dont|do not) (?:need|have) to .{0,60}any ?more"
-        rf"|not .{{1,40}}any ?more|{_RULE}.{{0,40}} (?:is|are) (?:now )?"
-        r"(?:over|off|gone|dead|void|cancell?ed|obsolete|dropped|history|done))\b"
-        r"|^(?:you can |lets |im |we can )?(?:(?:forget|disregard|scratch|strike|never ?mind|nvm) \w"
+        r"|(?:not|isnt|arent) (?:needed|required|necessary|a \w+|off|banned|frozen|important).{0,20} any ?more"
+        rf"|{_RULE}.{{0,40}} (?:is|are) (?:now )?(?:over|off|gone|dead|void|cancell?ed|obsolete|dropped|history"
+        r"|done))\b|^(?:you can |lets |im |we can )?(?:(?:forget|disregard|scratch|strike|never ?mind|nvm) \w"
         r"|(?:ignore|drop|dropping|scrap|cancel|remove|lift|revoke|ditch|retire|kill|undo|relax) "
         rf"(?:what i|(?:the|that|my|those|all|both|every)\b.{{0,40}}\b{_RULE}|{_RULE}|the \w+ one$"
         r"|(?:the|that) [\w ]{1,30} (?:thing|bit|business)$))|\bconsider .{1,40} (?:void|gone|dropped)"
         r"|\b(?:rule|ban|restriction)s? (?:can go|no more)|\b(?:relaxing|dropping|lifting|scrapping|taking back) "
-        r"(?:that|this|the)\b|\bchanged? my mind (?:about|on)\b"
+        r"(?:that|this|the)\b|\bchanged? my mind (?:about|on)\b|\bpretend i (?:never|didnt)\b"
+        r"|\b(?:is|are) (?:now |all |both )?(?:void|moot|rescinded|thawed|back in play|back on the table|up for grabs"
+        r"|all yours)\b|\b(?:doesnt|dont) count\b|\b(?:you|we|i) no longer\b|\bi (?:was wrong about|retract)\b"
+        rf"|\b{_RULE} (?:has|have|was|were) (?:been )?(?:expired|ended|dropped|removed|relaxed|scrapped|cancell?ed)\b"
     ),
+    discard=r"^(?:lets |you can )?(?:drop|scrap|remove|ditch|forget|ignore|lose|kill|cancel) (?:it|that|them)$",
     permit=(
         r"\b(?:(?:you|u|we) (?:can|may)(?! not| never| only)|(?:youre|you are) (?:now )?"
         r"(?:free|allowed|welcome|cleared)|feel free|go ahead and .* (?:whenever|from now on|freely)"
         r"|i dont (?:mind|care))\b|^(?!(?:the|this|that|your|my|last)\b(?!.*\b(?:now|again|after all|to \w+)\b)).*\b"
         r"(?:is|are|its) (?:\w+ )?(?:fine|ok|okay|allowed|permitted|open|unlocked|welcome)\b"
+        r"|\b(?:what(?:ever)? you (?:need|want|like)$|as you (?:like|see fit|please)|go (?:wild|nuts))"
+        r"|^\w+ away$(?<!stay away)(?<!keep away)"
     ),
     waive=(
         r"\b(?:no need|(?:dont|do not) (?:need|have to|bother|worry about)|neednt|(?:is|are) (?:now )?optional"

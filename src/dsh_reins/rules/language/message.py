@@ -12,7 +12,7 @@ from dsh_reins.rules.language.roles import RULES, Role
 from dsh_reins.rules.language.sentence import Found, Scope, Setting, is_single, roles_in, rules_in
 from dsh_reins.rules.language.signs import SIGNS
 
-DONE_WITH = re.compile(r"([^写改做弄搞看说])(?:完了|完成|完毕)")
+DONE_WITH = re.compile(r"([^写改做弄搞看说])(?:完了|完成|完毕|结束)")
 """Names the activity that has ended."""
 
 Kind = Literal["lift", "retract", "permit", "waive", "obsolete", "finish", "change"]
@@ -77,6 +77,7 @@ def read(text: str) -> Reading:
 def _rules(parsed: list[Sentence]) -> Iterator[Found]:
     headed = after_order = after_errand = in_list = False
     scope: Scope = "always"
+    orders = any(Role.ORDER in sentence.roles for sentence in parsed)
     for i, sentence in enumerate(parsed):
         own = [clause.core for clause in sentence.clauses]
         following = [clause.core for later in parsed[i + 1 : i + 2] for clause in later.clauses[:3]]
@@ -86,7 +87,7 @@ def _rules(parsed: list[Sentence]) -> Iterator[Found]:
         about_fault = any(SIGNS.inquiry.search(core) or SIGNS.complaint.search(core) for core in own + following)
         if not any(SIGNS.dissent.search(core) for core in following):
             inherited = scope if sentence.item or listed else "always"
-            setting = Setting(listed, after_order, after_errand, about_fault, inherited)
+            setting = Setting(listed, after_order, after_errand, orders, about_fault, inherited)
             yield from rules_in(sentence.clauses, sentence.roles, setting)
         in_list = sentence.item
         if not sentence.item:
@@ -99,13 +100,13 @@ def _rules(parsed: list[Sentence]) -> Iterator[Found]:
 
 def _among_rules(parsed: list[Sentence], i: int) -> bool:
     """A list is of one kind: an item that says nothing of itself is like those beside it."""
-    beside = {role for other in parsed[max(0, i - 1) : i + 2] if other.item for role in other.roles}
+    beside = {role for other in parsed[max(0, i - 4) : i + 5] if other.item for role in other.roles}
     return bool(beside & set(RULES)) and not beside & {Role.ORDER, Role.FAULT}
 
 
 def _list_scope(intro: Sentence) -> Scope:
     """How long the items under this sentence hold."""
-    if any(SIGNS.for_task.search(clause.core) for clause in intro.clauses):
+    if any(SIGNS.for_task.search(clause.core) or SIGNS.spec_list.search(clause.core) for clause in intro.clauses):
         return "task"
     return "period" if any(SIGNS.for_period.search(clause.core) for clause in intro.clauses) else "always"
 
@@ -113,6 +114,8 @@ def _list_scope(intro: Sentence) -> Scope:
 def _remarks(text: str, said: Sequence[tuple[Clause, Role]]) -> Iterator[Remark]:
     for i, (clause, role) in enumerate(said):
         near = said[max(0, i - 2) : i + 3]
+        if i and SIGNS.discard.search(clause.core) and SIGNS.rule_word.search(said[i - 1][0].core):
+            clause, role = said[i - 1][0], Role.LIFT
         if role is Role.QUESTION or SIGNS.reaffirm.search(clause.core) or not (kind := _kind(clause, role)):
             continue
         if kind != "change" and any(SIGNS.once.search(other.core) for other, _ in said[max(0, i - 1) : i + 2]):
@@ -136,5 +139,5 @@ def _kind(clause: Clause, role: Role) -> Kind | None:
         return "permit"
     if role in (Role.OTHER, Role.ORDER) and DONE_WITH.search(clause.core):
         return "finish"
-    loose = role is Role.OTHER or (role is Role.ORDER and SIGNS.change.search(clause.core))
+    loose = role in (Role.OTHER, Role.GENERIC) or (role is Role.ORDER and SIGNS.change.search(clause.core))
     return "change" if loose and not is_single(clause) else None

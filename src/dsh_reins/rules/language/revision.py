@@ -24,7 +24,8 @@ _NUMBER = re.compile(
 )
 _USES = re.compile(r"\bus(?:e|ing)\b|\b(?:in|to|under|with|off|from)\b|[用走放从]", re.ASCII)
 # The opening of a rule that has room for one value: a second with the same opening replaces it.
-_FRAME = re.compile(r"call me|叫我|.{2,20}?(?:放|\b(?:go|goes|live|lives) in\b)", re.ASCII)
+_FRAME = re.compile(r"call me|叫我|.{2,20}?(?:放|[存用走](?= ?[a-z])|\b(?:go|goes|live|lives) in\b)", re.ASCII)
+_EMPHASIS = re.compile("以后|今后|一律|统一|全部|都|always ")
 _ACTS = topic("edit add write run install put")
 
 
@@ -75,12 +76,12 @@ def lifted(remark: Remark, said: str, rules: Sequence[Earlier], fresh: int | Non
     for place, ordinal in enumerate(_ORDINALS):
         if re.search(rf"(?<![a-z])(?:{ordinal})|(?:rule|number|规则) ?{place + 1}\b", core) and len(own) < 2:
             return (latest if len(latest) > 1 else list(range(len(rules))))[place : place + 1]
+    if not own and re.search(r"\b(?:both|two)\b|两条", core):
+        return list(range(len(rules)))[-2:]
     if (not own or SIGNS.rule_word.search(core)) and (named := _closest(topic(remark.around), rules)):
         return named
     if own or not (SIGNS.rule_word.search(core) or rules[-1].turn == fresh):
         return []
-    if re.search(r"\b(?:both|two)\b|两条", core):
-        return list(range(len(rules)))[-2:]
     return list(range(len(rules))) if _EVERY.search(core) and not _LAST.search(core) else latest[-1:]
 
 
@@ -170,7 +171,7 @@ def _same_matter(new: Gist, old: Gist) -> bool:
         return not mine or not theirs or 2 * len(mine & theirs) >= max(len(mine), len(theirs))
     shared = len(new.topic & old.topic)
     one_swap = shared and len(new.topic) - shared <= 1 and 1 <= len(old.topic) - shared <= 2
-    framed = _FRAME.match(new.words), _FRAME.match(old.words)
+    framed = _FRAME.match(_EMPHASIS.sub("", new.words)), _FRAME.match(_EMPHASIS.sub("", old.words))
     if framed[0] and framed[1] and framed[0][0] == framed[1][0]:
         return True
     return bool(one_swap and SIGNS.onward.search(new.words) and _USES.search(new.words) and _USES.search(old.words))

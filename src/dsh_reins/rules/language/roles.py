@@ -34,7 +34,7 @@ def role_of(clause: Clause) -> Role:
         return Role.QUESTION
     if SIGNS.lift.search(core) or SIGNS.retract.search(core):
         return Role.LIFT
-    if SIGNS.change.fullmatch(core.rstrip("了")) or SIGNS.rethink.fullmatch(core):
+    if SIGNS.change.fullmatch(core.removesuffix("一下").rstrip("了")) or SIGNS.rethink.fullmatch(core):
         return Role.OTHER
     if SIGNS.hearsay.search(core) and not _opens_with(core):
         return Role.HEARSAY

@@ -29,6 +29,8 @@ class Setting(Struct, frozen=True):
     after_order: bool = False
     after_errand: bool = False
     """It follows straight on an order to make something."""
+    orders: bool = False
+    """The message gives an order somewhere."""
     about_fault: bool = False
     scope: Scope = "always"
 
@@ -45,9 +47,23 @@ def roles_in(clauses: list[Clause]) -> list[Role]:
         elif roles[i] in _LOOSE and _recurs(clauses[i - 1], before, clause):
             roles[i] = Role.LASTING
     for i, role in enumerate(roles):
-        if role is Role.HEADING and (near := _announced(roles, i)) is not None and not is_single(clauses[near]):
+        near = _announced(roles, i) if role is Role.HEADING else None
+        if (
+            near is not None
+            and not is_single(clauses[near])
+            and not _only_placed(clauses[i], clauses[near], roles[near])
+        ):
             roles[near] = Role.LASTING
     return roles
+
+
+def _only_placed(heading: Clause, clause: Clause, role: Role) -> bool:
+    """ "In this repo, find the TODOs" and "by default, the server listens" state no rule."""
+    if not SIGNS.setting.search(heading.core) or role in RULES:
+        return False
+    if role is Role.ORDER:
+        return "next time" not in heading.core and "下次" not in heading.core and not SIGNS.general.search(clause.core)
+    return clause.core.isascii() and (clause.core.count(" ") < 2 or clause.core.startswith(("the ", "it ", "its ")))
 
 
 def is_single(clause: Clause) -> bool:
@@ -118,6 +134,10 @@ def _describes(clauses: list[Clause], roles: list[Role], i: int, setting: Settin
     after = [clause.whole for clause in clauses[i + 1 : i + 2]]
     if not addressed and any(SIGNS.complaint.search(words) or SIGNS.inquiry.search(words) for words in after):
         return not SIGNS.lasting.match(clauses[i].core)
+    words = clauses[i].core
+    supported = words.isascii() or setting.orders or SIGNS.quantified.search(words) or SIGNS.generic.search(words)
+    if roles[i] is Role.GENERIC and not supported:
+        return True  # A Chinese order often puts its object first, and the message has no other order.
     near = roles[max(0, i - 3) : i + 4]
     return roles[i] is Role.GENERIC and (setting.about_fault or Role.FAULT in near or Role.QUESTION in near)
 
@@ -164,14 +184,25 @@ def _scope(clauses: list[Clause], roles: list[Role], first: int, i: int, setting
     clause, role = clauses[i], roles[i]
     if SIGNS.onward.search(clause.core) or any(SIGNS.adverbial.search(c.core) for c in clauses[first:i]):
         return "always"
-    nearby = [c for k, c in enumerate(clauses[max(0, i - 3) : i + 2], max(0, i - 3)) if k == i or roles[k] in _SCOPING]
+    before = [clauses[k] for k in range(max(0, i - 3), i) if roles[k] in _SCOPING]
+    # A Chinese clause that follows a rule is more often its reason than its scope.
+    after = [
+        c
+        for c, r in zip(clauses[i + 1 : i + 2], roles[i + 1 :], strict=False)
+        if r in _SCOPING and (c.core.isascii() or "次" in c.core)
+    ]
+    nearby = [*before, clause, *after]
     limits = {limit_in(c.core) for c in (nearby if role is not Role.LASTING else clauses[first : i + 1])} - {"always"}
     if limits:
         return min(limits)
-    if role is Role.LASTING or SIGNS.shift.search(clause.whole) or SIGNS.shift.search(clauses[0].whole):
+    if SIGNS.shift.search(clause.whole) or SIGNS.shift.search(clauses[0].whole) or SIGNS.lasting.search(clause.core):
         return "always"
     if setting.scope != "always":
         return setting.scope
+    if SIGNS.passing.search(clause.core) and not (role is Role.BAN and SIGNS.guards.search(clause.core)):
+        return "task"
+    if role is Role.LASTING:
+        return "task" if setting.after_order and SIGNS.specifies.search(clause.core) else "always"
     beside_order = Role.ORDER in roles[max(0, i - 3) : i]
     if role is Role.BAN:
         detail = (beside_order or setting.after_errand) and not SIGNS.guards.search(clause.core)
