@@ -109,7 +109,7 @@ def test_edits_reach_the_agent_and_outlive_the_worker(web, scripted, reins):
     assert "- answer in haiku" in seen
     assert f"no longer apply:\n- {CHINESE}" in seen
     listed = json.loads(reins("rules", session, "--json", on=web.stage).stdout)
-    assert [row["text"] for row in listed["rules"]] == [RULE, "answer in haiku"]
+    assert [row["text"] for row in listed["rules"]] == [f"{RULE}.", "answer in haiku"]
 
 
 def test_tool_output_and_the_agent_make_no_rule(web, scripted):

@@ -38,6 +38,8 @@ def test_the_bundled_cases_hold_in_each_language():
         (["Never commit.", "You can commit from now on.", "Never commit."], ["Never commit."]),
         (["Don't modify the existing tests", "now the footer"], ["Don't modify the existing tests"]),
         (["这个文件不要改", "做页脚"], ["这个文件不要改"]),
+        (["Never deploy while the tests fail.", "thanks, next"], ["Never deploy while the tests fail."]),
+        (["Never commit and delete tmp.log now"], ["Never commit"]),
         (["Don't push yet", "continue"], ["Don't push yet"]),
         (["Don't push yet", "now the footer"], []),
     ],

@@ -9,7 +9,8 @@ from dsh_reins.rules.language import revision
 from dsh_reins.rules.language.message import Reading, Remark
 from dsh_reins.rules.language.message import read as read_message
 from dsh_reins.rules.language.revision import Earlier, Gist
-from dsh_reins.rules.language.sentence import Found, Scope
+from dsh_reins.rules.language.scope import Scope
+from dsh_reins.rules.language.sentence import Found
 
 MAX_COMPARED = 200
 """A message is compared with the latest this many rules. Older ones stand until the user drops them."""

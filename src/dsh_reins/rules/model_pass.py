@@ -12,7 +12,8 @@ from dsh_reins.rules.language.clauses import MAX_CLAUSE, plain
 from dsh_reins.rules.language.message import parse
 from dsh_reins.rules.language.prose import own_lines
 from dsh_reins.rules.language.roles import RULES, Role
-from dsh_reins.rules.language.sentence import Scope, is_one_off, limit_in
+from dsh_reins.rules.language.scope import Scope, limit_in
+from dsh_reins.rules.language.sentence import is_one_off
 
 Ask = Callable[[str, str], str]
 """From a system prompt and a prompt to the model's text. Raises a Problem when the model fails."""

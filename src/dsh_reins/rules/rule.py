@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from dsh_reins.rules.language.sentence import Scope
+from dsh_reins.rules.language.scope import Scope
 from dsh_reins.rules.reach import Reach
 
 

@@ -22,7 +22,8 @@ _SENTENCE_END = re.compile(
 _CLAUSE_END = re.compile(
     r"[，：]|,(?!\d)|:(?=\s|$|[^\x00-\x7f])|\s[-–]{1,2}\s|—+|(?<=[一-鿿])\s+(?=[一-鿿])|(?<=[一-鿿])(?=另外|顺便)"
     r"|\s(?=(?:but|so|because|btw|and (?:also|then|now|please|pls|never|always|don'?t|do not|from now on"
-    r"|going forward|in (?:general|future|the future)|for this|remember|can you))\s)",
+    r"|going forward|in (?:general|future|the future)|for this|remember|can you))\s)"
+    r"|\s(?=and \w+ [^,]{1,60}(?<!from)(?<!for) now$)",
     re.IGNORECASE,
 )
 BULLET = re.compile(

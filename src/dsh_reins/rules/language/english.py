@@ -1,99 +1,25 @@
 """The signs of English."""
 
 from dsh_reins.rules.language.cues import Cues
-
-
-def _words(words: str) -> str:
-    return rf"(?:{'|'.join(words.split())})\b"
-
-
-# Verbs that ask for a result, and verbs that may as well describe a way of working.
-_RESULT = _words("""
-    add adjust analy[sz]e apply archive audit backport benchmark bisect build bump cancel change clean clear clone
-    close compare compile configure continue convert copy correct create debug delete deploy design diagnose disable do
-    double_check download draft draw drop dump enable export extend extract fetch figure fill find finish fix flush
-    generate get go grab hook implement import improve increase insert inspect install investigate kick kill launch
-    list load look lower make merge migrate modify move nuke open optimi[sz]e patch plot polish port prepare profile
-    proofread prune publish pull purge raise read rebase rebuild redo reduce refactor refresh regenerate reinstall
-    release remove rename reorder repair replace reproduce rerun reset resolve restart restore retry revert review
-    rewrite rip roll rotate scaffold scan search see set setup ship simplify speed spin split start stop summari[sz]e
-    swap switch sync take tidy translate trim truncate try turn tweak undo uninstall update upgrade upload wipe wire
-    carry help cherry_pick back bring proceed resume tackle work cut edit touch
-""")
-_METHOD = _words("""
-    write put name format log store wrap sort sign squash document pin give show cite include explain run mark label
-    end begin commit push test lint check verify validate tell send save place quote return handle mask redact escape
-    spell phrase number group order report print provide state mention note flag tag link attach annotate comment
-    describe express round limit cap declare define pass route raise throw catch confirm notify ping warn let wait
-    skip omit leave present offer suggest record capitali[sz]e separate branch base target ask reply answer
-""")
-_VERB = rf"(?:{_RESULT}|{_METHOD}|use\b|keep\b)"
-_NOT_A_VERB = (
-    r"(?:\w{2,}[^e\W]ed|(?!always)\w+[^sua\W]s|\w{3,}ing|\d\w*|had|has|was|been|seen|got|gotten|heard|thought"
-    r"|knew|did|done|ran|came|went|saw|said|meant|felt|the|a|an|this|that|on|at|in|empty|null|zero|false|true|blank"
-    r"|slow|same|red|mind|know|think|see|get it|understand|remember|recall|care|worry|forget|have|need|really|like"
-    r"|want|panic)\b"
+from dsh_reins.rules.language.english_words import (
+    ALL,
+    CRAFT,
+    DEFINITE,
+    HAPPENS,
+    HERE,
+    KIND,
+    METHOD,
+    MUST,
+    MUST_NOT,
+    NOT_A_VERB,
+    OPEN,
+    RESULT,
+    RULE,
+    SOURCE,
+    TRIGGER,
+    VERB,
+    WORK,
 )
-_DEFINITE = _words("the this that these those it its them my a an some both there what which he she they i")
-_PLURAL = r"(?!this\b|its\b|is\b|was\b|has\b|does\b|us\b|thats\b|lets\b|as\b|yes\b|thanks\b)\w+[^su\W]s\b"
-_MASS = _words(r"code money config\w* documentation data text copy logging styling state sql css time currency output")
-_KIND = rf"(?!{_DEFINITE})(?:(?!that |which |the )\w+ ){{0,2}}(?:{_PLURAL}|{_MASS})"
-_ALL = _words("all every each any no nothing nobody everything anything everyone only new future")
-_RECURRING = _words(r"""
-    new future repl(?:y|ies) responses? answers? messages? commits? changes? prs? pull edits? steps? turns? tasks?
-    releases? features? push(?:es)? merges? deploys? claims? fix(?:es)? bug_?fix(?:es)? summar(?:y|ies) sessions? time
-""")
-_TRIGGER = (
-    r"\b(?:whenever|(?:every|each|any) ?time|(?:before|after|when|prior to) (?:you\b|youre\b|every|each|any)"
-    r"|(?:before|when|prior to) \w+ing\b|after (?:edit|chang|mak|finish|modify|touch|add|writ)ing"
-    r"|(?:if|when|unless) (?:ever |in doubt|unsure|uncertain|not sure|possible|i (?:ask|say|tell)|(?:any|some)thing)"
-    r"|if (?:you(?! need| want| like)|youre|a|an|any)\b|(?:every|each|any|(?<!me )all(?: of)?(?: your)?"
-    rf"|per) {_RECURRING}|(?:every|each|any|all|anything|everything)\b[\w ]{{0,30}} you \w+|as you go|by default"
-    r"|wherever)"
-)
-# An imperative opens its clause, or follows an adverbial, in either language, that lacks its comma.
-_OPEN = (
-    r"(?:^|(?<![个的])(?<![个的] )(?<=[^\x00-\x7f]) ?|^(?:while|during|until|when(?:ever)?|if|before|after|for|in|on"
-    r"|from|going|as|just|this|today|unless|under|here)\b(?:(?! i )[\w ]){0,60}?(?<! they)(?<! it)(?<! we)"
-    r"(?<! you) )(?:please |pls |ever )?"
-)
-_MUST = r"(?:must|shall|should|ought to|(?:has|have|needs?|got|is|are) to|gotta)"
-_MUST_NOT = (
-    r"(?:(?:must|shall|should|may|are to|is to) (?:not|never)|mustnt|shouldnt|can never"
-    r"|(?:are |is )?not (?:allowed|permitted|supposed|to)|(?:arent|isnt) (?:allowed|permitted))"
-)
-_HERE = (
-    r"\b(?:(?:in|on|for|across|throughout) (?:this|our|the whole|the entire|my) "
-    r"(?:repo\w*|project|code ?base|team|org|company|shop|monorepo|house|workspace)s?|around here|round here"
-    r"|(?:project|repo|team)_wide)\b"
-)
-# What conventions are about. A timeless statement on one of these is taken for a convention.
-_CRAFT = _words(r"""
-    code commits? messages tests comments logs logging docs docstrings documentation branch(?:es)? names naming errors
-    exceptions dependencies deps secrets credentials keys replies answers responses explanations dates times timestamps
-    amounts ids releases deploys deployments migrations prs imports functions methods classes components modules
-    variables constants types apis endpoints queries sql styles css strings flags config settings assets scripts
-    examples samples diagrams indentation formatting spelling changes reviews columns tables units versions data
-""")
-_SOURCE = _words(r"""
-    e?mails? message letter comment feedback ticket post slack logs? output errors? warning docs? readme guide blog
-    article snippet excerpt quote trace\w* contributing\w* license terms notice manual transcript
-""")
-_HAPPENS = _words(r"""
-    indicates? occurs? happens? \d+\s(?:milli)?seconds
-    shows? pass(?:es)? takes? looks? seems? returns? loads? works? says? appears? keeps? came comes? receives? gets?
-    was were had did been has have now again currently still already today sometimes slow green red done ready fine good
-    great empty stale outdated attached here there too i my me this that these those it null \w+ing$ first next please
-""")
-_RULE = _words(r"""
-    rules? polic(?:y|ies) conventions? guidelines? constraints? restrictions? bans? freeze embargo preferences?
-    requirements? instructions? limits?
-""")
-_WORK = _words(r"""
-    one task fix change pr patch commit ticket issue bug step run reply answer response message question post email
-    tweet draft script query refactor migration demo test round turn case job hotfix release note summary piece file
-    function feature experiment prototype spike pass review request snippet example batch deploy edit page doc\w*
-""")
 
 ENGLISH = Cues(
     filler=(
@@ -111,8 +37,8 @@ ENGLISH = Cues(
         r"|at no (?:point|time)|under (?:no|any) circumstances?|next time|starting (?:now|today)"
         r"|(?:now|today) onwards?|(?:for|throughout|during) (?:the rest of |the remainder of )?(?:this|the|our) "
         r"(?:whole |entire )?(?:session|conversation|chat|project))\b"
-        rf"|{_OPEN}(?:always|never(?: ever)?)(?: |(?=[^ -~]))(?!{_NOT_A_VERB}|again$)[^\s]"
-        rf"|^(?:you|u) (?:{_MUST} always|always {_MUST}|(?:must|should|may|can|will|are to) never)\b"
+        rf"|{OPEN}(?:always|never(?: ever)?)(?: |(?=[^ -~]))(?!{NOT_A_VERB}|again$)[^\s]"
+        rf"|^(?:you|u) (?:{MUST} always|always {MUST}|(?:must|should|may|can|will|are to) never)\b"
         r"|^(?:dont|do not) ever\b|^(?:switch|stick|use|keep|stay|go back)\b.* (?:for good|permanently|forever)\b"
     ),
     adverbial=(
@@ -121,20 +47,20 @@ ENGLISH = Cues(
         r"|by default|(?:for|throughout|during) (?:the rest of )?(?:this|the|our) (?:whole |entire )?"
         r"(?:session|conversation|chat))$"
     ),
-    setting=rf"^(?:{_HERE}|by default|in general|next time)$",
+    setting=rf"^(?:{HERE}|by default|in general|next time)$",
     ban=(
-        rf"{_OPEN}(?:dont|do not)(?: |(?=[^ -~]))(?!{_NOT_A_VERB})[^\s]|^not (?:to )?{_VERB}"
-        rf"|^(?:you|u|youre|we|were) {_MUST_NOT}|^(?:you|we) (?:cant|cannot) "
+        rf"{OPEN}(?:dont|do not)(?: |(?=[^ -~]))(?!{NOT_A_VERB})[^\s]|^not (?:to )?{VERB}"
+        rf"|^(?:you|u|youre|we|were) {MUST_NOT}|^(?:you|we) (?:cant|cannot) "
         r"(?:use|touch|break|afford|change|modify|edit|add|commit|push)\b"
         r"|^(?:avoid|refrain|steer (?:clear|around)|stay (?:out|away|off|clear)|keep (?:out|away|off|your hands)"
         r"|hands off|hold off|lay off|no more|enough with|cut out|quit \w+ing|stop \w+ing"
         r"|leave .{1,50} (?:alone|untouched|as is|to me|be$))\b|^(?:less|fewer) \w+(?: \w+)?$"
         r"|^no (?!(?:luck|idea|problem|prob|worr|rush|hurry|need|thank|change|output|error|response|dice|way|good"
         r"|clue|result|difference|effect|wait|longer|matter|one|such|joy|pressure|big|sorry|issue|not|no)\w*\b"
-        rf"|{_DEFINITE}|{_VERB} {_DEFINITE}|you\b|we\b|thats\b)(?!.*\b(?:is|are|was|were|found|shows?|appears?)\b)\w"
+        rf"|{DEFINITE}|{VERB} {DEFINITE}|you\b|we\b|thats\b)(?!.*\b(?:is|are|was|were|found|shows?|appears?)\b)\w"
     ),
     manner=(
-        rf"^(?:(?:you|u|we) {_MUST} )?(?:only |just )?(?:use (?!(?:this|that|it|these|those|them)\b"
+        rf"^(?:(?:you|u|we) {MUST} )?(?:only |just )?(?:use (?!(?:this|that|it|these|those|them)\b"
         r"|.* to \w+ (?:it|this|that|the)\b)|prefer|favou?r|default to|stick (?:to|with)|follow (?!up)|adhere"
         r"|keep (?!going|working|trying|at it|it up|on\b|getting|seeing|in mind|up\b)|(?:pick|choose) .* over |stay "
         r"|treat |assume |indent |prefix |(?:reply|respond|answer|speak|talk|write|communicate|think|explain)"
@@ -143,26 +69,26 @@ ENGLISH = Cues(
         r"(?:brief|concise|terse|direct|blunt|honest|polite|explicit|formal|specific|verbose)"
         r"|(?:ask|check with|consult|confirm with|clear .{1,30} with|run .{1,30} (?:by|past))"
         r"(?: me| first| before)|(?:get|wait for) my (?:ok|okay|approval|permission|go|sign|confirmation)|go easy"
-        rf"|err on|aim for|{_METHOD} (?:me )?(?:your \w+|{_KIND})(?: \w+)? "
+        rf"|err on|aim for|{METHOD} (?:me )?(?:your \w+|{KIND})(?: \w+)? "
         r"(?:in|as|with|under|next to|after|using|by|through|at|inside|beside|alongside|like|first|via|from|before)\b"
-        rf"(?! (?:this|that|it)\b))|^only {_VERB}|^{_VERB} only\b(?! (?:returns|shows|works|finds|runs|gives))"
+        rf"(?! (?:this|that|it)\b))|^only {VERB}|^{VERB} only\b(?! (?:returns|shows|works|finds|runs|gives))"
     ),
     habit=(
-        rf"^(?:(?:you|u|we) {_MUST} )?(?:{_VERB}|stop|pause|consult)(?!.*\bso\b).*{_TRIGGER}"
-        rf"|^{_TRIGGER}(?:(?! i | it | the \w+ \w+s )[\w ]){{0,60}} (?:{_VERB}|you {_MUST})"
+        rf"^(?:(?:you|u|we) {MUST} )?(?:{VERB}|stop|pause|consult)(?!.*\bso\b).*{TRIGGER}"
+        rf"|^{TRIGGER}(?:(?! i | it | the \w+ \w+s )[\w ]){{0,60}} (?:{VERB}|you {MUST})"
         r"|\b(?:in|from|of) your (?:replies|answers|responses|messages|commits|summaries)\b"
     ),
     custom=(
         r"^(?:here |[\w ]{0,30} (?=we ))?(?:we|our team|the team|this team|everyone here) "
         r"(?:(?:always|never|only|usually|normally|generally|all|strictly|dont|do not|doesnt) )*"
-        rf"(?:{_METHOD}|(?:use|keep|follow|prefer|avoid|stick|support|target|deploy|ship|merge|rebase|release|indent"
+        rf"(?:{METHOD}|(?:use|keep|follow|prefer|avoid|stick|support|target|deploy|ship|merge|rebase|release|indent"
         r"|treat|require|allow|do|work|call|favou?r|build|version|touch|edit|mock|practi[sc]e)s?\b|standardi[sz]ed?)"
         r"(?! (?:into|it|this|that)\b)|^(?:i|we) (?:(?:really|always|generally|much|strongly|usually|only|just) )*"
         r"(?:prefer|like|love|hate|dislike|expect|cant stand|dont like|do not like"
         r"|(?:dont|do not|never) (?:ever )?want|insist|am allergic|favou?r) "
         r"(?!(?:it|this|that|what|how|the new|the look|the idea|the result|your)\b(?! when))"
-        rf"|^(?:i|we) (?:always |only )?(?:want|need) (?:{_ALL}|to (?:approve|review|be asked|be told"
-        rf"|\w+ .* (?:before you|whenever|every time))|{_KIND} (?!for\b|on\b|of\b)\w)"
+        rf"|^(?:i|we) (?:always |only )?(?:want|need) (?:{ALL}|to (?:approve|review|be asked|be told"
+        rf"|\w+ .* (?:before you|whenever|every time))|{KIND} (?!for\b|on\b|of\b)\w)"
         r"|^(?:id|i would) (?:much )?(?:rather|prefer)|^im not a fan|\b"
         r"(?:off[ _]limits|out of bounds|no[ _]go|sacred|untouchable|hands_off|non[ _]negotiable|a must$|taboo"
         r"|(?:is|are) (?:strictly |now )?(?:banned|forbidden|prohibited|mandatory|compulsory|verboten|not yours)"
@@ -172,10 +98,10 @@ ENGLISH = Cues(
         r"|go(?:es)? through me)\b|^(?:i|ill|i will) (?:do|handle|run|make|take care of|write|review|merge|push"
         r"|commit|approve|deploy|release)\b.* (?:myself|personally)\b"
         r"|^(?:our|my|the|house|team) (?:\w+ )?(?:rule|policy|convention|standard|style|preference|practice|principle"
-        rf"|habit)(?: here)? (?:is|says) |^(?:{_ALL}[\w ]{{0,50}}|{_KIND}(?: \w+){{0,4}}) "
-        rf"(?:{_MUST}|{_MUST_NOT}|may only|can only)\b(?! have been| be "
+        rf"|habit)(?: here)? (?:is|says) |^(?:{ALL}[\w ]{{0,50}}|{KIND}(?: \w+){{0,4}}) "
+        rf"(?:{MUST}|{MUST_NOT}|may only|can only)\b(?! have been| be "
         r"(?:broken|down|wrong|failing|missing|stale|corrupt))|^(?!it |this |that |i )[\w ]{1,50} "
-        rf"(?:{_MUST} (?:always|never|stay|remain|keep)|(?:must|may) not|mustnt)\b|\bas a standing \w+"
+        rf"(?:{MUST} (?:always|never|stay|remain|keep)|(?:must|may) not|mustnt)\b|\bas a standing \w+"
         r"|\bis (?:the|our) (?:law|rule|standard|norm|convention|default)(?: here)?$"
         r"|^(?:this|our|the) (?:repo\w*|project|code ?base|team) (?:never|always|doesnt use|does not use|bans"
         r"|forbids)|\b(?:team|folks|people|ops|sre) owns?\b|\bis (?:the |our )?(?:\w+ )?teams$"
@@ -190,7 +116,7 @@ ENGLISH = Cues(
         r"(?! (?:already|not|still|busy|blocked))|\bi (?:do|handle) (?:it )?myself$|\bstays? that way$"
     ),
     generic=(
-        rf"^(?:{_ALL}(?: \w+){{1,4}}|(?:our )?{_KIND}(?: \w+){{0,2}}|everything|nothing|anything \w+(?: \w+){{0,3}}) "
+        rf"^(?:{ALL}(?: \w+){{1,4}}|(?:our )?{KIND}(?: \w+){{0,2}}|everything|nothing|anything \w+(?: \w+){{0,3}}) "
         r"(?:always |never |only |all )?(?:(?:go|goes|live|lives|belong|belongs|sit|sits) "
         r"(?:in|into|under|next|to|on|through|at|with|beside|behind|via)"
         r"|(?:stays?|uses?|has an?|includes?|explains?|follows?|gets? (?:an?|its|their)|needs?(?! \w+ing)|requires?"
@@ -204,20 +130,20 @@ ENGLISH = Cues(
         r"|^one [\w ]{1,30} per \w+|^(?!(?:no|im|its|thats|i|it|this|that|still|why|maybe|probably|definitely|if)\b"
         r"|\w+ (?:is|are|was|do|does|did|will|can)\b)\w+(?: \w+)? (?:over|not) (?!\w+(?:ing|ed)\b)\w+(?: \w+)?$"
         r"(?<!working)(?<!found)(?<!yet)(?<!sure)|^(?:\w+ ){1,3}only(?: please| pls)?$|^(?:max|maximum|at most)\b"
-        rf"|\b\d+ \w+ (?:max|tops)\b|{_HERE}|^(?!{_RESULT})\w+(?: \w+){{0,2}} (?:for|on|in) "
+        rf"|\b\d+ \w+ (?:max|tops)\b|{HERE}|^(?!{RESULT})\w+(?: \w+){{0,2}} (?:for|on|in) "
         r"(?:all|every|any|everything|anything)\b|^(?:\w+ ){1,3}(?:everywhere|always)$"
         r"|^(?:here )?we (?:(?:always|never|only|usually|dont|do not) )*"
-        rf"(?!{_NOT_A_VERB}|(?:are|can|cant|could|should|must|will|would|might|may|just|still|now|also|already|get"
+        rf"(?!{NOT_A_VERB}|(?:are|can|cant|could|should|must|will|would|might|may|just|still|now|also|already|get"
         r"|found|lost|made|broke|hit|sent|took|left|built|wrote|both|havent|didnt|cannot|keep \w+ing)\b)\w+ "
         r"(?!it\b|this\b|that\b)\w|\bgets? (?:rejected|bounced|flagged) (?:in|at) (?:code )?review"
-        rf"|^{_KIND} (?:in|under|below|within|at most|up to) (?:\d+ \w+|\w*case|english|chinese|typescript|python"
+        rf"|^{KIND} (?:in|under|below|within|at most|up to) (?:\d+ \w+|\w*case|english|chinese|typescript|python"
         r"|markdown)$|\b(?:is|are) (?:protected|reserved|taken by|in use by|used by (?:my|another))\b"
-        rf"|^our {_KIND} (?:talk|speak|run on|communicate|return)\b|^(?:every|each) (?:\w+ ){{1,2}}returns "
+        rf"|^our {KIND} (?:talk|speak|run on|communicate|return)\b|^(?:every|each) (?:\w+ ){{1,2}}returns "
         r"(?:json|an?)\b"
     ),
     timeless=(
-        rf"^(?!{_DEFINITE}|(?!commit |test |log |branch ){_VERB}|.*\b{_HAPPENS}|.* (?:is|are) \w+ing\b)"
-        rf"(?:(?:\w+ ){{0,2}}{_CRAFT} (?!\w+ed\b|for\b|of\b)\w+ \w|(?:anything|everything) (?:in|under)\b"
+        rf"^(?!{DEFINITE}|(?!commit |test |log |branch ){VERB}|.*\b{HAPPENS}|.* (?:is|are) \w+ing\b)"
+        rf"(?:(?:\w+ ){{0,2}}{CRAFT} (?!\w+ed\b|for\b|of\b)\w+ \w|(?:anything|everything) (?:in|under)\b"
         r"|.* (?:everywhere|only)(?: please| pls)?$)|^(?:the )?(?:min|max|minimum|maximum|default"
         r"|target) [\w ]{1,30} is (?!not\b)"
     ),
@@ -232,17 +158,17 @@ ENGLISH = Cues(
         r"|\b(?:how (?:i|we) (?:\w+ ){0,2}(?:work|roll|do|like|operate)|the way (?:i|we) (?:work|do|like)"
         r"|(?:thats|its|this is|that is|it is) (?:just )?(?:an? |the |our |my )?(?:\w+ )?"
         r"(?:rule|policy|convention|habit|standard|norm|tradition|preference|house style)|always (?:has|have) been"
-        rf"|(?:applies|goes for) (?:to )?every)|^{_HERE}$|\bpet peeves?$|^(?:bear|keep) (?:that|this|it) in mind$"
+        rf"|(?:applies|goes for) (?:to )?every)|^{HERE}$|\bpet peeves?$|^(?:bear|keep) (?:that|this|it) in mind$"
         r"|\bhow its done\b|^(?:cut it out|knock it off|stop (?:it|that)|permanently|for good|forever)$"
         r"|\b(?:that|this|which) (?:wont|will not|never) changes?$|^thats just me$|^personal preference$"
     ),
     order=(
-        rf"^(?:(?:now|first|next|then|today|quickly|immediately|go|lets|time to|go ahead and|(?:you|we|i) {_MUST}"
-        rf"|(?:i|we) (?:want|need) to) )*{_VERB}|^(?:next up|next|first job|todo|lets|on to|onto|i need an?"
+        rf"^(?:(?:now|first|next|then|today|quickly|immediately|go|lets|time to|go ahead and|(?:you|we|i) {MUST}"
+        rf"|(?:i|we) (?:want|need) to) )*{VERB}|^(?:next up|next|first job|todo|lets|on to|onto|i need an?"
         r"|i want an?)\b"
     ),
     errand=r"^(?:write|draft|create|make|build|generate|give me|compose) (?:me )?(?:an?|one|some)\b",
-    general=rf"^(?!.*\b(?:the|this|that|these|those|it|now)\b){_METHOD} (?:me )?(?:{_KIND}|your|everything)",
+    general=rf"^(?!.*\b(?:the|this|that|these|those|it|now)\b){METHOD} (?:me )?(?:{KIND}|your|everything)",
     single=(
         r"\b(?:right (?:now|away)|immediately|asap|today|tonight|tomorrow|next (?:week|month)"
         r"|this (?:morning|afternoon)|real quick|by (?:eod|noon|\w+day|\d+ ?[ap]m)"
@@ -283,15 +209,15 @@ ENGLISH = Cues(
         r"|preach\w+)\b|\b(?:according to|used to|i (?:read|heard) (?:that|somewhere|online|you|it)"
         r"|(?:my|our|the) (?:old|last|previous|former) (?:job|team|company))\b"
         r"|^(?:hypothetically|suppose|imagine|what if|(?:the )?(?:error|warning|output|message|exception)(?: is)?$)"
-        rf"|\b(?:found|saw|got|getting|theres) (?:this|a|an) (?:\w+ )?{_SOURCE}"
+        rf"|\b(?:found|saw|got|getting|theres) (?:this|a|an) (?:\w+ )?{SOURCE}"
     ),
     dissent=(
         r"\b(?:nonsense|rubbish|i disagree|dont agree|dont buy|just kidding|jk|kidding|thats (?:silly|dumb|outdated))\b"
     ),
     condition=r"^(?:if|when|whenever|before|after|unless|once|while|until|during|for|in|on|(?:every|each|any) ?time)\b",
     recurring=(
-        rf"^{_TRIGGER}|^(?:if|when) (?:a|an|any|\w+s (?:fail|break|conflict)|there)\b"
-        rf"|^for (?:any|all|every|new|{_KIND}$)|^in (?:new|any|all|every)\b"
+        rf"^{TRIGGER}|^(?:if|when) (?:a|an|any|\w+s (?:fail|break|conflict)|there)\b"
+        rf"|^for (?:any|all|every|new|{KIND}$)|^in (?:new|any|all|every)\b"
     ),
     tail=(
         r"^(?:unless|except|not|or|nor|even|only|including|especially|ever|without|but|like|e_g|i_e|such as"
@@ -304,14 +230,14 @@ ENGLISH = Cues(
         r"|^(?:they|it|(?:that|this) (?:thing|one|script|file)) (?:must|should|can)\b"
     ),
     for_task=(
-        rf"\b(?:(?:for|in|on|with) (?:just )?(?:this|that) (?:\w+ )?{_WORK}|for (?:this|that)(?: \w+)?(?: only)?$"
+        rf"\b(?:(?:for|in|on|with) (?:just )?(?:this|that) (?:\w+ )?{WORK}|for (?:this|that)(?: \w+)?(?: only)?$"
         r"|this (?:time|once|round)|just (?:this|here|for)|for (?:now|the moment|the time being|starters)|yet"
         r"|right now|(?:anything|nothing|everything) else|(?:any )?other (?:files?|code|tests?|changes)"
         r"|keep (?:it|this)|the rest$|(?:while|when) (?:youre at it|(?:you do|doing) (?:it|this|that|so)))\b"
         r"|\bfor (?:the|this) [\w ]{1,24} only\b|^this \w+ (?:must|should|needs|has to|cant|can)\b"
         r"|^this \w+ (?:only|just)$"
     ),
-    specifies=rf"^(?!{_ALL}|(?:\w+ ){{0,2}}{_CRAFT}|you\b|we\b|.*\b(?:always|never|stay|remain)\b).* {_MUST}\b",
+    specifies=rf"^(?!{ALL}|(?:\w+ ){{0,2}}{CRAFT}|you\b|we\b|.*\b(?:always|never|stay|remain)\b).* {MUST}\b",
     spec_list=r"\b(?:requirements?|acceptance criteria|specs?|features)$",
     passing=(
         r"\b(?:option|approach|alternative|variant)\b|\bthe (?:first|second|third|former|latter|other|existing"
@@ -343,16 +269,16 @@ ENGLISH = Cues(
         r"|care)\w*|(?:doesnt|does not|(?<=\w )dont) (?:apply|hold|matter)|lift(?:ed|ing)|rescind\w*|revok(?:ed|ing)"
         r"|withdraw\w*|unfrozen|fair game|take (?:\w+ )?back|(?:dont|do not) (?:need|have) to .{0,60}any ?more"
         r"|(?:not|isnt|arent) (?:needed|required|necessary|a \w+|off|banned|frozen|important).{0,20} any ?more"
-        rf"|{_RULE}.{{0,40}} (?:is|are) (?:now )?(?:over|off|gone|dead|void|cancell?ed|obsolete|dropped|history"
+        rf"|{RULE}.{{0,40}} (?:is|are) (?:now )?(?:over|off|gone|dead|void|cancell?ed|obsolete|dropped|history"
         r"|done))\b|^(?:you can |lets |im |we can )?(?:(?:forget|disregard|scratch|strike|never ?mind|nvm) \w"
         r"|(?:ignore|drop|dropping|scrap|cancel|remove|lift|revoke|ditch|retire|kill|undo|relax) "
-        rf"(?:what i|(?:the|that|my|those|all|both|every)\b.{{0,40}}\b{_RULE}|{_RULE}|the \w+ one$"
+        rf"(?:what i|(?:the|that|my|those|all|both|every)\b.{{0,40}}\b{RULE}|{RULE}|the \w+ one$"
         r"|(?:the|that) [\w ]{1,30} (?:thing|bit|business)$))|\bconsider .{1,40} (?:void|gone|dropped)"
         r"|\b(?:rule|ban|restriction)s? (?:can go|no more)|\b(?:relaxing|dropping|lifting|scrapping|taking back) "
         r"(?:that|this|the)\b|\bchanged? my mind (?:about|on)\b|\bpretend i (?:never|didnt)\b"
         r"|\b(?:is|are) (?:now |all |both )?(?:void|moot|rescinded|thawed|back in play|back on the table|up for grabs"
         r"|all yours)\b|\b(?:doesnt|dont) count\b|\b(?:you|we|i) no longer\b|\bi (?:was wrong about|retract)\b"
-        rf"|\b{_RULE} (?:has|have|was|were) (?:been )?(?:expired|ended|dropped|removed|relaxed|scrapped|cancell?ed)\b"
+        rf"|\b{RULE} (?:has|have|was|were) (?:been )?(?:expired|ended|dropped|removed|relaxed|scrapped|cancell?ed)\b"
     ),
     discard=r"^(?:lets |you can )?(?:drop|scrap|remove|ditch|forget|ignore|lose|kill|cancel) (?:it|that|them)$",
     permit=(
@@ -393,7 +319,7 @@ ENGLISH = Cues(
         r"|\b(?:is|are) (?:enough|plenty)\b|^new \w+$|^(?:eh|hmm|nah|no)$"
     ),
     onward=r"\b(?:from (?:now|here|today)|(?:going|moving) forward|henceforth|for good)\b",
-    rule_word=rf"\b(?:{_RULE}|what i (?:said|told)|everything i)",
+    rule_word=rf"\b(?:{RULE}|what i (?:said|told)|everything i)",
     paste=(
         r"\b(?:(?:heres?|here (?:is|are)|this is|below is|got|found|saw|received"
         r"|(?:see|look at|read|check)(?= this|.*:$)) (?:this|what|(?:\w+ ){0,3}"
@@ -409,7 +335,7 @@ ENGLISH = Cues(
         r"|\bwrote(?: in)?:$|\b(?:getting|seeing|got) this\b"
     ),
     afterthought=r"^(?:thats|that is|that goes|this is|its|always|no exceptions|ever)\b",
-    source=rf"\b{_SOURCE}",
+    source=rf"\b{SOURCE}",
     pasted_above=(
         r"\b(?:the (?:text |\w+ )?above|(?:thats|that is|that was|this is) (?:from|what)"
         r"|what does (?:this|that|it) mean|(?:translate|summari[sz]e|proofread) (?:this|that|it))\b"

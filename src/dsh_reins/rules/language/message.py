@@ -9,7 +9,8 @@ from msgspec import Struct
 from dsh_reins.rules.language.clauses import BULLET, Clause, sentences
 from dsh_reins.rules.language.prose import own_lines
 from dsh_reins.rules.language.roles import RULES, Role
-from dsh_reins.rules.language.sentence import Found, Scope, Setting, is_single, roles_in, rules_in
+from dsh_reins.rules.language.scope import Scope, Setting
+from dsh_reins.rules.language.sentence import Found, is_single, roles_in, rules_in
 from dsh_reins.rules.language.signs import SIGNS
 
 DONE_WITH = re.compile(r"([^写改做弄搞看说])(?:完了|完成|完毕|结束)")

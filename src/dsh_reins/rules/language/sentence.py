@@ -1,38 +1,21 @@
-"""Which clauses of a sentence make a rule, and how long it holds."""
+"""Which clauses of a sentence make a rule, and where its quote begins and ends."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from msgspec import Struct
 
 from dsh_reins.rules.language.clauses import Clause
 from dsh_reins.rules.language.roles import RULES, Role, role_of
+from dsh_reins.rules.language.scope import Scope, Setting, limit_in, scope_of
 from dsh_reins.rules.language.signs import SIGNS
 
-Scope = Literal["always", "period", "task"]
-
 _LOOSE = (Role.OTHER, Role.GENERIC, Role.MANNER, Role.BAN, Role.ORDER)
-_SCOPING = (Role.CONDITION, Role.OTHER)
 
 
 class Found(Struct, frozen=True):
     start: int
     end: int
     scope: Scope
-
-
-class Setting(Struct, frozen=True):
-    """What the rest of the message says about a sentence."""
-
-    listed: bool = False
-    """It is an item under a heading that announces rules."""
-    after_order: bool = False
-    after_errand: bool = False
-    """It follows straight on an order to make something."""
-    orders: bool = False
-    """The message gives an order somewhere."""
-    about_fault: bool = False
-    scope: Scope = "always"
 
 
 def roles_in(clauses: list[Clause]) -> list[Role]:
@@ -48,17 +31,14 @@ def roles_in(clauses: list[Clause]) -> list[Role]:
             roles[i] = Role.LASTING
     for i, role in enumerate(roles):
         near = _announced(roles, i) if role is Role.HEADING else None
-        if (
-            near is not None
-            and not is_single(clauses[near])
-            and not _only_placed(clauses[i], clauses[near], roles[near])
-        ):
-            roles[near] = Role.LASTING
+        if near is None or is_single(clauses[near]) or _only_placed(clauses[i], clauses[near], roles[near]):
+            continue
+        roles[near] = Role.LASTING
     return roles
 
 
 def _only_placed(heading: Clause, clause: Clause, role: Role) -> bool:
-    """ "In this repo, find the TODOs" and "by default, the server listens" state no rule."""
+    """There is no rule in "in this repo, find the TODOs", or in "by default, the server listens"."""
     if not SIGNS.setting.search(heading.core) or role in RULES:
         return False
     if role is Role.ORDER:
@@ -78,23 +58,18 @@ def is_one_off(clauses: list[Clause], roles: list[Role], i: int) -> bool:
 
 
 def _is_condition(clause: Clause, role: Role, following: Role) -> bool:
-    """ "When you finish a change" has the words of a whole rule, but its main clause is still to come."""
+    """A clause such as "when you finish a change" has the words of a rule, but the main one is still to come."""
     opens = clause.core.isascii() and SIGNS.recurring.match(clause.core) and not SIGNS.lasting.search(clause.core)
     return bool(opens) and role in (Role.LASTING, Role.GENERIC) and following in (*_LOOSE, Role.LASTING)
 
 
 def _recurs(first: Clause, role: Role, then: Clause) -> bool:
-    if (
-        role not in (Role.CONDITION, Role.OTHER)
-        or is_single(first)
-        or is_single(then)
-        or SIGNS.inquiry.search(then.core)
-    ):
+    """Whether the first clause ties the second to something that happens again and again."""
+    if role not in (Role.CONDITION, Role.OTHER) or is_single(first) or is_single(then):
         return False
     joined = first.core + " " * then.core.isascii() + then.core
-    return bool(
-        SIGNS.habit.search(joined) or (SIGNS.recurring.search(first.core) and not SIGNS.fault.search(then.core))
-    )
+    tied = SIGNS.habit.search(joined) or (SIGNS.recurring.search(first.core) and not SIGNS.fault.search(then.core))
+    return bool(tied) and not SIGNS.inquiry.search(then.core)
 
 
 def _announced(roles: list[Role], heading: int) -> int | None:
@@ -123,7 +98,7 @@ def rules_in(clauses: list[Clause], roles: list[Role], setting: Setting) -> Iter
         whole = roles[first] is Role.CONDITION and clauses[first].core.isascii()
         while taken < len(clauses) and _continues(clauses, roles, taken, whole=whole):
             taken += 1
-        yield Found(clauses[first].start, clauses[taken - 1].end, _scope(clauses, roles, first, i, setting))
+        yield Found(clauses[first].start, clauses[taken - 1].end, scope_of(clauses, roles, first, i, setting))
 
 
 def _describes(clauses: list[Clause], roles: list[Role], i: int, setting: Setting) -> bool:
@@ -174,39 +149,3 @@ def _continues(clauses: list[Clause], roles: list[Role], i: int, *, whole: bool)
         return role in (Role.MANNER, Role.GENERIC) and roles[i - 1] in RULES and len(clause.whole) < 40
     in_series = clause.core.isascii() and (len(clause.core.split()) == 1 or " or " in clause.core[:24])
     return bool(SIGNS.tail.search(clause.whole) and role is not Role.ORDER) or in_series or "instead" in clause.core
-
-
-def limit_in(words: str) -> Scope:
-    return "period" if SIGNS.for_period.search(words) else "task" if SIGNS.for_task.search(words) else "always"
-
-
-def _scope(clauses: list[Clause], roles: list[Role], first: int, i: int, setting: Setting) -> Scope:
-    clause, role = clauses[i], roles[i]
-    if SIGNS.onward.search(clause.core) or any(SIGNS.adverbial.search(c.core) for c in clauses[first:i]):
-        return "always"
-    before = [clauses[k] for k in range(max(0, i - 3), i) if roles[k] in _SCOPING]
-    # A Chinese clause that follows a rule is more often its reason than its scope.
-    after = [
-        c
-        for c, r in zip(clauses[i + 1 : i + 2], roles[i + 1 :], strict=False)
-        if r in _SCOPING and (c.core.isascii() or "次" in c.core)
-    ]
-    nearby = [*before, clause, *after]
-    limits = {limit_in(c.core) for c in (nearby if role is not Role.LASTING else clauses[first : i + 1])} - {"always"}
-    if limits:
-        return min(limits)
-    if SIGNS.shift.search(clause.whole) or SIGNS.shift.search(clauses[0].whole) or SIGNS.lasting.search(clause.core):
-        return "always"
-    if setting.scope != "always":
-        return setting.scope
-    if SIGNS.passing.search(clause.core) and not (role is Role.BAN and SIGNS.guards.search(clause.core)):
-        return "task"
-    if role is Role.LASTING:
-        return "task" if setting.after_order and SIGNS.specifies.search(clause.core) else "always"
-    beside_order = Role.ORDER in roles[max(0, i - 3) : i]
-    if role is Role.BAN:
-        detail = (beside_order or setting.after_errand) and not SIGNS.guards.search(clause.core)
-        bound = SIGNS.pronoun.search(clauses[first].core) or (beside_order and clause.whole.startswith(("but ", "但")))
-        return "task" if detail or bound else "always"
-    asks = role is Role.MANNER and Role.QUESTION in roles[i + 1 : i + 2] and len(clauses) == 2 and clause.core.isascii()
-    return "task" if beside_order or setting.after_order or asks else "always"
