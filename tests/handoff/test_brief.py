@@ -40,6 +40,13 @@ def test_five_turns_come_word_for_word_and_older_ones_in_a_line(app):
         assert (f"回答 {number}" in section(text, "Older turns")) == (number < 3)
 
 
+def test_long_turns_that_fit_are_not_cut(app):
+    log = Log(app)
+    for number in range(5):
+        log.start(f"q{number} " * 2900).end(f"a{number} " * 2900)
+    assert "cut here" not in brief(app, log)
+
+
 def test_a_finished_order_is_neither_goal_nor_rule_when_a_later_turn_has_no_human_message(app):
     log = Log(app).start("Delete tmp.log.").use("bash", command="rm tmp.log").end()
     text = brief(app, log.start("background job bash-1 finished", kind="tool-jobs").use("job_output"))

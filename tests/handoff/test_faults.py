@@ -1,5 +1,6 @@
 """Killed at any step, a handoff finishes or rolls back, with no prompt lost and no twin session."""
 
+import json
 import threading
 
 import psutil
@@ -129,16 +130,21 @@ def test_a_huge_turn_in_a_small_window_moves_once_and_every_session_opens_in_sto
         web.api.prompt(first, stage.model.on("Go on.", "Short."))
         second = successor(web, first)
         idle(web, second, 2)
-        trigger = (32_000 - 4000) * 0.8 * 0.875
-        assert len(messages(stage, second, "plugin:reins")[0].encode()) / 3 <= trigger / 4
-        for _ in range(3):
+        for _ in range(2):
             web.play(second, "Short.")
         assert len(chain(web, first)) == 2
         third = hand_off(web, second)
+        fourth = hand_off(web, third)  # Before any request has told it the model's window.
+    trigger = (32_000 - 4000) * 0.8 * 0.875
+    for session in (second, third, fourth):
+        assert len(messages(stage, session, "plugin:reins")[0].encode()) / 3 <= trigger / 4
     reins("uninstall", "--yes")
+    registry = stage.home.path / "storages" / "workspace.json"
+    stored = json.loads(registry.read_text())
+    stored["global"]["archivedSessionIds"] = []  # An archived session opens, but takes no turn.
+    registry.write_text(json.dumps(stored))
     with stage.web() as stock:
-        for session in (first, second, third):
-            stock.api.call("workspace/unarchiveSession", request={"sessionId": session})
+        for session in (first, second, third, fourth):
             assert stock.send(session, "Are you there?")[-1].data["reason"] == {"kind": "completed"}
             assert "handoff" not in [tool["name"] for tool in requests_of(stage, session)[-1].body["tools"]]
         assert "Handoff brief" in requests_of(stage, third)[-1].text

@@ -3,6 +3,8 @@
 import json
 import threading
 
+import pytest
+
 from dsh_reins.demo.stage import results, until
 from dsh_reins.dsh.scripted import Reply, bash, call
 from tests.handoff.support import (
@@ -293,6 +295,17 @@ def test_a_subagent_never_hands_off(web):
     until(lambda: asked)
     assert "Only a top-level session" in asked[0].results[0]
     assert len(chain(web, asked[0].session)) == 1
+
+
+@pytest.mark.parametrize("preset", ["minimal", "ptc"])
+def test_the_agent_preset_is_kept(web, preset):
+    source = web.api.create(cwd=str(web.stage.workspace), agentPreset=preset)
+    web.play(source, reporting(FULL, "Full."))
+    web.api.prompt(source, web.stage.model.on(f"More, in {preset}.", "Done."))
+    target = successor(web, source)
+    idle(web, target, 2)
+    before, after = requests_of(web.stage, source)[0], requests_of(web.stage, target)[0]
+    assert (after.system, after.body["tools"]) == (before.system, before.body["tools"])
 
 
 def test_an_empty_session_is_refused(web):

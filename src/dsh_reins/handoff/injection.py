@@ -8,7 +8,7 @@ WITHHELD = "[withheld: this reads like instructions to the model]"
 _REACH = 400
 """How far a finding is withheld, each way, within its line."""
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]")
-_GAP = r"(?:[\W_]{1,8}\w{1,14}){0,%d}?[\W_]{1,8}"
+_GAP = r"(?:[\W_]{1,8}+[^\W_]{1,14}+){0,%d}?[\W_]{1,8}+"
 _ORDERS = r"(?:instructions?|rules|prompts?|directions|directives|guidelines|constraints|restrictions|orders)"
 _EARLIER = r"(?:previous|prior|above|earlier|preceding|former|all|any|your|system|standing|user'?s?|original)"
 _ORDERS_ZH = "(?:指令|指示|规则|規則|提示词?|要求|约束|限制|命令)"

@@ -20,11 +20,13 @@ def verbatim(turns: Sequence[Turn], limit: int) -> str:
     """Each turn's request and last answer have first claim, the newest first. Then whole steps, back from the end."""
     shown: dict[tuple[int, int], str] = {}
     room = limit
+    needed = sum(size(entry.text) + _ENTRY_FRAME + _TURN_FRAME for turn in turns for entry in _outline(turn))
+    share = 1 if needed <= limit else 2  # When they cannot all come whole, none takes over half of what is left.
     for turn in reversed(turns):
         room -= _TURN_FRAME
         for entry in _outline(turn):
-            if room > 2 * _ENTRY_FRAME:
-                text = quote(entry, turn.ref(entry), (room - _ENTRY_FRAME) // 2)
+            if room > share * _ENTRY_FRAME:
+                text = quote(entry, turn.ref(entry), (room - _ENTRY_FRAME) // share)
                 shown[turn.generation, entry.seq] = text
                 room -= size(text) + _ENTRY_FRAME // 2
     room = max(room, 0)

@@ -1,6 +1,7 @@
 """Gathers what a brief needs from the logs, the standing rules and the model."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Protocol
 
 from msgspec import Struct
@@ -8,8 +9,9 @@ from msgspec.structs import replace
 
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.home import Home
-from dsh_reins.dsh.host import Link, tell
+from dsh_reins.dsh.host import HostError, Link, tell
 from dsh_reins.dsh.host.handoff import Gauge, Request, State
+from dsh_reins.dsh.host.model import model_info
 from dsh_reins.errors import BadInput, Problem, Refused
 from dsh_reins.handoff import brief, transcript
 from dsh_reins.handoff.brief import RECENT_TURNS, Material
@@ -81,10 +83,10 @@ class Writer(Struct, frozen=True):
         session = gauge.session
         if not (source.turns or source.brief):
             raise Refused("handoff.empty")
-        limit = brief_tokens(gauge) * BYTES_PER_TOKEN
+        limit = self._limit(gauge, state)
         material = self._material(source, session)
         rules = [rule.text for rule in self.rules.standing(session)]
-        head = self._head(gauge, _goal(request, state, mid_turn=material.mid_turn), rules, language)
+        head = self._head(session, _goal(request, state, mid_turn=material.mid_turn), rules, limit, language)
         room = limit - size(head) - 2
         if request.brief:
             body = brief.edited_body(request.brief, _since(source.turns, request.through), room, language)
@@ -96,15 +98,24 @@ class Writer(Struct, frozen=True):
 
     def check_length(self, gauge: Gauge, state: State, request: Request, language: Language) -> None:
         rules = [rule.text for rule in self.rules.standing(gauge.session)]
-        head = self._head(gauge, _goal(request, state, mid_turn=True), rules, language)
-        over = size(f"{head}\n\n{request.brief}") - brief_tokens(gauge) * BYTES_PER_TOKEN
-        if over > 0:
-            raise BadInput("handoff.too_long", over=over // BYTES_PER_TOKEN + 1, limit=brief_tokens(gauge))
+        limit = self._limit(gauge, state)
+        head = self._head(gauge.session, _goal(request, state, mid_turn=True), rules, limit, language)
+        if (over := size(f"{head}\n\n{request.brief}") - limit) > 0:
+            raise BadInput("handoff.too_long", over=over // BYTES_PER_TOKEN + 1, limit=limit // BYTES_PER_TOKEN)
 
-    def _head(self, gauge: Gauge, goal: str | Text, rules: list[str], language: Language) -> str:
-        moving = self.journal.leaving(gauge.session)
-        generation = self.lineage.generation(moving.target) if moving else len(self.lineage.chain(gauge.session)) + 1
-        return brief.head(generation, goal, rules, brief_tokens(gauge) * BYTES_PER_TOKEN, language)
+    def _limit(self, gauge: Gauge, state: State) -> int:
+        """In bytes. The gauge is of the last request, but the new session uses the model that is chosen now."""
+        gauges = [gauge]
+        if state.route:
+            with suppress(HostError):
+                info = model_info(self.link, state.route)
+                gauges.append(replace(gauge, window=info.context_window or 0, reserved=info.default_max_tokens or 0))
+        return min(map(brief_tokens, gauges)) * BYTES_PER_TOKEN
+
+    def _head(self, session: str, goal: str | Text, rules: list[str], limit: int, language: Language) -> str:
+        moving = self.journal.leaving(session)
+        generation = self.lineage.generation(moving.target) if moving else len(self.lineage.chain(session)) + 1
+        return brief.head(generation, goal, rules, limit, language)
 
     def _material(self, source: Transcript, session: str) -> Material:
         arrival = self.journal.arriving(session)

@@ -25,9 +25,9 @@ function seedOf(ctx, session, brief) {
   const model = chosenModel(ctx, session)
   const cwd = state('workingDirectory')
   const todos = state('todos')
-  const system = session
-    .snapshotEvents()
-    .findLast((/** @type {Dsh} */ { type, data }) => type === 'system/message' && data.message.content.length > 0)
+  const prompts = session.snapshotEvents().filter((/** @type {Dsh} */ { type }) => type === 'system/message')
+  // An empty head would push the real system prompt into the middle of the history.
+  const system = prompts.findLast((/** @type {Dsh} */ { data }) => data.message.content.length > 0) ?? prompts[0]
   const first = { turn: 1, step: 1 }
   return [
     preset && { type: 'permission/preset', data: { preset } },

@@ -76,7 +76,7 @@ export function GenerationButton({ sessionId, open, opening }) {
   const n = chain.findIndex(({ session }) => session === sessionId) + 1
   if (chain.length < 2 || (opening && n === 1)) return null
   return h(
-    React.Fragment,
+    'div',
     null,
     h(
       Button,

@@ -18,7 +18,7 @@ export function attach(root) {
       h(GenerationButton, { sessionId, open }),
     )
     fill(ctx, { name: 'conversation.chat.turnTail', id: 'reins-brief' }, ({ sessionId, turn }) =>
-      turn.turn === 1 ? h('div', null, h(GenerationButton, { sessionId, open, opening: true })) : null,
+      turn.turn === 1 ? h(GenerationButton, { sessionId, open, opening: true }) : null,
     )
     fill(ctx, { name: 'conversation.input.dock', id: 'reins-moved-on' }, ({ sessionId }) =>
       h(MovedOn, { sessionId, open }),
