@@ -28,8 +28,8 @@ TEXTS: Table = {
         "列出配置档的快照，最新的在前。\n\n\b\n示例：\n  reins plugins snapshots",
     ),
     "help_rollback": (
-        "Put the profile back as it was, offline.\n\nWith no ID, it goes to the newest other state that is known to have started.\n\n\b\nExamples:\n  reins plugins rollback\n  reins plugins rollback --undo",
-        "把配置档恢复到先前的状态，无需联网。\n\n不指定 ID 时，回到最近一个确认能启动的其他状态。\n\n\b\n示例：\n  reins plugins rollback\n  reins plugins rollback --undo",
+        "Put the profile back as it was, offline.\n\nWith no ID, it goes to the last good profile, or to before a later add or remove.\n\n\b\nExamples:\n  reins plugins rollback\n  reins plugins rollback --undo",
+        "把配置档恢复到先前的状态，无需联网。\n\n不指定 ID 时，回到最近可用的配置档；若之后有过安装或移除，则回到该操作之前。\n\n\b\n示例：\n  reins plugins rollback\n  reins plugins rollback --undo",
     ),
     "help_bisect": (
         "Find the plugins or patch rows that break the profile.\n\nOnly copies of the profile are run. Exits 1 if anything is found.\n\n\b\nExample:\n  reins plugins bisect --set-aside",
@@ -330,6 +330,15 @@ TEXTS: Table = {
         "请检查插件的钩子（每个都必须返回 next()）和提示词片段（用到的变量都必须存在）。",
     ),
     "fault_turn_tool": ("A call of a built-in tool fails: {error}", "内置工具调用失败：{error}"),
+    "hook_stuck": (
+        "The `{event}` hook of {owner} never returns. {cause}",
+        "{owner} 的 `{event}` 钩子一直没有返回。{cause}",
+    ),
+    "hook_silent": (
+        "The `{event}` hook of {owner} returns nothing and never calls next(). {cause}",
+        "{owner} 的 `{event}` 钩子既没有返回值，也没有调用 next()。{cause}",
+    ),
+    "hook_threw": ("The `{event}` hook of {owner} throws. {cause}", "{owner} 的 `{event}` 钩子抛出了异常。{cause}"),
     "fault_turn_unheard": ("The turn ends without the model being asked.", "这一轮对话没有请求模型就结束了。"),
     "fault_reopen": ("After a restart, the session cannot be opened again. {error}", "重启后无法再打开该会话。{error}"),
     "fault_reopen.hint": (
@@ -557,6 +566,11 @@ TEXTS: Table = {
     "snapshot_remove": ("before removing {subject}", "移除 {subject} 之前"),
     "snapshot_rollback": ("before the rollback to {subject}", "回滚到 {subject} 之前"),
     "snapshot_aside": ("before setting aside {subject}", "搁置 {subject} 之前"),
+    "stray_core": (
+        "{path} is a second copy of a core package, left by a plugin that is gone. It can make every tool call fail.",
+        "{path} 是已移除的插件留下的核心包副本，可能导致所有工具调用失败。",
+    ),
+    "stray_core.hint": ("Delete that folder.", "请删除该文件夹。"),
     "health_ok": ("No known fault.", "没有已知故障。"),
     "health_failed": ("{name}: {cause}", "{name}：{cause}"),
     "health_aside": ("{name} is set aside. {cause}", "{name} 已被搁置。{cause}"),

@@ -3,15 +3,17 @@
 A plugin keeps its files and only leaves the list of bundles. A row stays in its file, as a comment.
 """
 
-import json
 import re
 from pathlib import Path
+from textwrap import dedent, indent
 
 from dsh_reins.dsh.patch_edit import cut
-from dsh_reins.dsh.patches import parse_patch
+from dsh_reins.dsh.patches import parse_patch, reader
 from dsh_reins.dsh.profile import read_package, read_text
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.files import write_atomic
+from dsh_reins.plugins import layout
+from dsh_reins.plugins.layout import MODULES
 from dsh_reins.plugins.records import SetAside
 
 
@@ -24,6 +26,10 @@ def take_out(profile: Path, entry: SetAside, id: int) -> None:
         package = read_package(profile)
         package.bundles = [name for name in package.bundles if name != entry.name]
         package.save()
+        modules = profile / MODULES
+        for name in layout.hoisted_core(profile, package, [entry.name]):  # It would go on shadowing DSH's own.
+            (modules / entry.name / MODULES / name).parent.mkdir(parents=True, exist_ok=True)
+            (modules / name).rename(modules / entry.name / MODULES / name)
         return
     path = Path(entry.file)
     text = read_text(path)
@@ -35,11 +41,7 @@ def take_out(profile: Path, entry: SetAside, id: int) -> None:
 
 def _as_block(text: str, removed: str, position: int) -> list[str]:
     """The row as the lines of one list item, even if the file is one `[...]`."""
-    from textwrap import dedent
-
-    from ruamel.yaml import YAML
-
-    rows = YAML(typ="safe", pure=True).compose(text)
+    rows = reader().compose(text)
     if not rows.flow_style:
         return dedent(" " * rows.start_mark.column * (not removed.startswith(" ")) + removed).splitlines()
     row = rows.value[position]
@@ -55,7 +57,7 @@ def is_aside(profile: Path, entry: SetAside) -> bool:
         package = read_package(profile)
     except Problem:
         return False
-    return entry.name not in package.bundles and (profile / "node_modules" / entry.name).exists()
+    return entry.name not in package.bundles and (profile / MODULES / entry.name).exists()
 
 
 def put_back(profile: Path, entry: SetAside) -> None:
@@ -73,18 +75,15 @@ def put_back(profile: Path, entry: SetAside) -> None:
     wanted[position:position] = parse_patch(block, path)
     restored = _inserted(rest, block, position)
     if parse_patch(restored, path) != wanted:
-        raise Refused("setup.cannot_edit", path=path, entry=json.dumps(entry.name))
+        raise Refused("setup.cannot_edit", path=path, entry=entry.name)
     write_atomic(path, restored.encode())
 
 
 def _inserted(text: str, block: str, position: int) -> str:
-    from textwrap import indent
-
-    from ruamel.yaml import YAML
-
-    rows = YAML(typ="safe", pure=True).compose(text)
+    rows = reader().compose(text)
     if not rows.value:
-        return text[: rows.start_mark.index] + block.rstrip("\r\n") + text[rows.end_mark.index :]
+        start, column = rows.start_mark.index, rows.start_mark.column
+        return text[:start] + indent(block, " " * column).strip() + text[rows.end_mark.index :]
     last = position == len(rows.value)
     if rows.flow_style:
         item = block.strip().removeprefix("- ")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from dsh_reins.dsh.profile import read_package
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
 from dsh_reins.plugins import judge, layout
-from dsh_reins.plugins.findings import Fault
+from dsh_reins.plugins.findings import Fault, fault
 from dsh_reins.plugins.layout import MODULES
 from dsh_reins.plugins.mend import Damage
 from dsh_reins.plugins.search import smallest_failing
@@ -96,6 +96,8 @@ class Bisection:
                 return Outcome(findings, self._steps, faults[0])
             findings.append(finding)
             rest.remove(finding.blamed)
+        if not findings and self.base.turn and self.base.turn.problem:
+            self._refuse(fault("turn", f"turn_{self.base.turn.problem}", error=self.base.turn.error))
         works = {"turn": self.base.turn and not self.base.turn.problem, "restart": judge.restarts(self.base)}
         works["browser"] = self._page_loaded
         return Outcome(findings, tuple(step for step in self._steps if works[step]))
@@ -103,8 +105,14 @@ class Bisection:
     def _baseline(self) -> Observation:
         base = self.lab.baseline(self.parts, tuple(step for step in self._steps if step != "browser"))
         if broken := judge.ending(base.start):
-            raise Refused("plugins.not_plugins", error=broken.cause)
+            self._refuse(broken)
         return base
+
+    def _refuse(self, broken: Fault) -> NoReturn:
+        if self.lab.folder.is_dir():
+            for path in layout.stray_core(self.lab.folder, read_package(self.lab.folder)):
+                raise Refused("plugins.stray_core", path=path)
+        raise Refused("plugins.not_plugins", error=broken.cause)
 
     def _try(self, parts: Sequence[Part], steps: Sequence[Step], patience: float) -> list[Fault]:
         self.lab.say(Text("plugins.doing_bisect", number=self.lab.trials + 1, count=len(parts), total=len(self.parts)))
@@ -147,7 +155,7 @@ def _same(one: Fault, other: Fault) -> bool:
 
 def _suspect(parts: Sequence[Part], target: Fault) -> Part | None:
     """The part that the error points at. It is only tried first: errors often name a victim."""
-    for evidence in (target.file or "", target.subject, target.error):
+    for evidence in (target.suspect, target.file or "", target.subject, target.error):
         for part in parts:
             if re.search(rf"(?<![\w-]){re.escape(part.name)}(?![\w-])", evidence.replace("\\", "/")):
                 return part

@@ -50,7 +50,7 @@ class Check:
         self._note(rows, tree)
         with lab.scene() as scene:
             self._place(scene)
-            if found := conflicts.skipped(candidate.name, scene.dump().warnings):
+            if found := judge.skipped_in(scene.dump().warnings).get(candidate.name):
                 return self._static(found)
             if not confine.sandbox():
                 agree(Text("plugins.ask_unconfined", name=candidate.name))
@@ -59,9 +59,8 @@ class Check:
                 raise Refused("plugins.no_baseline", error=broken.cause)
             wants_page = self._wants_page(rows, tree)
             steps: tuple[Step, ...] = (*STEPS, "browser") if wants_page else STEPS
-            events = base.turn.events if base.turn else ()
             lab.say(Text("plugins.doing_trial", name=candidate.name))
-            seen = scene.observe(steps, lab.patience(base), candidate.name, events)
+            seen = scene.observe(steps, lab.patience(base), candidate.name, base)
         if any(each.stage == "browser" for each in judge.faults(seen, base)[:1]):
             base = replace(base, page=lab.baseline(self._without, ("browser",)).page)
         faults = judge.faults(seen, base)
@@ -124,8 +123,11 @@ class Check:
         own = f"{MODULES}/{self.candidate.name}/"
         if found.file:
             return replace(found, file=found.file.replace("\\", "/").removeprefix(own))
-        if changes and self.candidate.name not in found.subject:
-            row, what = next((change for change in changes if change[0].id in found.subject), changes[0])
+        named = [change for change in changes if found.subject.startswith(f"{change[0].id} (")]
+        vague = found.code in ("refused", "row-pending", "turn-session", "page-failed", "page-hang", "page-blank")
+        if not named and vague and self.candidate.name not in found.subject + found.error:
+            named = changes
+        for row, what in named[:1]:
             cause = Text("plugins.after_patch", what=what, cause=found.cause)
             return replace(found, cause=cause, remedy=Text("plugins.after_patch.hint"), file=row.file, line=row.line)
         return found

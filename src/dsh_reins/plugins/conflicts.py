@@ -15,7 +15,6 @@ from dsh_reins.plugins.manifest import PatchRow
 # No row names these, yet every row shares their objects.
 _FOUNDATIONS = ("@deepseek-ai/dsh", "@deepseek-ai/cordis", "@deepseek-ai/dsh-scope", "@deepseek-ai/dsh-app-boot")
 _ROW = re.compile(r"^# == ([^,\n]+)|^- id: ['\"]?(.+?)['\"]?\n  name: ['\"]?(.+?)['\"]?$", re.MULTILINE)
-_SKIPPED = r'skipping profile bundle "{}": (?:Error: )?(.*)'
 
 
 class Owner(Struct, frozen=True):
@@ -47,15 +46,6 @@ def read_tree(dump: str) -> Tree:
     core = re.findall(rf"^ +name: '({OFFICIAL}[\w.-]+)", dump, re.MULTILINE)
     bundles = (owner.layer for owner in rows.values() if owner.layer.startswith(OFFICIAL))
     return Tree(rows, frozenset(ids), frozenset((*core, *bundles, *_FOUNDATIONS)))
-
-
-def skipped(name: str, warnings: str) -> Fault | None:
-    """DSH's own reason for leaving the bundle out. Version ranges are its to judge."""
-    if not (found := re.search(_SKIPPED.format(re.escape(name)), warnings)):
-        return None
-    if "is incompatible with" in found[1]:
-        return fault("manifest", "version_range", error=found[1].partition(" Running it")[0], file=MANIFEST)
-    return fault("manifest", "skipped", error=found[1], file=MANIFEST)
 
 
 def row_faults(name: str, rows: Sequence[PatchRow], tree: Tree) -> Iterator[Fault]:

@@ -12,8 +12,11 @@ from dsh_reins.redact import excerpt
 Stage = Literal["manifest", "conflicts", "start", "rows", "alive", "turn", "restart", "browser"]
 STAGES: tuple[Stage, ...] = get_args(Stage)
 
-_FRAME = re.compile(r"(?:^|[\s(])((?:file://|[A-Za-z]:)?[^\s():]+\.[cm]?[jt]sx?)(?:\?[^\s():]*)?:(\d+)", re.MULTILINE)
-_NOT_THE_PLUGIN = re.compile(r"@deepseek-ai[\\/]|reins-trial-|^/snapshot/|^//|^internal")
+_FRAME = re.compile(
+    r"(?:^|[\s(])((?:file://|https?://[\w.]+:\d+|[A-Za-z]:)?[^\s():]+\.[cm]?[jt]sx?)(?:\?[^\s():]*)?:(\d+)",
+    re.MULTILINE,
+)
+_NOT_THE_PLUGIN = re.compile(r"@deepseek-ai[\\/]|reins-trial-|[\\/]snapshot[\\/]node|^https?:|^internal")
 
 
 class Fault(Struct, frozen=True):
@@ -27,6 +30,8 @@ class Fault(Struct, frozen=True):
     line: int | None = None
     subject: str = ""
     """The row, module or tool that it concerns. Two trials show the same fault if code and subject agree."""
+    suspect: str = ""
+    """The module whose hook was involved."""
 
 
 class StageResult(Struct, frozen=True):

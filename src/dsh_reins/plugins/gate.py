@@ -15,8 +15,6 @@ from dsh_reins.plugins import layout, manifest, swap
 from dsh_reins.plugins.layout import ARCHIVES, MODULES
 from dsh_reins.plugins.source.candidate import Candidate
 
-_FIELDS = ("dependencies", "optionalDependencies")
-
 
 def install(profile: Path, candidate: Candidate, tarball: Path | None) -> None:
     """Call it inside `writer_lock`. Without a tarball, the dependency is the published version."""
@@ -60,10 +58,7 @@ def uninstall(profile: Path, name: str, shared_patch: Path | None) -> int:
 
 def _belongings(profile: Path, package: Package, name: str) -> list[str]:
     """Its folder, its tarball, and what pnpm hoisted for it alone, such as a second copy of a core package."""
-    modules = profile / MODULES
-    others = {*package.dependencies, *package.bundles} - {name}
-    alone = layout.needed_by(modules, [name], _FIELDS) - layout.needed_by(modules, others, _FIELDS)
-    paths = [f"{MODULES}/{each}" for each in sorted(alone)]
+    paths = [f"{MODULES}/{each}" for each in sorted(layout.only_for(profile, package, [name]))]
     kept = package.dependencies.get(name, "").removeprefix("file:")
     return [*paths, kept] if Path(kept).parent == Path(ARCHIVES) else paths
 

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from dsh_reins.locale import Text
 from dsh_reins.plugins.findings import Fault, Stage, fault, place_in
-from dsh_reins.plugins.layout import OFFICIAL
-from dsh_reins.plugins.trial.record import Observation, Page, Row, Start, Turn
+from dsh_reins.plugins.layout import MANIFEST, OFFICIAL
+from dsh_reins.plugins.trial.record import Hook, Observation, Page, Row, Start, Turn
 
 _ROW_ORDER = ("import", "failed", "nested", "loading", "pending")
+_SKIPPED = re.compile(r'skipping profile bundle "([^"]+)": (?:Error: )?(.*)')
 _DSH_OWN_FAILURE = re.compile(r"^(?:dsh: startup failed|\w*Error: dsh:)", re.MULTILINE)
 
 
@@ -18,7 +19,7 @@ def faults(seen: Observation, base: Observation) -> list[Fault]:
     """The likeliest cause first. A step that fails in the baseline too shows nothing, and is left out."""
     found = list(_start(seen.start, base.start))
     if seen.turn and base.turn and not base.turn.problem:
-        found += _turn(seen.turn, base.turn)
+        found += _turn(seen.turn, base.turn, [hook for hook in seen.start.hooks if hook not in base.start.hooks])
     if seen.restart and restarts(base):
         known = {(each.code, each.subject) for each in found}
         for each in _start(seen.restart, base.restart or base.start):
@@ -32,6 +33,16 @@ def faults(seen: Observation, base: Observation) -> list[Fault]:
     if seen.page and (base.page is None or base.page.state == "ok"):
         found += _page(seen.page, base.page)
     return found
+
+
+def _skipped(name: str, reason: str) -> Fault:
+    """DSH's own reason for leaving a bundle out. Version ranges are its to judge."""
+    code = "version_range" if "is incompatible with" in reason else "skipped"
+    return fault("manifest", code, error=reason.partition(" Running it")[0], file=MANIFEST, subject=name)
+
+
+def skipped_in(output: str) -> dict[str, Fault]:
+    return {name: _skipped(name, reason) for name, reason in _SKIPPED.findall(output)}
 
 
 def is_up(start: Start) -> bool:
@@ -68,6 +79,7 @@ def _start(start: Start, base: Start) -> Iterator[Fault]:
         yield ended
     if not start.ready:
         return
+    yield from skipped_in(_news(start, base)).values()
     usual = {row.key for row in base.rows}
     rows = [row for row in start.rows if row.key not in usual]
     for row in sorted(rows, key=_rank):
@@ -90,12 +102,19 @@ def _named(row: Row) -> str:
     return row.name if row.id in ("", row.name) else f"{row.id} ({row.name})"
 
 
-def _turn(turn: Turn, base: Turn) -> Iterator[Fault]:
+def _turn(turn: Turn, base: Turn, hooks: list[Hook]) -> Iterator[Fault]:
     for name, why in turn.bad_tools:
         if (name, why) not in base.bad_tools:
             yield fault("turn", "tool_schema", error=why, subject=name)
     if turn.problem:
-        yield fault("turn", f"turn_{turn.problem}", error=turn.error)
+        found = fault("turn", f"turn_{turn.problem}", error=turn.error)
+        if hooks:
+            hook = hooks[-1]
+            cause = Text(f"plugins.hook_{hook.state}", event=hook.event, owner=hook.owner, cause=found.cause)
+            error = hook.error or found.error
+            file, line = place_in(error)
+            found = replace(found, cause=cause, error=error, file=file, line=line, suspect=hook.owner)
+        yield found
 
 
 def _page(page: Page, base: Page | None) -> Iterator[Fault]:

@@ -21,6 +21,7 @@ ARCHIVES = ".reins-plugins"
 INCOMING = ".reins-incoming"
 OURS = ("dsh-reins", "dsh-reins-webfix")
 OFFICIAL = "@deepseek-ai/"
+NEEDS = ("dependencies", "optionalDependencies")
 MAX_FILES = 200_000
 MAX_BYTES = 2 << 30
 
@@ -114,7 +115,7 @@ def packages_in(modules: Path) -> Iterator[tuple[str, Path]]:
             yield from packages_in(folder / MODULES)
 
 
-def needed_by(modules: Path, names: Iterable[str], fields: Collection[str]) -> set[str]:
+def needed_by(modules: Path, names: Iterable[str], fields: Collection[str] = NEEDS) -> set[str]:
     """The packages at the top of `modules` that these are, or reach through the given manifest fields."""
     found: set[str] = set()
     queue = list(names)
@@ -127,6 +128,26 @@ def needed_by(modules: Path, names: Iterable[str], fields: Collection[str]) -> s
             manifest = manifest_of(folder)
             queue += [needed for field in fields for needed in table(manifest, field)]
     return found
+
+
+def only_for(profile: Path, package: Package, names: Collection[str]) -> set[str]:
+    """These packages, and what pnpm hoisted for them and for nothing else."""
+    others = {*package.dependencies, *package.bundles} - {*names}
+    return needed_by(profile / MODULES, names) - needed_by(profile / MODULES, others)
+
+
+def hoisted_core(profile: Path, package: Package, names: Collection[str]) -> list[str]:
+    """Copies of DSH's packages that came with these. They shadow DSH's own whether or not their plugin is on."""
+    if not (profile / MODULES / OFFICIAL).is_dir():
+        return []
+    return sorted(name for name in only_for(profile, package, names) - {*names} if name.startswith(OFFICIAL))
+
+
+def stray_core(profile: Path, package: Package) -> list[Path]:
+    """Copies of DSH's packages that a removed plugin left behind."""
+    copies = sorted((profile / MODULES / OFFICIAL).glob("dsh*/"))
+    needed = needed_by(profile / MODULES, [*package.dependencies]) if copies else ()
+    return [copy for copy in copies if OFFICIAL + copy.name not in needed]
 
 
 def is_package_name(name: object) -> bool:

@@ -77,8 +77,11 @@ def refusal(path: Path, data: bytes) -> str:
         from dsh_reins.dsh.patches import parse_patch
 
         parse_patch(data.decode(errors="replace"), path)
-    except (Problem, ValueError, RecursionError) as error:
-        return " ".join(str(error.__cause__ or error).split())
+    except Problem as problem:
+        facts = problem.reason.params
+        return f"{facts.get('error', 'not a list of rows')}" + (f": line {facts['line']}" if "line" in facts else "")
+    except (ValueError, RecursionError) as error:
+        return str(error)
     return ""
 
 

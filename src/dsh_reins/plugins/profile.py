@@ -100,12 +100,12 @@ class Profile:
         return made
 
     def way_back(self, id: int | None, *, undo: bool = False) -> Snapshot:
-        """By default, the newest snapshot that is known to have started and is not the profile as it stands."""
+        """By default the newest that differs from the profile, passing over states that were fled from."""
         if id is not None:
             return self.snapshots.get(id)
         listed = [each for each in self.snapshots.list() if not undo or each.reason == "rollback"]
         now = self.snapshots.current() if listed else {}
-        for snapshot in sorted(listed, key=lambda each: each.reason not in ("good", "add")):
+        for snapshot in sorted(listed, key=lambda each: each.reason in ("rollback", "aside")):
             if self.snapshots.files(snapshot) != now:
                 return snapshot
         raise Refused("plugins.no_undo" if undo else "plugins.no_way_back")

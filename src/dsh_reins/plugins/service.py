@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dsh_reins.config import Config
 from dsh_reins.dsh.home import Home
-from dsh_reins.dsh.profile import writer_lock
+from dsh_reins.dsh.profile import read_package, writer_lock
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.health import Check as Row
@@ -170,6 +170,9 @@ class Plugins:
             return [Row("plugins", title, "fail", damage.text, remedy) for damage in damaged]
         rows = []
         with suppress(Problem):  # The installation's own row names a manifest of the wrong shape.
+            for path in layout.stray_core(profile.folder, read_package(profile.folder)):
+                stray = Refused("plugins.stray_core", path=path)
+                rows.append(Row("plugins", title, "warn", stray.reason, stray.hint))
             for status in profile.plugins():
                 if status.health == "failed":
                     detail = Text("plugins.health_failed", name=status.name, cause=status.detail)

@@ -86,7 +86,7 @@ def _disturbed(profile: Path, changed: list[str], now: dict[str, Tree], then: di
     if any(now.get(name) != then.get(name) for name in (HOME_PATCH, PATCH)):
         return None
     packages = {unit.removeprefix(f"{MODULES}/") for unit in changed}
-    fields = ("dependencies", "optionalDependencies", "peerDependencies")
+    fields = (*layout.NEEDS, "peerDependencies")
     with suppress(Problem):
         plugins = layout.third_party(read_package(profile))
         return [name for name in plugins if packages & {name, *layout.needed_by(profile / MODULES, [name], fields)}]

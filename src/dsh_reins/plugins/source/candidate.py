@@ -36,7 +36,7 @@ class Candidate:
 
     @property
     def dependencies(self) -> set[str]:
-        tables = (layout.table(self.manifest, field) for field in ("dependencies", "optionalDependencies"))
+        tables = (layout.table(self.manifest, field) for field in layout.NEEDS)
         return {name for table in tables for name in table}
 
 

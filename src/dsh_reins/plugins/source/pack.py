@@ -38,7 +38,7 @@ def from_folder(source: Path, target: Path) -> None:
         raise BadInput("plugins.no_manifest", path=source)
     manifest = layout.manifest_of(source)
     files = set(_listed(source, manifest))
-    for name in layout.needed_by(source / MODULES, bundled(manifest), ("dependencies", "optionalDependencies")):
+    for name in layout.needed_by(source / MODULES, bundled(manifest)):
         files.update(_files_in(source / MODULES / name, everything=True))
     budget = _Budget(source)
     for file in files:

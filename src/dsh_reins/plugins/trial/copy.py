@@ -1,5 +1,6 @@
 """The throw-away copy of a profile: real files, since DSH resolves nothing through a linked `node_modules`."""
 
+import json
 import os
 import shutil
 from collections.abc import Collection, Iterator
@@ -53,25 +54,23 @@ def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, mov
         target.write_bytes(redact(text).encode())
         return modules
 
-    from json import dumps
-
-    from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
     from dsh_reins.dsh.patch_edit import cut
+    from dsh_reins.dsh.patches import reader
 
     for index in sorted(without, reverse=True):
         text = cut(text, source, (index,)).apply(text)
     edits = {}
     with suppress(YAMLError, Problem, RecursionError):  # DSH will refuse it too, which is what the trial must show.
-        for key, value, start, end in _strings(YAML(typ="safe", pure=True).compose(text), "", set()):
+        for key, value, start, end in _strings(reader().compose(text), "", set()):
             if key == "name" and (value.startswith(("./", "../")) or os.path.isabs(value)):
                 module = Path(os.path.normpath(source.parent / value))
                 if not (moves_along and not os.path.isabs(value) and module.is_relative_to(source.parent)):
                     modules.append(module)
-                    edits[start, end] = dumps(str(module))
+                    edits[start, end] = json.dumps(str(module))
             elif _is_secret(key, value):
-                edits[start, end] = dumps(redact(value) if "://" in value else BLANK)
+                edits[start, end] = json.dumps(redact(value) if "://" in value else BLANK)
     for (start, end), new in sorted(edits.items(), reverse=True):
         text = text[:start] + new + ("\n" if text[end - 1] == "\n" else "") + text[end:]
     target.write_bytes(text.encode())

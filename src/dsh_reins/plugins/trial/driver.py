@@ -58,10 +58,13 @@ def _observe(job: Job, model: ScriptedModel) -> Observation:
         seen = Observation(dsh.result(), taken, page=page)
     if "restart" not in job.steps or not taken or taken.problem or seen.start.status is not None or seen.start.stall:
         return seen
+    base = job.baseline or seen
+    if {row.key for row in seen.start.rows} - {row.key for row in base.start.rows}:
+        return seen
     _print("restart")
     again, reopen = _reopen(job, model, session)
     seen = replace(seen, restart=again, reopen=reopen)
-    if job.subject and again.ready and not reopen and not set(taken.events) <= set(job.usual_events):
+    if job.subject and again.ready and not reopen and base.turn and set(taken.events) - set(base.turn.events):
         package = read_package(home_in(Path(job.root)).profile(PROFILE))
         package.bundles = [name for name in package.bundles if name != job.subject]
         package.save()

@@ -1,6 +1,7 @@
 """Trials of one profile on one runtime, and the baselines that they are compared with."""
 
 import hashlib
+import json
 import os
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -84,6 +85,8 @@ class Lab:
             self._copy_patches(scene, without)
             package = read_package(scene.profile)
             off = {part.name for part in without if not part.file}
+            for name in layout.hoisted_core(scene.profile, package, off):
+                layout.delete(scene.profile / layout.MODULES / name)
             kept = [name for name in package.bundles if name not in off and not _OTHER_APPS.fullmatch(name)]
             package.bundles = kept if _WEB[1] in kept else list(dict.fromkeys([*_WEB, *kept]))
             package.save()
@@ -144,8 +147,6 @@ class Lab:
 
 def _worker_paths(profile: Path) -> list[Path]:
     """Reins runs in the trial too, perhaps from another Python than ours."""
-    import json
-
     with suppress(Problem, ValueError, LookupError):
         argv = json.loads(read_text(profile / layout.MODULES / "dsh-reins" / "host" / "manifest.json"))["worker"]
         return [*confine.installation_of(argv[0]), *(Path(word) for word in argv if os.path.isabs(word))]

@@ -16,8 +16,9 @@ class Job(Struct, frozen=True):
     browser: str | None
     confined: bool
     subject: str | None = None
-    """The bundle on trial. Its session is reopened without it too, if that holds events beyond `usual_events`."""
-    usual_events: tuple[str, ...] = ()
+    """The bundle on trial. Its session is reopened without it too, if that holds events that the baseline's lacks."""
+    baseline: "Observation | None" = None
+    """With one, the trial skips the restart once a row has gone wrong."""
 
 
 class Row(Struct, frozen=True):
@@ -34,6 +35,15 @@ class Row(Struct, frozen=True):
         return f"{self.state} {self.id} {self.name}"
 
 
+class Hook(Struct, frozen=True):
+    """A call of a plugin's hook that did not pass control on."""
+
+    event: str
+    owner: str
+    state: Literal["stuck", "silent", "threw"]
+    error: str = ""
+
+
 class Start(Struct, frozen=True):
     seconds: float
     ready: bool
@@ -41,6 +51,7 @@ class Start(Struct, frozen=True):
     """The exit status, if DSH ended by itself."""
     output: str
     rows: tuple[Row, ...] = ()
+    hooks: tuple[Hook, ...] = ()
     crash: str = ""
     """An error that nothing caught."""
     exit_call: str = ""

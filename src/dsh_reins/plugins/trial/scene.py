@@ -96,16 +96,14 @@ class Scene:
         return Dump(done.returncode == 0, rows, cleaned(warnings, self.root))
 
     def observe(
-        self, steps: Sequence[Step], patience: float, subject: str | None = None, usual_events: Sequence[str] = ()
+        self, steps: Sequence[Step], patience: float, subject: str | None = None, baseline: Observation | None = None
     ) -> Observation:
         """Start DSH, confined where the OS allows, and take the steps. Nothing is left running."""
         from dsh_reins.plugins.trial.browser import find_browser
 
         (self.root / OVERLAY).write_text(json.dumps(self.rows), encoding="utf-8")
         browser, sandbox = find_browser() if "browser" in steps else None, confine.sandbox()
-        job = Job(
-            str(self.root), self.runtime.argv, tuple(steps), patience, browser, bool(sandbox), subject, (*usual_events,)
-        )
+        job = Job(str(self.root), self.runtime.argv, tuple(steps), patience, browser, bool(sandbox), subject, baseline)
         sites = {*site.getsitepackages(), site.getusersitepackages()}
         folders = [str(Path(dsh_reins.__file__).parents[1]), *(entry for entry in sys.path if entry in sites)]
         argv, env = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _BOOT, *folders], self._env

@@ -13,7 +13,7 @@ from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import DshProcess, scratch_env
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.plugins.layout import delete
-from dsh_reins.plugins.trial.record import Job, Row, Start
+from dsh_reins.plugins.trial.record import Hook, Job, Row, Start
 from dsh_reins.redact import excerpt
 
 PROFILE = "web"
@@ -31,6 +31,7 @@ class _Probe(Struct, frozen=True):
     time: float = 0
     due: float = 0
     rows: tuple[Row, ...] = ()
+    hooks: tuple[Hook, ...] = ()
 
 
 def home_in(root: Path) -> Home:
@@ -92,14 +93,15 @@ class Watched:
             self.process.wait(_TICK)
         stuck = self.ready and self.alive and self._probe().time < asked - 0.1
         status = self.process.wait(0 if self.alive else 2)
-        rows = [Row(row.id, self._clean(row.name), row.state, self._clean(row.error)) for row in self._probe().rows]
+        probe, clean = self._probe(), self._clean
         lines = [line for line in self.process.output.splitlines() if not line.startswith("Full diagnostics:")]
         return Start(
             seconds=(self.ready_at if self.ready else asked) - self.began,
             ready=self.ready,
             status=status,
             output=self._clean("\n".join(line[:1000] for line in lines[-120:])),
-            rows=tuple(rows),
+            rows=tuple(Row(row.id, clean(row.name), row.state, clean(row.error)) for row in probe.rows),
+            hooks=tuple(Hook(hook.event, clean(hook.owner), hook.state, clean(hook.error)) for hook in probe.hooks),
             crash="" if status is None else self._note("crash") or self._note("rejection"),
             exit_call=self._note("exit"),
             stall=(self._note("stall") or "?" * stuck) if status is None and (stuck or not self.ready) else "",

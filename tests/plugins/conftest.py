@@ -1,0 +1,28 @@
+import pytest
+
+from dsh_reins.app import App
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.runtime import embedded_runtime
+from tests.plugins.support import profile, unasked
+
+
+class Checker:
+    """Checks plugins against one stock profile, whose baseline is made once."""
+
+    def __init__(self, root):
+        self.app = App(Home(root / ".dsh"))
+        self.folder = profile(self.app.home)
+
+    @property
+    def lab(self):
+        return self.app.plugins.lab("web", embedded_runtime(), lambda step: None)
+
+    def __call__(self, spec):
+        return self.app.plugins.check(self.lab, str(spec), agree=unasked)
+
+
+@pytest.fixture(scope="module")
+def checker(tmp_path_factory):
+    made = Checker(tmp_path_factory.mktemp("checker"))
+    yield made
+    made.app.store.close()

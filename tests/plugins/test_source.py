@@ -1,0 +1,105 @@
+"""From a SPEC to a package's bytes."""
+
+import io
+import json
+import sys
+import tarfile
+import threading
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+
+from dsh_reins.errors import BadInput, Refused
+from dsh_reins.plugins import manifest
+from dsh_reins.plugins.source import pack
+from dsh_reins.plugins.source.candidate import Sources
+from tests.plugins.support import contents, plugin
+
+
+@pytest.fixture
+def sources(app, tmp_path, monkeypatch):
+    """On a machine with no Node and no pnpm."""
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    (tmp_path / "scratch").mkdir()
+    return Sources(tmp_path / "scratch", app.home, app.home.profile("web"), lambda step: None, scripts=False)
+
+
+def got(sources, spec):
+    candidate = sources.get(str(spec), installed_first=False)
+    sources.complete(candidate)
+    return candidate
+
+
+def test_a_folder_and_its_tarball_give_the_same_bytes(sources, tmp_path):
+    extras = [(".env", "KEY=1"), (".git/HEAD", ""), ("node_modules/dev/x.js", ""), ("词 典/a.txt", "字")]
+    candidate = got(sources, plugin(tmp_path / "我的 插件", "p", files=extras))
+    assert sorted(contents(candidate.folder)) == ["cordis.patch.yml", "index.js", "package.json", "词 典/a.txt"]
+    pack.from_tarball(sources.pack(candidate), tmp_path / "again")
+    assert contents(tmp_path / "again") == contents(candidate.folder)
+
+
+def test_a_folder_is_cut_to_its_files_list(sources, tmp_path):
+    folder = plugin(tmp_path, "p", files=[("lib/a.js", ""), ("lib/a.map", ""), ("notes.md", "")])
+    about = json.loads((folder / "package.json").read_text())
+    (folder / "package.json").write_text(json.dumps(about | {"files": ["./lib/", "*.{js,yml}", "!**/*.map"]}))
+    assert sorted(contents(got(sources, folder).folder)) == ["cordis.patch.yml", "index.js", "lib/a.js", "package.json"]
+
+
+@pytest.mark.parametrize(
+    ("code", "kind"), [("export function apply() {}", "module"), ("exports.apply = f", "commonjs")]
+)
+def test_one_module_becomes_a_bundle(sources, tmp_path, code, kind):
+    (tmp_path / "My Tool.js").write_text(code)
+    candidate = got(sources, tmp_path / "My Tool.js")
+    fault, [row] = manifest.inspect(candidate.folder)
+    assert (fault, row.name, candidate.manifest["type"]) == (None, "local-my-tool", kind)
+
+
+def test_a_tarball_cannot_write_outside_its_folder(sources, tmp_path):
+    with tarfile.open(tmp_path / "p.tgz", "w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("package/../../../out"), io.BytesIO())
+    with pytest.raises(BadInput, match="not a usable tarball"):
+        got(sources, tmp_path / "p.tgz")
+
+
+@pytest.mark.parametrize("spec", ["./absent", "absent.tgz", "--global", "a b", "a&b", ""])
+def test_a_spec_that_is_nothing_is_bad_input(sources, spec):
+    with pytest.raises(BadInput, match="neither a file"):
+        got(sources, spec)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shebang script")
+def test_the_users_pnpm_is_preferred_and_gets_no_scripts_and_no_key(sources, tmp_path, monkeypatch):
+    monkeypatch.setenv("DEEPSEEK_API_KEY", "real")
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/pnpm").write_text(
+        f"#!{sys.executable}\nimport os, sys\nprint(os.environ.get('DEEPSEEK_API_KEY'), sys.argv[-3:]); sys.exit(1)"
+    )
+    (tmp_path / "bin/pnpm").chmod(0o755)
+    with pytest.raises(Refused, match=r"None \['--ignore-scripts', '--', 'some-plugin@2'\]"):
+        got(sources, "some-plugin@2")
+
+
+def test_a_pnpm_with_the_wrong_hash_is_not_run(sources, tmp_path, monkeypatch):
+    class Mirror(SimpleHTTPRequestHandler):
+        def translate_path(self, path):
+            return __file__
+
+    with HTTPServer(("127.0.0.1", 0), Mirror) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        monkeypatch.setenv("npm_config_registry", f"http://127.0.0.1:{server.server_port}")
+        with pytest.raises(Refused, match="not sha512-"):
+            got(sources, "some-plugin")
+
+
+def test_dependencies_are_fetched_with_no_node_and_no_script_runs(sources, tmp_path):
+    pack.to_tarball(plugin(tmp_path, "helper"), tmp_path / "helper.tgz")
+    needs = {"helper": f"file:{(tmp_path / 'helper.tgz').as_posix()}"}
+    folder = plugin(tmp_path, "p", dependencies=needs, scripts={"postinstall": "echo > ran"})
+    try:
+        files = contents(got(sources, folder).folder)
+    except Refused as refusal:
+        if refusal.code != "plugins.no_pnpm":
+            raise
+        pytest.skip("pnpm cannot be downloaded")
+    assert "node_modules/helper/index.js" in files and "ran" not in files

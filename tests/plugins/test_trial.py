@@ -1,0 +1,193 @@
+"""Faults that only a real start shows, and what a trial keeps from the plugin."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from dsh_reins.demo.stage import until
+from dsh_reins.errors import Refused
+from dsh_reins.plugins import judge
+from dsh_reins.plugins.check import STEPS
+from dsh_reins.plugins.trial import confine
+from dsh_reins.plugins.trial.browser import find_browser
+from dsh_reins.plugins.trial.copy import copy_patch
+from tests.plugins.support import contents, installed, plugin, tool
+
+browser = pytest.mark.skipif(not find_browser(), reason="needs Chrome, Edge or Chromium")
+
+
+def faults(checker, steps, code, patience=None, **options):
+    """Only the steps that matter, which a whole check cannot be told."""
+    lab = checker.lab
+    base = lab.baseline([], STEPS)
+    with lab.scene() as scene:
+        installed(scene.profile, "p", code, **options)
+        seen = scene.observe(steps, patience(base) if patience else 120)
+    return judge.faults(seen, base)
+
+
+def soon(base):
+    return 2 + 2 * base.start.seconds
+
+
+def test_every_kind_of_row_fault_and_a_bad_tool_are_told_apart(checker):
+    rows = {
+        "gone": "import 'no-such-package'\nexport function apply() {}",
+        "drift": "import { noSuchExport } from '@deepseek-ai/dsh-settings'\nexport const apply = noSuchExport",
+        "config": "import z from '@deepseek-ai/schemastery'\nexport const Config = z.object({ n: z.number().required() })\nexport function apply() {}",  # noqa: E501
+        "throws": "\nexport function apply() { throw new Error('boom, API_KEY=hunter2hunter2') }",
+        "nested": "export function apply(ctx) {\n ctx.inject(['tools'], () => {\n null.x }) }",
+        "waits": "export const inject = ['nobody']\nexport function apply() {}",
+        "tool": f"export const inject = ['tools']\nexport function apply(ctx) {{ {tool('loose', '{q: {}}')} }}",
+    }
+    patch = json.dumps([{"insert": [{"id": f"p-{name}", "name": f"p/{name}"} for name in rows]}])
+    found = faults(checker, ("turn",), "", patch=patch, files=[(f"{name}.js", code) for name, code in rows.items()])
+    by_code = {fault.code: fault for fault in found}
+    kinds = ["row-import", "row-export", "row-config", "row-failed", "row-nested", "row-pending", "tool-schema"]
+    assert list(by_code) == kinds
+    assert (by_code["row-nested"].file, by_code["row-nested"].line) == ("node_modules/p/nested.js", 3)
+    assert "boom" in by_code["row-failed"].error and "hunter2" not in repr(found)
+    assert "nobody" in by_code["row-pending"].cause.render("zh")
+
+
+def test_a_silent_exit_names_its_caller(checker, tmp_path):
+    report = checker(plugin(tmp_path, "p", "export function apply() {\n\n  process.exit(0)\n}"))
+    assert (report.fault.stage, report.fault.code, report.fault.file, report.fault.line) == (
+        *("start", "exit", "index.js", 3),
+    )
+    assert [result.state for result in report.stages[3:7]] == ["not-run"] * 4
+
+
+def test_a_busy_loop_names_its_line(checker):
+    [fault] = faults(checker, (), "export function apply() {\n  for (;;);\n}", lambda base: 2 + soon(base))
+    assert (fault.code, fault.file, fault.line) == ("busy", "node_modules/p/index.js", 2)
+
+
+def test_a_crash_that_a_plugin_put_off_is_waited_for(checker):
+    code = "import { spawn } from 'node:child_process'\n"
+    code += "const later = () => setTimeout(() => spawn('absent-x'), 2500)\n"
+    code += "export const apply = (ctx) => void ctx.get('appReady').onReady(later)"
+    fault = faults(checker, (), code)[0]
+    assert (fault.stage, fault.code) == ("alive", "late-crash") and "absent-x ENOENT" in fault.cause.render("en")
+
+
+def test_a_core_row_that_is_switched_off_is_blamed_and_not_its_victims(checker, tmp_path):
+    fault = checker(plugin(tmp_path, "p", patch="- insert: [{id: p, name: p}]\n- {id: llm, disabled: true}\n")).fault
+    assert (fault.stage, fault.file, fault.line) == ("start", "cordis.patch.yml", 2)
+    assert "switches off the row “llm”" in fault.cause.render("en")
+
+
+def test_a_tool_call_that_never_returns_is_a_hang_of_the_turn(checker):
+    code = "export const apply = (ctx) => void ctx.on('tools/pre-execute', () => new Promise(() => {}))"
+    [fault] = faults(checker, ("turn",), code, soon)
+    assert fault.code == "turn-hang" and "`tools/pre-execute` hook of p never returns" in fault.cause.render("en")
+
+
+def test_sessions_that_need_the_plugin_to_open_are_a_fault(checker, tmp_path):
+    code = """import { KNOWN_SESSION_EVENT_TYPES } from '@deepseek-ai/dsh-session'
+    export function apply(ctx) {
+      KNOWN_SESSION_EVENT_TYPES.add('mine/seen')
+      ctx.on('agent/pre-step', ({ agent }, next) => (agent.session.append('mine/seen', {}), next()))
+    }"""
+    fault = checker(plugin(tmp_path, "p", code)).fault
+    assert (fault.stage, fault.code) == ("restart", "reopen-without") and "mine/seen" in fault.error
+
+
+def test_a_plugin_that_spoils_the_users_patch_fails_the_second_start_and_only_the_copy(checker, tmp_path):
+    before = contents(checker.folder)
+    code = "import { appendFileSync } from 'node:fs'\n"
+    code += "export const apply = (ctx) => appendFileSync(ctx.get('profileContext').patchPath, '- {id: p}\\n')"
+    fault = checker(plugin(tmp_path, "p", code)).fault
+    assert fault.stage == "restart" and "cordis.patch.yml" in fault.error
+    assert contents(checker.folder) == before
+
+
+@browser
+def test_a_browser_half_that_breaks_the_page_is_caught(checker):
+    [fault] = faults(checker, ("browser",), "export function apply() {}", client="require('no-such-module')")
+    assert fault.code == "page-failed" and "no-such-module" in fault.error
+
+
+def test_without_a_sandbox_nothing_runs_unasked(checker, tmp_path, monkeypatch):
+    monkeypatch.setattr(confine, "sandbox", lambda: None)
+
+    def decline(question):
+        raise Refused("cli.unconfirmed", question=question)
+
+    lab = checker.lab
+    with pytest.raises(Refused, match="own rights"):
+        checker.app.plugins.check(lab, str(plugin(tmp_path, "p")), agree=decline)
+    assert lab.trials == 0
+
+
+def test_an_unconfined_trial_still_ends_what_the_plugin_started(checker, tmp_path, monkeypatch):
+    checker.lab.baseline([], STEPS)
+    monkeypatch.setattr(confine, "sandbox", lambda: None)
+    code = f"""import {{ spawn }} from 'node:child_process'
+    import {{ writeFileSync }} from 'node:fs'
+    export function apply() {{
+      const child = spawn({json.dumps(sys.executable)}, ['-c', 'import time; time.sleep(120)'], {{detached: true}})
+      writeFileSync({json.dumps(str(tmp_path / "pid"))}, String(child.pid))
+      process.exit(3)
+    }}"""
+    with checker.lab.scene() as scene:
+        installed(scene.profile, "p", code)
+        assert scene.observe((), 120).start.status == 3
+    pid = int((tmp_path / "pid").read_text())
+    until(lambda: not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE, 20)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not confine.sandbox(), reason="needs bubblewrap")
+def test_a_confined_plugin_reaches_no_credential_file_or_port_of_ours(checker, tmp_path, monkeypatch):
+    monkeypatch.setenv("DEEPSEEK_API_KEY", "the-real-key")
+    secret, outside = checker.app.home.path / ".credentials.yaml", tmp_path / "written"
+    secret.write_text("the-real-key")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        code = f"""import fs from 'node:fs'
+        import {{ connect }} from 'node:net'
+        const tried = (act) => {{ try {{ return act() }} catch (error) {{ return error.code }} }}
+        export async function apply() {{
+          tried(() => fs.writeFileSync('{outside}', 'x'))
+          const port = await new Promise((done) =>
+            connect({server.getsockname()[1]}, '127.0.0.1', () => done('reached')).on('error', (e) => done(e.code)))
+          console.log('saw', port, tried(() => fs.readFileSync('{secret}', 'utf8')), process.env.DEEPSEEK_API_KEY)
+          process.exit(1)
+        }}"""
+        with checker.lab.scene() as scene:
+            installed(scene.profile, "p", code)
+            assert "saw ECONNREFUSED ENOENT scripted" in scene.observe((), 120).start.output
+    assert not outside.exists()
+
+
+def test_the_copy_of_a_patch_loses_its_secrets_and_keeps_its_modules(tmp_path):
+    source, copy = tmp_path / "cordis.patch.yml", tmp_path / "copy.yml"
+    source.write_text(
+        "- id: gone\n"
+        "- id: mcp\n  config: {env: {GITHUB_TOKEN: abc123}, args: [--password, s3cret, --port, '80'], maxTokens: 5}\n"
+        "- insert: [{id: mine, name: ./mine.mjs, config: {apiKey: !!js process.env.K}}]\n"
+    )
+    assert copy_patch(source, copy, [0]) == [tmp_path / "mine.mjs"]
+    text = copy.read_text()
+    assert not {"abc123", "s3cret", "gone"} & set(text.replace(",", " ").replace("}", " ").split())
+    assert "'80'], maxTokens: 5" in text and "!!js process.env.K" in text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_ctrl_c_leaves_no_process_and_no_file(checker, tmp_path):
+    scratch = tmp_path / "tmp"
+    scratch.mkdir()
+    stuck = plugin(tmp_path, "p", "export function apply() { for (;;); }")
+    argv = [sys.executable, "-m", "dsh_reins", "plugins", "check", stuck, "--yes", "--home", checker.app.home.path]
+    with subprocess.Popen(argv, env=os.environ | {"TMPDIR": str(scratch)}, stderr=subprocess.DEVNULL) as check:
+        until(lambda: list(scratch.glob("*/notes")))
+        started = psutil.Process(check.pid).children(recursive=True)
+        check.send_signal(signal.SIGINT)
+        assert check.wait(60) == 1
+    until(lambda: all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in started), 20)
+    assert list(scratch.iterdir()) == []
