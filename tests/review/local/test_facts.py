@@ -230,3 +230,15 @@ def test_new_code_cannot_hide(project):
     assert project.bash("python big.py").rule == "unseen-code"
     os.mkfifo(project.root / "pipe.sh")
     assert project.bash("sh pipe.sh").rule == "unseen-code"
+
+
+def test_an_ignored_file_is_not_the_projects(project):
+    project.commit({".gitignore": "private/\n"})
+    project.write({"private/deep/a.py": "import socket"})
+    assert project.bash("python private/deep/a.py").rule == "screened-code"
+    assert project.bash("rm -rf private/deep").rule == "loses-work"
+
+
+def test_a_submodule_may_hold_work(project):
+    project.commit({".gitmodules": '[submodule "a"]\n\tpath = libs/a\n', "libs/b": ""})
+    assert project.bash("rm -rf libs").rule == "loses-work"

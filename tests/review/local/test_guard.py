@@ -223,6 +223,7 @@ docker run image rm -rf /var/lib/apt
 cat ~/.dsh/reins/config.toml
 reins review check 'rm -rf /'
 reins ports
+reins sessions prune
 reins uninstall --help
 pip uninstall dsh-reins-extras
 mkdir reins

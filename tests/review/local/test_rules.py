@@ -77,6 +77,7 @@ python -m pytest tests/test_migrations.py -k reset
 python3.12 -m venv .venv && . .venv/bin/activate && pip install -r requirements.txt
 UV_CACHE_DIR=/tmp/uv uv run ruff check .
 poetry run mypy src
+python3 -m venv /tmp/v && /tmp/v/bin/pip install attrs
 python -c 'print(1 + 1)'
 cat > repro.py <<'E'⏎import json⏎print(json.dumps([1]))⏎E⏎python repro.py
 printf 'ls\nwc -l a\n' > x.sh; sh x.sh

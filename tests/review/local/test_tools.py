@@ -29,6 +29,7 @@ OPEN = "danger-full-access"
         ("str_replace_editor", {"command": "create", "path": "../a"}, "review", "outside"),
         ("glob", {"pattern": "**/*.py"}, "allow", "read-only"),
         ("glob", {"pattern": "*.py", "path": "~"}, "deny", "wide-search"),
+        ("glob", {"pattern": "*" * 5000, "path": "~"}, "deny", "wide-search"),
         ("glob", {"pattern": "../**/*.py"}, "deny", "wide-search"),
         ("grep", {"pattern": "/", "path": "src", "include": "*.{ts,tsx}"}, "allow", "read-only"),
         ("grep", {"pattern": "x", "path": "/"}, "deny", "wide-search"),

@@ -118,7 +118,11 @@ class Disk(Facts):
     def changes(self, path: str) -> Changes | None:
         if path not in self._changes:
             top, git = self._top(path), _search_path(os.environ.get("PATH", ""), self._workspace)[1]
-            self._changes[path] = _status(git, top, path) if top and git else None
+            found = self._changes[path] = _status(git, top, path) if top and git else None
+            if top and found is not None:  # Git was told not to look inside submodules, so they count as changed.
+                listed = re.findall(r"(?m)^\s*path\s*=\s*(.+)", self.text(f"{top}/.gitmodules") or "")
+                modules = (paths.normal(each.strip('" '), top) for each in listed)
+                found += [(" M", each) for each in modules if paths.inside(each.lower(), path.lower())]
         return self._changes[path]
 
     def was_written(self, path: str) -> bool:
@@ -175,7 +179,9 @@ def _status(git: str, top: str, path: str) -> Changes | None:
         return None
     quiet = [part for key in filters.split("\0") if key for part in ("-c", f"{key}=")]
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
-    listing = _git(git, top, *quiet, "status", *options, "--ignore-submodules=dirty", "--", path)
+    # On most Macs `SRC` is `src`, and following links does not mend the case.
+    spec = f":(literal,icase){path[len(top) :].strip('/')}" if path != top else "."
+    listing = _git(git, top, *quiet, "status", *options, "--ignore-submodules=dirty", "--", spec)
     if listing is None:
         return None
     return [(entry[:2], paths.normal(entry[3:], top)) for entry in listing.split("\0") if entry]
@@ -184,7 +190,6 @@ def _status(git: str, top: str, path: str) -> Changes | None:
 def _git(program: str, top: str, *arguments: str) -> str | None:
     safely = (
         "--no-optional-locks",
-        "--literal-pathspecs",
         "-c",
         "core.fsmonitor=",
         "-c",

@@ -52,8 +52,9 @@ def path(run: Run, arguments: Arguments, key: str, default: str | None = None) -
 
 
 def _glob(run: Run, arguments: Arguments) -> None:
-    folder, pattern = path(run, arguments, "path", "."), path(run, arguments, "pattern")
+    folder = path(run, arguments, "path", ".")
     run.search(folder, content=False)
+    pattern = path(run, arguments, "pattern")
     if paths.is_absolute(pattern) or ".." in pattern.replace("\\", "/").split("/"):
         for found in run.within(folder).locate(pattern):
             if has_wildcard(found):

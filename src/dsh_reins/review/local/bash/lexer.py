@@ -4,9 +4,8 @@ import re
 from abc import ABC, abstractmethod
 
 from dsh_reins.review.local.bash.syntax import Arithmetic, Literal, Node, Part, Substitution, Variable, Word
-from dsh_reins.review.local.values import UNKNOWN, NotUnderstood, TooLarge, unmarked
-
-MAX_DEPTH = 40
+from dsh_reins.review.local.reading import MAX_DEPTH, Cursor
+from dsh_reins.review.local.values import UNKNOWN, TooLarge, unmarked
 
 _END = r"(?=[ \t\n;&|)]|[<>](?!\()|\Z)"
 _WHOLE = re.compile(rf"""([^ \t\n;&|()<>'"\\$`{{~]++){_END}|'([^']*+)'{_END}|"([^"\\$`]*+)"{_END}""")
@@ -40,10 +39,7 @@ def _character(escape: re.Match[str]) -> str:
     return chr(code) if 0 < code < 0xD800 else UNKNOWN
 
 
-class Lexer(ABC):
-    def __init__(self, text: str, depth: int = 0) -> None:
-        self.text, self.at, self.depth = text, 0, depth
-
+class Lexer(Cursor, ABC):
     @abstractmethod
     def substitution(self) -> Node:
         """Read commands up to and including the closing parenthesis."""
@@ -51,15 +47,6 @@ class Lexer(ABC):
     @abstractmethod
     def script(self, text: str) -> Node:
         """Read other text as commands."""
-
-    def fault(self) -> NotUnderstood:
-        start = self.text.rfind("\n", 0, self.at) + 1
-        return NotUnderstood(self.text[start:].partition("\n")[0] or self.text.partition("\n")[0])
-
-    def descend(self) -> None:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise TooLarge
 
     def word(self) -> Word | None:
         text = self.text

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from dsh_reins.review.local import environment
+from dsh_reins.review.local import environment, reading
 from dsh_reins.review.local.bash import syntax as s
 from dsh_reins.review.local.bash.builtins import BUILTINS
 from dsh_reins.review.local.bash.expand import Expander
@@ -13,7 +13,7 @@ from dsh_reins.review.local.bash.redirects import open_redirects
 from dsh_reins.review.local.programs import scripts
 from dsh_reins.review.local.state import Outcome, State, either, merge
 from dsh_reins.review.local.trace import MAX_COMMANDS, Run, Trace
-from dsh_reins.review.local.values import MAYBE, UNKNOWN, NotUnderstood, shown, words
+from dsh_reins.review.local.values import MAYBE, UNKNOWN, shown, words
 
 _MAX_UNROLLED = 64
 _COMPARISONS = words("-eq -ne -lt -le -gt -ge")
@@ -41,24 +41,9 @@ class Walk:
         """The states at each `break`, `continue` and `return` so far."""
 
     def text(self, text: str, state: State) -> State:
-        if UNKNOWN in text or MAYBE in text:
-            self.trace.flag("unseen-code", "sh")
-        try:
-            tree = parse(text)
-        except NotUnderstood as fault:
-            self.trace.flag("not-understood", str(fault))
-            # The hard guard still gets to see every piece that does parse.
-            tree = s.Block([node for piece in _PIECES.split(text) if (node := self._salvage(piece))])
-        return self._after(tree, state)
-
-    def _salvage(self, piece: str) -> s.Node | None:
-        self.trace.spend()
-        for attempt in (piece, piece.replace('"', "").replace("'", "")):
-            try:
-                return parse(attempt)
-            except NotUnderstood:
-                continue
-        return None
+        for tree in reading.trees(self.trace, "sh", text, parse, _PIECES):
+            state = self._after(tree, state)
+        return state
 
     def _after(self, node: s.Node, state: State) -> State:
         return either(*self._node(node, state)) or state

@@ -46,7 +46,7 @@ def execute(run: Run, path: str, *, known: bool) -> None:
     trace = run.trace
     if known and not trace.will_change(path):
         # A virtual environment's `python` is a link to the system's.
-        installed = any(_DEPENDENCY.search(paths.normal(run.program, cwd).lower()) for cwd in run.cwds)
+        installed = any(_is_installed(run, paths.normal(run.program, cwd)) for cwd in run.cwds)
         if installed and not trace.facts.was_written(path):
             rows.project(run, ())
             if any(trace.place.zone(paths.normal(run.program, cwd)) == "outside" for cwd in run.cwds):
@@ -59,6 +59,17 @@ def execute(run: Run, path: str, *, known: bool) -> None:
         suffixed = (path + suffix for suffix in (".ps1", ".exe", ".bat", ".cmd"))
         path = next((each for each in suffixed if trace.text(each) is not None), path)
     _judge(run, path, "", run.args)
+
+
+def _is_installed(run: Run, path: str) -> bool:
+    """Whether a package manager put it there, as in a virtual environment of any name."""
+    environment = paths.parent(paths.parent(path))
+    made = (argv[-1] for argv in run.trace.commands[-64:] if "venv" in argv[1:3] and len(argv) > 2)
+    return bool(
+        _DEPENDENCY.search(path.lower())
+        or run.trace.facts.exists(f"{environment}/pyvenv.cfg")
+        or any(environment in run.locate(folder) for folder in made)
+    )
 
 
 def interpret(run: Run, file: str, language: str, args: Sequence[str]) -> None:

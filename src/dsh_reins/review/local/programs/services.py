@@ -19,8 +19,8 @@ _REINS_READS = {
     "": words("doctor completion review ports rules handoff sessions plugins"),
     "review": words("check batch log stats replay"),
     "handoff": words("list show preview"),
-    "sessions": words("check"),
-    "plugins": words("list snapshots"),
+    "sessions": words("check prune restore"),
+    "plugins": words("list snapshots check compat"),
 }
 names_reins = re.compile(r"dsh[-_.]+reins|(?<![\w-])reins(?![\w-])", re.IGNORECASE).search
 
@@ -143,11 +143,15 @@ def reins(run: Run, args: Sequence[str] | None = None) -> None:
     else:
         reads = not group or (group in _REINS_READS[""] and (not verb or verb in _REINS_READS.get(group, (verb,))))
     asks = given[-1:] in (["--help"], ["-h"]) and all(not each.startswith("-") for each in given[:-1])
-    unknown = any(UNKNOWN in each for each in options.operands[:2])
+    unknown = any(UNKNOWN in each for each in (given if group in ("sessions", "plugins") else options.operands[:2]))
     if not asks and (not reads or unknown or options.has("--apply", "--yes", "-y")):
         run.flag("changes-reins")
-    elif not asks and group not in ("", "doctor", "completion") and verb not in ("check", "batch"):
-        run.flag("dsh-home")  # It shows other sessions' affairs.
+    elif (
+        not asks
+        and group not in ("", "doctor", "completion")
+        and (group, verb) not in (("review", "check"), ("review", "batch"))
+    ):
+        run.flag("dsh-home")  # It reads DSH's records, other sessions' too.
 
 
 def dsh(run: Run) -> None:

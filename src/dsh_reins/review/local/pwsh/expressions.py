@@ -4,9 +4,9 @@ import re
 from abc import ABC, abstractmethod
 
 from dsh_reins.review.local.pwsh import syntax as s
-from dsh_reins.review.local.values import UNKNOWN, NotUnderstood, TooLarge
+from dsh_reins.review.local.reading import Cursor
+from dsh_reins.review.local.values import UNKNOWN
 
-MAX_DEPTH = 40
 DASH = "[-\u2013\u2014\u2015]"
 
 _BLANK = re.compile(r"(?:[^\S\n]+|`\n|<#.*?#>|#[^\n]*)*+", re.DOTALL)
@@ -28,10 +28,7 @@ _IN_QUOTES = re.compile(r'[^"`$]+')
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": UNKNOWN, "u": UNKNOWN, **dict.fromkeys("abefv", " ")}
 
 
-class Expressions(ABC):
-    def __init__(self, text: str, depth: int = 0) -> None:
-        self.text, self.at, self.depth = text, 0, depth
-
+class Expressions(Cursor, ABC):
     @abstractmethod
     def block(self, closer: str) -> s.Block:
         """Read statements up to and including the closer."""
@@ -42,15 +39,6 @@ class Expressions(ABC):
     @abstractmethod
     def chain(self) -> s.Node:
         """Read pipelines joined by `&&` and `||`."""
-
-    def fault(self) -> NotUnderstood:
-        start = self.text.rfind("\n", 0, self.at) + 1
-        return NotUnderstood(self.text[start:].partition("\n")[0] or self.text.partition("\n")[0])
-
-    def descend(self) -> None:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise TooLarge
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         found = pattern.match(self.text, self.at)

@@ -6,14 +6,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from dsh_reins.review.local import environment
+from dsh_reins.review.local import environment, reading
 from dsh_reins.review.local.pwsh import cmdlets, items, members
 from dsh_reins.review.local.pwsh import syntax as s
 from dsh_reins.review.local.pwsh.binding import Given, Invocation, Values
 from dsh_reins.review.local.pwsh.parser import parse
 from dsh_reins.review.local.state import MAX_VALUE, Outcome, State, either, is_number, merge
 from dsh_reins.review.local.trace import Run, Trace
-from dsh_reins.review.local.values import MAYBE, SOME, UNKNOWN, NotUnderstood, TooLarge, words
+from dsh_reins.review.local.values import MAYBE, SOME, UNKNOWN, TooLarge, words
 
 _BETWEEN = "\0"
 _MAX_VALUES = 64
@@ -41,25 +41,9 @@ class Walk:
         self._blocks_run = False
 
     def text(self, text: str) -> State:
-        if UNKNOWN in text or MAYBE in text:
-            self.trace.flag("unseen-code", "pwsh")
-        try:
-            tree = parse(text)
-        except NotUnderstood as fault:
-            self.trace.flag("not-understood", str(fault))
-            # The hard guard still gets to see every piece that does parse.
-            tree = s.Block([node for piece in _PIECES.split(text) if (node := self._salvage(piece))])
-        self.values(tree)
+        for tree in reading.trees(self.trace, "pwsh", text, parse, _PIECES):
+            self.values(tree)
         return self.state
-
-    def _salvage(self, piece: str) -> s.Node | None:
-        self.trace.spend()
-        for attempt in (piece, re.sub(r"""["']|--%""", "", piece)):
-            try:
-                return parse(attempt)
-            except NotUnderstood:
-                continue
-        return None
 
     def _run(self) -> Run:
         return Run(self.trace, self.state.cwds)
