@@ -162,7 +162,11 @@ def test_selected_text_is_quoted_marked_and_kept_and_the_answer_comes_back(web, 
     assert f"> index\n\n{asked}" in requests(web, listed(web, parent)[0]["id"])[0].text
     assert len(requests(web, parent)) == 1
 
-    choose(page, "Rename")
+    button(panel(page), "Aside actions").press("Enter")
+    expect(page.get_by_role("menu")).to_be_visible()
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_role("menuitem", name="Rename")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(page.get_by_role("textbox", name="Aside name")).to_be_focused()
     page.keyboard.type("About the index\n")
     expect(button(main(page), "About the index")).to_be_visible()

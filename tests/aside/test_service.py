@@ -158,7 +158,7 @@ def test_an_aside_of_a_long_turn_outlives_the_worker_and_being_unloaded(web, par
     )
     aside = start(web, parent, "One.")
     assert_same_prefix(requests(web, parent)[-1], requests(web, aside)[0])
-    assert len(log_text(web, aside)) < len(log_text(web, parent))
+    assert web.stage.events(aside, "assistant/message")[0].data["stream"] == []
     for _ in range(10):
         start(web, parent, "Another.")
     assert not next(row for row in web.api.sessions() if row["sessionId"] == aside)["agentAvailable"]

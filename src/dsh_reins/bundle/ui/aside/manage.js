@@ -85,12 +85,11 @@ export function Managed({ manager: { ctx, session, run }, aside: { id: aside, ti
         open,
         portal: true,
         dense: true,
-        autoFocus: true,
         align: 'end',
         items: [
           item('rename', 'Edit'),
-          item('promote', 'Branch'),
           archived ? item('unarchive', 'Unarchive') : item('archive', 'Archive'),
+          item('promote', 'Branch'),
         ],
         onSelect,
         onClose: () => setMode((now) => (now === 'menu' ? 'shut' : now)),
