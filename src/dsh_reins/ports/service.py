@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from dsh_reins.effects import Effect
 
 SWEEP_EVERY = 1000
-"""Reports of a root's start or end."""
+"""Reports of roots. A call makes one or two."""
 _OFFERS_KEPT = 64
 _LETTING_GO = 0.5
 """Seconds for the threads and workers of an ended process to follow it, and close their socket."""
@@ -58,6 +58,7 @@ class Ports:
 
     def view(self, folder: str = "", port: int | None = None, *, fresh: bool = False, scan: Scan | None = None) -> View:
         """`folder` is the project that the user is looking at. `scan` is one that has just been made."""
+        dsh, missing = self._tracing()
         listeners, fault = self._survey.look(fresh=fresh, scan=scan)
         folder = folder and os.path.realpath(folder)
         folder = "" if is_personal(folder) else folder
@@ -66,7 +67,6 @@ class Ports:
             for listener in listeners
             if port in (None, listener.port)
         ]
-        dsh, missing = self._tracing()
         why = missing or fault
         return View(grouped, why and Text("ports.untraced", why=why), dsh)
 

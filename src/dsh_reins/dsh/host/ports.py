@@ -13,6 +13,7 @@ class Tracing(Struct, frozen=True):
 
 
 def tracing(link: Link) -> Tracing:
+    """By the time that this returns, every root so far has been reported."""
     return link.call("ports.tracing", None, Tracing, 10)
 
 

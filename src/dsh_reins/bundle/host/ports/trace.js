@@ -14,6 +14,8 @@ const MARKER = 'DSH_REINS_CALL'
 const VERSION = 1
 /** Reports are dropped while the worker is down, so the next worker is told these again. */
 const ROOTS_KEPT = 256
+/** So that no call waits for a report, and a short command's start and end make one. */
+const REPORT_AFTER_MS = 25
 
 const now = () => Date.now() / 1000
 
@@ -27,20 +29,30 @@ function markerOf(call, terminal = '') {
 
 /**
  * @param {Dsh} ctx @param {Reins} reins
- * @returns {{marking: boolean, terminals: WeakMap<object, Dsh>}} `terminals` has each agent's terminal service.
+ * @returns {{marking: boolean, terminals: WeakMap<object, Dsh>, flush: () => void}} `terminals` has each agent's
+ * terminal service, and `flush` sends the reports that are waiting.
  */
 export function trace(ctx, reins) {
   /** @type {AsyncLocalStorage<Running | undefined>} */
   const calls = new AsyncLocalStorage()
-  const state = { marking: false, terminals: new WeakMap() }
+  const state = { marking: false, terminals: new WeakMap(), flush }
   const worker = readManifest().worker.join()
   /** @type {Root[]} */
   const roots = []
+  /** @type {Set<Root>} */
+  const unreported = new Set()
+
+  function flush() {
+    if (!unreported.size) return
+    reins.notify('ports.rooted', [...unreported])
+    unreported.clear()
+    reins.publish('ports')
+  }
 
   /** @param {Root} root */
   function report(root) {
-    reins.notify('ports.rooted', [root])
-    reins.publish('ports')
+    if (!unreported.size) setTimeout(flush, REPORT_AFTER_MS).unref()
+    unreported.add(root)
   }
 
   /** @param {Root} root @returns {() => void} To call when it has ended. */

@@ -42,7 +42,10 @@ export function attach(ctx, reins) {
     return terminals.kill(agent, id, REASON)
   }
 
-  reins.handle(ctx, 'ports.tracing', () => ({ pid: process.pid, marking: tracing.marking }))
+  reins.handle(ctx, 'ports.tracing', () => {
+    tracing.flush()
+    return { pid: process.pid, marking: tracing.marking }
+  })
   reins.handle(ctx, 'ports.close', ({ kind, id, session, waitMs }) => {
     const closing = kind === 'job' ? closeJob(id, session) : closeTerminal(id, session)
     return Promise.race([closing.then(() => true), sleep(waitMs, false, { ref: false })])
