@@ -1,6 +1,7 @@
 """Removing secrets from text. Redact first, then cut: half a secret no longer looks like one."""
 
 import re
+from functools import cache
 
 MASK = "[redacted]"
 
@@ -10,24 +11,25 @@ _NAME = (
 )
 _VALUE = r"""(?:"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|[^\s"'&;|,)}<>，。；]++)"""
 
-# In each pattern, group 1 stays and the rest of the match goes. Every repeat is bounded or possessive, so the cost
-# is linear.
-_LABELLED = tuple(
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"(://[^\s/:@]{0,256}+:)[^\s/]{1,512}(?=@)",
-        r"(://)[\w-]{20,512}+(?=@)",
-        r"((?:authorization|cookie)[\"']?[ \t]?[:=][ \t]?[\"']?)[^\"'\n]++",
-        r"(\bbearer[ \t])[\w.~+/=-]{8,}+",
-        rf"({_NAME}(?:[_-](?:id|value|base))?\\?[\"']?[ \t]{{0,4}}+[=:：][ \t]{{0,4}}+)(?![=:])\\?{_VALUE}",
-        rf"((?<![\w-])--?[\w-]{{0,40}}?{_NAME}[ \t]++)(?!-){_VALUE}",
-        rf"([?&](?:key|sig|signature|code)=){_VALUE}",
-        rf"(\b(?:curl|wget)\b[^\n|;&]{{0,300}}?[ \t](?:-u|--user)[ \t=]?[\"']?[^\s:]{{0,128}}+:){_VALUE}",
-        rf"(\b(?:mysql\w{{0,8}}|mariadb)\b[^\n|;&]{{0,300}}?[ \t](?-i:-p))(?=\S){_VALUE}",
-        rf"(\b(?:sshpass|(?:docker|podman|az)[ \t]login)\b[^\n|;&]{{0,300}}?[ \t](?-i:-p)[ \t]?){_VALUE}",
-        rf"(\bredis-cli\b[^\n|;&]{{0,300}}?[ \t]-a[ \t]){_VALUE}",
-        rf"(\b(?:set|setx|setenv)[ \t][\w.:/-]{{0,80}}?{_NAME}[ \t]++){_VALUE}",
-    )
+_NAMES = ("pass", "pwd", "secret", "token", "credential", "cookie", "auth", "key", "密", "令")
+_SAME_COMMAND = r"[^\n|;&]{0,300}?"
+
+# Words, one of which any match must contain, and a pattern. The words spare most text the pattern, and most commands
+# its compilation. Group 1 stays and the rest of the match goes. Every repeat is bounded or possessive, so the cost is
+# linear.
+_LABELLED = (
+    (("://",), r"(://[^\s/:@]{0,256}+:)[^\s/]{1,512}(?=@)"),
+    (("://",), r"(://)[\w-]{20,512}+(?=@)"),
+    (("authorization", "cookie"), r"((?:authorization|cookie)[\"']?[ \t]?[:=][ \t]?[\"']?)[^\"'\n]++"),
+    (("bearer",), r"(\bbearer[ \t])[\w.~+/=-]{8,}+"),
+    (_NAMES, rf"({_NAME}(?:[_-](?:id|value|base))?\\?[\"']?[ \t]{{0,4}}+[=:：][ \t]{{0,4}}+)(?![=:])\\?{_VALUE}"),
+    (_NAMES, rf"((?<![\w-])--?[\w-]{{0,40}}?{_NAME}[ \t]++)(?!-){_VALUE}"),
+    (_NAMES, rf"(\b(?:set|setx|setenv)[ \t][\w.:/-]{{0,80}}?{_NAME}[ \t]++){_VALUE}"),
+    (("?", "&"), rf"([?&](?:key|sig|signature|code)=){_VALUE}"),
+    (("curl", "wget"), rf"(\b(?:curl|wget)\b{_SAME_COMMAND}[ \t](?:-u|--user)[ \t=]?[\"']?[^\s:]{{0,128}}+:){_VALUE}"),
+    (("mysql", "mariadb"), rf"(\b(?:mysql\w{{0,8}}|mariadb)\b{_SAME_COMMAND}[ \t](?-i:-p))(?=\S){_VALUE}"),
+    (("sshpass", "login"), rf"(\b(?:sshpass|(?:docker|podman|az) login)\b{_SAME_COMMAND}[ \t](?-i:-p)[ \t]?){_VALUE}"),
+    (("redis-cli",), rf"(\bredis-cli\b{_SAME_COMMAND}[ \t]-a[ \t]){_VALUE}"),
 )
 _SHAPED = re.compile(
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----(?:[^-]++|-(?!----END))*+(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?"
@@ -39,10 +41,21 @@ _SHAPED = re.compile(
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def _masked(match: re.Match[str]) -> str:
+    return match[1] + MASK
+
+
 def redact(text: str) -> str:
     text = _SHAPED.sub(MASK, text)
-    for pattern in _LABELLED:
-        text = pattern.sub(rf"\1{MASK}", text)
+    lowered = text.lower()
+    for words, pattern in _LABELLED:
+        if any(map(lowered.__contains__, words)):
+            text = _compiled(pattern).sub(_masked, text)
     return text
 
 

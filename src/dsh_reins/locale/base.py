@@ -2,6 +2,7 @@ from dsh_reins.locale import Table
 
 TEXTS: Table = {
     "plain": ("{text}", "{text}"),
+    "stored": ("{en}{zh:.0}", "{zh}{en:.0}"),  # A message that was kept in both languages.
     "with_hint": ("{reason} {hint}", "{reason}{hint}"),
     "system": ("The system refused: {error}", "系统拒绝了该操作：{error}"),
     "internal": ("Reins hit a fault of its own: {error}", "Reins 自身出错：{error}"),

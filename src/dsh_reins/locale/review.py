@@ -49,7 +49,6 @@ TEXTS: Table = {
         "一次 {tool} 调用因无人回答而被拒绝。{reason}可在“审查”标签页中查看。",
     ),
     # A message that the audit holds in both languages. `:.0` prints nothing of the other.
-    "stored": ("{en}{zh:.0}", "{zh}{en:.0}"),
     # The model reviewer
     "too_large": (
         "The call is too large to show whole in {limit} characters.",

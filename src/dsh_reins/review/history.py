@@ -130,4 +130,4 @@ def _key(entry: Entry) -> tuple[int, float]:
 
 
 def _stored(words: Words) -> Text:
-    return Text("review.stored", **words)
+    return Text("base.stored", **words)
