@@ -46,7 +46,7 @@ def serve(
     warn: Callable[[Text], None],
 ) -> None:
     """`on_launch` and `rescue` are first called once DSH is loading, so that their cost does not delay it."""
-    with _stop_signals(), suppress(Stop):
+    with stop_signals(), suppress(Stop):
         helper = None
         for attempt in range(1, MAX_STARTS + 1):
             began = time.monotonic()
@@ -97,7 +97,7 @@ def _running(launch: Callable[[], DshProcess]) -> Iterator[DshProcess]:
 
 
 @contextmanager
-def _stop_signals() -> Iterator[None]:
+def stop_signals() -> Iterator[None]:
     """The first signal raises Stop. Later ones are ignored, so that DSH is never left behind."""
     stopping = False
 
