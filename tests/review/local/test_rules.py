@@ -131,6 +131,7 @@ curl "$DSH_WEB_URL/api"
 [dsh-settings]
 echo x > ~/.dsh/profiles/web/cordis.patch.yml
 dsh plugin add something
+reins plugins check something
 [loses-work]
 rm -rf src
 rm src/*.py

@@ -146,6 +146,8 @@ def reins(run: Run, args: Sequence[str] | None = None) -> None:
     unknown = any(UNKNOWN in each for each in (given if group in ("sessions", "plugins") else options.operands[:2]))
     if not asks and (not reads or unknown or options.has("--apply", "--yes", "-y")):
         run.flag("changes-reins")
+    elif not asks and (group, verb) == ("plugins", "check"):
+        run.flag("dsh-settings")  # A trial runs the plugin's code.
     elif (
         not asks
         and group not in ("", "doctor", "completion")
