@@ -152,7 +152,9 @@ def _snapshots(stage: Stage, files: int, runs: int) -> Iterator[Figure]:
         (profile.folder / "node_modules" / "library-0" / "0.js").write_text("changed")
         profile.rollback(good)
 
-    times = side_by_side({"later snapshot": lambda: profile.snapshots.take("good"), "rollback": change_and_roll_back}, runs)
+    times = side_by_side(
+        {"later snapshot": lambda: profile.snapshots.take("good"), "rollback": change_and_roll_back}, runs
+    )
     yield from (Figure(f"{name}, {files:,} files", value, "ms") for name, value in times.items())
 
 

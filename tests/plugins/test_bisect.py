@@ -1,6 +1,7 @@
 """Finding culprits, by hand and in `reins up`."""
 
 import json
+import socket
 import sys
 
 import pytest
@@ -9,11 +10,12 @@ from hypothesis import strategies as st
 
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.dsh.runtime import Runtime
+from dsh_reins.dsh.web import WebApi
 from dsh_reins.plugins import bisection
 from dsh_reins.plugins.search import smallest_failing
 from dsh_reins.plugins.trial.lab import Lab, Part
 from dsh_reins.plugins.trial.record import Observation, Page, Row, Start
-from tests.plugins.support import STOCK, contents, installed, profile
+from tests.plugins.support import STOCK, contents, installed, profile, settings
 from tests.setup.support import up
 
 
@@ -35,7 +37,6 @@ def test_a_failure_that_does_not_repeat_blames_nobody():
 
 def test_bisect_finds_a_plugin_and_a_patch_row_that_fail_only_together(stage, reins):
     folder = profile(stage.home, "- {id: picky, config: {mode: 2}}\n")
-    installed(folder, "calm")
     installed(folder, "picky", "export function apply(_, config) { if (config?.mode) process.exit(4) }")
     before = contents(folder)
     done = json.loads(reins("plugins", "bisect", "--json", "--yes", status=1).stdout)
@@ -70,6 +71,7 @@ def rescue_where(app, monkeypatch, behaviour):
         return behaviour({name for name in "ab" if Part(name) not in without}, patience)
 
     monkeypatch.setattr(Lab, "observe", observe)
+    monkeypatch.setattr("dsh_reins.dsh.web.WebApi", lambda url, timeout: None)
     said = []
     runtime = Runtime((sys.executable,), "0")
     return app.plugins.rescue("web", runtime, [], said.append), lambda: read_package(folder).bundles[2:]
@@ -91,6 +93,16 @@ def test_a_slow_start_is_not_a_hang(app, monkeypatch):
 def test_a_hang_is_set_aside(app, monkeypatch):
     rescue, bundles = rescue_where(app, monkeypatch, needs(float("inf")))
     assert rescue.failed("", None) and bundles() == ["a"]
+
+
+def test_a_dsh_that_freezes_after_its_url_counts_as_hung(app, monkeypatch):
+    frozen = Start(1, True, None, "", stall="at apply (node_modules/b/index.js:2)")
+    rescue, bundles = rescue_where(app, monkeypatch, lambda on, patience: Observation(frozen if "b" in on else UP))
+    monkeypatch.setattr("dsh_reins.dsh.web.WebApi", WebApi)
+    settings(app.home, patience=0.1)
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        assert rescue.started(f"http://127.0.0.1:{deaf.getsockname()[1]}/", 0.01)
+    assert rescue.failed("", 0) and bundles() == ["a"]
 
 
 def test_nothing_is_set_aside_when_the_baseline_fails_too(app, monkeypatch):

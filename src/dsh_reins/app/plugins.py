@@ -8,7 +8,7 @@ from dsh_reins.setup import bundles, install
 
 
 def build(app: App) -> Plugins:
-    setup = Setup(lambda folder, runtime: install._create(app.home, folder, runtime), _repair)
+    setup = Setup(lambda folder, runtime: install.create_profile(app.home, folder, runtime), _repair)
     return Plugins(app.home, app.store, app.config, setup)
 
 

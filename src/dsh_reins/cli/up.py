@@ -13,6 +13,7 @@ from dsh_reins.dsh.launch import DshProcess, url_in
 from dsh_reins.dsh.runtime import Runtime, find_runtime
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text, tr
+from dsh_reins.plugins.mend import needs_mending
 from dsh_reins.setup import age
 from dsh_reins.setup.install import install, require_web
 from dsh_reins.setup.start import Rescue, serve
@@ -50,7 +51,7 @@ def command(
     runtime = find_runtime(dsh)
     if not yes and (writer := age.older_writer(app.home, runtime)):
         _agree_to_move(app, writer, runtime)
-    for words in app.plugins.mend(profile) if app.has("plugins") else ():
+    for words in app.plugins.mend(profile) if needs_mending(app.home, profile) else ():
         _warn(words)
     require_web(app.home, profile)
     args = ["--profile", profile, *(word for patch in patches for word in ("--patch", str(patch)))]
@@ -67,20 +68,9 @@ def command(
             age.record(app.home, runtime)
 
     def rescue() -> Rescue:
-        return app.plugins.rescue(profile, runtime, list(patches), _warn) if app.has("plugins") else _NoRescue()
+        return app.plugins.rescue(profile, runtime, list(patches), _warn)
 
     serve(launch, rescue, on_launch, _warn)
-
-
-class _NoRescue:
-    def patience(self) -> float:
-        return float("inf")
-
-    def failed(self, output: str, status: int | None) -> bool:
-        return False
-
-    def started(self, url: str, seconds: float) -> bool:
-        return False
 
 
 def _agree_to_move(app: App, writer: str, runtime: Runtime) -> None:

@@ -50,7 +50,7 @@ class Check:
         self._note(rows, tree)
         with lab.scene() as scene:
             self._place(scene)
-            if found := judge.skipped_in(scene.dump().warnings).get(candidate.name):
+            if self._names_versions() and (found := judge.skipped_in(scene.dump().warnings).get(candidate.name)):
                 return self._static(found)
             if not confine.sandbox():
                 agree(Text("plugins.ask_unconfined", name=candidate.name))
@@ -64,6 +64,8 @@ class Check:
         if any(each.stage == "browser" for each in judge.faults(seen, base)[:1]):
             base = replace(base, page=lab.baseline(self._without, ("browser",)).page)
         faults = judge.faults(seen, base)
+        if faults and faults[0].stage in _STATIC:
+            return self._static(faults[0])
         found = self._explained(faults, conflicts.changed_rows(rows, tree)) if faults else None
         return self._report(found, _stages(seen, base, faults, wants_page))
 
@@ -85,6 +87,10 @@ class Check:
             if not (dump := scene.dump()).ok:
                 raise Refused("plugins.no_baseline", error=fault("start", "refused", error=dump.warnings).cause)
             return conflicts.read_tree(dump.rows)
+
+    def _names_versions(self) -> bool:
+        """Only then is it worth asking DSH in advance. The start shows any other reason for skipping a bundle."""
+        return any(field in self.candidate.manifest for field in ("engines", "peerDependencies"))
 
     def _copies(self, tree: conflicts.Tree) -> Iterator[Fault]:
         # A linked folder is its author's checkout, where DSH's packages lie only for development.

@@ -42,6 +42,12 @@ def curable(home: Home, profile: str) -> Iterator[Damage]:
             yield damage
 
 
+def needs_mending(home: Home, profile: str) -> bool:
+    """Quick enough for every start. A patch is not parsed: the start itself shows whether DSH can read it."""
+    manifest = home.profile(profile) / _MANIFEST
+    return any(curable(home, profile)) or (manifest.is_file() and bool(refusal(manifest, manifest.read_bytes())))
+
+
 def damaged(home: Home, profile: str) -> list[Damage]:
     found = {damage.path: damage for damage in curable(home, profile)}
     for path in _files(home, profile):

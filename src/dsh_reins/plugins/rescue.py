@@ -5,8 +5,10 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from dsh_reins.dsh.profile import read_package
 from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
+from dsh_reins.plugins import layout
 
 if TYPE_CHECKING:
     from dsh_reins.plugins.bisection import Finding
@@ -25,6 +27,7 @@ class Rescue:
         self._make_lab = lab
         self._say = say
         self._only_slow = False
+        self._frozen = False
         self._found: list[Finding] = []
         self._timing = f"start {profile.name}"
 
@@ -45,19 +48,32 @@ class Rescue:
         with suppress(Problem, OSError):
             self._profile.records.remember(self._timing, seconds)
             if self._profile.is_customised():
-                return self._page_is_bad()
+                return self._is_frozen(url) or self._page_is_bad()
         return False
+
+    def _is_frozen(self, url: str) -> bool:
+        """A loop that begins just after the URL leaves a DSH that lives and answers nothing."""
+        from dsh_reins.dsh.web import WebApi, WebError
+
+        try:
+            if not self._only_slow:
+                WebApi(url, self.patience())
+        except WebError as error:
+            self._frozen = isinstance(error.__cause__, TimeoutError)
+        return self._frozen
 
     def _page_is_bad(self) -> bool:
         from dsh_reins.plugins import bisection
         from dsh_reins.plugins.trial.browser import find_browser
+        from dsh_reins.plugins.trial.lab import FIRST_PATIENCE
 
         lab = self._lab
-        if not bisection.browser_matters(lab) or not find_browser():
+        # A plugin with no browser half can still take the page's route.
+        if not (layout.third_party(read_package(lab.folder)) or bisection.browser_matters(lab)) or not find_browser():
             return False
 
         def state() -> str:
-            page = lab.observe((), ("browser",), self._profile.settings().patience + 20).page
+            page = lab.observe((), ("browser",), min(2 * self.patience(), FIRST_PATIENCE)).page
             return page.state if page else "no-browser"
 
         if lab.cached((), "page", str, state) in ("ok", "no-browser"):
@@ -69,10 +85,12 @@ class Rescue:
 
     def failed(self, output: str, status: int | None) -> bool:
         try:
-            return self._mend() or self._set_aside(status)
+            return self._mend() or self._set_aside(hung=status is None or self._frozen)
         except Problem as problem:
             self._say(problem.text)
             return False
+        finally:
+            self._frozen = False
 
     def _mend(self) -> bool:
         said = self._profile.mend(thorough=True)
@@ -80,18 +98,18 @@ class Rescue:
             self._say(words)
         return bool(said)
 
-    def _set_aside(self, status: int | None) -> bool:
+    def _set_aside(self, *, hung: bool) -> bool:
         from dsh_reins.plugins.bisection import Bisection
 
         findings, self._found = self._found, []
         if not findings:
-            self._say(Text("plugins.rescue_hung" if status is None else "plugins.rescue_crashed"))
+            self._say(Text("plugins.rescue_hung" if hung else "plugins.rescue_crashed"))
             findings = Bisection(self._lab, (), fatal_only=True).run().findings
         if findings:
             for words in self._profile.set_aside(findings):
                 self._say(words)
             return True
-        if status is None and not self._only_slow:
+        if hung and not self._only_slow:
             self._only_slow = True
             self._say(Text("plugins.rescue_slow"))
             return True

@@ -143,10 +143,9 @@ class Plugins:
         return Bisection(lab, ("turn", "restart", "browser") if browser_matters(lab) else ("turn", "restart")).run()
 
     def mend(self, profile: str) -> list[Text]:
-        """Before a start. Only the manifest is parsed here, since nothing can be installed without it."""
-        manifest = self.home.profile(profile) / layout.MANIFEST
+        """Before a start, which cannot even install without a manifest."""
         said = mend.mend(self.home, profile)
-        if manifest.is_file() and mend.refusal(manifest, manifest.read_bytes()):
+        if mend.needs_mending(self.home, profile):
             with suppress(Refused):  # The installer names the file.
                 said += self.profile(profile).mend(thorough=True)
         return said

@@ -25,7 +25,7 @@ def install(home: Home, profile: str, runtime: Runtime | None, manifest: bytes, 
     """
     folder = home.profile(profile)
     if not (folder / "package.json").exists():
-        _create(home, folder, runtime)
+        create_profile(home, folder, runtime)
     package = read_package(folder)
     wanted = {WEBFIX: bundles.webfix_files()} if needs_repair(package, runtime) else {}
     wanted[REINS] = bundles.reins_files(manifest)
@@ -67,7 +67,7 @@ def _enlist(package: Package, wanted: dict[Bundle, Files], switch_on: bool) -> N
             package.bundles.append(bundle.name)
 
 
-def _create(home: Home, folder: Path, runtime: Runtime | None) -> None:
+def create_profile(home: Home, folder: Path, runtime: Runtime | None) -> None:
     """Only DSH knows what its profiles hold, and it makes a missing one when asked to print it."""
     if desktop.is_desktop(folder):
         raise Refused("setup.no_desktop", path=folder)

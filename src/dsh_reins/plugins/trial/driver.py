@@ -76,7 +76,9 @@ def _reopen(job: Job, model: ScriptedModel, session: str) -> tuple[Start, str]:
     with Watched(job, model.url) as dsh:
         url = dsh.wait_ready()
         error = turn.reopen(dsh, url, session) if url else ""
-        return dsh.result(), error
+        result = dsh.result()
+        dsh.process.stop(0)  # Nothing is left to learn from a clean exit.
+        return result, error
 
 
 def _end_with_input(job: Job) -> None:
