@@ -5,7 +5,7 @@ import time
 import click
 
 from dsh_reins.app import App
-from dsh_reins.cli import plugins_gate, plugins_recover
+from dsh_reins.cli import plugins_compat, plugins_gate, plugins_isolate, plugins_recover
 from dsh_reins.cli.options import json_option, pass_app, profile_option
 from dsh_reins.cli.output import print_json, say, table
 from dsh_reins.locale import Text, tr
@@ -79,5 +79,5 @@ def _when(moment: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
 
 
-for each in (*plugins_gate.COMMANDS, *plugins_recover.COMMANDS):
+for each in (*plugins_gate.COMMANDS, *plugins_recover.COMMANDS, plugins_compat.compat, plugins_isolate.isolate):
     command.add_command(each)

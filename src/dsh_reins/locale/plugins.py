@@ -565,6 +565,8 @@ TEXTS: Table = {
     "snapshot_add": ("before adding {subject}", "安装 {subject} 之前"),
     "snapshot_remove": ("before removing {subject}", "移除 {subject} 之前"),
     "snapshot_rollback": ("before the rollback to {subject}", "回滚到 {subject} 之前"),
+    "snapshot_isolate": ("before isolating {subject}", "隔离 {subject} 之前"),
+    "snapshot_rejoin": ("before ending the isolation of {subject}", "解除 {subject} 的隔离之前"),
     "snapshot_aside": ("before setting aside {subject}", "搁置 {subject} 之前"),
     "stray_core": (
         "{path} is a second copy of a core package, left by a plugin that is gone. It can make every tool call fail.",

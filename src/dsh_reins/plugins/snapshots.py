@@ -25,7 +25,7 @@ HOME_PATCH = f"../../{PATCH}"
 """The name under which the home's patch file counts as one of the profile's."""
 _RACY_NS = 2 * 10**9
 
-Reason = Literal["good", "add", "remove", "rollback", "aside"]
+Reason = Literal["good", "add", "remove", "rollback", "aside", "isolate", "rejoin"]
 
 
 class File(Struct, frozen=True, array_like=True):

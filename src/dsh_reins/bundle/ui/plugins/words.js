@@ -1,0 +1,30 @@
+/** @satisfies {import('../types.js').Table} */
+export const WORDS = {
+  plugins: ['Plugins', '插件'],
+  refresh: ['Refresh', '刷新'],
+  none: [
+    'No plugins yet. “reins plugins add” tries one before it installs it.',
+    '还没有插件。“reins plugins add”会先试运行，再安装。',
+  ],
+  ok: ['OK', '正常'],
+  unchecked: ['Unchecked', '未检查'],
+  failed: ['Failed', '有故障'],
+  off: ['Off', '已停用'],
+  isolated: ['Isolated', '已隔离'],
+  isolatedWhy: ['It runs in a process of its own.', '它在独立进程中运行。'],
+  checked: ['Last checked {time}', '上次检查：{time}'],
+  aside: ['Set aside', '已搁置'],
+  asideAt: ['Set aside {time}', '搁置于 {time}'],
+  asideRow: ['A row of {file}, set aside {time}', '{file} 中的条目，搁置于 {time}'],
+  snapshots: ['Snapshots', '快照'],
+  noSnapshots: [
+    'None yet. One is taken after the first completed turn, and before each change.',
+    '还没有快照。完成第一轮对话后，以及每次改动之前，都会保存一份。',
+  ],
+  noPlugins: ['No plugins', '无插件'],
+  showAll: ['Show all {count}', '显示全部 {count} 份'],
+  showFewer: ['Show fewer', '收起'],
+  copyCheck: ['Copy check command', '复制检查命令'],
+  copyRestore: ['Copy restore command', '复制恢复命令'],
+  copyRollback: ['Copy rollback command', '复制回滚命令'],
+}
