@@ -39,12 +39,11 @@ def run(quick: bool) -> Iterator[Figure]:
             _lengthen(stage, session, size)
         with stage.web() as web:
             times = {size: _handoffs(web, session) for size, session in sessions.items()}
-        small = SIZES[0]
         for size, session in sessions.items():
-            first, limit = times[size][0], 1000 if size == small else 10 * sorted(times[small])[RUNS // 2]
-            median = sorted(times[size])[RUNS // 2]
-            yield Figure(f"/handoff, {size:,} events", median, "ms", f"≤ {limit:.0f} ms", median <= limit)
-            yield Figure(f"/handoff, {size:,} events, the first time", first, "ms")
+            first, *again = times[size]
+            limit = 1000 if size == SIZES[0] else 10 * times[SIZES[0]][0]
+            yield Figure(f"/handoff, {size:,} events", first, "ms", f"≤ {limit:.0f} ms", first <= limit)
+            yield Figure(f"/handoff, {size:,} events, again after a restore", min(again), "ms")
             yield from _reading(stage, session, size)
 
 

@@ -168,6 +168,7 @@ def test_the_new_session_keeps_the_setup_and_the_defaults_do_not_change(web):
     assert "notes.txt" in section(brief, "Files read")
     assert "Test it" in section(brief, "Next")
     assert requests_of(stage, target) == []
+    assert "generation 2, just begun" in str(web.api.reins("reins.health"))
     web.play(target, "Ready.")
     assert requests_of(stage, target)[0].body["output_config"]["effort"] == "low"
 

@@ -1,9 +1,12 @@
 """The preview, and the page following a handoff."""
 
+import threading
+
 from playwright.sync_api import expect
 
 from dsh_reins.demo.stage import until
-from tests.handoff.support import FULL, brief_of, idle, messages, reporting, successor
+from dsh_reins.dsh.scripted import Reply, call
+from tests.handoff.support import FULL, brief_of, hand_off, idle, messages, reporting, successor
 from tests.support.browser import composer, screenshot, send
 
 
@@ -67,3 +70,21 @@ def test_an_automatic_handoff_takes_the_page_and_its_draft_along(web, screens):
     expect(page.get_by_text("配置没问题。")).to_be_visible()
     expect(composer(page)).to_have_text("还没写完的一句话")
     screenshot(page, "handoff-followed-zh")
+
+
+def test_a_session_that_waits_for_its_subagent_points_to_its_successor(web, screens):
+    page, model, go = screens.open(web), web.stage.model, threading.Event()
+    task = model.on("Count the bats.", Reply("Counting.", hold=go))
+    send(page, model.on("Delegate it.", call("subagent", description="Count", prompt=task), "Delegated."))
+    source = session_saying(web, "Delegate it.")
+    idle(web, source, 1)
+    target = hand_off(web, source)
+    expect(page.get_by_role("button", name="Show the brief")).to_be_visible()
+    web.api.call("session/rename", request={"sessionId": source, "title": "The old one"})
+    page.get_by_text("The old one").click()
+    expect(page.get_by_text("goes on in a newer session")).to_be_visible()
+    screenshot(page, "handoff-moved-on")
+    page.get_by_role("button", name="Open", exact=True).click()
+    expect(page.get_by_role("button", name="Generation 2")).to_be_visible()
+    go.set()
+    assert successor(web, source) == target

@@ -71,15 +71,19 @@ class Chains(Struct, frozen=True):
         for move in self.unfinished():
             detail = Text("handoff.health_unfinished", source=move.source)
             rows.append(Check("handoff-unfinished", title, "warn", detail, Text("handoff.health_remedy")))
-        current = (row for row in self.journal.pressures() if not self.journal.leaving(row.session))
-        for row, _ in zip(current, range(_PRESSURE_ROWS), strict=False):
-            detail = Text(
-                "handoff.health_pressure",
-                title=row.title or row.session,
-                generation=self.lineage.generation(row.session),
-                tokens=row.tokens,
-                share=row.tokens / row.threshold,
-            )
+        pressures = {row.session: row for row in self.journal.pressures()}
+        latest: dict[str, str] = {}
+        for row in pressures.values():
+            latest.setdefault(self.journal.current(row.session), row.title)
+            if len(latest) == _PRESSURE_ROWS:
+                break
+        for session, name in latest.items():
+            which = {"title": name or session, "generation": self.lineage.generation(session)}
+            if known := pressures.get(session):
+                share = known.tokens / known.threshold
+                detail = Text("handoff.health_pressure", tokens=known.tokens, share=share, **which)
+            else:
+                detail = Text("handoff.health_fresh", **which)
             rows.append(Check("pressure", Text("handoff.title_pressure"), "ok", detail))
         return rows
 

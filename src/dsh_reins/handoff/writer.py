@@ -92,7 +92,7 @@ class Writer(Struct, frozen=True):
             body = brief.edited_body(request.brief, _since(source.turns, request.through), room, language)
         else:
             summary = self._summary(state, material, limit) if ask_model else ""
-            notes = "\n\n".join(filter(None, (request.notes, summary))) or material.earlier_notes
+            notes = "\n\n".join(filter(None, (request.notes, summary or material.earlier_notes)))
             body = brief.body(material, state.running, notes, int(room * _PREVIEW_SHARE) if preview else room, language)
         return Draft(head, body, rules, material, limit)
 

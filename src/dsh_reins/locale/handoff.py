@@ -61,17 +61,17 @@ TEXTS: Table = {
         "Carry on with the turn that was under way, from where the brief leaves off.",
         "请从简报结束的地方，继续进行中的这一轮。",
     ),
-    "link": ("Reins handed this conversation off to session {target}.", "Reins 已将此对话交接给会话 {target}。"),
+    "link": ("Reins handed this conversation off to {target}.", "Reins 已将此对话交接给会话 {target}。"),
     "invitation": (
         "Reins: this session's context is nearly full. At the next good stopping point, call the tool `handoff` with notes on what is done, under way and next; the work then goes on in a fresh session. If you do not, Reins will hand off by itself soon.",
         "Reins：本会话的上下文快满了。请在下一个合适的停顿处调用工具 `handoff`，并在 notes 中写明已完成、进行中和下一步的事项，之后工作会在新会话中继续。否则 Reins 很快会自行交接。",
     ),
     "accepted": ("The handoff follows this step.", "这一步结束后即交接。"),
     # Answers and refusals.
-    "moved": ("Handed off. The work goes on in session {target}.", "已交接，工作在会话 {target} 中继续。"),
+    "moved": ("Handed off. The work goes on in {target}.", "已交接，工作在会话 {target} 中继续。"),
     "after_step": ("The handoff follows the step that is running.", "当前这一步结束后即交接。"),
     "restored": (
-        "Session {source} is back in use. Its successor is left as it is.",
+        "{source} is back in use. Its successor is left as it is.",
         "会话 {source} 已恢复使用，后继会话保持原样。",
     ),
     "failed": ("The handoff did not finish: {reason}", "交接未完成：{reason}"),
@@ -129,7 +129,7 @@ TEXTS: Table = {
         "Give a ref, or a query of at most {limit} characters.",
         "请给出 ref，或不超过 {limit} 个字符的 query。",
     ),
-    "no_brief": ("Session {session} has not been part of a handoff.", "会话 {session} 未参与过交接。"),
+    "no_brief": ("{session} has not been part of a handoff.", "会话 {session} 未参与过交接。"),
     "no_brief.hint": (
         "`reins handoff preview` shows the brief that it would send.",
         "`reins handoff preview` 可查看它将会发送的简报。",
@@ -151,6 +151,7 @@ TEXTS: Table = {
         "{title}: generation {generation}, {tokens:,} tokens, {share:.0%} of DSH's compaction threshold",
         "{title}：第 {generation} 代，{tokens:,} token，为 DSH 压缩阈值的 {share:.0%}",
     ),
+    "health_fresh": ("{title}: generation {generation}, just begun", "{title}：第 {generation} 代，刚刚开始"),
     "health_unfinished": ("The handoff of {source} was interrupted.", "{source} 的交接被中断。"),
     "health_remedy": (
         "Start DSH Web: the handoff is then finished or rolled back.",
