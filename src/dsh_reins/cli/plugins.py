@@ -42,7 +42,9 @@ def _list(app: App, profile: str, as_json: bool) -> None:
         check = each.last_check
         last = Text(f"plugins.last_{check.verdict}", when=_when(check.time)) if check else "-"
         version = Text("base.plain", text=each.version or "-")
-        rows.append((each.name, version, Text(f"plugins.state_{each.health}"), last, each.detail))
+        health = Text(f"plugins.state_{each.health}")
+        health = Text("isolation.listed", health=health) if each.isolated else health
+        rows.append((each.name, version, health, last, each.detail))
     if rows:
         table(_head("plugin", "version", "health", "checked", "detail"), rows)
     else:

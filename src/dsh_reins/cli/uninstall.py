@@ -14,13 +14,17 @@ from dsh_reins.locale import Text, tr
 @json_option
 @pass_app
 def command(app: App, profile: str, as_json: bool) -> None:
+    from dsh_reins.plugins.isolation import rows
     from dsh_reins.setup.uninstall import uninstall
 
+    rejoined = rows.clear_all(app.home.profile(profile))
     removal = uninstall(app.home.profile(profile))
     if as_json:
-        print_json({"profile": profile, **removal._asdict()})
+        print_json({"profile": profile, **removal._asdict(), "no_longer_isolated": rejoined})
         return
     say(Text("setup.uninstalled" if removal.changed else "setup.bundle_absent", profile=profile))
+    for name in rejoined:
+        say(Text("isolation.undone", name=name), colour="yellow")
     if removal.default_restored:
         say(Text("setup.default_restored"))
     if removal.repair_removed:

@@ -23,6 +23,7 @@ TEXTS: Table = {
         "It is still switched off. Switch it on in DSH's Plugins page or, if it was set aside, run `reins plugins restore {name}{option}`.",
         "它目前仍处于停用状态。请在 DSH 的插件页面启用；若是被搁置的，请运行 `reins plugins restore {name}{option}`。",
     ),
+    "listed": ("{health}, isolated", "{health}，已隔离"),
     "undone": ("{name} runs in DSH's own process again.", "{name} 已回到 DSH 自身的进程中运行。"),
     "not_isolated": ("{name} is not isolated in the profile “{profile}”.", "{name} 在配置“{profile}”中并未被隔离。"),
     "not_isolated.hint": ("`reins plugins list` shows which are.", "可用 `reins plugins list` 查看哪些插件已被隔离。"),
@@ -53,8 +54,8 @@ TEXTS: Table = {
         "它的条目 {id} 是一个分组，或改动了 DSH 的服务",
     ),
     "forced_on": (
-        "the home's patch file switches its row {id} on in DSH's own process",
-        "DSH 主目录的补丁文件让它的条目 {id} 在 DSH 自身的进程中运行",
+        "a patch file of yours runs its row {id} in DSH's own process",
+        "你的补丁文件让它的条目 {id} 在 DSH 自身的进程中运行",
     ),
     "needs_service": ("it uses the service “{name}”", "它用到了服务“{name}”"),
     "needs_event": ("it listens to the event “{name}”", "它监听了事件“{name}”"),

@@ -73,13 +73,13 @@ def put_back(profile: Path, entry: SetAside) -> None:
     wanted = parse_patch(rest, path)
     position = min(entry.position, len(wanted))
     wanted[position:position] = parse_patch(block, path)
-    restored = _inserted(rest, block, position)
+    restored = inserted(rest, block, position)
     if parse_patch(restored, path) != wanted:
         raise Refused("setup.cannot_edit", path=path, entry=entry.name)
     write_atomic(path, restored.encode())
 
 
-def _inserted(text: str, block: str, position: int) -> str:
+def inserted(text: str, block: str, position: int) -> str:
     rows = reader().compose(text)
     if not rows.value:
         start, column = rows.start_mark.index, rows.start_mark.column

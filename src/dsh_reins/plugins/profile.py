@@ -129,6 +129,7 @@ class Profile:
     def remove(self, name: str) -> tuple[Snapshot, int]:
         """Gives the snapshot from before, and the number of patch rows cleared."""
         from dsh_reins.plugins import gate
+        from dsh_reins.plugins.isolation import rows
         from dsh_reins.plugins.source import pnpm
 
         self.require_plugin(name)
@@ -137,6 +138,7 @@ class Profile:
         with self.turn_to_change(), writer_lock(self.folder):
             before = self.snapshots.take("remove", name)
             cleared = gate.uninstall(self.folder, name, None if shared else self.home.path / PATCH)
+            rows.clear(self.folder, name)  # Any sooner, a running DSH would load the plugin into itself.
             pnpm.refresh_lock(self.folder)
         return before, cleared
 

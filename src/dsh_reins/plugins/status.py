@@ -8,6 +8,7 @@ from msgspec import Struct
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.locale import Text
 from dsh_reins.plugins import layout, manifest
+from dsh_reins.plugins.isolation import rows
 from dsh_reins.plugins.layout import MODULES
 from dsh_reins.plugins.records import LastCheck, Run, SetAside
 
@@ -21,6 +22,7 @@ class Status(Struct, frozen=True):
     detail: Text
     last_check: LastCheck | None
     """Of this very version."""
+    isolated: bool
 
 
 def statuses(profile: Path, checks: dict[str, LastCheck], aside: list[SetAside], run: Run | None) -> list[Status]:
@@ -28,7 +30,7 @@ def statuses(profile: Path, checks: dict[str, LastCheck], aside: list[SetAside],
         return []
     package = read_package(profile)
     causes = {entry.name: entry.cause for entry in aside if entry.file is None}
-    found = []
+    found, isolated = [], rows.isolated(profile)
     for name in dict.fromkeys([*package.bundles, *package.dependencies]):
         folder = profile / MODULES / name
         about = layout.manifest_of(folder)
@@ -43,7 +45,7 @@ def statuses(profile: Path, checks: dict[str, LastCheck], aside: list[SetAside],
             health = "off", Text("plugins.is_off")
         else:
             health = _health(name, folder, check, run if run and run.versions.get(name) == version else None)
-        found.append(Status(name, version, *health, check))
+        found.append(Status(name, version, *health, check, name in isolated))
     return found
 
 

@@ -63,7 +63,9 @@ def test_each_need_beyond_tools_is_named(app):
     files = [("route.js", "export const inject = ['webServer']; export function apply() {}")]
     installed(folder, "p", code, patch=inserting("id: p, name: p", "id: r, name: p/route"), files=files)
     installed(folder, "q", "export function apply(ctx) { ctx.inject(['pShared'], () => {}) }")
+    (folder / "cordis.patch.yml").write_text(inserting("id: second-copy, name: p/route"))
     said = refusal(app)
+    assert "runs its row second-copy in DSH's own process" in said
     needs = ("agent/request", "systemPrompt.section", "tools.guard", "commands", "sessions", "webServer", "pShared")
     assert [need for need in needs if need not in said] == []
 

@@ -80,3 +80,14 @@ def test_a_rollback_crosses_isolation_both_ways(isolated):
     assert contents(isolated.folder) == without
     with pytest.raises(BadInput, match="not isolated"):
         service.undo(isolated, "p")
+
+
+def test_the_list_shows_it_and_removing_the_plugin_leaves_nothing(isolated, reins, app):
+    assert "unchecked, isolated" in reins("plugins", "list", "--home", app.home.path).stdout
+    isolated.remove("p")
+    assert read_patch(isolated.folder / PATCH) == [] and not (isolated.folder / rows.FOLDER).exists()
+
+
+def test_uninstalling_reins_ends_the_isolation_and_says_so(isolated, reins, app):
+    assert "p runs in DSH's own process again" in reins("uninstall", "--home", app.home.path).stdout
+    assert read_patch(isolated.folder / PATCH) == [] and not (isolated.folder / rows.FOLDER).exists()

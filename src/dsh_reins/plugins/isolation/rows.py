@@ -11,9 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dsh_reins.dsh import desktop
 from dsh_reins.dsh.patch_edit import cut
 from dsh_reins.dsh.patches import Js, parse_patch
-from dsh_reins.dsh.profile import PATCH, read_text
+from dsh_reins.dsh.profile import PATCH, read_text, writer_lock
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.files import write_atomic
 from dsh_reins.plugins import aside, layout
@@ -59,7 +60,7 @@ def write(profile: Path, name: str, off: Mapping[str, bool | Js], limits: Limits
     before, line_end = parse_patch(text, path), "\r\n" if "\r\n" in text else "\n"
     text += line_end * (bool(before) and not text.endswith("\n"))
     for position, row in enumerate(added, len(before)):
-        text = aside._inserted(text, f"- {_flow(row)}{line_end}", position)
+        text = aside.inserted(text, f"- {_flow(row)}{line_end}", position)
         text += line_end * (not text.endswith("\n"))
     with suppress(Problem):
         if parse_patch(text, path) == [*before, *added]:
@@ -77,6 +78,16 @@ def clear(profile: Path, name: str) -> None:
     write_atomic(profile / PATCH, text.encode())
     if STAND_IN not in text:  # A stand-in that was set aside is a comment, and needs the code when it comes back.
         layout.delete(profile / FOLDER)
+
+
+def clear_all(profile: Path) -> list[str]:
+    """For an uninstall, which takes no snapshot: that would need settings and state that may be the trouble."""
+    if names := isolated(profile):
+        desktop.require_closed(profile)
+        with writer_lock(profile):
+            for name in names:
+                clear(profile, name)
+    return names
 
 
 def _text(profile: Path) -> str:

@@ -12,7 +12,9 @@ export function apply(ctx, { plugin, ids }) {
   })
   ctx.get('appReady').onReady(() => {
     const fibers = [...ctx.registry.values()].flatMap((runtime) => [...runtime.fibers])
-    const rows = [...ctx.get('loader').entries()].filter((row) => ids.includes(row.options.id) && !row.disabled)
+    /** @param {{id: string, name: string}} row */
+    const isIts = ({ id, name }) => ids.includes(id) || `${name}/`.startsWith(`${plugin}/`)
+    const rows = [...ctx.get('loader').entries()].filter((row) => isIts(row.options) && !row.disabled)
     const survey = {
       loaded,
       offered: Object.keys(ctx.reflect.props).filter((name) => ctx.reflect.props[name].type === 'service'),

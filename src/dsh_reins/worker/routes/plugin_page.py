@@ -3,7 +3,6 @@
 import shlex
 
 from dsh_reins.app import App
-from dsh_reins.plugins.isolation import rows
 from dsh_reins.redact import redact
 from dsh_reins.worker.routes.reins import Seams
 from dsh_reins.worker.routing import page
@@ -13,7 +12,6 @@ from dsh_reins.worker.routing import page
 def overview(app: App) -> dict[str, object]:
     """Times are in milliseconds. Each command is the one that the user would run next."""
     profile = app.plugins.profile(app.link.call("seams.list", None, Seams).profile)
-    isolated = rows.isolated(profile.folder)
     option = ["--profile", profile.name] if profile.option else []
 
     def command(*words: str) -> str:
@@ -26,7 +24,7 @@ def overview(app: App) -> dict[str, object]:
             "health": each.health,
             "detail": each.detail,
             "checked": each.last_check and each.last_check.time * 1000,
-            "isolated": each.name in isolated,
+            "isolated": each.isolated,
             "command": command("check", each.name) if each.health in ("failed", "unchecked") else None,
         }
         for each in profile.plugins()

@@ -29,14 +29,21 @@ export async function apply(ctx, config) {
   const watch = setInterval(() => {
     if (known === stamp()) return
     known = stamp()
-    plugin.reload().catch((error) => console.error(`reins: ${error.message}`))
+    plugin.reload().catch((error) => warn(error.message))
   }, WATCH_MS).unref()
   ctx.effect(() => () => {
     clearInterval(watch)
     return plugin.stop()
   })
+  for (const row of ctx.loader.entries()) {
+    if (!`${row.options.name}/`.startsWith(`${config.plugin}/`) || row.disabled) continue
+    warn(`The row ${row.options.id} is not isolated. Run \`reins plugins isolate ${config.plugin}\` again.`)
+  }
   await plugin.reload()
 }
+
+/** The plugin's own words, in brackets, may hold a secret. Only the call's result has them. @param {string} text */
+const warn = (text) => console.error(`reins: ${text.replace(/ \(.*/s, '.')}`)
 
 class Isolated {
   /** @type {Child | undefined} */
@@ -74,7 +81,7 @@ class Isolated {
         tools: (tools) => this.#offer(tools),
         idleFault: (why) => {
           this.#unreported = why
-          console.error(`reins: The isolated plugin ${plugin} ${why.replace(/\p{Cc}/gu, ' ')}.`)
+          warn(`The isolated plugin ${plugin} ${why}`)
         },
       })
     }
