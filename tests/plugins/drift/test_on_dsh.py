@@ -11,8 +11,11 @@ import pytest
 
 import dsh_reins
 from dsh_reins.demo.stage import Stage
+from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.dsh.scripted import ScriptedModel
 from dsh_reins.dsh.web import WebApi
+from dsh_reins.plugins.bisection import parts_of
+from dsh_reins.plugins.drift.host import quiet_faults
 from dsh_reins.plugins.trial import turn
 from tests.plugins.support import contents, installed, profile
 
@@ -147,15 +150,20 @@ def test_every_plugin_is_tried_on_another_runtime(reins, stage):
     folder = profile(stage.home)
     installed(folder, "sound")
     installed(folder, "needy", "export const inject = ['pluginInventory']; export function apply() {}")
+    dsh, before = another_runtime(stage, [{"id": "plugin-inventory", "disabled": True}]), contents(folder)
+    sound, needy = json.loads(reins("plugins", "compat", "--dsh", dsh, "--yes", "--json", status=1).stdout)["plugins"]
+    assert (sound["name"], sound["verdict"], needy["verdict"]) == ("sound", "pass", "fail")
+    assert "pluginInventory" in needy["cause"]
+    assert contents(folder) == before
+
+
+@posix
+def test_a_version_range_and_a_row_id_that_dsh_has_gained_are_found(app, stage):
+    folder = profile(app.home)
+    installed(folder, "sound")
     installed(folder, "clashing", patch="- insert: [{id: newcomer, name: clashing}]")
     installed(folder, "dated", peerDependencies={"@deepseek-ai/dsh-tools": "0.1.0"})
-    rows = [{"id": "plugin-inventory", "disabled": True}, {"insert": [{"id": "newcomer", "name": "./row.mjs"}]}]
-    before = contents(folder)
-    done = reins("plugins", "compat", "--dsh", another_runtime(stage, rows), "--yes", "--json", status=1)
-    assert [(each["name"], each["verdict"], each["code"]) for each in json.loads(done.stdout)["plugins"]] == [
-        ("sound", "pass", None),
-        ("needy", "fail", "row-pending"),
-        ("clashing", "fail", "id-taken"),
-        ("dated", "fail", "version-range"),
-    ]
-    assert contents(folder) == before
+    dsh = another_runtime(stage, [{"insert": [{"id": "newcomer", "name": "./row.mjs"}]}])
+    lab = app.plugins.lab("web", Runtime((str(dsh),)), lambda step: None)
+    found = [(part.name, fault.code) for part, fault in quiet_faults(lab, parts_of(lab))]
+    assert found == [("clashing", "id-taken"), ("dated", "version-range")]

@@ -78,7 +78,7 @@ def _try_plugins(lab: Lab) -> Upgrade:
     plugins = [part for part in parts_of(lab) if not part.file]
     if not plugins:
         return Upgrade([], (), None)
-    faults = dict(_quiet_faults(lab, plugins))
+    faults = dict(quiet_faults(lab, plugins))
     steps: tuple[Step, ...] = ("turn", "restart", "browser") if browser_matters(lab) else ("turn", "restart")
     outcome = Bisection(lab, steps).run()
     for finding in outcome.findings:
@@ -92,10 +92,10 @@ def _try_plugins(lab: Lab) -> Upgrade:
     return Upgrade(tried, not_run, outcome.unexplained)
 
 
-def _quiet_faults(lab: Lab, plugins: list[Part]) -> Iterator[tuple[Part, Fault]]:
-    """No start shows these: DSH leaves the bundle out, or lets its row replace one that DSH has since gained."""
+def quiet_faults(lab: Lab, plugins: list[Part]) -> Iterator[tuple[Part, Fault]]:
+    """These stop no start: DSH leaves the bundle out, or lets its row replace one that DSH has since gained."""
     with lab.scene() as scene:
-        warnings = scene.dump().warnings
+        skipped = judge.skipped_in(scene.dump().warnings)
     with lab.scene(parts_of(lab)) as scene:
         if not (dump := scene.dump()).ok:
             cause = fault("start", "refused", error=dump.warnings).cause
@@ -104,5 +104,5 @@ def _quiet_faults(lab: Lab, plugins: list[Part]) -> Iterator[tuple[Part, Fault]]
     for part in plugins:
         damage, rows = manifest.inspect(lab.folder / MODULES / part.name)
         taken = (each for each in conflicts.row_faults(part.name, rows, tree) if each.code == "id-taken")
-        if found := conflicts.skipped(part.name, warnings) or damage or next(taken, None):
+        if found := skipped.get(part.name) or damage or next(taken, None):
             yield part, found

@@ -12,7 +12,7 @@ from dsh_reins.dsh.patches import Js
 from dsh_reins.dsh.profile import read_package, writer_lock
 from dsh_reins.errors import BadInput, Refused
 from dsh_reins.locale import Text
-from dsh_reins.plugins import conflicts, judge, manifest
+from dsh_reins.plugins import judge, manifest
 from dsh_reins.plugins.findings import headline
 from dsh_reins.plugins.isolation import fitness, rows
 from dsh_reins.plugins.isolation.rows import Limits
@@ -73,7 +73,7 @@ def _try(lab: Lab, name: str, off: Mapping[str, bool | Js], limits: Limits) -> l
             raise Refused("isolation.no_start", name=name, cause=broken.cause)
         survey = msgspec.json.decode((scene.root / "survey.json").read_bytes(), type=fitness.Survey)
     _refuse_for(name, fitness.obstacles_in_trial(survey))
-    if skipped := conflicts.skipped(name, start.output):
+    if skipped := judge.skipped_in(start.output).get(name):
         raise Refused("isolation.broken", name=name, cause=skipped.cause)
     if failed := next((row for row in start.rows if row.id == rows.row_id(name)), None):
         raise Refused("isolation.broken", name=name, cause=headline(failed.error))
