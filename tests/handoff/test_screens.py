@@ -1,11 +1,13 @@
 """The preview, and the page following a handoff."""
 
 import threading
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 from dsh_reins.demo.stage import until
-from dsh_reins.dsh.scripted import Reply, call
+from dsh_reins.dsh import logs
+from dsh_reins.dsh.scripted import Reply, bash, call
 from tests.handoff.support import FULL, brief_of, hand_off, idle, messages, reporting, successor
 from tests.support.browser import composer, screenshot, send
 
@@ -72,14 +74,19 @@ def test_an_automatic_handoff_takes_the_page_and_its_draft_along(web, screens):
     screenshot(page, "handoff-followed-zh")
 
 
-def test_a_session_that_waits_for_its_subagent_points_to_its_successor(web, screens):
+def test_the_page_shows_inherited_jobs_and_a_source_that_waits_for_its_subagent(web, screens):
     page, model, go = screens.open(web), web.stage.model, threading.Event()
     task = model.on("Count the bats.", Reply("Counting.", hold=go))
-    send(page, model.on("Delegate it.", call("subagent", description="Count", prompt=task), "Delegated."))
+    job = bash("until [ -e done ]; do sleep 0.1; done", run_in_background=True)
+    send(page, model.on("Delegate it.", call("subagent", description="Count", prompt=task), job, "Delegated."))
     source = session_saying(web, "Delegate it.")
     idle(web, source, 1)
     target = hand_off(web, source)
     expect(page.get_by_role("button", name="Show the brief")).to_be_visible()
+    expect(page.get_by_text("1 background job running")).to_be_visible()
+    model.on("background job", "Noted.")
+    (Path(logs.header(logs.find(web.stage.home, source)).cwd) / "done").touch()
+    expect(page.get_by_text("1 background job running")).to_be_hidden()
     web.api.call("session/rename", request={"sessionId": source, "title": "The old one"})
     page.get_by_text("The old one").click()
     expect(page.get_by_text("goes on in a newer session")).to_be_visible()

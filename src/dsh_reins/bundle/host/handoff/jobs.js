@@ -35,6 +35,13 @@ export function lendJobs(ctx) {
       const inherited = [...owners].flatMap((owner) => call(owner)).filter(({ id }) => lent.get(id)?.heir === caller)
       return [...inherited, ...call(caller)]
     })
+    // The page lists a session's jobs again only on an event that names it as the owner.
+    scope.jobs.events.subscribe({ owners: 'all' }, (/** @type {Dsh} */ { type, job }) => {
+      const loan = lent.get(job?.id)
+      if (!loan || type === 'progress') return
+      if (type === 'removed') lent.delete(job.id)
+      jobs.emit?.({ type: 'progress', job: { ...job, owner: loan.heir } })
+    })
   })
 
   return (source, target) => {
