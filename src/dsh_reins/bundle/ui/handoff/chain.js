@@ -75,14 +75,12 @@ export function GenerationButton({ sessionId, open, opening }) {
   const chain = usePlace(sessionId)?.chain ?? []
   const n = chain.findIndex(({ session }) => session === sessionId) + 1
   if (chain.length < 2 || (opening && n === 1)) return null
+  const label = t(opening ? 'opening' : 'generation', { n })
+  const button = { variant: opening ? 'outline' : 'ghost', size: 'sm', title: t('chain'), 'aria-label': label }
   return h(
     'div',
-    null,
-    h(
-      Button,
-      { variant: opening ? 'outline' : 'ghost', size: 'sm', title: t('chain'), onClick: () => setShown(true) },
-      t(opening ? 'opening' : 'generation', { n }),
-    ),
+    { className: opening ? undefined : 'reins-generation' },
+    h(Button, { ...button, 'data-short': `#${n}`, onClick: () => setShown(true) }, h('span', null, label)),
     shown && h(ChainDialog, { sessionId, open, chain, close: () => setShown(false) }),
   )
 }
