@@ -9,9 +9,11 @@ from dsh_reins.app import App
 from dsh_reins.errors import BadInput
 from dsh_reins.locale import Text
 from dsh_reins.ports import display
+from dsh_reins.ports.history import REQUEST_LIMIT
 from dsh_reins.ports.roots import Root
 from dsh_reins.ports.service import Ports, View
 from dsh_reins.ports.stop import Plan, Stopped, refusal
+from dsh_reins.redact import excerpt
 from dsh_reins.worker.routing import Command, ToolUse, host, page, reply
 
 Port = Annotated[int, Meta(ge=1, le=65535)]
@@ -37,6 +39,10 @@ class Stopping(Struct):
     pid: int
     force: bool = False
     identity: str = ""
+
+
+class Titled(Struct):
+    title: str
 
 
 class Asked(Struct):
@@ -66,6 +72,12 @@ def panel(app: App, looking: Looking) -> Panel:
 @page
 def count(app: App, looking: Looking) -> int:
     return len({listener.port for listener in app.ports.view(looking.folder).listeners if listener.group != "other"})
+
+
+@page
+def title(app: App, session: Titled) -> str:
+    """The page has titles from DSH, as they were typed."""
+    return excerpt(session.title, REQUEST_LIMIT)
 
 
 @page

@@ -1,6 +1,7 @@
 /** Everything known about the chosen listener, and what can be done with it. */
 import { Button, h, Icon, React } from '../kit/dsh.js'
 import { Badge, CopyButton } from '../kit/pieces.js'
+import { useQuery } from '../kit/rpc.js'
 import { formatTime, useWords } from '../kit/words.js'
 import { Level } from './list.js'
 import { endpoint, urlOf } from './select.js'
@@ -27,11 +28,13 @@ function Facts({ facts }) {
 export function Detail({ listener, refusals, title, jump, stop }) {
   const t = useWords(WORDS)
   const { origin, owner, processes, exposed } = listener
+  /** @type {{data?: string}} */
+  const { data: named } = useQuery('ports.title', { title }, { enabled: Boolean(title) })
   const at = origin.call && t('callAt', { tool: origin.tool ?? '', turn: origin.turn ?? '?', step: origin.step ?? '?' })
   /** @type {Fact[]} */
   const from = [
     ['request', origin.request],
-    ['session', title ?? origin.top_session],
+    ['session', (title && named) || origin.top_session],
     ['subagent', origin.session !== origin.top_session && origin.session],
     ['call', at && `${at} · ${origin.call}`],
     ['job', owner?.kind === 'job' && owner.id],
