@@ -151,7 +151,10 @@ TEXTS: Table = {
         "Only the hard guard applies there. For review, unset it.",
         "该模式下只有硬性防护生效。如需审查，请取消该环境变量。",
     ),
-    "mode_bad_variable": ("DSH_PERMISSION_MODE is “{name}”, and DSH takes only read-only, workspace-write or danger-full-access there.", "DSH_PERMISSION_MODE 的值是“{name}”，而 DSH 只接受 read-only、workspace-write 或 danger-full-access。"),
+    "mode_bad_variable": (
+        "DSH_PERMISSION_MODE is “{name}”, and DSH takes only read-only, workspace-write or danger-full-access there.",
+        "DSH_PERMISSION_MODE 的值是“{name}”，而 DSH 只接受 read-only、workspace-write 或 danger-full-access。",
+    ),
     "mode_bad_variable.hint": ("Unset it to get the reins mode.", "取消该环境变量即可使用 reins 模式。"),
     "mode_expression": (
         "A `!!js` expression in {path} chooses the mode of new sessions.",
@@ -216,6 +219,11 @@ TEXTS: Table = {
     "row_mode": ("Permission mode", "权限模式"),
     "row_key": ("API key", "API 密钥"),
     "home_missing": ("{path} does not exist yet.", "{path} 尚不存在。"),
+    "home_full": ("The disk that holds {path} is full.", "{path} 所在的磁盘已满。"),
+    "home_full.hint": (
+        "Free some space. Until then, each call that changes anything needs your approval.",
+        "请腾出一些空间。在此之前，任何会做出改动的调用都需要你批准。",
+    ),
     "home_unusable": ("{path} is not a folder that you can read and write.", "{path} 不是你可以读写的文件夹。"),
     "home_unusable.hint": (
         "Mend its permissions, or name another home with --home or DSH_HOME.",

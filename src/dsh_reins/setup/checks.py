@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
@@ -18,6 +19,7 @@ from dsh_reins.setup.bundles import MANIFEST, REINS, WEBFIX
 from dsh_reins.setup.install import needs_repair
 from dsh_reins.setup.mode import new_session_mode
 
+_LEAST_ROOM = 1 << 20
 _KEY = "DEEPSEEK_API_KEY"
 _STORED_KEY = re.compile(rb"API_KEY[\"']?[ \t]*[:=][ \t]*[\"']?[^\s\"']|api-key|deepseek-account")
 
@@ -39,6 +41,9 @@ def home_row(home: Home) -> Check:
         return _row("home", "warn", Text("setup.home_missing", path=home.path), Text("setup.run", command="reins up"))
     if not (home.path.is_dir() and os.access(home.path, os.R_OK | os.W_OK | os.X_OK)):
         return _row("home", "fail", Text("setup.home_unusable", path=home.path), Text("setup.home_unusable.hint"))
+    for folder in filter(Path.is_dir, (home.path, home.reins)):
+        if shutil.disk_usage(folder).free < _LEAST_ROOM:
+            return _row("home", "fail", Text("setup.home_full", path=folder), Text("setup.home_full.hint"))
     return _row("home", "ok", Text("base.plain", text=home.path))
 
 
