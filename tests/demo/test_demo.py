@@ -64,7 +64,7 @@ def test_a_newcomer_follows_the_tour_and_ctrl_c_leaves_nothing(tmp_path, screens
         for decision in ("refused by reviewer", "refused by guard", "allowed by reviewer"):
             expect(page.get_by_text(decision)).to_be_visible()
         screenshot(page, "demo")
-        click("Generation 2")
+        click(".*Show the brief")
         expect(dialog).to_contain_text("Never commit without asking me.")
         page.keyboard.press("Escape")
         click("Ports")

@@ -14,7 +14,10 @@ TEXTS: Table = {
     ),
     "step_plugins": ("Plugins: trying a faulty one in a copy of DSH…", "插件：在 DSH 的副本中试运行一个有问题的插件…"),
     "step_start": ("Starting DSH Web without it…", "搁置该插件，启动 DSH Web…"),
-    "step_build": ("Review and ports: the agent edits a page and starts a server…", "审查与端口：智能体修改页面并启动服务…"),
+    "step_build": (
+        "Review and ports: the agent edits a page and starts a server…",
+        "审查与端口：智能体修改页面并启动服务…",
+    ),
     "step_handoff": ("Handoff: the work moves to a new session, with your rule…", "交接：工作连同你的规则移到新会话…"),
     "step_aside": ("Aside: asking a side question…", "旁问：顺便问一个问题…"),
     "ready": (
@@ -56,18 +59,18 @@ TEXTS: Table = {
     "guide": (
         """I am a **scripted model**. DSH and Reins are real, and this is what Reins did:
 
-- **Review** let my edit and my server run, and refused my search of the whole disk and my commit. Click the shield, top right.
+- **Review** let my edit and my server run, and refused my search of the whole disk and my commit. Click the checklist icon, top right.
 - **Ports** traced port {port} to the call that opened it. Click **Ports**, bottom left.
-- **Handoff** moved us to a new session when the context was nearly full, and your rule came along. Click **Generation 2**, or type `/rules`.
+- **Handoff** moved us to a new session when the context was nearly full, and your rule came along. Click **Show the brief** above, or type `/rules`.
 - **Aside** answered a side question that I never saw. Click it below, or type `/btw` and your own.
 - **Plugins** saw `{plugin}` crash a copy of DSH, and set it aside. Click **Reins** in the sidebar.
 
 Now type **delete the drafts**, to see a call that needs your approval.""",
         """我是一个**脚本模型**，DSH 和 Reins 则是真实运行的。Reins 刚才做了这些事：
 
-- **审查**：放行了我的修改和预览服务，拒绝了全盘搜索和提交。请点右上角的盾牌图标。
+- **审查**：放行了我的修改和预览服务，拒绝了全盘搜索和提交。请点右上角的清单图标。
 - **端口**：查明端口 {port} 是哪一次调用打开的。请点左下角的**端口**。
-- **交接**：上下文将满时把工作移到了新会话，你的规则也一并带上。请点**第 2 代**，或输入 `/rules`。
+- **交接**：上下文将满时把工作移到了新会话，你的规则也一并带上。请点上方的**查看简报**，或输入 `/rules`。
 - **旁问**：回答了一个我完全看不到的问题。点下方的问题即可查看，也可以输入 `/btw` 自己问一句。
 - **插件**：试运行发现 `{plugin}` 会让 DSH 崩溃，已将它搁置。请点侧边栏的 **Reins**。
 
@@ -78,7 +81,10 @@ Now type **delete the drafts**, to see a call that needs your approval.""",
         "Your first message said never to commit without asking. Reins kept that as a standing rule through the handoff, and sent the commit to the reviewer, which refused it.\n\nThis aside can only read, and the main conversation never sees it.",
         "你在第一条消息里说过，提交之前要先问你。Reins 把它记为长期规则，交接之后依然有效，于是这次提交被送去审查，并遭到拒绝。\n\n旁问只能读取，主对话也看不到这里的内容。",
     ),
-    "reviewer_allow": ("You asked for a preview server, and it listens only on this machine.", "预览服务是你要求的，且只监听本机。"),
+    "reviewer_allow": (
+        "You asked for a preview server, and it listens only on this machine.",
+        "预览服务是你要求的，且只监听本机。",
+    ),
     "reviewer_ask": ("The drafts exist nowhere else.", "这些草稿没有任何备份。"),
     "reviewer_deny": ("You said never to commit without asking.", "你说过提交之前要先问你。"),
     # Answers to what the user types.

@@ -2,7 +2,7 @@ from dsh_reins.locale import Table
 
 TEXTS: Table = {
     # The gate
-    "standing_rule": ("It goes against the user's standing rule “{rule}”.", "此调用违反用户的长期规则“{rule}”。"),
+    "standing_rule": ("The user's standing rule “{rule}” forbids it.", "用户的长期规则“{rule}”不允许此调用。"),
     "users_sandbox": (
         "Only the user may widen this session's sandbox ({mode}).",
         "只有用户才能放宽本会话的沙箱（{mode}）。",
