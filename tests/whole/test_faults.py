@@ -79,7 +79,7 @@ def assert_commands_cope(cli, session, cause):
 def assert_whole_again(web, session):
     [commit, write] = web.play(session, COMMIT, call("write", file_path="new.txt", content="x"))
     assert RULE in commit and not write.startswith("Error:")
-    assert "An answer." in json.dumps(asides.settled(web, asides.listed(web, session)[0]["id"]))
+    assert asides.settled(web, asides.listed(web, session)[0]["id"])["answer"] == "An answer."
     assert len(chain(web, hand_off(web, session))) == 3
 
 

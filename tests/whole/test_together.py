@@ -46,8 +46,8 @@ def test_after_two_handoffs_and_a_restart_the_port_the_rule_and_the_aside_hold(s
         assert "说明.md" in past
 
         assert [row["id"] for row in asides.listed(web, third)] == [aside]
-        thread = json.dumps(asides.follow_up(web, aside, bash("touch by-aside.txt"), "Still read-only."))
-        assert "The notes are a draft." in thread and "Still read-only." in thread
+        assert asides.settled(web, aside)["answer"] == "The notes are a draft."
+        assert asides.follow_up(web, aside, bash("touch by-aside.txt"), "Refused.")["answer"] == "Refused."
         assert not (stage.workspace / "by-aside.txt").exists()
 
     for command in [*reading_commands(third), ("doctor",)]:
