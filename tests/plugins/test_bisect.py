@@ -105,6 +105,16 @@ def test_a_dsh_that_freezes_after_its_url_counts_as_hung(app, monkeypatch):
     assert rescue.failed("", 0) and bundles() == ["a"]
 
 
+def test_a_plugin_that_fails_only_in_trials_is_spared(app, monkeypatch):
+    def behaviour(on, patience):
+        crash = "".join(f"Error: no\n    at node_modules/{name}/index.js:1" for name in sorted(on)[:1])
+        return Observation(Start(1, False, 1, "", crash=crash) if on else UP)
+
+    rescue, bundles = rescue_where(app, monkeypatch, behaviour)
+    assert rescue.failed("Error: no\n    at file:///home/profiles/web/node_modules/b/index.js:1", 1)
+    assert bundles() == ["a"]
+
+
 def test_nothing_is_set_aside_when_the_baseline_fails_too(app, monkeypatch):
     rescue, bundles = rescue_where(app, monkeypatch, lambda on, patience: Observation(Start(1, False, 1, "no")))
     assert not rescue.failed("", 1) and bundles() == ["a", "b"]

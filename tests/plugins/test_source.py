@@ -55,6 +55,12 @@ def test_one_module_becomes_a_bundle(sources, tmp_path, code, kind):
     assert (fault, row.name, candidate.manifest["type"]) == (None, "local-my-tool", kind)
 
 
+def test_a_dependency_on_its_own_folder_needs_no_pnpm(sources, tmp_path):
+    folder = plugin(tmp_path, "p", dependencies={"helper": "file:./vendor/helper"})
+    plugin(folder / "vendor", "helper")
+    assert "node_modules/helper/index.js" in contents(got(sources, folder).folder)
+
+
 def test_a_tarball_cannot_write_outside_its_folder(sources, tmp_path):
     with tarfile.open(tmp_path / "p.tgz", "w:gz") as archive:
         archive.addfile(tarfile.TarInfo("package/../../../out"), io.BytesIO())

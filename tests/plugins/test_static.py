@@ -53,8 +53,11 @@ DUMP = """\
 - id: reins
   name: dsh-reins
 # == /somewhere/profiles/web/cordis.patch.yml
-- id: by-hand
-  name: p
+- name: p
+  config:
+    id: inner
+
+  id: by-hand
 """
 
 

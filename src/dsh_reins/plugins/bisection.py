@@ -19,7 +19,7 @@ from dsh_reins.plugins.trial.lab import Lab, Part
 from dsh_reins.plugins.trial.record import Observation, Step
 
 _STEPS_FOR: dict[str, tuple[Step, ...]] = {"turn": ("turn",), "restart": ("turn", "restart"), "browser": ("browser",)}
-_TIMED = ("never-settles", "hang", "busy", "page-hang", "turn-hang")
+TIMED = ("never-settles", "hang", "busy", "page-hang", "turn-hang")
 _FATAL = ("start", "alive", "browser")
 
 
@@ -30,7 +30,7 @@ class Finding(NamedTuple):
     blamed: Part
     """The one without which the rest was tried."""
     trials: int
-    """How many it had taken by then."""
+    """How many it had taken by then, baselines apart."""
 
 
 class Outcome(NamedTuple):
@@ -80,14 +80,18 @@ class Bisection:
         self._steps = tuple(steps)
         self._fatal_only = fatal_only
         self._page_loaded = False
+        self._tried = 0
         self.base = self._baseline()
 
-    def run(self) -> Outcome:
-        """Each finding has failed in two trials or more, and the rest of the profile has passed without it."""
+    def run(self, *, hung: bool = False) -> Outcome:
+        """Each finding has failed in two trials or more, and the rest of the profile has passed without it.
+
+        If the real start has just `hung`, the first trial need only show where, and is not given the whole wait again.
+        """
         findings: list[Finding] = []
         rest = list(self.parts)
         while rest:
-            faults = self._try(rest, self._steps, self.lab.patience(self.base))
+            faults = self._try(rest, self._steps, self.lab.patience(self.base, 0.1 if hung and not findings else 1))
             if findings and findings[0].fault.code != "row-pending":  # They wait for a culprit that is now left out.
                 faults = [each for each in faults if each.code != "row-pending"]
             if not faults:
@@ -115,7 +119,8 @@ class Bisection:
         raise Refused("plugins.not_plugins", error=broken.cause)
 
     def _try(self, parts: Sequence[Part], steps: Sequence[Step], patience: float) -> list[Fault]:
-        self.lab.say(Text("plugins.doing_bisect", number=self.lab.trials + 1, count=len(parts), total=len(self.parts)))
+        self._tried += 1
+        self.lab.say(Text("plugins.doing_bisect", number=self._tried, count=len(parts), total=len(self.parts)))
         seen = self.lab.observe([part for part in self.parts if part not in parts], steps, patience)
         self._page_loaded |= seen.page is not None and seen.page.state == "ok"
         if self.base.page is None and any(each.stage == "browser" for each in judge.faults(seen, self.base)):
@@ -128,7 +133,7 @@ class Bisection:
         if target.stage in ("rows", "alive") and "turn" in self._steps:  # The turn may be what sets it off.
             steps = ("turn",)
         # A slow start is not a hang, so what ran out of time gets twice as long to fail again.
-        patience = self.lab.patience(self.base) * (2 if target.code in _TIMED else 1)
+        patience = self.lab.patience(self.base, 2 if target.code in TIMED else 1)
         seen: dict[frozenset[Part], Fault | None] = {}
 
         def fails(subset: list[Part]) -> bool:
@@ -138,18 +143,18 @@ class Bisection:
             return seen[key] is not None
 
         suspect = _suspect(parts, target)
-        if target.code in _TIMED and not (suspect and fails([suspect])) and not fails(parts):
+        if target.code in TIMED and not (suspect and fails([suspect])) and not fails(parts):
             return None
         if not (found := smallest_failing(parts, fails, suspect)):
             return None
         blamed = suspect if suspect in found and suspect else found[-1]
-        return Finding(tuple(found), seen[frozenset(found)] or target, blamed, self.lab.trials)
+        return Finding(tuple(found), seen[frozenset(found)] or target, blamed, self._tried)
 
 
 def _same(one: Fault, other: Fault) -> bool:
     """A crash can fall on either side of the moment of readiness, and its wording depends on who else is there."""
     if other.stage in ("start", "alive"):
-        return one.stage in ("start", "alive") and (one.code in _TIMED) == (other.code in _TIMED)
+        return one.stage in ("start", "alive") and (one.code in TIMED) == (other.code in TIMED)
     return (one.code, one.subject) == (other.code, other.subject)
 
 

@@ -14,7 +14,8 @@ from dsh_reins.plugins.manifest import PatchRow
 
 # No row names these, yet every row shares their objects.
 _FOUNDATIONS = ("@deepseek-ai/dsh", "@deepseek-ai/cordis", "@deepseek-ai/dsh-scope", "@deepseek-ai/dsh-app-boot")
-_ROW = re.compile(r"^# == ([^,\n]+)|^- id: ['\"]?(.+?)['\"]?\n  name: ['\"]?(.+?)['\"]?$", re.MULTILINE)
+_ROW = re.compile(r"^# == ([^,\n]+)|^(- .*(?:\n(?: .*)?$)*)", re.MULTILINE)
+_FIELD = re.compile(r"^[- ] (id|name): ['\"]?(.+?)['\"]?$", re.MULTILINE)
 
 
 class Owner(Struct, frozen=True):
@@ -37,12 +38,12 @@ class Tree(Struct, frozen=True):
 def read_tree(dump: str) -> Tree:
     """DSH prints one fixed layout, and a YAML parser would take longer than all the other static checks together."""
     rows, layer = {}, ""
-    for heading, id, name in _ROW.findall(dump):
+    for heading, row in _ROW.findall(dump):
         if heading:
             layer = Path(heading).name if heading.endswith((".yml", ".yaml")) else heading
-        else:
-            rows[id] = Owner(name, layer)
-    ids = re.findall(r"^ *- id: ['\"]?(.+?)['\"]?$", dump, re.MULTILINE)
+        elif "id" in (fields := dict(_FIELD.findall(row))):
+            rows[fields["id"]] = Owner(fields.get("name", ""), layer)
+    ids = re.findall(r"^ *[- ] id: ['\"]?(.+?)['\"]?$", dump, re.MULTILINE)
     core = re.findall(rf"^ +name: '({OFFICIAL}[\w.-]+)", dump, re.MULTILINE)
     bundles = (owner.layer for owner in rows.values() if owner.layer.startswith(OFFICIAL))
     return Tree(rows, frozenset(ids), frozenset((*core, *bundles, *_FOUNDATIONS)))
@@ -93,8 +94,8 @@ def second_copies(folder: Path, dependencies: Iterable[str], tree: Tree) -> Iter
     for name in sorted(dependencies):
         if name in tree.core:
             yield fault("conflicts", "second_copy", subject=name, file=MANIFEST)
-    for name, copy in layout.packages_in(folder / MODULES):
-        if name in tree.core:
+    for alias, copy in layout.packages_in(folder / MODULES):
+        for name in {alias, str(layout.manifest_of(copy).get("name"))} & tree.core:
             yield fault("conflicts", "second_copy", subject=name, file=copy.relative_to(folder).as_posix())
 
 

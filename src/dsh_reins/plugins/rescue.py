@@ -80,12 +80,13 @@ class Rescue:
             return False
         # A working DSH is stopped only for a fault that will be mended.
         self._say(Text("plugins.rescue_page"))
-        self._found = bisection.Bisection(lab, ("browser",), fatal_only=True).run().findings
+        findings = bisection.Bisection(lab, ("browser",), fatal_only=True).run().findings
+        self._found = [finding for finding in findings if finding.fault.stage == "browser"]
         return bool(self._found)
 
     def failed(self, output: str, status: int | None) -> bool:
         try:
-            return self._mend() or self._set_aside(hung=status is None or self._frozen)
+            return self._mend() or self._set_aside(output, hung=status is None or self._frozen)
         except Problem as problem:
             self._say(problem.text)
             return False
@@ -98,13 +99,13 @@ class Rescue:
             self._say(words)
         return bool(said)
 
-    def _set_aside(self, *, hung: bool) -> bool:
+    def _set_aside(self, output: str, *, hung: bool) -> bool:
         from dsh_reins.plugins.bisection import Bisection
 
         findings, self._found = self._found, []
         if not findings:
             self._say(Text("plugins.rescue_hung" if hung else "plugins.rescue_crashed"))
-            findings = Bisection(self._lab, (), fatal_only=True).run().findings
+            findings = _alike(Bisection(self._lab, (), fatal_only=True).run(hung=hung).findings, output, hung=hung)
         if findings:
             for words in self._profile.set_aside(findings):
                 self._say(words)
@@ -115,3 +116,12 @@ class Rescue:
             return True
         self._say(Text("plugins.rescue_nothing"))
         return False
+
+
+def _alike(findings: "list[Finding]", output: str, *, hung: bool) -> "list[Finding]":
+    """Those that fit the real failure. A sound plugin can fail in a trial, for want of a key or the network."""
+    from dsh_reins.plugins.bisection import TIMED
+
+    alike = [finding for finding in findings if (finding.fault.code in TIMED) == hung]
+    named = [each for each in alike if each.fault.file and each.fault.file in output]
+    return named or alike

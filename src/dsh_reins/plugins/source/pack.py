@@ -47,6 +47,22 @@ def from_folder(source: Path, target: Path) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
         copy.chmod(_mode(file.stat().st_mode))
+    _bundle_own_folders(source, target, manifest)
+
+
+def _bundle_own_folders(source: Path, target: Path, manifest: dict[str, object]) -> None:
+    """A `file:` dependency on one of the package's own folders means nothing once it is packed, so it is bundled."""
+    added = []
+    for name, spec in layout.table(manifest, "dependencies").items():
+        kind, _, path = str(spec).partition(":")
+        folder = (source / path).resolve()
+        inside = kind in ("file", "link") and source.resolve() in folder.parents and (folder / MANIFEST).is_file()
+        if inside and layout.is_package_name(name) and not (target / MODULES / name).exists():
+            from_folder(folder, target / MODULES / name)
+            added.append(name)
+    if added:
+        manifest = manifest | {"bundleDependencies": [*bundled(manifest), *added]}
+        (target / MANIFEST).write_text(json.dumps(manifest, indent=2), encoding="utf-8")
 
 
 def bundled(manifest: dict[str, object]) -> list[str]:

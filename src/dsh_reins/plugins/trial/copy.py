@@ -29,6 +29,8 @@ def copy_tree(source: Path, target: Path) -> list[Path]:
             shutil.copy(source / name, copy)
         elif (real := (source / name).resolve()).is_file():  # Such as a patch file kept among the user's dot files.
             shutil.copy(real, copy)
+        elif real.is_dir() and (copy.name == layout.MODULES or copy.name.startswith("@")):  # The trial writes in these.
+            outside += copy_tree(real, copy)
         elif real.is_relative_to(source.resolve()):
             links.append((copy, target / real.relative_to(source.resolve())))
         else:
@@ -78,7 +80,9 @@ def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, mov
 
 
 def _is_secret(key: str, value: str) -> bool:
-    return bool(value) and redact(f"{key}: {value}") != f"{key}: {value}"
+    """A short word is more likely a choice, as in `auth: none`, without which its row would fail."""
+    is_word = len(value) < 8 and not any(char.isdigit() for char in value)
+    return not is_word and redact(f"{key}: {value}") != f"{key}: {value}"
 
 
 def _strings(node: object, key: str, seen: set[int]) -> Iterator[tuple[str, str, int, int]]:

@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import msgspec
+import psutil
 from msgspec.structs import replace
 
 from dsh_reins.dsh.profile import read_package
@@ -89,8 +90,6 @@ def _end_with_input(job: Job) -> None:
 
 def _end(job: Job) -> None:
     """A process that has left our tree is known by the marker that it inherited."""
-    import psutil
-
     ours = set(psutil.Process().children(recursive=True))
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):

@@ -70,8 +70,8 @@ class Lab:
     def patch_files(self) -> tuple[Path, Path]:
         return self.folder / PATCH, self.home.path / PATCH
 
-    def patience(self, baseline: Observation) -> float:
-        return self._patience + 3 * baseline.start.seconds
+    def patience(self, baseline: Observation, times: float = 1) -> float:
+        return times * self._patience + 3 * baseline.start.seconds
 
     @contextmanager
     def scene(self, without: Collection[Part] = ()) -> Iterator[Scene]:
