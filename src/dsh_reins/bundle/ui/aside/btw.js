@@ -18,8 +18,9 @@ export function takeOverCommand(ctx, open) {
     const question = /^\/btw(?:\s(.*))?$/s.exec(line.trim())
     if (!question) return execute.call(this, target, line, ...rest)
     const chat = draft(target.sessionId)
-    open(target.sessionId, chat)
+    // The question leaves before the panel is laid out.
     if (question[1]) chat.send(question[1])
+    open(target.sessionId, chat)
     return { kind: 'success' }
   }
   ctx.effect(() => {
