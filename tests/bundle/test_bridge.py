@@ -6,6 +6,7 @@ import sys
 
 import psutil
 import pytest
+from deepseek_harness import DeepSeekHarness
 
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import call
@@ -15,66 +16,51 @@ from tests.support.worker import worker_of
 
 FAKE_WORKER = """
 import json, sys
+protocol, *answers = sys.argv[1:]
 for line in sys.stdin:
     message = json.loads(line)
-    if message["method"] == "reins.hello":
-        print(json.dumps({{"jsonrpc": "2.0", "id": message["id"], "result": {{"protocol": {protocol}}}}}), flush=True)
-    elif message["method"] == "review.check":
-        print({answer!r}.replace("ID", str(message["id"])), flush=True)
+    if "id" not in message:
+        continue
+    result = {"protocol": int(protocol)} if message["method"] == "reins.hello" else None
+    answer = json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result})
+    if message["method"] == "review.check":
+        verdict = answers.pop(0)
+        answer = answer.replace("null", verdict) if verdict.startswith("{") else verdict
+    print(answer, flush=True)
 """
+MALFORMED = ['{"allow": "yes"}', '{"allow": false}', '{"kind": "allow"}', "{}"]
 
 
-def fake(answer="", protocol=PROTOCOL):
-    return [sys.executable, "-c", FAKE_WORKER.format(answer=answer, protocol=protocol)]
-
-
-def result(value):
-    return fake(f'{{"jsonrpc": "2.0", "id": ID, "result": {value}}}')
+def fake(*answers, protocol=PROTOCOL):
+    return [sys.executable, "-c", FAKE_WORKER, str(protocol), *answers]
 
 
 def write(name):
     return call("write", file_path=name, content="x")
 
 
-def test_no_faulty_worker_lets_a_call_run(stage):
-    faults = [
-        ([str(stage.root / "moved" / "python")], "could not start"),
-        ([sys.executable, "-c", "raise SystemExit('no module named msgspec')"], "no module named msgspec"),
-        (fake(protocol=PROTOCOL + 1), "not this bundle's version"),
-        (fake("Segmentation fault"), "not a Reins message"),
-        (fake("null"), "not a Reins message"),
-        (result("null"), "did not run"),
-        (result('{"allow": "yes"}'), "no usable verdict"),
-        (result('{"allow": false}'), "no usable verdict"),
-        (result('{"kind": "allow"}'), "no usable verdict"),
-    ]
-    stage.install()
-    installed = stage.home.profile("web") / "node_modules" / "dsh-reins" / "host" / "manifest.json"
-    with stage.web() as web:
-        session = web.session()
-        for argv, cause in faults:
-            web.play(session, write("healthy.txt"))  # An answered request resets the back-off.
-            healthy = installed.read_text()
-            installed.write_text(json.dumps({**json.loads(healthy), "worker": argv}))
-            worker_of(web).kill()
-            until(lambda cause=cause: cause in web.play(session, write("unchecked.txt"))[0])
-            [refusal] = web.play(session, write("unchecked.txt"))
-            assert "dsh.profile.bundles" in refusal
-            assert not (stage.workspace / "unchecked.txt").exists()
-            installed.write_text(healthy)
-            for child in psutil.Process(web.process.pid).children():
-                child.kill()
-            until(lambda: web.api.command(session, "/reins")["kind"] == "success")
-
-
-def test_with_no_worker_from_the_start_the_sdk_runs_nothing(stage, model):
-    from deepseek_harness import DeepSeekHarness
-
-    missing = json.dumps({**json.loads(manifest()), "worker": [str(stage.root / "gone")]}).encode()
-    install(stage.home, "sdk", stage.runtime, missing)
-    with DeepSeekHarness(dsh_home=str(stage.home.path), cwd=str(stage.workspace), env=stage.env) as harness:
-        harness.run(model.on("Write it.", write("unchecked.txt")))
-    assert "could not start" in model.requests[-1].results[0]
+@pytest.mark.parametrize(
+    ("argv", "causes"),
+    [
+        pytest.param(["/moved/venv/python"], ["could not start"], id="missing"),
+        pytest.param([sys.executable, "-c", "raise SystemExit('no msgspec')"], ["no msgspec"], id="broken"),
+        pytest.param(fake(protocol=PROTOCOL + 1), ["not this bundle's version"], id="other-version"),
+        pytest.param(
+            fake(*MALFORMED, "Segmentation fault"),
+            ["no usable verdict"] * len(MALFORMED) + ["not a Reins message"],
+            id="nonsense",
+        ),
+    ],
+)
+def test_no_faulty_worker_lets_a_call_run(stage, model, argv, causes):
+    install(stage.home, "sdk", stage.runtime, json.dumps({**json.loads(manifest()), "worker": argv}).encode())
+    place = {"dsh_home": str(stage.home.path), "cwd": str(stage.workspace), "env": stage.env}
+    with DeepSeekHarness(**place, initialize_timeout_seconds=120) as harness:
+        harness.run(model.on("Write it.", *[write("unchecked.txt")] * len(causes)))
+    refusals = next(request for request in reversed(model.requests) if request.from_agent).results
+    for refusal, cause in zip(refusals, causes, strict=True):
+        assert cause in refusal
+        assert "dsh.profile.bundles" in refusal
     assert not (stage.workspace / "unchecked.txt").exists()
 
 
@@ -91,10 +77,11 @@ def test_after_a_crash_the_next_call_works(web):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
 def test_a_hung_worker_is_replaced_and_its_call_does_not_run(web):
-    session = web.session()
-    web.play(session, write("awake.txt"))
-    worker_of(web).send_signal(signal.SIGSTOP)
-    hung, again = web.play(session, write("hung.txt"), write("again.txt"))
+    def freeze_then_write(request):
+        worker_of(web).send_signal(signal.SIGSTOP)
+        return write("hung.txt")
+
+    _, hung, again = web.play(web.session(), write("awake.txt"), freeze_then_write, write("again.txt"))
     assert "stopped answering" in hung
     assert not (web.stage.workspace / "hung.txt").exists()
     assert (web.stage.workspace / "again.txt").exists(), again

@@ -12,6 +12,7 @@ from tests.support.worker import worker_of
 def test_a_turn_writes_unasked_is_refused_a_wide_search_and_asks_once_before_a_push(web, screens):
     model = web.stage.model
     steps = call("write", file_path="notes.md", content="hi"), bash("grep -r todo ~"), bash("git push"), "All done."
+    web.session()
     page = screens.open(web)
     send(page, model.on("Write, search and push.", *steps))
     allow = page.get_by_role("button", name="Allow once")
