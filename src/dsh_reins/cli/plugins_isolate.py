@@ -39,6 +39,7 @@ def isolate(
         say(Text("isolation.undone", name=name))
     else:
         say(Text("isolation.done", name=name, tools=", ".join(tools)), colour="green")
+        say(Text("isolation.shown_off"))
         if name not in read_package(found.folder).bundles:
             say(Text("isolation.still_off", name=name, option=found.option), colour="yellow")
         say(Text("isolation.to_undo", name=name, option=found.option))

@@ -2,8 +2,8 @@ from dsh_reins.locale import Table
 
 TEXTS: Table = {
     "help": (
-        "Run a tool-only plugin in a process of its own.\n\nIts exit, endless loop or late throw then costs one tool error instead of DSH. A plugin that needs more than tools is refused.\n\n\b\nExamples:\n  reins plugins isolate dsh-tool-writing\n  reins plugins isolate dsh-tool-writing --undo",
-        "让只提供工具的插件在独立进程中运行。\n\n此后它退出、死循环或延迟抛错，只会造成一次工具错误，不再拖垮 DSH。除工具外还有其他需求的插件会被拒绝。\n\n\b\n示例：\n  reins plugins isolate dsh-tool-writing\n  reins plugins isolate dsh-tool-writing --undo",
+        "Run a tool-only plugin in a process of its own.\n\nIts exit, endless loop or late throw then costs one tool error instead of DSH. A plugin that needs more than tools is refused.\n\n\b\nExamples:\n  reins plugins isolate my-plugin\n  reins plugins isolate my-plugin --undo",
+        "让只提供工具的插件在独立进程中运行。\n\n此后它退出、死循环或延迟抛错，只会造成一次工具错误，不再拖垮 DSH。除工具外还有其他需求的插件会被拒绝。\n\n\b\n示例：\n  reins plugins isolate my-plugin\n  reins plugins isolate my-plugin --undo",
     ),
     "help_undo": ("Run it in DSH's own process again.", "让它回到 DSH 自身的进程中运行。"),
     "help_timeout": (
@@ -22,6 +22,10 @@ TEXTS: Table = {
     "still_off": (
         "It is still switched off. Switch it on in DSH's Plugins page or, if it was set aside, run `reins plugins restore {name}{option}`.",
         "它目前仍处于停用状态。请在 DSH 的插件页面启用；若是被搁置的，请运行 `reins plugins restore {name}{option}`。",
+    ),
+    "shown_off": (
+        "DSH's Plugins page now shows its components as off. Switching one on there ends its isolation.",
+        "DSH 的插件页面会把它的组件显示为已关闭。在那里重新开启某个组件，即会解除其隔离。",
     ),
     "listed": ("{health}, isolated", "{health}，已隔离"),
     "undone": ("{name} runs in DSH's own process again.", "{name} 已回到 DSH 自身的进程中运行。"),

@@ -45,7 +45,7 @@ def statuses(profile: Path, checks: dict[str, LastCheck], aside: list[SetAside],
             health = "off", Text("plugins.is_off")
         else:
             health = _health(name, folder, check, run if run and run.versions.get(name) == version else None)
-        found.append(Status(name, version, *health, check, name in isolated))
+        found.append(Status(name, version, *health, check, isolated.get(name, False)))
     return found
 
 

@@ -129,11 +129,38 @@ def test_a_change_of_its_config_is_obeyed_live(web, act):
     until(lambda: act("place")[0].startswith("<changed|"))
 
 
+def test_switched_off_it_stops_and_it_comes_back_isolated(web, act):
+    [pid] = act("pid")
+    web.api.call("pluginManager/setBundleEnabled", name="unruly", enabled=False)
+    until(lambda: is_gone(process_of(pid)))
+    assert "unknown tool" in act("pid")[0]
+    web.api.call("pluginManager/setBundleEnabled", name="unruly", enabled=True)
+    until(lambda: act("count") == ["<1>"])
+    assert process_of(*act("pid")) != web.process.pid
+
+
+def test_an_update_that_adds_a_hook_does_not_run_half_of_the_plugin(web, act):
+    code = web.stage.home.profile("web") / "node_modules/unruly/index.js"
+    code.write_text(UNRULY.replace("let count = 0", "ctx.on('tools/pre-execute', (_, next) => next())"))
+    assert "needs more than tools (tools/pre-execute)" in act("exit", "pid")[1]
+    code.write_text(UNRULY)
+    assert act("count") == ["<1>"]
+
+
 def test_undoing_it_brings_the_plugin_back_into_the_running_dsh(web, act):
     [pid] = act("pid")
     assert isolate(web.stage, "--undo")["isolated"] is False
     until(lambda: is_gone(process_of(pid)))
     until(lambda: act("pid") == [f"<{web.process.pid}>"])
+
+
+def test_isolating_takes_hold_live_and_dshs_own_switch_ends_it(web, act):
+    folder, inside = web.stage.home.profile("web"), [f"<{web.process.pid}>"]
+    rows.write(folder, "unruly", {"unruly": False}, LIMITS)
+    until(lambda: (answer := act("pid")) != inside and answer[0].startswith("<"))
+    web.api.call("pluginManager/setPluginEnabled", id="include:unruly", enabled=True)
+    until(lambda: act("pid") == inside)
+    assert rows.isolated(folder) == {"unruly": False}
 
 
 def test_it_holds_with_reins_off_and_a_spinning_child_does_not_outlive_dsh(stage):

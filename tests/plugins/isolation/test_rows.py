@@ -31,7 +31,7 @@ def test_undoing_gives_back_the_very_bytes(app, patch):
     *kept, first, second, stand_in = read_patch(folder / PATCH)
     assert (kept, first, second["id"]) == (mine, {"id": "a", "disabled": rows.MARK}, "b: #1")
     assert stand_in["insert"][0]["config"]["off"] == OFF
-    assert rows.isolated(folder) == ["@scope/p"]
+    assert rows.isolated(folder) == {"@scope/p": True}
     rows.clear(folder, "@scope/p")
     assert contents(folder) == before
 
@@ -41,7 +41,7 @@ def test_two_plugins_share_the_code_until_the_last_is_undone(app):
     for name in "pq":
         rows.write(folder, name, {name: False}, LIMITS)
     rows.clear(folder, "p")
-    assert rows.isolated(folder) == ["q"] and (folder / rows.STAND_IN).is_file()
+    assert rows.isolated(folder) == {"q": True} and (folder / rows.STAND_IN).is_file()
     rows.clear(folder, "q")
     assert read_patch(folder / PATCH) == [{"id": "x"}] and not (folder / rows.FOLDER).exists()
 
@@ -59,7 +59,7 @@ def test_a_damaged_patch_is_left_as_it_is(app):
     before = contents(folder)
     with pytest.raises(BadInput):
         rows.write(folder, "p", {"p": False}, LIMITS)
-    assert contents(folder) == before and rows.isolated(folder) == []
+    assert contents(folder) == before and rows.isolated(folder) == {}
 
 
 @pytest.fixture

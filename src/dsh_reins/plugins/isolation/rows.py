@@ -37,12 +37,15 @@ def row_id(name: str) -> str:
     return f"reins-isolated-{name}"
 
 
-def isolated(profile: Path) -> list[str]:
-    """The plugins that have a stand-in. A patch that cannot be read has none."""
+def isolated(profile: Path) -> dict[str, bool]:
+    """The plugins that have a stand-in, and whether all their rows are still kept out. A damaged patch has none."""
     with suppress(Problem):
         if STAND_IN in (text := _text(profile)):
-            return [str(config.get("plugin")) for _, config in _stand_ins(parse_patch(text, profile / PATCH))]
-    return []
+            patch = parse_patch(text, profile / PATCH)
+            off = {str(row.get("id")): row["disabled"] for row in patch if "disabled" in row}
+            configs = (config for _, config in _stand_ins(patch))
+            return {str(each.get("plugin")): all(map(off.get, layout.table(each, "off"))) for each in configs}
+    return {}
 
 
 def unisolated(profile: Path, name: str) -> list[dict[str, Any]]:
@@ -82,7 +85,7 @@ def clear(profile: Path, name: str) -> None:
 
 def clear_all(profile: Path) -> list[str]:
     """For an uninstall, which takes no snapshot: that would need settings and state that may be the trouble."""
-    if names := isolated(profile):
+    if names := list(isolated(profile)):
         desktop.require_closed(profile)
         with writer_lock(profile):
             for name in names:

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { aborted } from 'node:util'
 
 /** @import { Config, Dsh, Loaded, Row, Tool } from './types.js' */
 /** @typedef {{loaded: (loaded: Loaded) => void, tools: (tools: Tool[]) => void, idleFault: (why: string) => void}} Listener */
@@ -83,6 +84,7 @@ export class Child {
 
   /** Gives the tool's result as DSH words it. @param {object} call @param {AbortSignal} signal @param {number} timeoutMs */
   async call(call, signal, timeoutMs) {
+    if (this.#phase !== 'serve') await Promise.race([this.ready, aborted(signal, call)])
     signal.throwIfAborted()
     if (this.ended) throw this.#error('ended as soon as it had loaded')
     const id = ++this.#count

@@ -24,22 +24,27 @@ export async function apply(ctx, config) {
   const plugin = new Isolated(ctx, config, () =>
     entries().map(({ ctx, options }) => ({ ...options, config: interpolate(ctx, options.config) })),
   )
-  // The loader announces no change to a disabled row, nor that its bundle was switched off.
   let known = stamp()
-  const watch = setInterval(() => {
-    if (known === stamp()) return
+  function load() {
     known = stamp()
-    plugin.reload().catch((error) => warn(error.message))
-  }, WATCH_MS).unref()
+    for (const row of ctx.loader.entries()) {
+      if (!`${row.options.name}/`.startsWith(`${config.plugin}/`) || row.disabled) continue
+      warn(`The row ${row.options.id} is not isolated. Run \`reins plugins isolate ${config.plugin}\` again.`)
+    }
+    return plugin.reload()
+  }
+  const follow = () => void (known === stamp() || load().catch((error) => warn(error.message)))
+  // The loader announces no change to a disabled row, nor that its bundle was switched off.
+  const watch = setInterval(follow, WATCH_MS).unref()
+  // A row that is switched on in DSH itself must find its tools' names free.
+  ctx.on('internal/plugin', (/** @type {Dsh} */ fiber) => {
+    if (Object.hasOwn(config.off, fiber.entry?.options.id)) follow()
+  })
   ctx.effect(() => () => {
     clearInterval(watch)
-    return plugin.stop()
+    return plugin.close()
   })
-  for (const row of ctx.loader.entries()) {
-    if (!`${row.options.name}/`.startsWith(`${config.plugin}/`) || row.disabled) continue
-    warn(`The row ${row.options.id} is not isolated. Run \`reins plugins isolate ${config.plugin}\` again.`)
-  }
-  await plugin.reload()
+  await load()
 }
 
 /** The plugin's own words, in brackets, may hold a secret. Only the call's result has them. @param {string} text */
@@ -54,6 +59,7 @@ class Isolated {
   #results = new WeakMap()
   /** A fault between calls, which no call has reported. */
   #unreported = ''
+  #closed = false
 
   /** @param {Dsh} ctx @param {Config} config @param {() => Row[]} rows */
   constructor(ctx, config, rows) {
@@ -63,17 +69,22 @@ class Isolated {
   }
 
   async reload() {
-    await this.stop()
-    if (this.rows().length) await this.#running()
+    await this.#stop()
+    if (!this.#closed && this.rows().length) await this.#running().ready
   }
 
-  async stop() {
+  close() {
+    this.#closed = true
+    return this.#stop()
+  }
+
+  async #stop() {
     this.#offer([])
     await this.#child?.stop()
   }
 
   /** A child that has ended is replaced only when it is needed, so one that cannot stay up costs nothing. */
-  async #running() {
+  #running() {
     if (!this.#child || this.#child.ended) {
       const { plugin } = this.config
       this.#child = new Child(this.ctx.profileContext, this.config, this.rows(), {
@@ -85,9 +96,7 @@ class Isolated {
         },
       })
     }
-    const child = this.#child
-    await child.ready
-    return child
+    return this.#child
   }
 
   /** @param {Tool[]} tools */
@@ -119,13 +128,13 @@ class Isolated {
   /** @param {number | undefined} timeoutMs @param {unknown} args @param {Dsh} exec */
   async #execute(timeoutMs, args, exec) {
     if (typeof args !== 'object' || !args) throw new Error('The arguments must be an object.')
-    const child = await this.#running()
     this.#mentionRestart(exec)
     const { name, callId, rootCallId, agent, signal } = exec
     const session = agent && { id: agent.session.id, header: agent.session.header }
-    const services = Object.keys(this.ctx.reflect.props).filter((key) => this.ctx.reflect.props[key].type === 'service')
+    const { props } = this.ctx.reflect
+    const services = Object.keys(props).filter((key) => props[key].type === 'service')
     const call = { name, callId, rootCallId, arguments: args, session, services }
-    const result = await child.call(call, signal, timeoutMs ?? this.config.timeout * 1000)
+    const result = await this.#running().call(call, signal, timeoutMs ?? this.config.timeout * 1000)
     for (const context of result.additionalContexts ?? []) exec.deferContext(context)
     if (result.isError) throw new Error(result.error.message)
     if (result.concludesTurn) exec.concludeTurn()
