@@ -1,7 +1,6 @@
 from dsh_reins.locale import Table
 
 TEXTS: Table = {
-    "worded": ("{en}{zh:.0}", "{zh}{en:.0}"),
     # Help
     "help": (
         "Check, add and roll back DSH plugins. With no command, list them.\n\n\b\nExamples:\n  reins plugins add ./my-plugin   try it, and install it if it passes\n  reins plugins bisect            find what broke DSH\n  reins plugins rollback          go back to the last good profile",

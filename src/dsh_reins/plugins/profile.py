@@ -96,6 +96,10 @@ class Profile:
         names = layout.third_party(started)
         versions = {name: str(layout.manifest_of(self.folder / MODULES / name).get("version", "")) for name in names}
         rows = {name: id for name in names for module, id in idle.items() if f"{module}/".startswith(f"{name}/")}
+        if names:
+            from dsh_reins.plugins.isolation.rows import row_id
+
+            rows |= {name: row_id(name) for name in names if row_id(name) in idle.values()}  # Its stand-in.
         self.records.ran(self.name, Run(time.time(), versions, rows))
         return made
 

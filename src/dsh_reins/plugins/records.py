@@ -35,7 +35,7 @@ class Words(Struct, frozen=True):
 
     @property
     def text(self) -> Text:
-        return Text("plugins.worded", en=self.en, zh=self.zh)
+        return Text("base.stored", en=self.en, zh=self.zh)
 
 
 class LastCheck(Struct, frozen=True):
