@@ -12,7 +12,7 @@ from dsh_reins.dsh.web import WebApi, WebError
 
 
 @contextmanager
-def answering(web, answer="allowed-once"):
+def answering(web, answer="allowed-once", kind="approval/request"):
     """Answers each question with `answer`, or `answer(request)`; None leaves it open. Yields the requests seen."""
     api = WebApi(f"{web.url}&interactions=answer")
     asked = []
@@ -25,7 +25,7 @@ def answering(web, answer="allowed-once"):
             with suppress(ConnectionClosed, WebError):
                 for line in socket:
                     event = json.loads(line).get("value") or {}
-                    if event.get("event") == "approval/request":
+                    if event.get("event") == kind:
                         asked.append(event["request"])
                         if value := answer(event["request"]) if callable(answer) else answer:
                             outcome = {"kind": "result", "value": value}

@@ -23,7 +23,7 @@ def build(app: App) -> Review:
     around = Surroundings(
         settings=lambda: app.config.section("reviewer", ReviewerSettings),
         language=lambda: app.language,
-        user_messages=lambda session: [message.text for message in app.rules.messages(session)],
+        user_messages=lambda session: app.rules.messages(session),
         standing_rules=lambda session: [rule.text for rule in app.rules.standing(session)],
         objection=objection,
         listeners_hit=lambda effects, session: app.ports.would_hit(effects, session),

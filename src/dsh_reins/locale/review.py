@@ -48,7 +48,6 @@ TEXTS: Table = {
         "A {tool} call was refused because nobody answered. {reason} The Review tab lists it.",
         "一次 {tool} 调用因无人回答而被拒绝。{reason}可在“审查”标签页中查看。",
     ),
-    # A message that the audit holds in both languages. `:.0` prints nothing of the other.
     # The model reviewer
     "too_large": (
         "The call is too large to show whole in {limit} characters.",

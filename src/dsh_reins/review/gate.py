@@ -13,10 +13,12 @@ from dsh_reins.dsh.calls import PRESET, Call, Decision
 from dsh_reins.dsh.host import Link, tell
 from dsh_reins.dsh.host.approval import ask_user
 from dsh_reins.dsh.host.review import recent
+from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.effects import Effect
 from dsh_reins.errors import Cancelled, Problem
 from dsh_reins.locale import Language, Text
 from dsh_reins.review.allowances import Allowances
+from dsh_reins.review.answers import users_words
 from dsh_reins.review.audit import Audit, Decided, Outcome
 from dsh_reins.review.context import RECENT_CALLS, Case
 from dsh_reins.review.local.assessment import Assessment
@@ -32,7 +34,7 @@ class Surroundings(NamedTuple):
 
     settings: Callable[[], ReviewerSettings]
     language: Callable[[], Language]
-    user_messages: Callable[[str], Sequence[str]]
+    user_messages: Callable[[str], Sequence[UserMessage]]
     standing_rules: Callable[[str], Sequence[str]]
     objection: Callable[[str, Sequence[Effect]], str | None]
     """The standing rule that these effects would break."""
@@ -118,11 +120,12 @@ class Gate:
             settings = self._around.settings()
             if not settings.enabled:
                 return self._ask_user(case)
+            lately = recent(self._link, case.call, RECENT_CALLS + 1)
             case = structs.replace(
                 case,
-                messages=self._around.user_messages(session),
+                messages=users_words(self._around.user_messages(session), lately.cards),
                 rules=self._around.standing_rules(session),
-                recent=recent(self._link, case.call.session, RECENT_CALLS + 1),
+                recent=lately,
             )
             opinion = self._reviewer.judge(case, settings, cost)
         except Problem as problem:

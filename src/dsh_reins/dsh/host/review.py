@@ -9,6 +9,14 @@ from dsh_reins.dsh.host import Link
 from dsh_reins.dsh.logs import Event
 
 
+class Card(Struct, frozen=True):
+    """A use of `ask_user_question`, as JSON text: the first has `questions`, and the second `answers`."""
+
+    time: float
+    asked: str
+    reply: str
+
+
 class Recent(Struct, frozen=True):
     instructions: tuple[str, ...] = ()
     """The project instructions that the agent was last given, such as AGENTS.md."""
@@ -16,10 +24,12 @@ class Recent(Struct, frozen=True):
     """The events of the latest calls, oldest first."""
     failed: frozenset[str] = frozenset()
     """The ids of those that were refused or ended in an error."""
+    cards: tuple[Card, ...] = ()
+    """Those of the top-level session, oldest first."""
 
 
-def recent(link: Link, session: str, limit: int) -> Recent:
-    return link.call("review.recent", {"session": session, "limit": limit}, Recent)
+def recent(link: Link, call: Call, limit: int) -> Recent:
+    return link.call("review.recent", {"session": call.session, "top": call.top_session, "limit": limit}, Recent)
 
 
 def call_events(link: Link, session: str, ids: Collection[str]) -> list[Event]:

@@ -31,6 +31,25 @@ function recent(session, limit) {
   return { instructions, calls, failed }
 }
 
+/** @param {Dsh} message */
+const textOf = (message) => message.content.map((/** @type {Dsh} */ block) => block.text ?? '').join('')
+
+/** The replies to question cards. One that comes after its card's time-out is a message. @param {Dsh} session */
+function cards(session) {
+  const found = []
+  for (const { type, data, time, sourceEventSeqs } of backwards(session)) {
+    if (type === 'user/message' && data.source.kind === 'user-question-reply') {
+      found.push({ time, asked: textOf(data), reply: textOf(data) })
+    } else if (type === 'tool/result' && !data.message.isError && sourceEventSeqs?.length) {
+      const call = session.eventAt(sourceEventSeqs[0]) // By position: a model may use a call's id twice.
+      if (call.type === 'tool/call' && call.data.name === 'ask_user_question') {
+        found.push({ time, asked: call.data.arguments, reply: textOf(data.message) })
+      }
+    }
+  }
+  return found.reverse()
+}
+
 /** @param {Dsh} ctx @param {Reins} reins */
 export function attach(ctx, reins) {
   reins.onWorker(ctx, () => reins.notify('review.warm'))
@@ -42,7 +61,10 @@ export function attach(ctx, reins) {
     recordInput: false, // A dry run may hold a secret, and DSH sends its log to the provider.
   })
   ctx.inject(['sessions', 'agents'], (/** @type {Dsh} */ scope) => {
-    reins.handle(scope, 'review.recent', ({ session, limit }) => recent(scope.sessions.get(session), limit))
+    reins.handle(scope, 'review.recent', ({ session, top, limit }) => ({
+      ...recent(scope.sessions.get(session), limit),
+      cards: cards(scope.sessions.get(top)),
+    }))
     reins.handle(scope, 'review.calls', ({ session, ids }) => {
       const wanted = new Set(ids)
       return backwards(scope.sessions.get(session))
