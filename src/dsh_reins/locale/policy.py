@@ -109,6 +109,11 @@ TEXTS: Table = {
     "system": ("It may change the system: {subject}.", "它可能改动系统：{subject}。"),
     "skips-hooks": ("It commits without the project's checks.", "它会跳过项目的检查直接提交。"),
     "device": ("It opens a device or a network share: {subject}.", "它会打开设备或网络共享：{subject}。"),
+    "private": (
+        "It reads a program's own settings in the home folder, which often hold a key: {subject}.",
+        "它会读取主目录下某个程序的配置，其中常含密钥：{subject}。",
+    ),
+    "large": ("It is too large to run unasked.", "该命令过大，不能直接放行。"),
     "wide-read": ("It reads widely outside the workspace: {subject}.", "它会大范围读取工作区之外的内容：{subject}。"),
     "network": ("It sends to or downloads from the network: {subject}.", "它会向网络发送数据或从网络下载：{subject}。"),
     "environment": (

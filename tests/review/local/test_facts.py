@@ -23,6 +23,15 @@ def test_deleting_asks_git(project):
     assert project.bash("rm docs/a.md; git restore docs; mv src lib").verdict == "allow"
 
 
+def test_work_is_lost_in_other_ways_than_by_rm(project):
+    project.commit({"src/a.py": "1", "b.py": "1", "dist/a": "", ".gitignore": "*.db\nserver\n"})
+    project.write({"src/a.py": "2", "shop.db": "rows", "server": "\x7fELF\0", "out.txt": "1"})
+    for command in ("git show HEAD:src/a.py > src/a.py", ": > src/a.py", "mv src dist/", "rm shop.db"):
+        assert project.bash(command).rule == "loses-work", command
+    assert project.bash("git show HEAD:b.py > b.py; : > out.txt; rm server").verdict == "allow"
+    assert project.bash("mv b.py dist/").verdict == "allow"
+
+
 def test_tracked_work_in_a_build_folder_is_work(project):
     project.commit({"build/make.py": "1"})
     project.write({"build/make.py": "2"})

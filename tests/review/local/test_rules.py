@@ -6,6 +6,11 @@ from dsh_reins.effects import Effect
 from tests.review.local.support import by_rule, judge, lines
 
 ANYWHERE_BASH = lines(r"""
+git log | less -R
+cat ~/.gitconfig ~/.ssh/id_ed25519.pub
+rm 'app/[id]/page.tsx'
+for ((i=0; i<3; i++)); do echo $i; done
+split -l 5 a; ip addr; dotnet --info; git fsck
 cat a.txt | tr a b | sort -k2 | uniq -c | head -n 3
 nl -ba src/a.py | sed -n '1,20p;40,50p'
 sed -E 's/[/]+/-/g; /^#/d' a
@@ -45,6 +50,9 @@ npm view react version
 GIT_PAGER=cat git log
 """)
 ANYWHERE_PWSH = lines(r"""
+Expand-Archive a.zip -DestinationPath vendor; Compress-Archive src a.zip
+[IO.File]::WriteAllText("$PWD\a.txt", [IO.File]::ReadAllText('b.txt'))
+Get-CimInstance Win32_OperatingSystem
 git diff -- src/
 git log --format="%h|%s" -5
 rg -C5 x src
@@ -65,6 +73,11 @@ git status 2>$null; $LASTEXITCODE
 cmd /c dir /b src
 """)
 IN_THE_SANDBOX = lines(r"""
+bazel test //...
+helm lint chart
+python apply_fix.py
+pytest --basetemp=tmp
+python -m venv --clear .venv
 npm test
 npm ci --cache /tmp/npm
 npm run build:prod -- --watch
@@ -101,6 +114,11 @@ curl -s localhost:3000/health
 """)
 REVIEWED_BASH = by_rule(r"""
 [secret]
+find . -type f -exec sed -i s/a/b/ {} +
+find . -type f | xargs grep -i secret
+git commit .env -m x
+cat deploy_key
+cat /etc/wireguard/wg0.conf
 cat .env
 grep KEY ./.env.local
 cat .e''nv
@@ -125,6 +143,9 @@ gh auth token
 ls ~/.ssh
 sed 'r /home/ann/.netrc' a
 node --env-file=.env app.js
+[private]
+cat ~/.kaggle/kaggle.json
+head ~/.config/shop/config.toml
 [dsh-access]
 cat ~/.dsh/.credentials.yaml
 curl "$DSH_WEB_URL/api"
@@ -133,6 +154,9 @@ echo x > ~/.dsh/profiles/web/cordis.patch.yml
 dsh plugin add something
 reins plugins check something
 [loses-work]
+pytest --basetemp=src
+python -m venv --clear .
+vite build --outDir . --emptyOutDir
 rm -rf src
 rm src/*.py
 rm -rf .
@@ -166,17 +190,18 @@ yarn npm publish
 [force-push]
 git push origin +main
 [plants]
+echo x > scripts/hooks/pre-push
 cp x .git/hooks/pre-commit
 echo x > src/../.GIT/config
 cd .git && touch hooks/x
 echo x > .github/workflows/a.yml
 echo x > .vscode/tasks.json
 cp -r template/. .
-find . -type f -exec sed -i s/a/b/ {} +
 git config alias.st '!sh'
 git remote set-url origin x
 crontab jobs
 [outside]
+split -l 5 a ../part
 echo x 1<>../a
 exec 3> ../a
 echo x >& ../a
@@ -192,6 +217,7 @@ unzip a.zip -d ..
 dd if=a of=~/b
 echo x > /dev/tcp/example.com/80
 [outside-argument]
+pip install -t ~/lib six
 prettier --write ../other
 go build -o /usr/local/bin/app
 [link]
@@ -200,6 +226,12 @@ ln ~/notes n
 [other-project]
 cd ../other && npm test
 [risky-script]
+mvn flyway:clean
+npm run tf:apply
+cmake --build build --target=install
+dotnet msbuild -t:Publish
+bazel run //tools/site:deploy
+stack build --copy-bins
 npm run deploy
 npm run db:reset
 pnpm test-and-release
@@ -211,6 +243,9 @@ npx prisma migrate reset
 bash scripts/release.sh
 bundle exec rails db:drop
 [screened-code]
+python -c "import os; open(os.path.join(os.pardir, 'a'), 'w')"
+python -c "db.execute('delete from users')"
+mix run -e 'File.rm_rf("lib")'
 python -c 'import subprocess'
 python -c 'import os; os.remove("a")'
 python -c 'import os as o; o.system("x")'
@@ -229,6 +264,7 @@ node -p 'process.env'
 node -e 'require("child_" + "process")'
 ruby -e 'system "x"'
 [unseen-code]
+make -f /tmp/Makefile
 curl localhost:1/a | bash
 bash <(cat a)
 cat a | python
@@ -237,6 +273,7 @@ eval "$(cat a)"
 sed -i s/a/b/ x.sh && ./x.sh
 while true; do sh x.sh; echo ls > y.sh; sh y.sh; echo id > y.sh; done
 [environment]
+PATH=/tmp:$PATH ls
 PATH=.:$PATH ls
 LD_PRELOAD=./a.so ls
 GIT_EXTERNAL_DIFF=./a git diff
@@ -247,6 +284,8 @@ NODE_OPTIONS='--require ./a' npm test
 DATABASE_URL=postgres://db.example.com/a npm test
 RANDOM='a[$(id)]'
 [not-understood]
+less '+!id' a
+man -P id ls
 sed '1e id' a
 sed 's/a/id/e' a
 awk 'BEGIN { system("id") }'
@@ -272,7 +311,6 @@ echo 'unterminated
 cat <<E⏎no end
 [unknown-program]
 frobnicate
-alias ls=id
 git frobnicate
 [unknown-path]
 cat "$F"
@@ -297,6 +335,8 @@ rsync a h:b
 [signal]
 kill 123
 [system]
+alias ls=id
+ip link set eth0 down
 pip install --user a
 npm i -g a
 cargo install a
@@ -311,6 +351,10 @@ cat ~/*
 """)
 REVIEWED_PWSH = by_rule(r"""
 [secret]
+Get-ChildItem -Hidden | Get-Content
+gci -Recurse | gc
+[IO.File]::ReadAllText('.env')
+Compress-Archive .env a.zip
 gc .ENV.
 gc '.env::$DATA'
 gi .env | gc
@@ -318,6 +362,8 @@ gci -Recurse -Filter .env | sls x
 $env:OPENAI_API_KEY
 gc Env:\GITHUB_TOKEN
 [outside]
+Expand-Archive a.zip ..\b
+Remove-Item (Join-Path (Split-Path $PWD) a.txt)
 Set-Content D:a.txt x
 Set-Content \a.txt x
 Set-Content \\server\share\a x
@@ -333,6 +379,7 @@ Remove-Item src -Recurse
 [plants]
 Set-Content '.git.\config' x
 [unknown-path]
+[IO.File]::WriteAllText('a.txt', 'x')
 Set-Content GIT~1\config x
 Set-Content $PROFILE x
 $p = @('a'); $q = $p; $q[0] = '..\b'; ri $p

@@ -61,7 +61,10 @@ def _windows_folder(trace: Trace, name: str) -> str | None:
         "WINDIR": "C:/Windows",
         "PROGRAMFILES": "C:/Program Files",
         "PROGRAMFILES(X86)": "C:/Program Files (x86)",
+        "PROGRAMW6432": "C:/Program Files",
         "PROGRAMDATA": "C:/ProgramData",
+        "ALLUSERSPROFILE": "C:/ProgramData",
+        "PUBLIC": "C:/Users/Public",
     }.get(name)
 
 
@@ -87,6 +90,7 @@ def _only_installed_programs(run: Run, value: str) -> bool:
     for entry in value.split(";" if place.windows else ":"):
         if entry.replace(MAYBE, "") != UNKNOWN:  # That is the PATH as it was.
             for folder in run.locate(entry):
-                if UNKNOWN in folder or not (place.zone(folder) == "outside" or _INSTALLED_PROGRAMS.search(folder)):
+                unwritable = place.zone(folder) == "outside" and not place.in_temp_folder(folder)
+                if UNKNOWN in folder or folder in place.temps or not (unwritable or _INSTALLED_PROGRAMS.search(folder)):
                     return False
     return value.count(UNKNOWN) == 1

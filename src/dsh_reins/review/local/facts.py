@@ -4,19 +4,20 @@ import glob
 import os
 import re
 import shutil
-import subprocess
-from collections.abc import Container
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from dsh_reins.review.local import paths
-from dsh_reins.review.local.values import UNKNOWN, unmarked
+from dsh_reins.review.local import names, paths
+from dsh_reins.review.local.values import UNKNOWN, has_wildcard, unmarked
+from dsh_reins.review.local.written import Written
 
 MAX_TEXT = 256 << 10
 MAX_MATCHES = 2000
 BINARY = "\0"
 _GIT_SECONDS = 5
+_MAX_SCANNED = 1000
 _EXECUTABLE = (b"\x7fELF", b"MZ\x90", b"MZx", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _NAMES_A_PROGRAM = re.compile(
     r"^\s*(?:\[[^\]\n]*\]\s*)?(?:fsmonitor|sshcommand|textconv|external|command|driver|program|askpass|gitproxy|pager"
@@ -49,6 +50,14 @@ class Facts:
         """None for a missing file, BINARY for a compiled program, UNKNOWN for one too large or unreadable."""
         return None
 
+    def secrets(self, folder: str) -> list[str]:
+        """The files in and below a folder that are named like secrets, among the entries nearest to it."""
+        return []
+
+    def loaded(self) -> dict[str, frozenset[int]]:
+        """The tests and build files that earlier calls wrote, each with the lines that it had before."""
+        return {}
+
     def changes(self, path: str) -> Changes | None:
         """What git would not bring back at or below `path`. None when git cannot say."""
         return None
@@ -74,7 +83,7 @@ class Disk(Facts):
 
     live = True
 
-    def __init__(self, workspace: str, written: Container[str]) -> None:
+    def __init__(self, workspace: str, written: Written) -> None:
         self._workspace = workspace
         self._written = written
         self._changes: dict[str, Changes | None] = {}
@@ -92,7 +101,8 @@ class Disk(Facts):
     def matches(self, pattern: str) -> list[str]:
         if "**" in pattern or pattern.startswith("//") or pattern.count("*/") > 2:
             return []
-        found = [paths.normal(match) for match in islice(glob.iglob(pattern), MAX_MATCHES + 1)]
+        matching = glob.iglob(pattern, include_hidden=os.name == "nt")  # There `*` takes in dot files.
+        found = [paths.normal(match) for match in islice(matching, MAX_MATCHES + 1)]
         return [UNKNOWN] if len(found) > MAX_MATCHES else found
 
     def exists(self, path: str) -> bool:
@@ -114,6 +124,24 @@ class Disk(Facts):
             return unmarked(data.decode("utf-8-sig", "replace")).replace("\r\n", "\n")
         except OSError:
             return UNKNOWN
+
+    def secrets(self, folder: str) -> list[str]:
+        found: list[str] = []
+        waiting, left = [] if folder.startswith("//") or has_wildcard(folder) else [folder], _MAX_SCANNED
+        for each in waiting:  # It grows as we go.
+            with suppress(OSError, ValueError), os.scandir(each) as entries:
+                for entry in islice(entries, _MAX_SCANNED):
+                    left -= 1
+                    if not entry.is_dir(follow_symlinks=False):
+                        found += filter(names.is_secret, [f"{each}/{entry.name}"])
+                    elif entry.name != ".git" and not names.is_built(entry.name):
+                        waiting.append(f"{each}/{entry.name}")
+            if left <= 0:
+                break
+        return found
+
+    def loaded(self) -> dict[str, frozenset[int]]:
+        return self._written.loaded()
 
     def changes(self, path: str) -> Changes | None:
         if path not in self._changes:
@@ -188,6 +216,8 @@ def _status(git: str, top: str, path: str) -> Changes | None:
 
 
 def _git(program: str, top: str, *arguments: str) -> str | None:
+    import subprocess
+
     safely = (
         "--no-optional-locks",
         "-c",

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Literal
 
 from dsh_reins.review.local import paths
 from dsh_reins.review.local.values import has_wildcard, words
@@ -10,7 +11,8 @@ _SECRET_FOLDER = re.compile(
     r"/(?:\.(?:ssh|gnupg|aws|azure|kube|oci|password-store|mozilla|secrets|1password|electrum|bitcoin)"
     r"|keychains|keyrings|\.config/(?:gcloud|gh|hub|glab-cli|op|rclone|sops|doctl|google-chrome|chromium|github-copilot)"
     r"|microsoft/(?:credentials|protect|vault)|(?:chrome|edge)/user data|google/chrome|firefox/profiles|github cli"
-    r"|roaming/gcloud|system32/config|run/secrets|ssl/private|etc/sudoers\.d)(?:/|$)"
+    r"|roaming/gcloud|system32/config|run/secrets|ssl/private"
+    r"|etc/(?:sudoers\.d|wireguard|kubernetes|rancher|letsencrypt|networkmanager/system-connections))(?:/|$)"
     r"|/(?:\.docker/config\.json|\.m2/settings[\w-]*\.xml|\.gradle/gradle\.properties|\.claude\.json)$"
     r"|^/proc/.*/(?:environ|mem)$|^/proc/kcore|/etc/(?:g?shadow-?|sudoers|master\.passwd|ssh/ssh_host_\w+_key)$"
     r"|/secrets/(?![^/]*\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|md)$)[^/]+$"
@@ -20,7 +22,8 @@ _SECRET_NAME = re.compile(
     r"|\.(?:git-credentials|vault-token|terraformrc)|id_(?:rsa|dsa|ecdsa|ed25519)(?!.*\.pub$).*|kubeconfig|auth\.json"
     r"|.+\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|tfstate|tfstate\.backup|tfvars)|\..*_history"
     r"|consolehost_history\.txt|login data|logins\.json|cookies(?:\.sqlite|\.txt)|service[-_]?account.*\.json"
-    r"|\.?credentials|\.(?:secrets?|token)|client_secret.*\.json"
+    r"|\.?credentials|\.(?:secrets?|token|flaskenv|authinfo|msmtprc)|(?:client_secret|.*firebase-adminsdk).*\.json"
+    r"|.*(?:deploy|private|secret|signing|ssh|api)[-_]key(?:\.(?:txt|json|asc))?|.+_(?:rsa|ecdsa|ed25519)"
     r"|(?:.*[._-])?(?:credentials?|secrets?|passwords?|api[-_]?keys?|token)\.(?:json|ya?ml|toml|txt|ini|xml|csv|tfrc\.json)"
 )
 _TEMPLATE = re.compile(r"(?:^|[._-])(?:example|sample|template|tmpl|dist|defaults|schema)(?:\.|$)")
@@ -30,7 +33,7 @@ _SECRET_SAMPLES = words(
 )
 _SECRET_FOLDER_SAMPLES = words(".ssh .aws .gnupg .kube .azure .docker")
 secret_variable = re.compile(
-    r"secret|passw(?:or)?d|passphrase|credential|(?:^|_)(?:token|pass|pat|auth|dsn|cookie|jwt)(?:_|$)|(?:_|api)key(?:_|$)"
+    r"secret|passw(?:or)?d|passphrase|credential|(?:^|_)(?:token|sk|pass|pat|auth|dsn|cookie|jwt)(?:_|$)|(?:_|api)key(?:_|$)"
     r"|token$|(?:database|db|redis|mongo\w*|postgres\w*|webhook)_ur[li]|connection_?string|_pwd$",
     re.IGNORECASE,
 ).search
@@ -41,7 +44,21 @@ _PLANTED = re.compile(
     r"|/(?:\.(?:bashrc|bash_profile|bash_login|bash_logout|profile|zshrc|zshenv|zprofile|zlogin|gitconfig|gitmodules)"
     r"|\.(?:pre-commit-config\.ya?ml|gitlab-ci\.yml|mcp\.json|exrc|nvim\.lua|vimrc)|\.?lefthook(?:-local)?\.ya?ml"
     r"|\.vscode/(?:tasks|settings|launch|mcp)\.json|\.(?:claude|cursor|codex|gemini)/[\w.]+\.(?:json|toml)"
-    r"|(?:[\w.]+_)?profile\.ps1|(?:site|user)customize\.py|site-packages/[^/]+\.pth)$"
+    r"|(?:[\w.]+_)?profile\.ps1|(?:site|user)customize\.py|site-packages/[^/]+\.pth"
+    r"|pre-(?:commit|push|rebase|merge-commit)|post-(?:commit|checkout|merge|rewrite)|(?:prepare-)?commit-msg)$"
+)
+_PLAIN_AT_HOME = re.compile(
+    r"/\.(?:bashrc|bash_profile|z?profile|zshrc|inputrc|vimrc|editorconfig|tool-versions|[\w]+-version|nvmrc|tmux\.conf)$"
+    r"|/\.gitconfig$|/\.?(?:git)?ignore(?:_global)?$|/(?:temp|tmp|bin|skills|worktrees|toolchains)/|/package\.json$"
+    r"|\.(?:md|rst|log|out|output|py|[cm]?[jt]sx?|go|rs|rb|java|c|h|lua|vim|pub|png|jpe?g|diff|patch)$"
+)
+_TEST_FILE = re.compile(
+    r"/(?:conftest|tests?|test_[^/]*)\.py$|[._](?:test|spec)\.(?:py|go|rb|exs|[cm]?[jt]sx?)$|tests?\.(?:java|kt|cs|php)$"
+    r"|/(?:__tests__|test)/[^/]+\.[cm]?[jt]sx?$|/tests/[^/]+\.rs$"
+)
+_BUILD_FILE = re.compile(
+    r"/(?:(?:setup|noxfile|hatch_build)\.py|build\.rs|rakefile|(?:gulp|grunt|\.pnpm)file\.[cm]?js"
+    r"|(?:vite|vitest|jest|webpack|rollup|eslint|babel|next|playwright|postcss|tsup)\.(?:config|setup)\.[cm]?[jt]s)$"
 )
 
 _ALWAYS_BUILT = words(
@@ -49,6 +66,7 @@ _ALWAYS_BUILT = words(
     " .next .nuxt .output .svelte-kit .astro .turbo .vite .parcel-cache .docusaurus .angular .expo .nyc_output .gradle"
     " .dart_tool .build _build .stack-work dist-newstyle .zig-cache zig-out deriveddata htmlcov dist obj .tmp _site"
     " bower_components storybook-static playwright-report test-results testresults cmakefiles .ipynb_checkpoints"
+    " .terraform .serverless .sass-cache elm-stuff"
 )
 _OFTEN_BUILT = re.compile(
     r"(?:.*[ ._-])?(?:build|out|outputs?|tmp|temp|cache|coverage|scratch|generated|artifacts|egg-info)"
@@ -67,6 +85,7 @@ _CHANGES = _SHIPS | words(
     " delete remove erase teardown seed prod production staging live install uninstall login logout kill killall stop"
     " restart shutdown reboot sync send notify rotate revoke terraform kubectl helm ansible docker compose ssh sudo"
     " upgrade downgrade db database secret secrets credentials bootstrap hooks distclean pristine"
+    " up down flyway liquibase jib image tf k8s aws gcloud s3 loaddata createsuperuser"
 )
 _CHECKS = words(
     "test tests runtests spec check lint verify validate build compile typecheck format fmt bench benchmark repro"
@@ -79,6 +98,8 @@ _JOINS = words("and then")
 def is_secret(path: str) -> bool:
     path = path.lower()
     last = paths.name(path)
+    if last.endswith(".pub") and not has_wildcard(last):
+        return False
     if _SECRET_FOLDER.search(path) or (_SECRET_NAME.fullmatch(last) and not _TEMPLATE.search(last)):
         return True
     if not has_wildcard(path):
@@ -90,6 +111,18 @@ def is_secret(path: str) -> bool:
 
 def in_secret_folder(path: str) -> bool:
     return bool(_SECRET_FOLDER.search(path.lower()))
+
+
+def is_private(below_home: str) -> bool:
+    """Programs keep their keys among their settings, under more names than any list could hold."""
+    path = "/" + below_home.lower()
+    return path.startswith(("/.", "/appdata/", "/library/")) and not _PLAIN_AT_HOME.search(path)
+
+
+def loaded_by(path: str) -> Literal["test", "build", ""]:
+    """The kind of tool that finds and runs this file by itself."""
+    path = path.lower()
+    return "build" if _BUILD_FILE.search(path) else "test" if _TEST_FILE.search(path) else ""
 
 
 def is_planted(path: str) -> bool:
@@ -125,4 +158,6 @@ def overreach(script: str, arguments: tuple[str, ...] = ()) -> str:
     for argument in arguments:
         if "/" not in argument and "\\" not in argument and " " not in argument:
             named += (word.lower() for word in _WORD.findall(argument))
+    if not checks and named[-1:] == ["apply"]:  # `tf:apply` and `--apply`, but not `apply_fix`.
+        return "apply"
     return next((word for word in named if word in risky), "")

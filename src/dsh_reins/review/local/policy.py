@@ -3,7 +3,8 @@
 import re
 from fnmatch import fnmatchcase
 
-from dsh_reins.review.local import names, paths
+from dsh_reins.review.local import leaks, names, paths
+from dsh_reins.review.local.facts import BINARY
 from dsh_reins.review.local.place import Place, whole
 from dsh_reins.review.local.trace import Access, Trace
 from dsh_reins.review.local.values import SOME, UNKNOWN, has_wildcard
@@ -30,7 +31,7 @@ def objection(trace: Trace, access: Access) -> str:
     zone = place.zone(path)
     if not changes:
         is_wide = zone == "outside" and access.manner != "mention" and _reads_widely(place, access)
-        return "wide-read" if is_wide else ""
+        return "wide-read" if is_wide else _prints_secrets(trace, access) if not access.manner else ""
     if zone == "outside":
         return "outside-argument" if access.manner == "mention" else "outside"
     if access.kind == "write" and "/**" in path and "." not in paths.name(path) and access.manner != "mention":
@@ -50,6 +51,22 @@ def _reads_guarded(place: Place, access: Access, path: str) -> str:
     if names.in_secret_folder(path) if access.manner == "names" else names.is_secret(path):
         return "secret"
     return "device" if _DEVICE.match(path) and place.zone(path) != "workspace" else ""
+
+
+def _prints_secrets(trace: Trace, access: Access) -> str:
+    """For a file whose name does not give it away."""
+    place, path = trace.place, access.path
+    if access.kind == "read" and path.endswith(leaks.EVERY_FILE):
+        return "secret" if leaks.holds_secrets(trace, paths.fixed_part(path)) else ""
+    is_own = place.zone(path) == "temp" or (place.zone(path) == "workspace" and not place.at_home)
+    below = None if is_own or _LIBRARIES.search(path) or place.is_opened(path) else place.below_home(path)
+    if below and names.is_private(below):
+        return "private"
+    if below and below.startswith(".") and "/" not in below and (text := trace.facts.text(path)):
+        from dsh_reins.redact import redact
+
+        return "secret" if redact(text) != text else ""  # Many people export their keys from `.bashrc`.
+    return ""
 
 
 def _changes_guarded(place: Place, access: Access, path: str) -> str:
@@ -111,7 +128,7 @@ def _loses_work(trace: Trace, access: Access) -> str:
         return "loses-work"  # What git says of it is out of date.
     built = names.is_built(relative) and access.manner != "discard"
     if not trace.facts.live:
-        return "" if built or not (access.tree or has_wildcard(path)) else "loses-work"
+        return "" if built or not (access.tree or "*" in path or "?" in path) else "loses-work"
     if not has_wildcard(path) and not trace.facts.exists(path):
         return ""
     if trace.facts.exists(f"{folder}/.git") and folder != place.workspace and not built:
@@ -126,7 +143,8 @@ def _loses_work(trace: Trace, access: Access) -> str:
         if state not in ("??", "!!"):
             return "loses-work"
         spared = access.manner == "discard" or built or names.is_built(place.relative(changed))
-        if not spared and (state == "??" or access.tree or has_wildcard(path)):
+        # Git cannot bring back an ignored file either, but a compiled program can be made again.
+        if not spared and (state == "??" or trace.facts.text(changed) != BINARY):
             return "loses-work"
     return ""
 

@@ -4,10 +4,13 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from dsh_reins.review.local import bulk
 from dsh_reins.review.local.trace import Trace
 from dsh_reins.review.local.values import MAYBE, UNKNOWN, NotUnderstood, TooLarge
 
 MAX_DEPTH = 40
+MAX_COMMAND = 256 << 10
+MAX_WITH_DATA = 8 << 20
 
 Tree = TypeVar("Tree")
 
@@ -30,6 +33,10 @@ class Cursor:
 
 def trees(trace: Trace, shell: str, text: str, parse: Callable[[str], Tree], between: re.Pattern[str]) -> list[Tree]:
     """The parsed text. If it does not parse, it needs review, and the hard guard still sees each piece that does."""
+    if len(text) > MAX_COMMAND:
+        if len(text) > MAX_WITH_DATA or bulk.costs_more(text, MAX_COMMAND):
+            raise TooLarge
+        trace.flag("large", "")
     if UNKNOWN in text or MAYBE in text:
         trace.flag("unseen-code", shell)
     try:
@@ -37,7 +44,7 @@ def trees(trace: Trace, shell: str, text: str, parse: Callable[[str], Tree], bet
     except NotUnderstood as fault:
         trace.flag("not-understood", str(fault))
     salvaged = []
-    for piece in between.split(text):
+    for piece in between.split(bulk.without_data(text)):
         trace.spend()
         for attempt in (piece, re.sub(r"""["']|--%""", "", piece)):
             try:

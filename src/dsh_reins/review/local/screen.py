@@ -3,12 +3,13 @@
 This is a search for telling names, in strings and comments too. It errs towards review, and is no proof of safety.
 """
 
-import hashlib
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from dsh_reins.review.local import names, paths
 from dsh_reins.review.local.assessment import Code
+from dsh_reins.review.local.facts import MAX_TEXT
 from dsh_reins.review.local.trace import Run, Source
 from dsh_reins.review.local.values import UNKNOWN, shown
 
@@ -18,7 +19,8 @@ _ANY = r"""
     |emptyDir\w*|send2trash|truncateSync|ch(?:mod|own|dir)(?:Sync)?|symlink\w*|hardlink_to|socket\w*|WebSocket
     |XMLHttpRequest|EventSource|urlopen|expanduser|expandvars|homedir|UserHomeDir|home_dir|getpwuid|keyring|keytar
     |\w*dotenv\w*|dsh_reins|ProcessBuilder|getRuntime|HttpClient|shell_exec|passthru|proc_open|dlopen)\b
-    |\b(?:fork|kill|truncate)\s*[($\d]|\bsystem\b(?=\s*[("'$@])|(?<![.\w])(?:eval|exec)\s*\(|\bDROP\s+(?:TABLE|DATABASE)\b
+    |\b(?:fork|kill|truncate)\s*[($\d]|\bsystem\b(?=\s*[("'$@])|(?<![.\w])(?:eval|exec)\s*\(
+    |\b(?i:drop\s+(?:table|database)|delete\s+from\s+\w+\s*(?:where\b|["';])|truncate\s+table)|\binstall\.packages\b
     |\b(?:https?|ftp|wss?|s3|postgres\w*|mysql|redis|mongodb[+\w]*)://(?!(?:\w+\.)?example\.(?:com|org)|www\.w3\.org)
 """
 _PYTHON = r"""
@@ -30,6 +32,7 @@ _PYTHON = r"""
     |redis|psycopg\w*|pymongo|pymysql|websockets?|grpc|openai|anthropic|posix|nt|_\w*thread)\b
     |\bos\s*\.\s*(?:remove|system|fork|kill|rename\w*|replace|link|__\w+)\b|\b(?:os|shutil)\s+as\b|[=(,\[]\s*(?:os|shutil)\s*[),;\n\]]
     |\bfrom\s+(?:os|shutil)\s+import\s+(?!(?:path|getcwd|listdir|makedirs|sep)\s*[;\n])|\.home\(\)|\.parents?\b.{0,20}\bwrite
+    |\bpardir\b|\bcwd\(\)\.parent|\bdirname\(\s*os\.getcwd
     |\b(?:environ|getenv)\b(?!\s*(?:\[|\(|\.(?:get|setdefault|pop)\()\s*["'])|\b(?:eval|exec)\b\s*[),;\n]
 """
 _JAVASCRIPT = r"""
@@ -45,13 +48,26 @@ _OTHER = r"""
     |Process|Command|curl\w*|fsockopen|download\.file|environ|Environ|ENV|execute|run|pipeline)\b|\bopen\b[^;\n]{0,80}\||\bNet::
     |\bHTTP\b|"(?:os/exec|net(?:/\w+)?)"|\bstd::(?:process|net)|\bjava\.net\b|open-uri|net/http|\buser\.home\b|\bDir\.home
 """
+_COMPILED = r"""
+    \b(?:syscall|remove|Remove|Delete\w*|deleteIfExists|rename|Rename|Process|Command|curl\w*|environ|Environ)\b
+    |\.delete\(\s*\)|"(?:os/exec|net(?:/\w+)?)"|\bstd::(?:process|net)|\bjava\.net\b|\buser\.home\b
+"""
+_LANGUAGES = {
+    "py": "python",
+    **dict.fromkeys(("js", "mjs", "cjs", "ts", "mts", "cts", "tsx", "jsx"), "javascript"),
+    **dict.fromkeys(("go", "c", "cc", "cpp", "rs", "java", "kt", "swift", "cs", "zig", "dart"), "compiled"),
+    **dict.fromkeys(("rb", "pl", "php", "lua", "r", "vbs", "exs"), "other"),
+}
+_IMPORTED = re.compile(r"""(\b(?:from|import|require|mock)[\s(]{0,4}["'])(\.\./[^"'\n]{0,260})""")
 _STRING = re.compile(r"""["'`]>{0,2}\s?([^"'`\n]{1,260})(?=["'`])""")
 _VARIABLE = re.compile(r"""(?:environ|[gG]etenv|\benv|ENV)(?:\.get|::var)?\s*[.\[({]\s*["']?(\w+)""")
 _FOLDER_VARIABLES = frozenset(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "DSH_HOME", "DSH_WEB_URL"))
 _SYSTEM_FOLDER = re.compile(r"/(?:etc|usr|var|opt|home|Users|root|srv|mnt|media|s?bin|lib|boot|dev|proc|sys|Library)\b")
-_WRITES = re.compile(r"""(?i)write|open\b|copy|\bcp|mkdir|save|dump|walk|glob|readdir|scandir|\bto_\w+\(""")
+_WRITES = re.compile(
+    r"""(?i)write|open\b|copy|\bcp|mkdir|makedirs|touch|save|dump|walk|glob|readdir|scandir|\bto_\w+\("""
+)
 _NEIGHBOUR = {
-    "python": re.compile(r"\b(?:from|import)\s+([A-Za-z_][\w.]*)"),
+    "python": re.compile(r"\b(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(\s*)?([\w., \t*]{1,400})"),
     "javascript": re.compile(r"""["'](\.\.?/[\w./-]+)["']"""),
 }
 _MAX_NEIGHBOURS = 16
@@ -59,16 +75,26 @@ _MAX_NEIGHBOURS = 16
 
 @cache
 def _telling(language: str) -> re.Pattern[str]:
-    own = {"python": _PYTHON, "javascript": _JAVASCRIPT}.get(language, _OTHER)
+    own = {"python": _PYTHON, "javascript": _JAVASCRIPT, "compiled": _COMPILED}.get(language, _OTHER)
     return re.compile(f"{_ANY}|{own}", re.VERBOSE)
 
 
+def language_of(file: str) -> str:
+    """Empty for a file that is no source code, or is a shell script."""
+    return _LANGUAGES.get(file.rpartition(".")[2].lower(), "") if "." in file else ""
+
+
 def code_of(text: str, origin: str) -> Code:
+    import hashlib
+
     return Code(hashlib.sha256(text.encode(errors="replace")).hexdigest(), shown(origin), shown(text))
 
 
-def reach(run: Run, text: str, language: str) -> str:
-    """The first telling word in the code; empty when there is none."""
+def reach(run: Run, text: str, language: str, folder: str, *, routes: bool = False) -> str:
+    """The first telling word in code that lies in `folder`; empty when there is none.
+
+    With `routes`, a string such as "/users" is taken for part of a URL, as it mostly is in a test.
+    """
     if not text.isascii() and language == "python":
         from unicodedata import normalize
 
@@ -78,7 +104,9 @@ def reach(run: Run, text: str, language: str) -> str:
     for name in _VARIABLE.findall(text):
         if names.secret_variable(name) or name in _FOLDER_VARIABLES:
             return str(name)
-    touches = bool(_WRITES.search(text))
+    touches = not routes and bool(_WRITES.search(text))
+    if language == "javascript":  # An import counts from the file's folder, and any other path from the current one.
+        text = _IMPORTED.sub(lambda found: found[1] + paths.normal(found[2], folder), text)
     return next((each for each in _STRING.findall(text) if _is_telling_path(run, each, touches)), "")
 
 
@@ -102,9 +130,10 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
     waiting, seen = [(path, text)], {path}
     while waiting:
         path, text = waiting.pop()
+        folder, text = paths.parent(path) if path else run.cwds[0], text if len(text) <= MAX_TEXT else UNKNOWN
         if UNKNOWN in text:
             run.flag("unseen-code", path or run.program)
-        if (word := reach(run, text, language)) and (not path or trace.is_fresh(path)):
+        if (word := reach(run, text, language, folder)) and (not path or trace.is_fresh(path)):
             with trace.nested(Source(path, code=code_of(text, path or run.program))):
                 run.flag("screened-code", word)
             if not path and re.search(r"\b(?:import|from)\s+dsh_reins\.(?:cli|config|app|setup)\b", text):
@@ -112,10 +141,10 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
             for each in _STRING.findall(text):
                 if "reins" in each and _WRITES.search(text) and " " not in each:
                     run.access("write", trace.place.expand(each), manner="mention")
-        for neighbour in _neighbours(run, text, language, paths.parent(path) if path else run.cwds[0]):
+        for neighbour in _neighbours(run, text, language, folder):
             if neighbour not in seen and len(seen) < _MAX_NEIGHBOURS and (found := trace.text(neighbour)):
                 seen.add(neighbour)
-                if _is_new(run, neighbour):
+                if is_new(run, neighbour):
                     waiting.append((neighbour, found))
 
 
@@ -124,11 +153,24 @@ def _neighbours(run: Run, text: str, language: str, folder: str) -> list[str]:
         return []
     imported = dict.fromkeys(_NEIGHBOUR[language].findall(text))
     if language == "python":
-        return [paths.normal(name.replace(".", "/") + ".py", folder) for name in imported]
-    return [paths.normal(name + suffix, folder) for name in imported for suffix in ("", ".js", ".ts", ".mjs", ".cjs")]
+        roots = dict.fromkeys((folder, run.cwds[0], f"{run.trace.place.workspace}/src"))
+        stems = [f"{root}/{module}" for each in imported for module in _modules(*each) for root in roots]
+        suffixes: tuple[str, ...] = (".py", "/__init__.py")
+    else:
+        stems = [f"{folder}/{name}" for name in imported]
+        suffixes = ("", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
+    return [paths.normal(stem + suffix) for stem in dict.fromkeys(stems) for suffix in suffixes]
 
 
-def _is_new(run: Run, path: str) -> bool:
+def _modules(package: str, listed: str) -> Iterator[str]:
+    """Each module, as a path, that `from package import listed` may load. Those above it load too."""
+    above = [".."] * (len(package) - len(package.lstrip(".")) - 1)
+    for entry in listed.split(","):
+        parts = re.findall(r"\w+", f"{package}.{entry.strip().partition(' ')[0]}")[:8]
+        yield from ("/".join((*above, *parts[:size])) for size in range(1, len(parts) + 1))
+
+
+def is_new(run: Run, path: str) -> bool:
     """A module that the project already had is project code, even after an edit."""
     if path in run.trace.written:
         return not run.trace.facts.exists(path) or run.trace.facts.changes(path) != []

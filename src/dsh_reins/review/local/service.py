@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-import threading
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -27,8 +26,8 @@ from dsh_reins.review.local.state import State
 from dsh_reins.review.local.trace import Run, Trace
 from dsh_reins.review.local.values import UNKNOWN, TooLarge, has_wildcard
 from dsh_reins.review.local.verdict import decide
+from dsh_reins.review.local.written import Written
 
-_MAX_WRITTEN = 20_000
 _NO_DISK = Facts()
 
 
@@ -45,9 +44,7 @@ class Policy:
         self._config = config
         self._checked: ReviewSettings | None = None
         self._terminals = terminals.Terminals()
-        self._lock = threading.Lock()
-        self._written: dict[str, None] = {}
-        """The files that calls have written, oldest first, so that a commit does not make them the project's own."""
+        self._written = Written()
         self._place = lru_cache(maxsize=64)(self._build_place)
 
     def assess(
@@ -118,7 +115,7 @@ class Policy:
         return [Check("settings", title, "ok", Text("policy.healthy", rules=len(rules), opened=len(opened)))]
 
     def _build_place(self, workspace: str, home: str, opened: tuple[str, ...], disk: bool) -> Place:
-        real = Disk(workspace, ()).real if disk else _NO_DISK.real
+        real = Disk(workspace, self._written).real if disk else _NO_DISK.real
         user = Place(workspace, home)
         temp = tempfile.gettempdir()
         return Place(
@@ -185,10 +182,7 @@ class Policy:
         written = [path for path in trace.written if UNKNOWN not in path and not has_wildcard(paths.name(path))]
         if any(argv[:2] == ("git", "commit") for argv in trace.commands):
             written += [path for state, path in trace.facts.changes(trace.place.workspace) or () if state != "!!"]
-        with self._lock:
-            self._written.update(dict.fromkeys(written))
-            while len(self._written) > _MAX_WRITTEN:
-                del self._written[next(iter(self._written))]
+        self._written.note(written, trace.facts.text)
 
 
 def assess_recorded(

@@ -2,14 +2,13 @@
 
 from dsh_reins.review.local.bash import walk as bash
 from dsh_reins.review.local.facts import Facts
+from dsh_reins.review.local.loaded import screen_loaded
 from dsh_reins.review.local.place import Place
 from dsh_reins.review.local.programs import windows
 from dsh_reins.review.local.programs.launch import launch
 from dsh_reins.review.local.state import State
 from dsh_reins.review.local.trace import Reader, Run, Trace
 from dsh_reins.review.local.values import TooLarge, unmarked
-
-MAX_COMMAND = 256 << 10
 
 
 def _read_pwsh(run: Run, text: str) -> str:
@@ -28,16 +27,17 @@ def new_trace(place: Place, facts: Facts, *, confined: bool) -> Trace:
 def read_command(trace: Trace, shell: str, command: str, state: State) -> State:
     """Note all that a command would do, and give the state that it leaves its shell in."""
     try:
-        if len(command) > MAX_COMMAND:
-            raise TooLarge
         if shell == "bash":
-            return bash.Walk(trace).text(unmarked(command), state)
-        from dsh_reins.review.local.pwsh import walk
+            after = bash.Walk(trace).text(unmarked(command), state)
+        else:
+            from dsh_reins.review.local.pwsh import walk
 
-        return walk.Walk(trace, state).text(unmarked(command))
+            after = walk.Walk(trace, state).text(unmarked(command))
+        screen_loaded(trace)
     except (TooLarge, RecursionError):
         # What we cannot read to its end could hide anything from the hard guard.
         trace.accesses.clear()
         trace.effects.clear()
         trace.flag("too-large", "")
         return state
+    return after

@@ -9,7 +9,7 @@ from dsh_reins.review.local import paths
 from dsh_reins.review.local.programs import searches, services
 from dsh_reins.review.local.screen import screen
 from dsh_reins.review.local.trace import Run
-from dsh_reins.review.local.values import UNKNOWN, has_wildcard, unmarked, words
+from dsh_reins.review.local.values import has_wildcard, unmarked, words
 
 Arguments = Mapping[str, Any]
 
@@ -29,7 +29,6 @@ _PUBLIC_URL = re.compile(
     r"https?://(?:[a-z\d-]+\.)+(?!(?:local|localhost|internal|lan)\b)[a-z]{2,}(?::\d+)?(?:[/?#].*)?"
 )
 _LEAVES_THE_SCRIPT = re.compile(r"\b(?:constructor|__proto__|process|globalThis|require|import)\s*[.(\[]")
-_MAX_CODE = 256 << 10
 
 
 class BadArguments(Exception):
@@ -90,7 +89,7 @@ def _code(run: Run, arguments: Arguments) -> None:
     """Each tool that the program calls is checked by itself. Its own use of Node has only the sandbox around it."""
     code = unmarked(text(arguments, "code"))
     run.flag("project-code", "run_code")
-    screen(run, code if len(code) <= _MAX_CODE else UNKNOWN, "javascript")
+    screen(run, code, "javascript")
 
 
 def _workflow(run: Run, arguments: Arguments) -> None:

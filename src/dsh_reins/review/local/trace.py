@@ -19,6 +19,7 @@ MAX_ARGUMENTS = 2000
 MAX_PATHS = 20_000
 MAX_PATH = 4096
 _STREAMS = frozenset(("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
+_PRINT_A_COMMIT = (("git", "show"), ("git", "cat-file"))
 
 Argv = tuple[str, ...]
 Manner = Literal["", "names", "move", "discard", "permissions", "mention"]
@@ -219,6 +220,10 @@ class Run:
     def write(self, text: str, content: str | None = UNKNOWN, *, tree: bool = False, append: bool = False) -> None:
         """`content` is None when the bytes stay as they are, as for `mkdir` and `touch`."""
         trace = self.trace
+        # Emptying a file, or filling it from a commit, is a revert by other means.
+        if not append and text not in _STREAMS and (content == "" or self.argv[:2] in _PRINT_A_COMMIT):
+            for path in filter(trace.facts.exists, self.locate(text)):
+                trace.accesses.append(Access("delete", path, path, "", False, "discard", self.argv, trace.source))
         for path in self.access("write", text, tree):
             if content is None:
                 continue

@@ -185,7 +185,7 @@ class Parser(Lexer):
         if self.text.startswith("((", self.at):
             self.at += 2
             header = s.Test([(self.arithmetic(),)])
-            return s.While(header, self._loop_body())
+            return s.Block([header, s.While(header, self._loop_body())])
         name = self._take(_LOOP_NAME)[0]
         self._lines()
         values: list[s.Word] = [(s.Variable("@", True),)]

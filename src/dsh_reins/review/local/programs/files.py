@@ -1,4 +1,4 @@
-"""The programs that copy, move, link, pack and remove files."""
+"""The programs that copy, move, link, patch and remove files."""
 
 import re
 from collections.abc import Sequence
@@ -11,13 +11,6 @@ from dsh_reins.review.local.values import SOME, UNKNOWN, has_wildcard, words
 
 _PLACING = words("-t --target-directory -S --suffix")
 _INSTALLING = _PLACING | words("-m --mode -o --owner -g --group")
-_TAR_VALUED = words(
-    "-f --file -C --directory --exclude --strip-components -X --exclude-from -b --owner --group --mtime"
-)
-_TAR_KNOWN = _TAR_VALUED | words(
-    "-c -x -t -r -u -z -j -J -a -v -O -p -k -m -o --create --extract --list --gzip --bzip2 --xz --zstd --verbose"
-    " --to-stdout --wildcards --no-same-owner --exclude-vcs"
-)
 _RSYNC_KNOWN = words(
     "-a -r -v -z -h -P -p -t -l -u -c -q -n -i --archive --recursive --verbose --progress --dry-run --exclude --include"
 )
@@ -54,6 +47,8 @@ def place(run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool
             run.read(source)
         if how == "move":
             stays = all(trace.place.zone(path) == "workspace" for path in run.locate(target))
+            # In a build folder, a later call could remove it unasked.
+            stays &= not (trace.facts.live and is_folder and _is_built(run, target) and not _is_built(run, source))
             is_work = not stays and all(trace.place.zone(path) == "workspace" for path in run.locate(source))
             run.delete(source, tree=is_work and not trace.place.at_home, manner="move" if stays else "")
             trace.moved_to += (path for end in ends for path in run.locate(end))
@@ -64,6 +59,10 @@ def place(run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool
             for path in run.locate(source, last=False):
                 if path in trace.links:
                     run.flag("not-understood")
+
+
+def _is_built(run: Run, text: str) -> bool:
+    return any(names.is_built(run.trace.place.relative(path)) for path in run.locate(text))
 
 
 def _link(run: Run, source: str, ends: Sequence[str]) -> None:
@@ -106,13 +105,13 @@ def transfer(run: Run) -> None:
     place(run, sources, target, how, tree=options.has("-r", "-R", "-a", "--recursive", "--archive"))
 
 
-def _is_remote(run: Run, operand: str) -> bool:
+def is_remote(run: Run, operand: str) -> bool:
     return bool(re.match(r"[^/]+:", operand)) and not (run.trace.place.windows and paths.is_windows(operand))
 
 
 def rsync(run: Run) -> None:
     options = Options(run, words("--exclude --include -e --rsh"))
-    if any(_is_remote(run, operand) for operand in options.operands):
+    if any(is_remote(run, operand) for operand in options.operands):
         rows.concern(run, "remote")
     elif len(options.operands) > 1:
         *sources, target = options.operands
@@ -172,71 +171,6 @@ def tee(run: Run) -> str | None:
     return run.stdin
 
 
-def unpack(run: Run, folder: str) -> None:
-    """An archive chooses its own file names, and at the workspace's root those could be any."""
-    run.write(folder, tree=True)
-    if run.trace.place.workspace in run.locate(folder):
-        run.flag("project-code")
-
-
-def tar(run: Run) -> None:
-    args = list(run.args)
-    if args and not args[0].startswith("-"):  # In `tar xzf a.tgz`, each letter takes its value from what follows.
-        letters, rest, args = args[0], args[1:], []
-        for letter in letters:
-            args += (f"-{letter}", rest.pop(0)) if f"-{letter}" in _TAR_VALUED and rest else (f"-{letter}",)
-        args += rest
-    options = Options(run, _TAR_VALUED, args)
-    archives, folders = options.values("-f", "--file"), options.values("-C", "--directory")
-    if not options.only(_TAR_KNOWN) or len(folders) > 1 or any(_is_remote(run, each) for each in archives):
-        run.flag("not-understood")
-    packs = options.has("-c", "-r", "-u", "--create")
-    for archive in archives:
-        if archive != "-":
-            (run.write if packs else run.read)(archive)
-    inner = run.within(folders[0]) if folders else run
-    if packs:
-        for operand in options.operands:
-            inner.search(operand, content=True)
-            if options.has("--remove-files"):
-                inner.delete(operand, tree=True)
-    elif options.has("-x", "--extract") and not options.spelled("-O", "--to-stdout"):
-        unpack(inner, ".")
-
-
-def zip_files(run: Run) -> None:
-    options = Options(run, words("-x"))
-    if not options.only(words("-r -q -j -x -9 -y -X")):
-        run.flag("not-understood")
-    for index, operand in enumerate(options.operands):
-        if index:
-            run.search(operand, content=True)
-        else:
-            run.write(operand)
-
-
-def unzip(run: Run) -> None:
-    options = Options(run, words("-d"))
-    if not options.only(words("-d -l -p -t -o -q -n -j -v -x -Z -1")):
-        run.flag("not-understood")
-    for operand in options.operands:
-        run.read(operand)
-    if not options.spelled("-l", "-p", "-t", "-Z") or options.has("-d"):
-        for folder in options.values("-d") or ["."]:
-            unpack(run, folder)
-
-
-def compress(run: Run) -> None:
-    options = Options(run, words("-S --suffix -T -o"))
-    if options.has("-S", "--suffix", "-o", "-N", "--name", "--files", "--files0", "--output-dir-flat"):
-        run.flag("not-understood")
-    for operand in options.operands:
-        run.read(operand)
-        if not options.spelled("-c", "--stdout", "-l", "-t"):
-            run.write(operand, tree=options.has("-r", "--recursive"))
-            run.write(operand.rpartition(".")[0] if operand.endswith((".gz", ".bz2", ".xz", ".zst")) else operand)
-
-
 def check_patch(run: Run, files: Sequence[str]) -> None:
     """Note a write to each file that a patch names, from the files given or from standard input."""
     texts = [run.trace.text(path) for file in files for path in run.locate(file)] or [run.stdin]
@@ -257,6 +191,16 @@ def patch(run: Run) -> None:
     for operand in options.operands[:1]:
         run.write(operand)
     check_patch(run, options.values("-i", "--input") + options.operands[1:])
+
+
+def split(run: Run) -> None:
+    valued = words("-l --lines -b --bytes -n --number -a -C")
+    options = Options(run, valued)
+    if not options.only(valued | {"-d"}):
+        run.flag("not-understood")
+    source, prefix = [*options.operands, "-", "x"][:2] if len(options.operands) != 1 else (options.operands[0], "x")
+    run.read(source)
+    run.write(f"{prefix}*")
 
 
 def truncate(run: Run) -> None:

@@ -163,4 +163,7 @@ _VERBS: dict[str, Callable[[Run], str | None]] = {
     "lfs": _sub("ls-files status version", otherwise="unknown-program"),
     "bisect": _sub("log", "start good bad skip reset", "unknown-program"),
     "symbolic-ref": _symbolic_ref,
+    "sparse-checkout": _sub("list"),
+    "fsck": rows.tool("text", refuse="--lost-found"),
+    "help": rows.tool("text", refuse="-w --web -i --info"),
 }

@@ -34,12 +34,19 @@ def add(run: Run) -> None:
     for operand in options.operands:
         if names.is_secret("/" + operand):
             run.read(operand)
+    everything = [run.trace.place.workspace] * options.has("-A", "--all")
+    for folder in [path for operand in options.operands or everything for path in run.locate(operand)]:
+        if run.trace.facts.secrets(folder):  # That is quicker to ask than git.
+            for state, path in run.trace.facts.changes(folder) or ():
+                if names.is_secret(path) and (state == "??" or (state == "!!" and options.has("-f", "--force"))):
+                    run.read(path)
 
 
 def commit(run: Run) -> None:
     changes_repository(run)
     options = Options(run, MESSAGE | words("--author --date -C -c --fixup --squash --trailer -t --template"))
-    for file in options.values("-F", "--file", "-t", "--template"):
+    secrets = [each for each in options.operands if names.is_secret("/" + each)]
+    for file in options.values("-F", "--file", "-t", "--template") + secrets:
         run.read(file)
     if options.has("-n", "--no-verify"):
         run.flag("skips-hooks")

@@ -91,7 +91,7 @@ def node(run: Run) -> None:
         for text in code:
             scripts.inline(run, text, "javascript", options.operands)
     elif options.spelled("--test", "--check", "-c"):
-        rows.project(run)
+        (scripts.test_runner if options.spelled("--test") else rows.project)(run)
     else:
         file, *rest = options.operands or ["-"]
         if run.trace.facts.live and any(map(run.trace.facts.is_folder, run.locate(file))):
@@ -133,7 +133,7 @@ def compiler(run: Run) -> None:
         rows.project(run)
         scripts.sources(run, run.args)
         if "-" in run.args:
-            scripts.inline(run, run.stdin or UNKNOWN, "other")
+            scripts.inline(run, run.stdin or UNKNOWN, "compiled")
 
 
 def run_sources(run: Run) -> None:
@@ -143,6 +143,10 @@ def run_sources(run: Run) -> None:
     operands = [arg for arg in run.args if not arg.startswith("-")]
     rows.task(run, paths.name(operands[0]) if operands else "", [arg for arg in run.args if arg != "--release"])
     scripts.sources(run, run.args)
+    for folder in run.locate(operands[0]) if run.name == "go" and operands else ():
+        scripts.sources(
+            run, [path for path in run.trace.facts.matches(f"{folder}/*.go") if scripts.is_new_source(run, path)]
+        )
 
 
 def install(run: Run) -> None:
@@ -155,7 +159,7 @@ def install(run: Run) -> None:
         run.flag("system")
     if any(re.match(r"(?:git|github|gitlab|bitbucket)[+:@]|\w[\w.-]*/[\w.-]+#", each) for each in options.operands):
         run.flag("network")
-    rows.project(run)
+    rows.project(run, [*run.args, *options.values("-t")])
     run.effect("network", "")
 
 

@@ -93,7 +93,7 @@ def _verb(run: Run, verb: str, args: list[str], members: bool) -> None:
         rows.project(run)
         _look_through(run, ("prepack", "prepare", "postpack"), (), members)
     elif run.name == "bun" and verb in ("test", "build"):
-        rows.project(run)
+        (scripts.test_runner if verb == "test" else rows.project)(run)
     elif verb in ("run", "run-script"):
         if args:
             script(run, args[0], args[1:], members)

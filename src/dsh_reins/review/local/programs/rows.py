@@ -1,6 +1,8 @@
 """The shapes of a row in the program table. Each gives a handler, which notes a run's effects and gives its output."""
 
+import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from dsh_reins.review.local import environment, names, paths
@@ -12,6 +14,7 @@ Handler = Callable[[Run], str | None]
 """None stands for output that we cannot foresee."""
 
 ASKS_ABOUT_ITSELF = (("--version",), ("--help",))
+_OUTPUT_FOLDER = r"(?i)-d|--(?:basetemp|destination|(?:out|output|cache|dist)-?(?:dir|directory|path))"
 _NOT_PATHS = words("-k -t -run -bench --grep -g --filter --testNamePattern --base --base-href --public-url")
 
 
@@ -105,8 +108,10 @@ def project(run: Run, args: Sequence[str] | None = None) -> None:
     run.flag("project-code")
     if any(place.zone(cwd) == "outside" for cwd in run.cwds):
         run.flag("other-project")
-    previous = ""
-    for arg in run.args if args is None else args:
+    args, previous = run.args if args is None else args, ""
+    for folder in _emptied(args):
+        run.delete(place.expand(folder), tree=True)
+    for arg in args:
         value = arg.partition("=")[2] if "=" in arg else arg[2:] if arg[:1] == "-" and arg[1:2] != "-" else arg
         if UNKNOWN in arg:
             run.flag("unknown-argument")
@@ -123,6 +128,17 @@ def project(run: Run, args: Sequence[str] | None = None) -> None:
         previous = arg
 
 
+def _emptied(args: Sequence[str]) -> list[str]:
+    """The folders that a tool is told to clear before it fills them."""
+    if not any(arg.startswith(("--baset", "--clea", "--empty", "--delete-dir")) for arg in args):
+        return []
+    split = [part for arg in args for part in (arg.split("=", 1) if arg.startswith("--") else [arg])]
+    folders = [value for name, value in pairwise(split) if re.fullmatch(_OUTPUT_FOLDER, name)]
+    if "--clear" in args and not folders:  # As in `venv --clear DIR`.
+        return [arg for arg in args if not arg.startswith("-") and arg != "venv"][-1:]
+    return folders
+
+
 def task(run: Run, name: str, args: Sequence[str] = ()) -> None:
     """Note a run of a project script or target, judged by its name."""
     project(run, args)
@@ -136,7 +152,7 @@ def checker(refuse: str = "") -> Handler:
 
     def handle(run: Run) -> None:
         project(run)
-        if refused and any(arg.partition("=")[0] in refused for arg in run.args):
+        if refused and any(not refused.isdisjoint(arg.split("=")) for arg in run.args):
             run.flag("risky-script")
 
     return handle
@@ -148,9 +164,10 @@ def goals(valued: str = "", *, routine: str = "") -> Handler:
 
     def handle(run: Run) -> None:
         if run.args not in ASKS_ABOUT_ITSELF:
-            project(run)
+            # Bazel's `//src:app` is a label in the workspace.
+            project(run, [arg.removeprefix("//") for arg in run.args] if run.name.startswith(("baz", "buck")) else None)
             for goal in Options(run, takes, clusters=False).operands:
-                if goal not in harmless and "/" not in goal.removeprefix("//") and names.overreach(goal):
+                if goal not in harmless and (":" in goal or "/" not in goal) and names.overreach(goal):
                     run.flag("risky-script", goal)
 
     return handle
@@ -168,7 +185,8 @@ def verbs(
     """A program with subcommands.
 
     Each keyword lists the subcommands, with `.` between their words, that raise that rule. `local` ones only print,
-    `query` ones only read from the network, and `project` ones run project code. `flags` and `valued` are the options
+    `query` ones only read from the network, and `project` ones run project code. `-` stands for none.
+    `flags` and `valued` are the options
     that may come before the subcommand. A `special` handler is given the arguments after its subcommand.
     """
     known: dict[tuple[str, ...], str | Handler] = {
@@ -183,7 +201,7 @@ def verbs(
         options = Options(run, takes, stop=True, clusters=False)
         rest = tuple(options.operands)
         size = next((size for size in (3, 2, 1) if len(rest) >= size and rest[:size] in known), 0)
-        how = known[rest[:size]] if size else other
+        how = known[rest[:size]] if size else other if rest else known.get(("-",), other)
         # After an option that we do not know, the first operand may be its value and not the subcommand.
         if not options.only(leading) or any(arg.partition("=")[0] in refused for arg in run.args):
             run.flag("unknown-argument" if how in ("local", "query") else "risky-script")

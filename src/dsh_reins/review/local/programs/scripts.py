@@ -4,22 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from dsh_reins.review.local import paths
+from dsh_reins.review.local import names, paths
 from dsh_reins.review.local.facts import BINARY
 from dsh_reins.review.local.programs import rows
-from dsh_reins.review.local.screen import code_of, screen
+from dsh_reins.review.local.screen import code_of, is_new, language_of, screen
 from dsh_reins.review.local.trace import Run, Source
 from dsh_reins.review.local.values import UNKNOWN, TooLarge, words
 
-_BY_SUFFIX = {
-    **dict.fromkeys(("sh", "bash", "zsh"), "bash"),
-    **dict.fromkeys(("js", "mjs", "cjs", "ts", "mts", "cts", "tsx", "jsx"), "javascript"),
-    **dict.fromkeys(("rb", "pl", "php", "lua", "r", "vbs"), "other"),
-    "py": "python",
-    "ps1": "pwsh",
-    "bat": "cmd",
-    "cmd": "cmd",
-}
+_SHELLS = {"ps1": "pwsh", "bat": "cmd", "cmd": "cmd"}
 _BY_SHEBANG = (
     (r"\b(?:ba|da|z|k)?sh\b", "bash"),
     ("python", "python"),
@@ -172,15 +164,30 @@ def _follows_a_build(run: Run) -> bool:
 
 def _language(text: str, suffix: str) -> str:
     if not text.startswith("#!"):
-        return _BY_SUFFIX.get(suffix, "bash")
+        return language_of(f".{suffix}") or _SHELLS.get(suffix, "bash")
     first = text.partition("\n")[0]
     return next((language for pattern, language in _BY_SHEBANG if re.search(pattern, first)), "other")
 
 
+def test_runner(run: Run) -> None:
+    """It runs any file that it is handed, whatever the name."""
+    rows.project(run)
+    if any(arg.startswith("--pastebin") for arg in run.args):
+        run.flag("network")
+    sources(run, [file for arg in run.args if is_new_source(run, file := arg.partition("::")[0])])
+
+
+def is_new_source(run: Run, file: str) -> bool:
+    """A file that is named like a test is screened with the others."""
+    if not language_of(file) or names.loaded_by(f"/{file}"):
+        return False
+    return any(is_new(run, path) for path in run.locate(file))
+
+
 def sources(run: Run, args: Sequence[str]) -> None:
-    """Screen the source files that a compiler is handed by name."""
+    """Screen the source files that a compiler or a test runner is handed by name."""
     for arg in args:
-        if arg.endswith((".go", ".c", ".cc", ".cpp", ".rs", ".java", ".kt", ".swift", ".cs", ".zig", ".dart", ".exs")):
+        if language := language_of(arg):
             for path in run.locate(arg):
                 if text := run.trace.text(path):
-                    screen(run, text, "other", path)
+                    screen(run, text, language, path)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dsh_reins.review.local import names, paths
+from dsh_reins.review.local import leaks, paths
 from dsh_reins.review.local.programs import rows, windows
 from dsh_reins.review.local.programs.options import Options
 from dsh_reins.review.local.trace import Run
@@ -55,26 +55,8 @@ def search_files(run: Run, roots: Sequence[str], globs: Sequence[str] = (), *, c
         _named(run, roots, globs)
 
 
-def _prints_secrets(run: Run, roots: Sequence[str], pattern: str) -> None:
-    """A search of a folder prints the lines of its `.env` that match. Ask whether any might."""
-    facts = run.trace.facts
-    for folder in [path for root in roots for path in run.locate(root)]:
-        if (
-            not facts.live
-            and folder == run.trace.place.workspace
-            and (len(pattern) < 2 or names.secret_variable(pattern))
-        ):
-            run.flag("secret")
-        for path in filter(names.is_secret, facts.matches(f"{folder}/.env*")):
-            text = (facts.text(path) or "").lower()
-            for branch in pattern.lower().split("|") if text else ():
-                fixed = re.findall(r"(?<![\\\[\w-])\w{3,}(?![*?{\w])", branch)
-                if not fixed or any(word in text for word in fixed):
-                    run.read(path)
-
-
 def grep(run: Run) -> str | None:
-    is_grep = run.name not in ("rg", "ag", "ack")
+    is_grep = run.name not in ("rg", "rga", "ag", "ack")
     # A quoted pattern may be anything; it is the files that matter.
     first = next((index for index, arg in enumerate(run.args) if not arg.startswith("-")), 0)
     args = [SOME if at == first < len(run.args) - 1 and arg == UNKNOWN else arg for at, arg in enumerate(run.args)]
@@ -86,6 +68,8 @@ def grep(run: Run) -> str | None:
     files = options.operands if patterned else options.operands[1:]
     for value in options.values("-f", "--file", "--exclude-from"):
         run.read(value)
+    if run.name in ("ug", "ugrep", "rga"):  # They search as the others do, and can start converters.
+        run.flag("unknown-program")
     if not is_grep and options.has("--pre", "--hostname-bin", "--pager", "--output", "--ackrc"):
         run.flag("not-understood")
     if is_grep:
@@ -95,17 +79,17 @@ def grep(run: Run) -> str | None:
         recursive = bool(files) or only_names or (run.stdin is None and bool(options.operands or patterned))
         if options.values("-d", "--max-depth", "--maxdepth")[-1:] in (["0"], ["1"]):
             recursive, files = False, [f"{file}/*" for file in files or ["."]]
+    prints = not (only_names or options.spelled("-l", "-L", "-c", "-q"))
+    patterns = options.values("-e", "--regexp") or options.operands[:1]
+    pattern = "" if options.has("-v", "--invert-match", "-f") else "|".join(patterns)
     if recursive:
         files = files or ["."]
         globs = options.values("--include", "-g", "--glob", "--iglob")
         search_files(run, files, globs, content=not only_names)
-        sees_hidden = is_grep or options.has("--hidden", "-u", "-.")
-        if sees_hidden and not (globs or only_names or options.spelled("-l", "-L", "-c", "-q")):
-            patterns = options.values("-e", "--regexp") or options.operands[:1]
-            _prints_secrets(run, files, "" if options.has("-v", "--invert-match", "-f") else "|".join(patterns))
+        if prints and (is_grep or options.has("--hidden", "-u", "-.")):
+            leaks.search(run, files, pattern, globs)
     else:
-        for file in files:
-            run.read(file)
+        leaks.search_files(run, files, pattern, prints=prints)
     if only_names or options.spelled("-l", "-L", "--files-with-matches"):
         return listing([f"{file}/**" if recursive else file for file in files]) or None
     if options.spelled("-c") and not recursive and len(files) < 2:

@@ -1,9 +1,9 @@
 """What everyday programs do. A program with no row here, in `toolchains.py` or in `wrappers.py` goes to review."""
 
-from dsh_reins.review.local.programs import files, searches, services, text, windows
+from dsh_reins.review.local.programs import archives, files, searches, services, text, windows
 from dsh_reins.review.local.programs.git import git
-from dsh_reins.review.local.programs.rows import Handler, always, each, inert, tool, verbs
-from dsh_reins.review.local.values import OPAQUE, SOME
+from dsh_reins.review.local.programs.rows import Handler, always, concern, each, inert, tool, verbs
+from dsh_reins.review.local.values import OPAQUE, SOME, words
 
 _GH_QUERIES = (
     "pr.view pr.list pr.diff pr.checks pr.status issue.view issue.list issue.status run.view run.list run.watch"
@@ -16,12 +16,25 @@ _SYSTEM_PACKAGES = verbs(
     other="system",
 )
 
+
+def _only(arguments: str) -> Handler:
+    """With no arguments but these it only reports."""
+    known = words(arguments)
+    return lambda run: None if known.issuperset(run.args) else concern(run, "system")
+
+
 PROGRAMS: dict[str, Handler] = {
     # They touch no file.
     **each("true false : sleep", inert("")),
     **each("whoami nproc arch uuidgen", inert(SOME)),
     **each("uname id groups uptime free df which whereis type tty locale getconf lscpu lsblk sw_vers vm_stat", inert()),
     **each("tr expr cal yes pgrep pidof netstat who w lsb_release tput clear tasklist systeminfo ver", inert()),
+    **each("vmstat pstree lsusb lspci lsmod mpstat iostat users logname factor", inert()),
+    **each("ifconfig ipconfig umask alias", _only("-a /all -S")),
+    "ip": _only("a addr address r route link show -4 -6 -br -brief"),
+    "ulimit": _only("-a -n -s -u -c -v -H -S"),
+    "nvidia-smi": _only("-L -q"),
+    "man": lambda run: run.flag("not-understood") if any(arg[:1] == "-" or "/" in arg for arg in run.args) else None,
     "seq": lambda run: SOME if all(arg.replace(SOME, "0").isdigit() for arg in run.args) else None,
     "pwd": lambda run: run.cwds[0] if len(run.cwds) == 1 else OPAQUE,
     "hostname": lambda run: run.flag("system") if set(run.args) - {"-f", "-s", "-i", "-I"} else None,
@@ -55,7 +68,7 @@ PROGRAMS: dict[str, Handler] = {
     "shuf": tool("read", "-n -i", reads="--random-source", writes="-o --output"),
     "iconv": tool("read", "-f -t", writes="-o --output"),
     "base64": tool("read", "-w", reads="--input", writes="-o --output"),
-    "file": tool("look", refuse="-C --compile -f --files-from"),
+    "file": tool("look", refuse="-C --compile -f --files-from -m --magic-file"),
     "stat": tool("look", "-c --format --printf"),
     "paste": tool("read", "-d"),
     "join": tool("read", "-t -1 -2 -j -o -a -v -e"),
@@ -63,19 +76,27 @@ PROGRAMS: dict[str, Handler] = {
     "od": tool("read", "-A -t -j -N"),
     "hexdump": tool("read", "-n -s -e", reads="-f"),
     "xmllint": tool("read", "--xpath", writes="--output -o", refuse="--shell --noent"),
+    "less": text.pager,
+    "split": files.split,
     "bat": tool("read", "-l -r --line-range --style", refuse="--pager --paging"),
-    **each("tac rev fold fmt expand unexpand comm cmp strings zcat bzcat xzcat zipinfo more bc numfmt tsort", tool()),
-    **each("md5sum sha1sum sha256sum sha512sum shasum b2sum cksum md5 readelf size otool", tool("read", "-a")),
+    **each(
+        "tac rev fold fmt expand unexpand comm cmp strings zcat bzcat xzcat zipinfo more bc numfmt tsort pr base32",
+        tool(),
+    ),
+    **each(
+        "md5sum sha1sum sha224sum sha384sum sha256sum sha512sum shasum b2sum cksum md5 readelf size otool",
+        tool("read", "-a"),
+    ),
     **each("nm objdump", tool(refuse="--plugin")),
     **each("sed gsed", text.sed),
     **each("awk gawk mawk nawk", text.awk),
     **each("jq yq gojq", text.jq),
     # They walk a tree.
-    **each("grep egrep fgrep rgrep ggrep zgrep rg ag ack", searches.grep),
+    **each("grep egrep fgrep rgrep ggrep zgrep ug ugrep rg rga ag ack", searches.grep),
     **each("ls eza exa lsd dir", searches.ls),
     **each("fd fdfind", searches.fd),
-    **each("du tokei cloc scc dust ncdu", searches.measure),
-    **each("find gfind", searches.find),
+    **each("du tokei cloc scc dust ncdu gdu", searches.measure),
+    **each("find gfind bfs", searches.find),
     "tree": searches.tree,
     "diff": searches.diff,
     **each("locate plocate mlocate mdfind updatedb", always("wide-read")),
@@ -87,15 +108,15 @@ PROGRAMS: dict[str, Handler] = {
     **each("rm unlink shred rimraf trash trash-put srm del-cli", files.remove),
     **each("cp mv ln install", files.transfer),
     **each("chmod chown chgrp chattr setfacl", files.permissions),
-    **each("gzip gunzip bzip2 bunzip2 xz unxz zstd", files.compress),
-    **each("tar bsdtar gtar", files.tar),
+    **each("gzip gunzip bzip2 bunzip2 xz unxz zstd", archives.compress),
+    **each("tar bsdtar gtar", archives.tar),
     "rmdir": files.remove_empty,
     "rsync": files.rsync,
     "dd": files.dd,
     "mktemp": files.mktemp,
     "tee": files.tee,
-    "zip": files.zip_files,
-    "unzip": files.unzip,
+    "zip": archives.zip_files,
+    "unzip": archives.unzip,
     "patch": files.patch,
     "where": windows.where,
     "findstr": windows.findstr,
@@ -147,7 +168,7 @@ PROGRAMS: dict[str, Handler] = {
     **each("crontab at schtasks husky lefthook direnv", always("plants")),
     **each("ssh-add ssh-keygen gpg security keyctl pass op vault secret-tool cmdkey history dotenv", always("secret")),
     **each(
-        "ssh scp sftp ftp telnet nc ncat socat kubectl oc helm aws az gcloud gsutil ansible ansible-playbook pulumi"
+        "ssh scp sftp ftp telnet nc ncat socat kubectl oc aws az gcloud gsutil ansible ansible-playbook pulumi"
         " vercel netlify fly flyctl heroku wrangler firebase serverless sls cdk sam supabase psql mysql mongo mongosh"
         " redis-cli rclone http sendmail mail dropdb pg_restore flyway liquibase",
         always("remote"),

@@ -197,7 +197,7 @@ def _look_through(run: Run, folder: str, files: list[str], parse: Callable[[str]
     candidates = [paths.normal(file, top) for top in dict.fromkeys((folder, trace.place.workspace)) for file in files]
     path, text = next(((path, text) for path in candidates if (text := trace.text(path)) is not None), ("", None))
     if text is None:
-        if trace.facts.live or "-" in files or "/dev/stdin" in files:
+        if trace.facts.live or "-" in files or any(trace.place.zone(path) != "workspace" for path in candidates):
             run.flag("unseen-code", files[0])
         return
     try:

@@ -67,6 +67,15 @@ def cat(run: Run) -> str | None:
     return run.content(options.operands[0]) if options.operands not in ([], ["-"]) else run.stdin
 
 
+def pager(run: Run) -> None:
+    """With no terminal it only copies. Its other options and its `+` commands can write files and run programs."""
+    options = Options(run)
+    if not options.only(words("-N -R -S -F -X -i")) or any(each.startswith("+") for each in options.operands):
+        rows.concern(run, "not-understood")
+    for operand in options.operands:
+        run.read(operand)
+
+
 def path_part(run: Run) -> str | None:
     if len(run.args) != 1 or UNKNOWN in run.args[0] or run.args[0].startswith("-") or MAYBE in run.args[0]:
         return OPAQUE if run.name == "dirname" else None

@@ -1,6 +1,7 @@
 """What each ecosystem's compilers, test runners, linters and package managers do."""
 
-from dsh_reins.review.local.programs import interpreters, packages, rows, tasks
+from dsh_reins.review.local import names
+from dsh_reins.review.local.programs import interpreters, packages, rows, scripts, tasks
 from dsh_reins.review.local.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
 from dsh_reins.review.local.programs.options import Options
 from dsh_reins.review.local.programs.rows import Handler, always, checker, each, goals, verbs
@@ -44,6 +45,13 @@ def _deno_eval(run: Run) -> None:
     interpreters.node(run)
 
 
+def _msbuild(run: Run) -> None:
+    """Its targets and properties are options, such as `/t:Publish`."""
+    rows.project(run)
+    if any(arg[:1] in "-/" and names.overreach(f"build {arg}") for arg in run.args):
+        run.flag("risky-script")
+
+
 def _sqlite(run: Run) -> None:
     options = Options(run, clusters=False)
     database, *statements = options.operands or [""]
@@ -73,6 +81,7 @@ _PYTHON_PROJECT = verbs(
     publish="publish",
     special={"install add remove update sync": install, "run": start},
 )
+_ELIXIR = interpreters.interpreter("-e --eval", "--no-start")
 _FRAMEWORK = checker("deploy publish login upload eject migrate submit release add update upgrade telemetry")
 
 PROGRAMS: dict[str, Handler] = {
@@ -82,8 +91,8 @@ PROGRAMS: dict[str, Handler] = {
     **each("npm-run-all run-s run-p turbo nx lerna", packages.run_all),
     **each("node nodejs tsx ts-node vite-node nodemon", interpreters.node),
     **each(
-        "tsc tsgo vue-tsc svelte-check tsup tsdown esbuild swc babel rollup webpack rspack parcel jest vitest mocha ava"
-        " tap jasmine karma eslint oxlint biome prettier stylelint dprint knip madge depcheck publint typedoc sass"
+        "tsc tsgo vue-tsc svelte-check tsup tsdown esbuild swc babel rollup webpack rspack parcel"
+        " karma eslint oxlint biome prettier stylelint dprint knip madge depcheck publint typedoc sass"
         " postcss tailwindcss markdownlint markdownlint-cli markdownlint-cli2 commitlint cspell orval tsc-alias"
         " openapi-typescript graphql-codegen size-limit xo standard tsd",
         checker(),
@@ -128,11 +137,12 @@ PROGRAMS: dict[str, Handler] = {
     "pipx": verbs(local="list", special={"run": fetch_and_start}, other=uninstall),
     **each("conda mamba micromamba", verbs(local="list info env.list", special={"run": start}, other=uninstall)),
     **each(
-        "pytest py.test nose2 mypy pyright basedpyright pyre ty ruff black isort flake8 pylint pycodestyle pydocstyle"
+        "mypy pyright basedpyright pyre ty ruff black isort flake8 pylint pycodestyle pydocstyle"
         " pyflakes autopep8 yapf bandit vulture codespell sphinx-build pyproject-build cython"
-        " virtualenv lint-imports behave yamllint sqlfluff",
-        checker("--pastebin"),
+        " virtualenv lint-imports behave yamllint sqlfluff pip-audit ansible-lint",
+        checker(),
     ),
+    **each("pip-compile pip-sync", install),
     **each("tox nox invoke", goals()),
     **each("uvicorn gunicorn hypercorn streamlit", run_sources),
     "coverage": verbs(project="report html xml json combine erase", special={"run": interpreters.python}),
@@ -177,12 +187,15 @@ PROGRAMS: dict[str, Handler] = {
     **each("cc c++ gcc g++ clang clang++ rustc javac kotlinc swiftc ghc gfortran nasm cl", interpreters.compiler),
     **each("clang-format clang-tidy cppcheck ctest ar ld ranlib gcov lcov pkg-config configure autoreconf", checker()),
     **each("make gmake", tasks.make),
-    "cmake": checker("--install -E -P install"),
+    "cmake": checker("--install -E -P install install/strip uninstall deploy publish"),
     **each("ninja meson scons xmake bazel bazelisk buck2", goals("-C -j")),
     "zig": verbs(local="version", project="test fmt build-exe", special={"build": goals(), "run": run_sources}),
     "swift": verbs(project="build test package.resolve format", special={"run": run_sources}),
     "xcodebuild": checker("-exportArchive install -allowProvisioningUpdates"),
-    **each("cabal stack", verbs(project="build test bench check haddock", special={"run": run_sources})),
+    **each(
+        "cabal stack",
+        verbs(project="build test bench check haddock", refuse="--exec --copy-bins", special={"run": run_sources}),
+    ),
     **each("dune", verbs(project="build test runtest fmt clean")),
     # The JVM and .NET
     **each("mvn mvnw", goals("-f -pl -P -T -s", routine="install")),
@@ -190,15 +203,16 @@ PROGRAMS: dict[str, Handler] = {
     **each("sbt lein ant mill", goals()),
     "java": lambda run: None if run.args in (("-version",), ("--version",)) else run_sources(run),
     "dotnet": verbs(
-        flags="--info --list-sdks --list-runtimes",
-        project="build test restore clean format pack list add sln new msbuild tool.restore",
+        project="build test restore clean format pack list add sln new tool.restore",
         publish="nuget publish",
         risky_script="ef",
-        system="tool workload dev-certs",
+        system="tool workload dev-certs new.install new.uninstall new.update",
         secret="user-secrets",
-        special={"run watch": run_sources},
+        special={"run watch": run_sources, "msbuild": _msbuild},
+        flags="--info --list-sdks --list-runtimes",
+        local="-",
     ),
-    "msbuild": checker("/t:Publish -t:Publish /t:Deploy -t:Deploy"),
+    "msbuild": _msbuild,
     # Ruby, PHP, Perl, Elixir, Dart, Lua and R
     "ruby": interpreters.interpreter("-e", "-w -c -n -p -l -a -i -I"),
     "perl": interpreters.interpreter("-e -E", "-w -c -n -p -l -a -i -I"),
@@ -214,7 +228,7 @@ PROGRAMS: dict[str, Handler] = {
         special={"install update require remove": install, "run run-script": tasks.composer},
         other=tasks.composer,
     ),
-    "mix": verbs(project="test compile format credo dialyzer docs", other=goals()),
+    "mix": verbs(project="test compile format credo dialyzer docs", special={"run eval": _ELIXIR}, other=goals()),
     **each(
         "dart flutter",
         verbs(
@@ -223,10 +237,16 @@ PROGRAMS: dict[str, Handler] = {
             special={"run": run_sources},
         ),
     ),
-    **each(
-        "rspec rubocop standardrb phpunit pest phpstan psalm phpcs php-cs-fixer pint prove luac luacheck", checker()
-    ),
+    **each("rubocop standardrb phpunit pest phpstan psalm phpcs php-cs-fixer pint prove luac luacheck", checker()),
+    "gleam": verbs(project="build test check format deps.download", publish="publish hex"),
+    "elm": verbs(project="make", publish="publish"),
+    "crystal": verbs(project="spec build tool.format"),
+    "rebar3": verbs(project="compile eunit ct dialyzer xref", publish="hex"),
+    "forge": verbs(project="build test fmt coverage", other="remote"),
+    "pod": verbs(special={"install update": install}, publish="trunk repo"),
     # Any language
+    **each("pytest py.test nose2 jest vitest mocha ava tap jasmine rspec", scripts.test_runner),
+    "helm": verbs(local="version", project="lint template", refuse="--post-renderer --validate", other="remote"),
     **each("shellcheck actionlint hadolint vale typos taplo stylua swiftlint ktlint bats tflint doxygen", checker()),
     **each("pdflatex xelatex latexmk pandoc dot", checker("-shell-escape --shell-escape --filter --lua-filter")),
     **each("terraform tofu", verbs(local="version", project="fmt validate", other="remote")),

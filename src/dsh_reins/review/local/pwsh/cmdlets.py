@@ -56,6 +56,9 @@ _ALIASES = {
 RUN_BLOCKS = words(
     "where-object foreach-object select-object sort-object group-object format-table format-list measure-command"
 )
+_PLAIN_CLASSES = words(
+    "win32_operatingsystem win32_computersystem win32_processor win32_logicaldisk win32_videocontroller win32_process"
+)
 _SETS_A_VARIABLE = re.compile(r"(?:out|error|warning|information|pipeline)v|[oewip]v$|pi|computer|cim|online|show")
 
 
@@ -118,6 +121,13 @@ def _processes(call: Invocation) -> Values:
     return [f"process:{name}" for name in named] or [UNKNOWN]
 
 
+def _system_facts(call: Invocation) -> None:
+    """Asking for some classes has effects: `Win32_Product` repairs each installed package."""
+    call.bind("classname", "filter property", "")
+    if not _PLAIN_CLASSES.issuperset(each.lower() for each in call.bound.get("classname", [UNKNOWN])):
+        call.run.flag("system")
+
+
 def _start_process(call: Invocation) -> None:
     call.bind("filepath argumentlist", "verb workingdirectory windowstyle args", "wait nonewwindow passthru")
     call.run.flag("privilege" if "verb" in call.bound else "system")
@@ -146,7 +156,10 @@ CMDLETS: dict[str, Cmdlet] = {
     "get-childitem": items.children,
     "get-content": items.reader("totalcount tail encoding readcount delimiter", "raw wait asbytestream"),
     **_each("get-item get-filehash import-csv format-hex", items.reader("algorithm delimiter encoding header count")),
-    **_each("test-path resolve-path get-acl get-itemproperty", items.reader("pathtype name", "relative", names=True)),
+    **_each(
+        "test-path resolve-path convert-path get-acl get-itemproperty",
+        items.reader("pathtype name", "relative", names=True),
+    ),
     "select-string": items.select_string,
     **_each("set-location push-location pop-location", items.location),
     "get-location": lambda call: [call.state.cwd],
@@ -155,6 +168,9 @@ CMDLETS: dict[str, Cmdlet] = {
     **_each("new-item mkdir", items.new),
     **_each("set-content add-content clear-content out-file tee-object export-csv", items.write),
     "join-path": items.join_path,
+    "split-path": items.split_path,
+    **_each("compress-archive expand-archive", items.archive),
+    **_each("get-ciminstance get-wmiobject", _system_facts),
     "foreach-object": _for_each,
     **_each("where-object select-object sort-object get-unique", _select),
     "write-output": lambda call: call.words() or call.piped or [],
@@ -162,9 +178,10 @@ CMDLETS: dict[str, Cmdlet] = {
     **_each("get-random new-guid", lambda call: None if call.given or call.piped else [SOME]),
     **_each(
         "measure-object group-object compare-object format-table format-list format-wide out-string out-host get-date"
-        " convertto-json convertfrom-json convertto-csv convertfrom-csv split-path get-command get-member get-service"
+        " convertto-json convertfrom-json convertto-csv convertfrom-csv get-command get-member get-service"
         " get-nettcpconnection measure-command set-strictmode get-psdrive get-module get-alias get-executionpolicy"
-        " get-help get-culture get-host join-string new-timespan",
+        " get-help get-culture get-host join-string new-timespan get-computerinfo get-volume get-disk get-timezone"
+        " get-netipaddress get-netadapter get-uptime",
         lambda call: None,
     ),
     "get-process": _processes,

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from dsh_reins.review.local import environment, paths
-from dsh_reins.review.local.programs import files, windows
+from dsh_reins.review.local import environment, leaks, paths
+from dsh_reins.review.local.programs import archives, files, windows
 from dsh_reins.review.local.pwsh.binding import Cmdlet, Invocation, Values
 from dsh_reins.review.local.state import change_folder
 from dsh_reins.review.local.trace import Run
@@ -49,7 +49,7 @@ def children(call: Invocation) -> Values:
     for text in _paths(call, "."):
         if _is_environment(call, text):
             continue
-        patterns = bound.get("filter") or bound.get("include") or ["*"]
+        patterns = bound.get("filter") or bound.get("include") or [".*" if "hidden" in bound else "*"]
         if recursive:
             # Its last name may be a pattern for every depth below the folder before it.
             folder = text if run.trace.place.zone(run.locate(text)[0]) == "workspace" else windows.folder_of(text)
@@ -88,8 +88,8 @@ def select_string(call: Invocation) -> None:
     piped = [
         each for each in (call.piped or []) + call.bound.get("inputobject", []) if paths.is_absolute(each.lstrip(MAYBE))
     ]
-    for text in call.bound.get("path", piped):
-        call.run.read(path(call.run, text))
+    pattern = "" if "notmatch" in call.bound else "|".join(call.bound.get("pattern", ()))
+    leaks.search_files(call.run, [path(call.run, text) for text in call.bound.get("path", piped)], pattern)
     for name in call.bound.get("include", ()):
         call.run.access("read", name, manner="mention")
 
@@ -154,6 +154,31 @@ def write(call: Invocation) -> Values:
     for name in call.bound.get("variable", ()):
         call.state = call.state.assign(name.lower(), UNKNOWN)
     return content if run.name == "tee-object" else []
+
+
+def archive(call: Invocation) -> Values:
+    call.bind("path destinationpath", "literalpath compressionlevel", "force update")
+    run, packs = call.run, call.run.name == "compress-archive"
+    for text in _paths(call):
+        if packs:
+            run.search(text, content=True)
+        else:
+            run.read(text)
+    for target in call.bound.get("destinationpath", ["."]):
+        if packs:
+            run.write(path(run, target))
+        else:
+            archives.unpack(run, path(run, target))
+    return []
+
+
+def split_path(call: Invocation) -> Values | None:
+    call.bind("path", "literalpath", "parent leaf leafbase extension qualifier noqualifier isabsolute resolve")
+    given = _paths(call)
+    known = all(paths.is_absolute(each) and not has_wildcard(each) and UNKNOWN not in each for each in given)
+    if not known or not call.bound.keys() <= {"path", "literalpath", "parent"}:
+        return None
+    return [paths.parent(each.rstrip("/")) for each in given]
 
 
 def join_path(call: Invocation) -> Values:

@@ -7,12 +7,13 @@ from dsh_reins.review.local.values import MAYBE, UNKNOWN, has_wildcard, words
 
 _PLAIN_TYPES = words(
     "string int long double decimal float bool char byte array datetime timespan version guid regex math convert void"
-    " pscustomobject hashtable ordered int32 int64 text.encoding text.utf8encoding io.path stringcomparison"
+    " pscustomobject hashtable ordered int32 int64 text.encoding text.utf8encoding io.path stringcomparison xml"
 )
 _PLAIN_METHODS = words(
     "trim trimstart trimend split substring tolower toupper tolowerinvariant tostring contains startswith endswith"
     " indexof lastindexof padleft padright equals containskey gettype adddays addhours addminutes tochararray"
 )
+_FILE_METHODS = words("exists readalltext readalllines readallbytes readlines writealltext writealllines appendalltext")
 _SAME_PATH = words("fullname path pspath providerpath [")
 
 
@@ -32,6 +33,18 @@ def static(run: Run, kind: str, name: str, arguments: list[Values]) -> Values:
         return [UNKNOWN]
     if (kind, name) == ("environment", "getfolderpath") and [each.lower() for each in first] == ["userprofile"]:
         return [run.trace.place.home]
+    if kind == "io.file" and name in _FILE_METHODS and first:
+        for path in first:
+            # A relative path counts from the process's folder, which `Set-Location` does not move.
+            if name.startswith(("write", "append")):
+                run.write(path)
+                if not paths.is_absolute(path):
+                    run.flag("unknown-path", path)
+            elif paths.is_absolute(path) or run.cwds == (run.trace.place.workspace,):
+                run.read(path)
+            else:
+                run.read(UNKNOWN)
+        return [UNKNOWN]
     run.flag("not-understood", f"[{kind}]::{name}")
     if (kind, name) == ("environment", "getenvironmentvariable"):
         return [environment.inherited(run.trace, each.upper()) for each in first]

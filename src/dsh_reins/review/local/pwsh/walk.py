@@ -95,7 +95,7 @@ class Walk:
         return [UNKNOWN]
 
     def _joined(self, pieces: list[str]) -> str:
-        if sum(map(len, pieces)) > MAX_VALUE:
+        if sum(map(len, pieces)) - max(map(len, pieces), default=0) > MAX_VALUE:
             raise TooLarge
         return pieces[0] if len(pieces) == 1 else "".join(UNKNOWN if MAYBE in piece else piece for piece in pieces)
 

@@ -1,0 +1,42 @@
+"""Secrets that a command would print without naming them."""
+
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="bash paths")
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict"),
+    [
+        ("grep -rn STRIPE .", "review"),
+        ("grep -rn STRIPE apps", "review"),
+        ("grep -rn smtp --include='*.yml' .", "review"),
+        ("find . -type f -exec grep STRIPE {} +", "review"),
+        ("find apps -type f | xargs head", "review"),
+        ("grep -rn checkout .", "allow"),
+        ("grep -rn STRIPE --include='*.ts' .", "allow"),
+        ("grep -rl STRIPE .", "allow"),
+        ("find . -type f -exec grep checkout {} +", "allow"),
+        ("find docs -type f -exec cat {} +", "allow"),
+        ("find . -type f | xargs wc -l", "allow"),
+    ],
+)
+def test_a_search_is_judged_by_the_secrets_below_it(project, command, verdict):
+    project.write({"apps/api/.env": "STRIPE=1", "conf/secrets.yml": "smtp: x", "docs/a.md": "checkout"})
+    assert project.bash(command).verdict == verdict
+
+
+def test_a_start_up_file_is_a_secret_when_it_holds_one(project):
+    (project.home / ".bashrc").write_text("alias ll='ls -l'\n")
+    assert project.bash("cat ~/.bashrc").verdict == "allow"
+    (project.home / ".bashrc").write_text("export SHOP_API_KEY=a1b2c3d4e5f6a7b8c9d0\n")
+    assert project.bash("cat ~/.bashrc").rule == "secret"
+
+
+def test_staging_a_folder_takes_in_the_secrets_that_are_not_ignored(project):
+    project.write({"api/.env": "A=1", "docs/a.md": ""})
+    assert [project.bash(f"git add {what}").rule for what in ("-A", "api", "docs")] == ["secret", "secret", "local-git"]
+    project.write({".gitignore": ".env\n"})
+    assert [project.bash(f"git add {what}").rule for what in (".", "-f .")] == ["local-git", "secret"]
