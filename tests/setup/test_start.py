@@ -151,3 +151,10 @@ def test_starting_again_has_an_end(mends, told):
     with pytest.raises(Refused, match="status 0"):
         serve(rescuer, *["pass"] * 9)
     assert len(rescuer.told) == told
+
+
+def test_no_plugin_is_suspected_when_the_disk_is_full():
+    rescuer = Rescuer()
+    with pytest.raises(Refused, match="the disk is full"):
+        serve(rescuer, "raise SystemExit('Error: ENOSPC: no space left on device, write')")
+    assert rescuer.told == []

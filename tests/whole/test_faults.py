@@ -24,6 +24,7 @@ from tests.whole.support import (
     COMMIT,
     RULE,
     UNCONFINED,
+    files_under,
     reading_commands,
     slash_commands,
     strict_reviewer,
@@ -143,8 +144,8 @@ def test_a_damaged_or_newer_state_file_narrows_everything_and_is_left_alone(stag
 def test_a_full_disk_narrows_everything_until_there_is_room(stage, servers, cli, request):
     if "REINS_OWN_MOUNTS" not in os.environ:
         return again_with_own_mounts(request, stage.root)
-    stage.home.reins.mkdir(parents=True)
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4m,mode=700", "small", stage.home.reins], check=True)
+    install_on_a_full_disk(cli, stage.root / "small home")
+    mount_small_disk(stage.home.reins)  # Only ours, so that DSH goes on writing its logs.
     stage.install()
     server, filler, settings = servers.new(), stage.home.reins / "filler", stage.home.reins / "config.toml"
     settings.write_text("# Mine.\n")
@@ -163,6 +164,24 @@ def test_a_full_disk_narrows_everything_until_there_is_room(stage, servers, cli,
     filler.unlink()
     assert cli("doctor").exit_code == 0
     return None
+
+
+def install_on_a_full_disk(cli, home):
+    """Each attempt fails with its cause, and changes nothing that DSH reads."""
+    mount_small_disk(home)
+    for command in ("install",), ("uninstall", "--yes"):
+        before = files_under(home / "profiles")
+        fill(home / "filler")
+        refused = cli(*command, "--home", home)
+        assert refused.exit_code == 1 and re.search("is full|No space", refused.stderr), refused.output
+        assert files_under(home / "profiles") == before
+        (home / "filler").unlink()
+        assert cli(*command, "--home", home).exit_code == 0
+
+
+def mount_small_disk(folder):
+    folder.mkdir(parents=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=8m,mode=700", "small", folder], check=True)
 
 
 def again_with_own_mounts(request, folder):

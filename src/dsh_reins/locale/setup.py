@@ -219,11 +219,10 @@ TEXTS: Table = {
     "row_mode": ("Permission mode", "权限模式"),
     "row_key": ("API key", "API 密钥"),
     "home_missing": ("{path} does not exist yet.", "{path} 尚不存在。"),
+    "disk_full": ("DSH could not start, because the disk is full.", "磁盘已满，DSH 无法启动。"),
+    "disk_full.hint": ("Free some space, and try again.", "请腾出一些空间后重试。"),
     "home_full": ("The disk that holds {path} is full.", "{path} 所在的磁盘已满。"),
-    "home_full.hint": (
-        "Free some space. Until then, each call that changes anything needs your approval.",
-        "请腾出一些空间。在此之前，任何会做出改动的调用都需要你批准。",
-    ),
+    "home_full.hint": ("Free some space, and try again.", "请腾出一些空间后重试。"),
     "home_unusable": ("{path} is not a folder that you can read and write.", "{path} 不是你可以读写的文件夹。"),
     "home_unusable.hint": (
         "Mend its permissions, or name another home with --home or DSH_HOME.",

@@ -84,7 +84,12 @@ def create_profile(home: Home, folder: Path, runtime: Runtime | None) -> None:
         ).stderr.decode(errors="replace")
     except subprocess.TimeoutExpired as error:
         said = str(error)
-    if not (folder / "package.json").exists():
+    made = folder / "package.json"
+    if made.exists() and not made.stat().st_size:  # DSH would never write it again, nor start with it.
+        made.unlink()
+    if "ENOSPC" in said:
+        raise Refused("setup.home_full", path=home.path)
+    if not made.exists():
         # Node prints the offending source line and a stack around the message.
         cause = next((line for line in said.splitlines() if line.startswith("Error")), said.strip())
         raise Refused("setup.no_profile", name=folder.name, error=cause)

@@ -19,6 +19,7 @@ MAX_STARTS = 4
 _TICK = 0.25  # Windows delivers Ctrl-C only between waits.
 _CLEAN_EXITS = (0, 130)
 _PORT_TAKEN = r"dsh-host-webserver.*\n?.*EADDRINUSE"
+_DISK_FULL = "ENOSPC: no space left on device"
 
 
 class Rescue(Protocol):
@@ -63,6 +64,8 @@ def serve(
                 status = 0 if dsh.url and dsh.returncode is None else dsh.returncode
             if re.search(_PORT_TAKEN, dsh.output):
                 raise Refused("setup.port_taken")
+            if _DISK_FULL in dsh.output:
+                raise Refused("setup.disk_full")
             if attempt == MAX_STARTS or not helper.failed(dsh.output, status):
                 raise Refused("setup.hung") if status is None else Refused("setup.no_start", status=status)
 
