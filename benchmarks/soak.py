@@ -7,7 +7,9 @@ would show. The model stalls, errs and talks nonsense throughout.
 import argparse
 import itertools
 import json
+import shutil
 import tempfile
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -93,8 +95,19 @@ class Soak:
             if self.model.dice("aside", job).random() < 0.1:
                 with suppress(WebError):  # The user is told, and keeps the question.
                     self.web.api.reins("aside.start", session=session, text="What is going on?")
-            if not answered.wait(PATIENCE):
+            if not self._wait_for(answered, first):
                 return
+
+    def _wait_for(self, answered: threading.Event, first: str) -> bool:
+        """After a turn that the model's error ended, DSH holds its queue until the user speaks. Nothing else may."""
+        deadline, nudged = time.monotonic() + PATIENCE, None
+        while not answered.wait(2) and time.monotonic() < deadline:
+            session = self._current(first)
+            for last in self.web.stage.events(session, "turn/start", "turn/end")[-1:]:
+                if last != nudged and last.data.get("reason", {}).get("kind") == "error":
+                    self.web.api.prompt(session, "Go on.")
+                    nudged = last
+        return answered.is_set()
 
     def _current(self, session: str) -> str:
         with suppress(WebError):  # The worker is down.
@@ -131,7 +144,8 @@ def soak(root: Path, calls: int, seed: int) -> Report:
     ran = [int(number) for number in (stage.workspace / MARKS).read_text(encoding="ascii").split()]
     broken: dict[str, list[object]] = {
         "unchecked calls that ran": [number for number in ran if number not in model.approved],
-        "prompts lost": [job for job in running.sent if not (heard[job] and model.answered[job].is_set())],
+        "prompts lost": [job for job in running.sent if not heard[job]],
+        "turns that stopped short": [job for job in running.sent if not model.answered[job].is_set()],
         "prompts delivered twice": [job for job in running.sent if heard[job] > 1],
         "logs that stock DSH will not open": unopened,
         "worker growth": [grown] if (grown := late.worker - early.worker) > WORKER_GROWTH else [],
@@ -180,8 +194,11 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     # DSH's sandbox hides the system's temporary folder, and Reins treats it as disposable.
-    with tempfile.TemporaryDirectory(prefix="reins-soak-", dir=Path.home()) as folder:
-        report = soak(Path(folder), options.calls, options.seed)
+    folder = Path(tempfile.mkdtemp(prefix="reins-soak-", dir=Path.home()))
+    print(f"Working in {folder}, which is kept only if something goes wrong.", flush=True)
+    report = soak(folder, options.calls, options.seed)
+    if not report.broken:
+        shutil.rmtree(folder)
     for name, count in report.counts.items():
         print(f"{name}: {count:,}")
     for name, early, late in zip(Memory._fields, report.early, report.late, strict=True):
