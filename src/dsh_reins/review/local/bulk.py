@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_OPENER = r"""(?<!<)<<-?[ \t]*(['"\\]?)(\w{1,80})['"]?|@(['"])(?=\r?\n)"""
-_FEEDS_A_SHELL = r"(?i)\b(?:\w{0,6}sh|powershell|eval|source|iex|invoke-expression)\b"
+from dsh_reins.review.local.lazy import regex
+
+_OPENER = regex(r"""(?<!<)<<-?[ \t]*(['"\\]?)(\w{1,80})['"]?|@(['"])(?=\r?\n)""")
+_FEEDS_A_SHELL = regex(r"(?i)\b(?:\w{0,6}sh|powershell|eval|source|iex|invoke-expression)\b")
 # What it costs to read one body, and one expansion in it, in characters of commands.
 _BODY_CHARS = 64
 _EXPANSION_CHARS = 4
@@ -21,7 +23,7 @@ class Body(NamedTuple):
 
 def _bodies(text: str) -> Iterator[Body]:
     at = 0
-    while (opener := re.compile(_OPENER).search(text, at)) and (start := text.find("\n", opener.end())) >= 0:
+    while (opener := _OPENER.search(text, at)) and (start := text.find("\n", opener.end())) >= 0:
         closer = rf"\n\t*{opener[2]}(?=\n|\Z)" if opener[2] else rf"\n{opener[3]}@"
         if not (end := re.compile(closer).search(text, start)):
             return
@@ -45,7 +47,7 @@ def without_data(text: str) -> str:
     at = 0
     for opener, start, end, expands in _bodies(text):
         line = text[max(text.rfind("\n", at, opener.start()), at) : start] + text[end : end + 80].partition("\n")[0]
-        if not re.search(_FEEDS_A_SHELL, line) and not (expands and re.search(r"\$\(|`", text[start:end])):
+        if not _FEEDS_A_SHELL.search(line) and not (expands and re.search(r"\$\(|`", text[start:end])):
             kept += (text[at : opener.start()], text[opener.end() : start])
             at = end
     return "".join((*kept, text[at:]))

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from dsh_reins.review.local import names, paths
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.values import UNKNOWN, has_wildcard, unmarked
 from dsh_reins.review.local.written import Written
 
@@ -19,7 +20,7 @@ BINARY = "\0"
 _GIT_SECONDS = 5
 _MAX_SCANNED = 1000
 _EXECUTABLE = (b"\x7fELF", b"MZ\x90", b"MZx", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
-_NAMES_A_PROGRAM = re.compile(
+_NAMES_A_PROGRAM = regex(
     r"^\s*(?:\[[^\]\n]*\]\s*)?(?:fsmonitor|sshcommand|textconv|external|command|driver|program|askpass|gitproxy|pager"
     r"|uploadpack|(?:clean|smudge|process)(?!\s*=\s*git-lfs [\w %-]*$))\s*=|^\s*\[include|helper\s*=\s*\"?!|ext::",
     re.IGNORECASE | re.MULTILINE,

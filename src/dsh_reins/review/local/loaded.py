@@ -4,7 +4,7 @@ import re
 
 from dsh_reins.review.local import names, paths
 from dsh_reins.review.local.screen import code_of, language_of, reach
-from dsh_reins.review.local.trace import Argv, Run, Source, Trace
+from dsh_reins.review.local.trace import Argv, Concern, Run, Source, Trace
 from dsh_reins.review.local.values import UNKNOWN, words
 from dsh_reins.review.local.written import line_hashes
 
@@ -16,9 +16,9 @@ _TEST_WORDS = words("test t --test unittest doctest nextest verify")
 
 def screen_loaded(trace: Trace) -> None:
     """Call it once the whole call has been read. The lines that a file had before are the project's own."""
-    if not any(each.rule == "project-code" and each.argv[:1] not in ((), ("curl",)) for each in trace.concerns):
-        return
     known = trace.facts.loaded()
+    if not (known or trace.written) or not any(map(_runs_the_project, trace.concerns)):
+        return
     for path in filter(names.loaded_by, trace.written.keys() - known.keys()):
         known[path] = line_hashes(trace.facts.text(path))
     tests = [argv for argv in trace.commands if argv[0] in _TEST_RUNNERS or not _TEST_WORDS.isdisjoint(argv[1:3])]
@@ -26,6 +26,11 @@ def screen_loaded(trace: Trace) -> None:
         is_run = names.loaded_by(path) == "build" or any(_may_load(argv, path) for argv in tests)
         if is_run and path not in trace.ran and trace.place.zone(path) == "workspace":
             _screen(Run(trace, (trace.place.workspace,)), path, before)
+
+
+def _runs_the_project(concern: Concern) -> bool:
+    """A variable, or a request to the project's server, counts as project code and loads no file."""
+    return concern.rule == "project-code" and concern.argv[:1] not in ((), ("curl",), ("export",))
 
 
 def _may_load(argv: Argv, path: str) -> bool:

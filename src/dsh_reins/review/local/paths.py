@@ -3,13 +3,14 @@
 import re
 from fnmatch import fnmatchcase
 
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.values import MAYBE, UNKNOWN, has_wildcard
 
 _MAX_NAME = 255
-_DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)")
-_PREFIX = re.compile(r"(?:[\w.]+/)?filesystem::|//[?.]/(unc/)?|/\?\?/", re.IGNORECASE)
-_MOUNTED = re.compile(r"(?://(?:localhost|127\.0\.0\.1)/([a-z])\$|(?:/mnt|/cygdrive)?/([a-z]))(?=/|$)", re.IGNORECASE)
-_ROOT = re.compile(r"[A-Z]:/|//[^/]+(?:/[^/]+)?/?|/")
+_DRIVE = regex(r"[A-Za-z]:(?:[/\\]|$)")
+_PREFIX = regex(r"(?:[\w.]+/)?filesystem::|//[?.]/(unc/)?|/\?\?/", re.IGNORECASE)
+_MOUNTED = regex(r"(?://(?:localhost|127\.0\.0\.1)/([a-z])\$|(?:/mnt|/cygdrive)?/([a-z]))(?=/|$)", re.IGNORECASE)
+_ROOT = regex(r"[A-Z]:/|//[^/]+(?:/[^/]+)?/?|/")
 
 
 def is_windows(path: str) -> bool:

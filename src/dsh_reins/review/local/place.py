@@ -1,22 +1,22 @@
 """The folders that matter to a verdict, and which of them a path lies in."""
 
-import re
 from typing import Literal
 
 from dsh_reins.review.local import paths
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.values import UNKNOWN
 
 Zone = Literal["workspace", "temp", "outside"]
 
 _POSIX_TEMPS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
-_DISK_OR_HOME = re.compile(
+_DISK_OR_HOME = regex(
     r"(?:[a-z]:|//[^/]+(?:/[^/]+)?|(?:/mnt|/cygdrive)?/[a-z]|/volumes/[^/]+|/system/volumes/data|/proc/[^/]+/root)?"
     r"(?:/(?:users|home)(?:/[^/]+)?|/root)?/?|/mnt|/media|/volumes|/cygdrive|(?:/run)?/media/[^/]+/[^/]+"
 )
-_EVERYTHING = re.compile(r"(?:/(?:\.?[*?]+(?:\.\*)?|\.\[[!^]\.\]\*))+$")
-_OUR_BUNDLE = re.compile(r"/profiles/[^/]+/(?:.*/)?(?:@?dsh-reins|\.?reins)(?:[/@+.]|$)")
-_OUR_PACKAGE = re.compile(r"/(?:site|dist)-packages/dsh_reins(?:[/-]|$)|/(?:pipx/venvs|uv/tools)/dsh-reins(?:/|$)")
-_PROJECT_SETTINGS = re.compile(r"/\.dsh(?:/(?!worktrees/|skills/)|$)")
+_EVERYTHING = regex(r"(?:/(?:\.?[*?]+(?:\.\*)?|\.\[[!^]\.\]\*))+$")
+_OUR_BUNDLE = regex(r"/profiles/[^/]+/(?:.*/)?(?:@?dsh-reins|\.?reins)(?:[/@+.]|$)")
+_OUR_PACKAGE = regex(r"/(?:site|dist)-packages/dsh_reins(?:[/-]|$)|/(?:pipx/venvs|uv/tools)/dsh-reins(?:/|$)")
+_PROJECT_SETTINGS = regex(r"/\.dsh(?:/(?!worktrees/|skills/)|$)")
 
 
 class Place:

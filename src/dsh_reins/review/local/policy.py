@@ -5,13 +5,14 @@ from fnmatch import fnmatchcase
 
 from dsh_reins.review.local import leaks, names, paths
 from dsh_reins.review.local.facts import BINARY
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.place import Place, whole
 from dsh_reins.review.local.trace import Access, Trace
 from dsh_reins.review.local.values import SOME, UNKNOWN, has_wildcard
 
-_DEVICE = re.compile(r"/dev/(?!(?:u?random|zero|null|tty|shm/.+)$)|//|/proc/[^/]+/(?:cwd|root|fd)\b")
-_SHORT_NAME = re.compile(r"~\d+(?:\.\w{0,3})?(?:/|$)")
-_LIBRARIES = re.compile(
+_DEVICE = regex(r"/dev/(?!(?:u?random|zero|null|tty|shm/.+)$)|//|/proc/[^/]+/(?:cwd|root|fd)\b")
+_SHORT_NAME = regex(r"~\d+(?:\.\w{0,3})?(?:/|$)")
+_LIBRARIES = regex(
     r"/(?:node_modules|site-packages|dist-packages|go/pkg/mod|\.cargo/registry|\.rustup/toolchains|\.m2/repository"
     r"|\.nuget/packages|gems|Cellar)(?:/|$)|^/(?:usr/(?:local/)?(?:include|lib|share|src|go)|nix/store/[^/]+)(?:/|$)"
 )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from dsh_reins.review.local import bulk
-from dsh_reins.review.local.trace import Trace
+from dsh_reins.review.local.trace import MAX_COMMANDS, Trace
 from dsh_reins.review.local.values import MAYBE, UNKNOWN, NotUnderstood, TooLarge
 
 MAX_DEPTH = 40
@@ -20,10 +20,16 @@ class Cursor:
 
     def __init__(self, text: str, depth: int = 0) -> None:
         self.text, self.at, self.depth = text, 0, depth
+        self._commands = 0
 
     def fault(self) -> NotUnderstood:
         start = self.text.rfind("\n", 0, self.at) + 1
         return NotUnderstood(self.text[start:].partition("\n")[0] or self.text.partition("\n")[0])
+
+    def count(self) -> None:
+        self._commands += 1
+        if self._commands > 2 * MAX_COMMANDS:  # Compound commands count here, and not when they are walked.
+            raise TooLarge
 
     def descend(self) -> None:
         self.depth += 1

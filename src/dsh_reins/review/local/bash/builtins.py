@@ -6,12 +6,13 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from dsh_reins.review.local import environment
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.state import Outcome, State, change_folder, merge
 from dsh_reins.review.local.trace import Run
 from dsh_reins.review.local.values import MAYBE, UNKNOWN, words
 
-_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_QUIET_OPTIONS = re.compile(r"[-+][euxvEoC]+|pipefail|errexit|nounset|xtrace|errtrace|noclobber")
+_NAME = regex(r"[A-Za-z_][A-Za-z0-9_]*")
+_QUIET_OPTIONS = regex(r"[-+][euxvEoC]+|pipefail|errexit|nounset|xtrace|errtrace|noclobber")
 _QUIET_SHOPTS = words("-s -u -q globstar failglob")
 
 

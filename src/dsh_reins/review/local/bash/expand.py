@@ -5,17 +5,18 @@ from collections.abc import Callable, Sequence
 
 from dsh_reins.review.local import environment, paths
 from dsh_reins.review.local.bash.syntax import Arithmetic, Literal, Node, Part, Substitution, Variable, Word
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.state import MAX_VALUE, State, is_number
 from dsh_reins.review.local.trace import Trace
 from dsh_reins.review.local.values import LOOSE, MAYBE, OPAQUE, SOME, UNKNOWN, TooLarge, has_wildcard
 
 MAX_ALTERNATIVES = 512
 _NUMBERS = frozenset(("?", "$", "#", "RANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID", "PIPESTATUS"))
-_TILDE = re.compile(r"([A-Za-z_]\w*=)?~([\w.+-]*)(?=/|$)")
-_RANGE = re.compile(r"-?\d+\.\.-?\d+(?:\.\.-?\d+)?|([A-Za-z])\.\.([A-Za-z])(?:\.\.-?\d+)?")
-_IDENTIFIER = re.compile(r"(?<![\w#])[A-Za-z_]\w*")
-_BLANKS = re.compile(r"[ \t\n]+")
-_BRACE_MARKS = re.compile(r"([{,}])")
+_TILDE = regex(r"([A-Za-z_]\w*=)?~([\w.+-]*)(?=/|$)")
+_RANGE = regex(r"-?\d+\.\.-?\d+(?:\.\.-?\d+)?|([A-Za-z])\.\.([A-Za-z])(?:\.\.-?\d+)?")
+_IDENTIFIER = regex(r"(?<![\w#])[A-Za-z_]\w*")
+_BLANKS = regex(r"[ \t\n]+")
+_BRACE_MARKS = regex(r"([{,}])")
 _OPEN, _COMMA, _CLOSE = (Literal(mark, False) for mark in "{,}")
 
 

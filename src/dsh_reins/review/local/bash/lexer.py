@@ -4,22 +4,24 @@ import re
 from abc import ABC, abstractmethod
 
 from dsh_reins.review.local.bash.syntax import Arithmetic, Literal, Node, Part, Substitution, Variable, Word
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.reading import MAX_DEPTH, Cursor
 from dsh_reins.review.local.values import UNKNOWN, TooLarge, unmarked
 
 _END = r"(?=[ \t\n;&|)]|[<>](?!\()|\Z)"
-_WHOLE = re.compile(rf"""([^ \t\n;&|()<>'"\\$`{{~]++){_END}|'([^']*+)'{_END}|"([^"\\$`]*+)"{_END}""")
-_BARE = re.compile(r"""[^ \t\n;&|()<>'"\\$`]+""")
-_IN_QUOTES = re.compile(r'[^"\\$`]+')
-_IN_HEREDOC = re.compile(r"[^\\$`]+")
-_IN_BRACES = re.compile(r"""[^{}'"\\$`<>]+|[<>](?!\()""")
-_IN_ARITHMETIC = re.compile(r"[\w \t\n+*/%<>=!&|^~?:,;#-]+")
-_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
-_BRACED = re.compile(r"(#?)([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])(\[(?:[@*]|\d+)\])?")
-_OPERATOR = re.compile(r":?[-=?+]|##?|%%?|/|\^\^?|,,?|:[ \d:-]+(?=\})|(?=\})")
-_BACKTICKS = re.compile(r"((?:[^`\\]++|\\.)*+)`", re.DOTALL)
-_ANSI = re.compile(r"((?:[^'\\]++|\\.)*+)'", re.DOTALL)
-_ESCAPE = re.compile(r"\\(x[0-9A-Fa-f]{1,2}|u[0-9A-Fa-f]{1,4}|U[0-9A-Fa-f]{1,8}|[0-7]{1,3}|.)", re.DOTALL)
+_BLANK = regex(r"(?:[ \t]+|\\\n)*+(?:#[^\n]*)?")
+_WHOLE = regex(rf"""([^ \t\n;&|()<>'"\\$`{{~]++){_END}|'([^']*+)'{_END}|"([^"\\$`]*+)"{_END}""")
+_BARE = regex(r"""[^ \t\n;&|()<>'"\\$`]+""")
+_IN_QUOTES = regex(r'[^"\\$`]+')
+_IN_HEREDOC = regex(r"[^\\$`]+")
+_IN_BRACES = regex(r"""[^{}'"\\$`<>]+|[<>](?!\()""")
+_IN_ARITHMETIC = regex(r"[\w \t\n+*/%<>=!&|^~?:,;#-]+")
+_NAME = regex(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
+_BRACED = regex(r"(#?)([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])(\[(?:[@*]|\d+)\])?")
+_OPERATOR = regex(r":?[-=?+]|##?|%%?|/|\^\^?|,,?|:[ \d:-]+(?=\})|(?=\})")
+_BACKTICKS = regex(r"((?:[^`\\]++|\\.)*+)`", re.DOTALL)
+_ANSI = regex(r"((?:[^'\\]++|\\.)*+)'", re.DOTALL)
+_ESCAPE = regex(r"\\(x[0-9A-Fa-f]{1,2}|u[0-9A-Fa-f]{1,4}|U[0-9A-Fa-f]{1,8}|[0-7]{1,3}|.)", re.DOTALL)
 _ESCAPED = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
 
@@ -47,6 +49,21 @@ class Lexer(Cursor, ABC):
     @abstractmethod
     def script(self, text: str) -> Node:
         """Read other text as commands."""
+
+    def _blank(self) -> str:
+        """Skip blanks and a comment, and give the next character."""
+        char = self.text[self.at : self.at + 1]
+        if char in " \t\\#" and (blank := _BLANK.match(self.text, self.at)):
+            self.at = blank.end()
+            return self.text[self.at : self.at + 1]
+        return char
+
+    def _needed_word(self) -> Word:
+        self._blank()
+        word = self.word()
+        if word is None:
+            raise self.fault()
+        return word
 
     def word(self) -> Word | None:
         text = self.text

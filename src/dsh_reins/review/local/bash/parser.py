@@ -4,22 +4,22 @@ import re
 
 from dsh_reins.review.local.bash import syntax as s
 from dsh_reins.review.local.bash.lexer import Lexer
+from dsh_reins.review.local.lazy import regex
 
-_BLANK = re.compile(r"(?:[ \t]+|\\\n)*+(?:#[^\n]*)?")
-_KEYWORD = re.compile(
+_KEYWORD = regex(
     r"(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|function|select|coproc|in|[{}!]|\[\[|\]\])"
     r"(?=[ \t\n;&|()<>]|\\\n|\Z)"
 )
 _CLOSERS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}"))
-_PREFIX = re.compile(r"(!|time(?:[ \t]+-p)?(?![ \t]+-))[ \t]+")
-_REDIRECT = re.compile(r"(\d*)(<<<|<<-|<<|<>|<&|>&|>>|>\||[<>](?!\())|()(&>>?)")
-_ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)(\+?)=")
-_FUNCTION = re.compile(r"(?:function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\))?|([\w:.-]+)[ \t]*\([ \t]*\))")
-_LOOP_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*(?=[ \t\n;])")
-_TEST_OPERATOR = re.compile(r"&&|\|\||[()|]|[<>](?!\()")
-_ARM_END = re.compile(r";;&?|;&")
-_PLAIN_WORDS = re.compile(r"""(?:[ \t]++[^ \t\n;&|()<>'"\\$`{~#]++(?=[ \t\n;&|)]|\Z))++""")
-_SPACED = re.compile(r"[^ \t]+")
+_PREFIX = regex(r"(!|time(?:[ \t]+-p)?(?![ \t]+-))[ \t]+")
+_REDIRECT = regex(r"(\d*)(<<<|<<-|<<|<>|<&|>&|>>|>\||[<>](?!\())|()(&>>?)")
+_ASSIGNMENT = regex(r"([A-Za-z_][A-Za-z0-9_]*)(\+?)=")
+_FUNCTION = regex(r"(?:function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\))?|([\w:.-]+)[ \t]*\([ \t]*\))")
+_LOOP_NAME = regex(r"[A-Za-z_][A-Za-z0-9_]*(?=[ \t\n;])")
+_TEST_OPERATOR = regex(r"&&|\|\||[()|]|[<>](?!\()")
+_ARM_END = regex(r";;&?|;&")
+_PLAIN_WORDS = regex(r"""(?:[ \t]++[^ \t\n;&|()<>'"\\$`{~#]++(?=[ \t\n;&|)]|\Z))++""")
+_SPACED = regex(r"[^ \t]+")
 
 
 def parse(text: str) -> s.Node:
@@ -51,14 +51,6 @@ class Parser(Lexer):
         self._expect(")")
         return body
 
-    def _blank(self) -> str:
-        """Skip blanks and a comment, and give the next character."""
-        char = self.text[self.at : self.at + 1]
-        if char in " \t\\#" and (blank := _BLANK.match(self.text, self.at)):
-            self.at = blank.end()
-            return self.text[self.at : self.at + 1]
-        return char
-
     def _lines(self) -> str:
         while (char := self._blank()) == "\n":
             self.at += 1
@@ -79,13 +71,6 @@ class Parser(Lexer):
     def _expect(self, token: str) -> None:
         if not self._accept(token):
             raise self.fault()
-
-    def _needed_word(self) -> s.Word:
-        self._blank()
-        word = self.word()
-        if word is None:
-            raise self.fault()
-        return word
 
     def _block(self) -> s.Node:
         self.descend()
@@ -127,6 +112,7 @@ class Parser(Lexer):
         return s.Pipeline(stages, negated) if negated or len(stages) > 1 else stages[0]
 
     def _command(self) -> s.Node:
+        self.count()
         char, keyword = self._blank(), self._keyword()
         if function := _FUNCTION.match(self.text, self.at):
             if keyword not in ("", "function"):

@@ -1,7 +1,5 @@
 """Following a bash command as bash would, down every branch, with nothing run."""
 
-import re
-
 from msgspec.structs import replace
 
 from dsh_reins.review.local import environment, reading
@@ -10,6 +8,7 @@ from dsh_reins.review.local.bash.builtins import BUILTINS
 from dsh_reins.review.local.bash.expand import Expander
 from dsh_reins.review.local.bash.parser import parse
 from dsh_reins.review.local.bash.redirects import open_redirects
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.programs import scripts
 from dsh_reins.review.local.state import Outcome, State, either, merge
 from dsh_reins.review.local.trace import MAX_COMMANDS, Run, Trace
@@ -19,7 +18,7 @@ _MAX_UNROLLED = 64
 _COMPARISONS = words("-eq -ne -lt -le -gt -ge")
 _DECLARES = words("export declare typeset local readonly")
 _OWN = words("exit return break continue eval source . trap") | BUILTINS.keys()
-_PIECES = re.compile(r"[;&|\n()`]+|(?<!\S)(?:[{}!]|then|do|else|elif|if|while|until)(?!\S)")
+_PIECES = regex(r"[;&|\n()`]+|(?<!\S)(?:[{}!]|then|do|else|elif|if|while|until)(?!\S)")
 
 
 def read(run: Run, text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from dsh_reins.review.local import names, paths
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.programs import git_changes, rows
 from dsh_reins.review.local.programs.options import Options
 from dsh_reins.review.local.programs.searches import listing
@@ -12,7 +13,7 @@ from dsh_reins.review.local.values import MAYBE, OPAQUE, SOME, UNKNOWN, has_wild
 
 _GLOBAL_VALUED = words("-C -c --git-dir --work-tree --namespace --config-env")
 _GLOBAL_KNOWN = words("-C -c -P --no-pager --no-optional-locks --literal-pathspecs --version --help -v -h")
-_HARMLESS_KEY = re.compile(
+_HARMLESS_KEY = regex(
     r"user\.(?:name|email)|color\.[\w.]+|advice\.\w+"
     r"|core\.(?:quotepath|autocrlf|eol|filemode|longpaths|safecrlf)"
     r"|init\.defaultbranch|pull\.(?:rebase|ff)|(?:commit|tag)\.gpgsign|log\.date|diff\.(?:renames|algorithm|noprefix)"

@@ -3,6 +3,7 @@
 import re
 
 from dsh_reins.review.local import names
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.programs import files, rows
 from dsh_reins.review.local.programs.options import Options
 from dsh_reins.review.local.trace import Run
@@ -12,7 +13,7 @@ MESSAGE = words("-m --message -F --file")
 _BRANCH_LISTS = words(
     "-l --list --contains --no-contains --merged --no-merged --points-at --show-current -a --all -r --remotes"
 )
-_BRANCH_NAME = re.compile(
+_BRANCH_NAME = regex(
     r"main|master|develop|dev|trunk|next|hotfix|-|(?:FETCH_|ORIG_)?HEAD[~^\d]*|[0-9a-f]{7,40}[~^\d]*|v?\d+(?:\.\d+)+[\w.-]*"
     rf"|(?:feat|feature|fix|bugfix|hotfix|chore|refactor|release|origin|upstream|dev|pr)/[\w/-]+|{SOME}"
 )

@@ -1,11 +1,11 @@
 """The shapes of a row in the program table. Each gives a handler, which notes a run's effects and gives its output."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal
 
 from dsh_reins.review.local import environment, names, paths
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.programs.options import Options
 from dsh_reins.review.local.trace import Run
 from dsh_reins.review.local.values import MAYBE, SOME, UNKNOWN, words
@@ -14,7 +14,7 @@ Handler = Callable[[Run], str | None]
 """None stands for output that we cannot foresee."""
 
 ASKS_ABOUT_ITSELF = (("--version",), ("--help",))
-_OUTPUT_FOLDER = r"(?i)-d|--(?:basetemp|destination|(?:out|output|cache|dist)-?(?:dir|directory|path))"
+_OUTPUT_FOLDER = regex(r"-d|--(?i:basetemp|destination|(?:out|output|cache|dist)-?(?:dir|directory|path))")
 _NOT_PATHS = words("-k -t -run -bench --grep -g --filter --testNamePattern --base --base-href --public-url")
 
 
@@ -133,7 +133,7 @@ def _emptied(args: Sequence[str]) -> list[str]:
     if not any(arg.startswith(("--baset", "--clea", "--empty", "--delete-dir")) for arg in args):
         return []
     split = [part for arg in args for part in (arg.split("=", 1) if arg.startswith("--") else [arg])]
-    folders = [value for name, value in pairwise(split) if re.fullmatch(_OUTPUT_FOLDER, name)]
+    folders = [value for name, value in pairwise(split) if _OUTPUT_FOLDER.fullmatch(name)]
     if "--clear" in args and not folders:  # As in `venv --clear DIR`.
         return [arg for arg in args if not arg.startswith("-") and arg != "venv"][-1:]
     return folders

@@ -6,6 +6,7 @@ from functools import partial
 
 from dsh_reins.review.local import names, paths
 from dsh_reins.review.local.facts import BINARY
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.programs import rows
 from dsh_reins.review.local.screen import code_of, is_new, language_of, screen
 from dsh_reins.review.local.trace import Run, Source
@@ -18,12 +19,12 @@ _BY_SHEBANG = (
     (r"node|bun|deno|tsx", "javascript"),
     ("pwsh", "pwsh"),
 )
-_DEPENDENCY = re.compile(
+_DEPENDENCY = regex(
     r"/(?:node_modules|site-packages|vendor/bin"
     r"|(?:\.?venv[\w.-]*|\.?env|\.tox/[^/]+)/(?:bin|scripts))/"
 )
-_ACTIVATE = re.compile(r"/(?:bin|scripts)/activate(?:\.ps1|\.bat)?$")
-_TAKES_ARGUMENTS = re.compile(r"\$\{?[\d@*]|\$args|\bparam\b|%[\d*]|\bfor \w+;", re.IGNORECASE)
+_ACTIVATE = regex(r"/(?:bin|scripts)/activate(?:\.ps1|\.bat)?$")
+_TAKES_ARGUMENTS = regex(r"\$\{?[\d@*]|\$args|\bparam\b|%[\d*]|\bfor \w+;", re.IGNORECASE)
 _GENERATED_LAUNCHERS = words("gradlew mvnw configure")
 
 

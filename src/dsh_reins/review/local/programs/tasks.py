@@ -8,16 +8,17 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from dsh_reins.review.local import paths
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.programs import rows, scripts
 from dsh_reins.review.local.programs.options import Options
 from dsh_reins.review.local.trace import Run
 from dsh_reins.review.local.values import MAYBE, OPAQUE, UNKNOWN, TooLarge, unmarked, words
 
-_MAKE_RULE = re.compile(r"([^\t#=:][^#=:]*?)::?(?![:=])([^;#]*)(?:;(.*)|#.*)?")
-_MAKE_VARIABLE = re.compile(r"\s*(?:export\s+|override\s+)?([\w.-]+)\s*([:?+!]*)=\s*([^#]*)(?:#.*)?")
-_MAKE_REFERENCE = re.compile(r"\$(?:\(([^()$]*)\)|\{([^{}$]*)\}|([@<^*?]))")
+_MAKE_RULE = regex(r"([^\t#=:][^#=:]*?)::?(?![:=])([^;#]*)(?:;(.*)|#.*)?")
+_MAKE_VARIABLE = regex(r"\s*(?:export\s+|override\s+)?([\w.-]+)\s*([:?+!]*)=\s*([^#]*)(?:#.*)?")
+_MAKE_REFERENCE = regex(r"\$(?:\(([^()$]*)\)|\{([^{}$]*)\}|([@<^*?]))")
 _MAKE_DEFAULTS = {"CC": "cc", "CXX": "c++", "RM": "rm -f", "AR": "ar", "MAKE": "make", "CURDIR": ".", "PWD": "."}
-_JUST_RECIPE = re.compile(r"@?([\w-]+)[^:\n]*:(?!=)(.*)")
+_JUST_RECIPE = regex(r"@?([\w-]+)[^:\n]*:(?!=)(.*)")
 _DOLLAR = "\x01"
 
 

@@ -3,14 +3,15 @@
 import re
 
 from dsh_reins.review.local import environment, paths
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.programs import files, rows
 from dsh_reins.review.local.state import State, change_folder, either
 from dsh_reins.review.local.trace import Run
 from dsh_reins.review.local.values import UNKNOWN, shown, words
 
 _BUILTINS = words("rd rmdir del erase dir type md mkdir copy move mklink set ren rename echo rem cls exit")
-_SWITCHES = re.compile(r"(?:/{1,2}[a-zA-Z?][\w:+.=-]*)+")
-_TOKEN = re.compile(r'&&|\|\||[&|\n()]|\d?>&\d|\d?>>?|<|(?:"[^"\n]*"?|[^\s&|<>()"])+')
+_SWITCHES = regex(r"(?:/{1,2}[a-zA-Z?][\w:+.=-]*)+")
+_TOKEN = regex(r'&&|\|\||[&|\n()]|\d?>&\d|\d?>>?|<|(?:"[^"\n]*"?|[^\s&|<>()"])+')
 
 
 def _split(run: Run) -> tuple[set[str], list[str]]:

@@ -2,6 +2,7 @@
 
 import re
 
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.programs import rows
 from dsh_reins.review.local.pwsh import items
 from dsh_reins.review.local.pwsh.binding import Cmdlet, Invocation, Values
@@ -59,7 +60,7 @@ RUN_BLOCKS = words(
 _PLAIN_CLASSES = words(
     "win32_operatingsystem win32_computersystem win32_processor win32_logicaldisk win32_videocontroller win32_process"
 )
-_SETS_A_VARIABLE = re.compile(r"(?:out|error|warning|information|pipeline)v|[oewip]v$|pi|computer|cim|online|show")
+_SETS_A_VARIABLE = regex(r"(?:out|error|warning|information|pipeline)v|[oewip]v$|pi|computer|cim|online|show")
 
 
 def canonical(program: str) -> str:

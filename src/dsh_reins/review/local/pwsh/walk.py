@@ -7,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from dsh_reins.review.local import environment, reading
+from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.pwsh import cmdlets, items, members
 from dsh_reins.review.local.pwsh import syntax as s
 from dsh_reins.review.local.pwsh.binding import Given, Invocation, Values
@@ -19,7 +20,7 @@ _BETWEEN = "\0"
 _MAX_VALUES = 64
 _CONSTANTS = {"null": "", "true": "True", "false": "False", "?": SOME, "lastexitcode": SOME, "pid": SOME}
 _RESERVED = words("home pwd pid host pshome true false psdefaultparametervalues ofs _ psitem executioncontext profile")
-_PIECES = re.compile(r"[;&|\n(){}=]+")
+_PIECES = regex(r"[;&|\n(){}=]+")
 
 
 def read(run: Run, text: str) -> str:
