@@ -1,6 +1,7 @@
 """The desktop app owns the profile `desktop` for as long as it runs."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from dsh_reins.errors import Refused
@@ -18,8 +19,10 @@ def require_closed(folder: Path) -> None:
         return
     import psutil
 
-    for process in psutil.process_iter(["cmdline"]):
-        argv = process.info["cmdline"] or ()
+    for process in psutil.process_iter():
+        argv = []
+        with suppress(psutil.Error, OSError, SystemError):  # psutil raises the last on macOS, for a protected process.
+            argv = process.cmdline()
         if any("dsh-desktop-host" in word for word in argv) and any(_names(word, folder) for word in argv):
             raise Refused("setup.desktop_open", pid=process.pid)
 

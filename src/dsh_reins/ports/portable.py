@@ -1,9 +1,11 @@
 """macOS and Windows, through psutil. It runs on Linux too."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import psutil
 
@@ -11,6 +13,9 @@ from dsh_reins.ports.system import MARKER, Endpoint, Process, Scan
 
 _FACTS = ("ppid", "create_time", "name", "exe", "cmdline", "cwd", "username", "environ", "status")
 _NETSTAT = ("/usr/sbin/netstat", "-an", "-p", "tcp")
+# psutil lets a failed system call through as one of the last three, on a process that is protected or just ending.
+_UNREADABLE = (psutil.Error, OSError, RuntimeError, SystemError)
+_PADDED_IPV4 = re.compile(r"^::(?=\d+\.)")
 
 
 class Portable:
@@ -20,6 +25,7 @@ class Portable:
 
     def __init__(self) -> None:
         self._user = psutil.Process().username()
+        self._born = psutil.Process().create_time()
 
     def pids(self) -> set[int]:
         return set(psutil.pids())
@@ -32,19 +38,17 @@ class Portable:
         return Scan({endpoint: tuple(sorted(pids - {0})) for endpoint, pids in holders.items()}, alive)
 
     def process(self, pid: int) -> Process | None:
-        try:
-            facts = psutil.Process(pid).as_dict(_FACTS)
-        except (psutil.Error, OSError):
+        facts = _facts(pid)
+        if not facts or facts["status"] == psutil.STATUS_ZOMBIE:
             return None
-        if facts["status"] == psutil.STATUS_ZOMBIE:
-            return None
+        started = round(facts["create_time"] - self._shift(), 6) if facts["create_time"] else 0
         exe = _text(facts["exe"])
         return Process(
             pid=pid,
             parent=facts["ppid"] or 0,
             leader=_leader(pid),
-            started=facts["create_time"] or 0,
-            birth=facts["create_time"] or 0,
+            started=started,
+            birth=started,
             name=_text(facts["name"]),
             exe=exe,
             argv=tuple(map(_text, facts["cmdline"] or ())),
@@ -57,9 +61,35 @@ class Portable:
     def drift(self, booted: float) -> float:
         return 0  # These systems note the time of day when a process starts.
 
+    def _shift(self) -> int:
+        """On macOS, psutil adds each step of the clock since its import to every start time, ours included."""
+        return round(psutil.Process().create_time() - self._born) if psutil.MACOS else 0
+
+
+def _facts(pid: int) -> dict[str, Any] | None:
+    """None once it has ended. One fact that cannot be read must not make a running process look ended."""
+    facts: dict[str, Any] = dict.fromkeys(_FACTS)
+    try:
+        process = psutil.Process(pid)
+    except _UNREADABLE:
+        return None
+    with process.oneshot():
+        for name in _FACTS:
+            try:
+                facts[name] = getattr(process, name)()
+            except psutil.NoSuchProcess:
+                return None
+            except _UNREADABLE:
+                continue
+    return facts
+
 
 def _table() -> Iterator[tuple[Endpoint, int]]:
-    for connection in psutil.net_connections("tcp"):
+    try:
+        connections = psutil.net_connections("tcp")
+    except (psutil.Error, RuntimeError) as error:
+        raise OSError(str(error)) from error
+    for connection in connections:
         if connection.status == psutil.CONN_LISTEN and connection.laddr:
             yield Endpoint(connection.laddr.port, connection.laddr.ip), connection.pid or 0
 
@@ -67,10 +97,11 @@ def _table() -> Iterator[tuple[Endpoint, int]]:
 def _by_process(pids: set[int]) -> Iterator[tuple[Endpoint, int]]:
     """The system-wide table needs root on macOS, and gives one PID for a shared socket."""
     for pid in pids:
-        with suppress(psutil.Error, OSError):
+        with suppress(*_UNREADABLE):
             for connection in psutil.Process(pid).net_connections("tcp"):
                 if connection.status == psutil.CONN_LISTEN and connection.laddr:
-                    yield Endpoint(connection.laddr.port, connection.laddr.ip), pid
+                    # On macOS an IPv6 socket that is bound to 127.0.0.1, as Java's are, reads `::127.0.0.1`.
+                    yield Endpoint(connection.laddr.port, _PADDED_IPV4.sub("", connection.laddr.ip)), pid
 
 
 def _unowned() -> list[Endpoint]:
