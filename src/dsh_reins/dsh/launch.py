@@ -65,7 +65,7 @@ class DshProcess:
         self._settled = threading.Event()
         self._exited = threading.Event()
         self._process = subprocess.Popen(
-            [*runtime.argv, *args],
+            runtime.command(args),
             env=env,
             cwd=cwd,
             stdin=subprocess.DEVNULL,

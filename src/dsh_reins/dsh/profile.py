@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dsh_reins.errors import BadInput, Refused
-from dsh_reins.files import write_atomic
+from dsh_reins.files import patiently, write_atomic
 
 PATCH = "cordis.patch.yml"
 MAX_BYTES = 1 << 20
@@ -120,12 +120,16 @@ def writer_lock(folder: Path, wait: float = LOCK_WAIT) -> Iterator[None]:
     try:
         yield
     finally:
-        lock.unlink(missing_ok=True)
+        _release(lock)
+
+
+def _release(path: Path) -> None:
+    patiently(lambda: path.unlink(missing_ok=True))  # A contender may be reading it.
 
 
 def _claim(path: Path) -> bool:
     try:
-        handle = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        handle = patiently(lambda: os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
     except FileExistsError:
         return False
     try:
@@ -162,7 +166,7 @@ def _take_over(lock: Path) -> bool:
         return False
     try:
         if gone := _abandoned(lock) == record:
-            lock.unlink(missing_ok=True)
+            _release(lock)
         return gone
     finally:
-        claim.unlink(missing_ok=True)
+        _release(claim)

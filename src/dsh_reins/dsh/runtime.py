@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -22,6 +23,13 @@ class Runtime:
         if version:
             self.version = version
 
+    def command(self, args: Sequence[str]) -> list[str] | str:
+        """For `subprocess`. npm's `dsh.cmd` runs through cmd.exe, which would cut an unquoted path at `&` or `,`."""
+        words = [*self.argv, *args]
+        if not self.argv[0].lower().endswith((".cmd", ".bat")):
+            return words
+        return " ".join('"' + re.sub(r'(\\*)("|$)', r"\1\1\2\2", word) + '"' for word in words)
+
     @cached_property
     def version(self) -> str:
         """As DSH spells it: `0.2.1-rc.2`. Asking costs a start of Node, so it waits until someone needs it."""
@@ -29,7 +37,7 @@ class Runtime:
         env = {"DSH_HOME": os.devnull, **os.environ}
         try:
             done = subprocess.run(
-                [*self.argv, "--version"], env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=60
+                self.command(["--version"]), env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=60
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise Refused("setup.no_version", path=self.argv[0], error=error) from error

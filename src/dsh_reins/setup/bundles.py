@@ -1,11 +1,14 @@
 """The two packages that Reins puts in a profile, and their copies there."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from dsh_reins.files import is_link, patiently
 
 SOURCE = Path(__file__).parent.parent / "bundle"
 MANIFEST = "host/manifest.json"
@@ -77,7 +80,7 @@ def place(bundle: Bundle, files: Files, profile: Path) -> None:
             (fresh / name).write_bytes(data)
         copy.parent.mkdir(exist_ok=True)
         _retire(copy, profile)
-        shutil.move(fresh, copy)
+        _move(fresh, copy)
 
 
 def remove_all(profile: Path) -> None:
@@ -93,12 +96,21 @@ def _retire(copy: Path, profile: Path) -> None:
     old = profile / OWN_FOLDER / "outgoing"
     _delete(old)
     if os.path.lexists(copy):
-        shutil.move(copy, old)
+        _move(copy, old)
         _delete(old)
 
 
+def _move(source: Path, target: Path) -> None:
+    """Copying, which an interruption would leave half done, is only for a `node_modules` on another disk."""
+    try:
+        patiently(lambda: source.rename(target))
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        shutil.move(source, target)
+
+
 def _delete(path: Path) -> None:
-    if path.is_symlink() or path.is_file():
-        path.unlink()
-    elif path.exists():
-        shutil.rmtree(path)
+    if os.path.lexists(path):
+        is_folder = path.is_dir() and not is_link(path.lstat())
+        patiently(lambda: shutil.rmtree(path) if is_folder else path.unlink())

@@ -76,7 +76,7 @@ def create_profile(home: Home, folder: Path, runtime: Runtime | None) -> None:
     private_dir(home.path)
     try:
         said = subprocess.run(
-            [*runtime.argv, "--profile", folder.name, "--dump-config"],
+            runtime.command(["--profile", folder.name, "--dump-config"]),
             env={**os.environ, "DSH_HOME": str(home.path)},
             stdin=subprocess.DEVNULL,
             capture_output=True,

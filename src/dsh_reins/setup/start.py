@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Protocol
 
-from dsh_reins.dsh.launch import DshProcess
+from dsh_reins.dsh.launch import GRACE, DshProcess
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text
 
@@ -91,9 +91,9 @@ def _running(launch: Callable[[], DshProcess]) -> Iterator[DshProcess]:
     try:
         yield dsh
     except Stop as stop:
-        # Ctrl-C in a terminal has reached DSH too, and a second signal would cut its shutdown short.
+        # Ctrl-C in a terminal has reached DSH too, and a second signal (on Windows, a kill) would cut it short.
         if stop.number == signal.SIGINT and sys.stdin and sys.stdin.isatty():
-            dsh.wait(SETTLE)
+            dsh.wait(GRACE)
         raise
     finally:
         dsh.stop(spare_children=True)
