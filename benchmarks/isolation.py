@@ -48,7 +48,7 @@ def _isolation(stage: Stage, quick: bool) -> Iterator[Figure]:
         package.bundles.remove("dsh-reins")  # Review costs both the same.
     isolate = command([REINS, "plugins", "isolate", "outside", "--yes"], stage.env)
     yield Figure("`reins plugins isolate`", median_ms(isolate, 1) / 1000, "s")
-    assert rows.isolated(profile) == ["outside"]
+    assert rows.isolated(profile) == {"outside": True}
     with stage.web() as web:
         for size, label, runs in ((100, "100 B", 300), (1 << 20, "1 MiB", 20)):
             inside, outside = (_timed(web, tool=name, size=size, runs=runs) for name in ("inside", "outside"))

@@ -50,6 +50,7 @@ TREE = {"$ref": "#/$defs/n", "$defs": {"n": record(name=TEXT, kids=many({"$ref":
         (record(cwd=TEXT), {"cwd": "/"}, []),
         (record(cwd=TEXT), {"cdw": "/"}, [("dropped", "r.cdw")]),
         (record(), {"x": 1}, [("dropped", "r.x")]),
+        (record(), {"\ud83d": 1}, [("dropped", "r.\\ud83d")]),
         (record("cwd", cwd=TEXT), {}, [("missing", "r.cwd")]),
         (record(n=NUMBER), {"n": True}, [("invalid", "r.n")]),
         (record(n={"type": "integer"}), {"n": 2.0}, []),

@@ -86,13 +86,18 @@ def compare(given: Contract | list[Sample], host: Contract, only: Sequence[str] 
 
 def _break(method: str, fault: Fault, numbers: list[int], host: Contract, guess: bool) -> Break:
     """It names fields and never their values, which may be secrets."""
-    field = excerpt(".".join(fault.keys).replace(".[]", "[]"), _NAME_CHARS)
+    field = _shown(".".join(fault.keys).replace(".[]", "[]"))
     cause = Text(f"drift.{fault.kind}", field=field, expected=fault.expected)
     if guess and (likely := _likely(method, fault, host)):
         cause = Text("drift.perhaps", cause=cause, name=likely)
     elif fault.kind == "dropped" and fault.expected:
         cause = Text("drift.known", cause=cause, names=fault.expected)
-    return Break(excerpt(method, _NAME_CHARS), fault.kind, field, cause, tuple(numbers))
+    return Break(_shown(method), fault.kind, field, cause, tuple(numbers))
+
+
+def _shown(name: str) -> str:
+    """JSON can spell half a surrogate pair, which UTF-8 cannot."""
+    return excerpt(name, _NAME_CHARS).encode(errors="backslashreplace").decode()
 
 
 def _likely(method: str, fault: Fault, host: Contract) -> str | None:
