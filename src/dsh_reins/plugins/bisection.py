@@ -11,7 +11,7 @@ from dsh_reins.dsh.profile import read_package
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
 from dsh_reins.plugins import judge, layout
-from dsh_reins.plugins.findings import Fault, fault
+from dsh_reins.plugins.findings import Fault, fault, mentions
 from dsh_reins.plugins.layout import MODULES
 from dsh_reins.plugins.mend import Damage
 from dsh_reins.plugins.search import smallest_failing
@@ -162,6 +162,6 @@ def _suspect(parts: Sequence[Part], target: Fault) -> Part | None:
     """The part that the error points at. It is only tried first: errors often name a victim."""
     for evidence in (target.suspect, target.file or "", target.subject, target.error):
         for part in parts:
-            if re.search(rf"(?<![\w-]){re.escape(part.name)}(?![\w-])", evidence.replace("\\", "/")):
+            if mentions(evidence, part.name):
                 return part
     return None

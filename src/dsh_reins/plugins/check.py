@@ -10,7 +10,7 @@ from dsh_reins.dsh.profile import read_package
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
 from dsh_reins.plugins import conflicts, judge, layout, manifest
-from dsh_reins.plugins.findings import STAGES, Fault, Report, Stage, StageResult, fault
+from dsh_reins.plugins.findings import STAGES, Fault, Report, Stage, StageResult, fault, mentions
 from dsh_reins.plugins.layout import MODULES, OFFICIAL
 from dsh_reins.plugins.manifest import PatchRow
 from dsh_reins.plugins.source.candidate import Candidate
@@ -131,7 +131,8 @@ class Check:
             return replace(found, file=found.file.replace("\\", "/").removeprefix(own))
         named = [change for change in changes if found.subject.startswith(f"{change[0].id} (")]
         vague = found.code in ("refused", "row-pending", "turn-session", "page-failed", "page-hang", "page-blank")
-        if not named and vague and self.candidate.name not in found.subject + found.error:
+        own_failure = f"{found.subject} {found.error.partition('Plugins waiting')[0]}"  # Any row may be left waiting.
+        if not named and vague and not mentions(own_failure, self.candidate.name):
             named = changes
         for row, what in named[:1]:
             cause = Text("plugins.after_patch", what=what, cause=found.cause)

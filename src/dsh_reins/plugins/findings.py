@@ -83,6 +83,11 @@ def place_in(error: str) -> tuple[str | None, int | None]:
     return None, None
 
 
+def mentions(text: str, name: str) -> bool:
+    """As a whole name, not as a part of a longer one."""
+    return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text.replace("\\", "/")))
+
+
 def headline(error: str) -> str:
     """The message, without the source line that Node prints before it or the stack after it."""
     lines = [line.strip() for line in error.splitlines()]
