@@ -39,6 +39,7 @@ class Ledger:
         """Each rule that no longer holds, with the turn that ended it."""
         self._standing: dict[Quote, Earlier] = {}
         self._limits: list[Quote] = []
+        self._unproven: list[Quote] = []
         self._fresh: int | None = None
 
     @property
@@ -49,6 +50,7 @@ class Ledger:
         """Take in the next message. `proposed` is what the model pass quoted from it."""
         self._end_limits(reading)
         quotes = [Quote(self.turns, found.start, found.end, found.scope) for found in reading.rules]
+        self._unproven = [quote for quote, found in zip(quotes, reading.rules, strict=True) if not found.proven]
         for found in proposed:
             if not any(quote.overlaps(self.turns, found.start, found.end) for quote in quotes):
                 quotes.append(Quote(self.turns, found.start, found.end, found.scope, by_model=True))
@@ -72,7 +74,8 @@ class Ledger:
                 self.ended.append((quote, turn))
 
     def _end_limits(self, reading: Reading) -> None:
-        over = {"task": reading.finishes or not reading.resumes, "period": reading.finishes}
+        over = {"task": reading.finishes or not reading.resumes, "period": reading.finishes or reading.reports}
+        self.end(self._unproven if reading.reports else (), self.turns)
         self.end([quote for quote in self._limits if over[quote.scope]], self.turns)
         self._limits = [quote for quote in self._limits[-MAX_COMPARED:] if not over[quote.scope]]
 

@@ -21,7 +21,7 @@ _SENTENCE_END = re.compile(
 )
 _CLAUSE_END = re.compile(
     r"[，：]|,(?!\d)|:(?=\s|$|[^\x00-\x7f])|\s[-–]{1,2}\s|—+|(?<=[一-鿿])\s+(?=[一-鿿])|(?<=[一-鿿])(?=另外|顺便)"
-    r"|\s(?=(?:but|so|because|btw|and (?:also|then|now|please|pls|never|always|don'?t|do not|from now on"
+    r"|\s(?=(?:but|so|because|btw|and (?:also|then|now|please|pls|never|always|don'?t|do not|from (?:now|here) on"
     r"|going forward|in (?:general|future|the future)|for this|remember|can you))\s)"
     r"|\s(?=and \w+ [^,]{1,60}(?<!from)(?<!for) now$)",
     re.IGNORECASE,
@@ -30,6 +30,11 @@ BULLET = re.compile(
     r"\s*(?:[-*+]\s+(?:\[[ x]\]\s+)?|[•·]\s*|\(?\d{1,2}[.)]\s+|[（(]?[\d一二三四五六七八九十]{1,2}[、）.](?!\d)\s*)"
 )
 _JOINER = re.compile(r"(?<=\w)[-/.\\]+(?=\w)|/", re.ASCII)
+# After an event, 以后 is "after", and not "from now on".
+_AFTER = re.compile(
+    r"(?:(?<=升级|登录|保存|重启|更新|注销|刷新|点击|打开|改名|安装|启动|上线)|(?<=[完了好点])"
+    r"|(?<=周[一二三四五六日末]))以后"
+)
 _SHORTHAND = {
     **dict.fromkeys(("allways", "alway", "alwys", "alwasy", "alwyas"), "always"),
     **dict.fromkeys(("nevr", "nver", "neva", "nevre"), "never"),
@@ -52,6 +57,7 @@ class Clause(Struct, frozen=True):
 def plain(text: str) -> str:
     """Text as the signs see it."""
     text = _JOINER.sub("_", re.sub(r"['’*#~]|[\U0001f000-\U0001faff☀-➿\ufeff\ufe0f]", "", text.lower()))
+    text = _AFTER.sub("之后", text)
     return " ".join(_SHORTHAND.get(word, word) for word in re.sub(r"_+", "_", text).split())
 
 

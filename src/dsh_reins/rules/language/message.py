@@ -11,7 +11,7 @@ from dsh_reins.rules.language.prose import own_lines
 from dsh_reins.rules.language.roles import RULES, Role
 from dsh_reins.rules.language.scope import Scope, Setting
 from dsh_reins.rules.language.sentence import Found, is_single, roles_in, rules_in
-from dsh_reins.rules.language.signs import SIGNS
+from dsh_reins.rules.language.signs import ENDINGS, SIGNS, Sign
 
 DONE_WITH = re.compile(r"([^写改做弄搞看说])(?:完了|完成|完毕|结束)")
 """Names the activity that has ended."""
@@ -33,7 +33,11 @@ class Reading(Struct, frozen=True):
     remarks: tuple[Remark, ...]
     changes: bool
     rethinks: bool
+    reacts: bool
+    """It opens with a comment, as an answer to the message before does, and not with thanks or a new subject."""
     finishes: bool
+    reports: bool
+    """It opens by saying that something has come about."""
     resumes: bool
     ends_on_order: bool
 
@@ -61,18 +65,29 @@ def read(text: str) -> Reading:
     parsed = parse(text)
     said = [(c, r) for s in parsed for c, r in zip(s.clauses, s.roles, strict=True) if r is not Role.HEARSAY]
 
-    def says(sign: re.Pattern[str]) -> bool:
+    def says(sign: Sign) -> bool:
         return any(sign.search(clause.whole) for clause, role in said if role is not Role.QUESTION)
 
     return Reading(
         rules=tuple(_rules(parsed)),
         remarks=tuple(_remarks(text, said)),
-        changes=says(SIGNS.change),
-        rethinks=says(SIGNS.rethink),
-        finishes=says(SIGNS.finished),
-        resumes=not said or bool(SIGNS.resumed.match(" ".join(clause.whole for clause, _ in said[:3]))),
+        changes=says(ENDINGS.change),
+        rethinks=says(ENDINGS.rethink),
+        reacts=len(said) > 1 and _is_comment(*said[0]) and not says(SIGNS.shift),
+        finishes=says(ENDINGS.finished),
+        reports=bool(said) and _is_report(*said[0]),
+        resumes=not said or bool(ENDINGS.resumed.match(" ".join(clause.whole for clause, _ in said[:3]))),
         ends_on_order=bool(said) and said[-1][1] is Role.ORDER,
     )
+
+
+def _is_report(clause: Clause, role: Role) -> bool:
+    tells = role in (Role.OTHER, Role.ORDER) and _kind(clause, role) not in ("permit", "waive")
+    return tells and bool(ENDINGS.reports.search(clause.core))
+
+
+def _is_comment(clause: Clause, role: Role) -> bool:
+    return role in (Role.OTHER, Role.FAULT, Role.LIFT) and bool(clause.core) and not ENDINGS.assents.search(clause.core)
 
 
 def _rules(parsed: list[Sentence]) -> Iterator[Found]:
@@ -101,44 +116,53 @@ def _rules(parsed: list[Sentence]) -> Iterator[Found]:
 
 def _among_rules(parsed: list[Sentence], i: int) -> bool:
     """A list is of one kind: an item that says nothing of itself is like those beside it."""
-    beside = {role for other in parsed[max(0, i - 4) : i + 5] if other.item for role in other.roles}
-    return bool(beside & set(RULES)) and not beside & {Role.ORDER, Role.FAULT}
+    beside = [other.roles for other in (*parsed[max(0, i - 4) : i], *parsed[i + 1 : i + 5]) if other.item]
+    return bool(beside) and all(set(roles) & set(RULES) and Role.ORDER not in roles for roles in beside)
 
 
 def _list_scope(intro: Sentence) -> Scope:
     """How long the items under this sentence hold."""
-    if any(SIGNS.for_task.search(clause.core) or SIGNS.spec_list.search(clause.core) for clause in intro.clauses):
+    if any(ENDINGS.for_task.search(clause.core) or ENDINGS.spec_list.search(clause.core) for clause in intro.clauses):
         return "task"
-    return "period" if any(SIGNS.for_period.search(clause.core) for clause in intro.clauses) else "always"
+    return "period" if any(ENDINGS.for_period.search(clause.core) for clause in intro.clauses) else "always"
 
 
 def _remarks(text: str, said: Sequence[tuple[Clause, Role]]) -> Iterator[Remark]:
     for i, (clause, role) in enumerate(said):
         near = said[max(0, i - 2) : i + 3]
-        if i and SIGNS.discard.search(clause.core) and SIGNS.rule_word.search(said[i - 1][0].core):
-            clause, role = said[i - 1][0], Role.LIFT
-        if role is Role.QUESTION or SIGNS.reaffirm.search(clause.core) or not (kind := _kind(clause, role)):
+        if role is not Role.LIFT and _is_dismissed(said[i : i + 2]):
+            role = Role.LIFT
+        if role is Role.QUESTION or ENDINGS.reaffirm.search(clause.core) or not (kind := _kind(clause, role)):
             continue
-        if kind != "change" and any(SIGNS.once.search(other.core) for other, _ in said[max(0, i - 1) : i + 2]):
+        if kind != "change" and any(ENDINGS.once.search(other.core) for other, _ in said[max(0, i - 1) : i + 2]):
             continue
         around = (
             c
             for c, r in near
-            if (r not in (Role.ORDER, *RULES) or SIGNS.waive.search(c.core)) and not SIGNS.reaffirm.search(c.core)
+            if (r not in (Role.ORDER, *RULES) or ENDINGS.waive.search(c.core)) and not ENDINGS.reaffirm.search(c.core)
         )
         yield Remark(kind, clause, " ".join(text[c.start : c.end] for c in around))
 
 
+def _is_dismissed(said: Sequence[tuple[Clause, Role]]) -> bool:
+    """The first clause speaks of a rule, and it or the next throws that away, in whatever words."""
+    if said[0][1] in (Role.QUESTION, Role.LASTING, Role.BAN) or not ENDINGS.names_rule.search(said[0][0].core):
+        return False
+    # The next clause must be too short to have an object of its own.
+    cores = [said[0][0].core, *(c.core for c, _ in said[1:] if len(c.core) <= (18 if c.core.isascii() else 6))]
+    return any(map(ENDINGS.dismisses.search, cores)) and not any(map(ENDINGS.reproaches.search, cores))
+
+
 def _kind(clause: Clause, role: Role) -> Kind | None:
     if role is Role.LIFT:
-        return "retract" if SIGNS.retract.search(clause.core) else "lift"
-    if role not in RULES and SIGNS.obsolete.search(clause.core) and not SIGNS.waive.search(clause.core):
+        return "retract" if ENDINGS.retract.search(clause.core) else "lift"
+    if role not in RULES and ENDINGS.obsolete.search(clause.core) and not ENDINGS.waive.search(clause.core):
         return "obsolete"
-    if SIGNS.waive.search(clause.core) and not (role in RULES and "without asking" in clause.core):
+    if ENDINGS.waive.search(clause.core) and not (role in RULES and "without asking" in clause.core):
         return "waive"
-    if SIGNS.permit.search(clause.core) and role is not Role.BAN:
+    if ENDINGS.permit.search(clause.core) and role is not Role.BAN:
         return "permit"
     if role in (Role.OTHER, Role.ORDER) and DONE_WITH.search(clause.core):
         return "finish"
-    loose = role in (Role.OTHER, Role.GENERIC) or (role is Role.ORDER and SIGNS.change.search(clause.core))
+    loose = role in (Role.OTHER, Role.GENERIC) or (role is Role.ORDER and ENDINGS.change.search(clause.core))
     return "change" if loose and not is_single(clause) else None

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from dsh_reins.rules.language.clauses import BULLET, plain, sentences
-from dsh_reins.rules.language.roles import Role, role_of
-from dsh_reins.rules.language.signs import SIGNS
+from dsh_reins.rules.language.roles import RULES, Role, role_of
+from dsh_reins.rules.language.signs import ENDINGS, SIGNS, Sign
 
 MAX_PROSE = 64_000
 
@@ -16,13 +16,17 @@ _BLOCK = re.compile(
     re.MULTILINE,
 )
 _MACHINE = re.compile(
-    r"\s*(?:>|//|/\*|--\s|\$ |@@|[{}<|]|\+\+\+|\+\S|PS [A-Z]:|E {2,}|at [\w$<>.]+ ?\(|at \S+:\d|File \"|Traceback"
+    r"\s*(?:>|= |[A-Z]{1,3}\d{3,5}\b|//|/\*|--\s|\$ |@@|[{}<|]|\+\+\+|\+\S|PS [A-Z]:|E {2,}|at [\w$<>.]+ ?\(|at \S+:\d"
+    r"|File \"|Traceback"
     r"|npm (?:ERR|WARN|error|warn)|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|\[[\w :.-]{1,30}\]|[A-Z][a-z]{2} +\d+ \d\d:"
     r"|\d+:\d+\s|\S+\.\w+[:(]\d+|(?:ERROR|WARN|INFO|DEBUG|FATAL|FAIL|FAILED|PASS|TRACE)\b"
     r"|[\w.]*(?:Error|Exception|Warning)\b[^:\s]*:|(?i:error|warning|fatal|remote|hint|panic|usage|caused by|from"
     r"|subject|assistant|system)(?:\[\w+\]| \w*\d+)?:|[^\s，。：:]{0,8}(?:错误|异常|警告|失败)码? ?\w{0,8}[：:]"
-    r"|(?:发件人|主题|提示)[：:]|# ?[A-Z]{2,}\b.* [A-Z]{2,}\b)|(?:\t| {4})\s*[^\s\d*+•-]|.*(?:[{}]|\);)\s*$"
+    r"|(?:发件人|主题|提示)[：:]|#(?!#) ?(?:[A-Z]{2,}\b|.*(?:(?i:never|always|must|do not|don't)|[勿禁]|必须|务必"
+    r"|不[要得许])))"
+    r"|(?:\t| {4})\s*[^\s\d*+•-]|.*(?:[{}]|\);)\s*$"
 )
+_LABELLED = re.compile(r"\s*(?:(?i:help|detail|reason|expected|actual)|注意|原因|详情|建议|说明)[：:]")
 _RULER = re.compile(r"\s*[-=_*]{3,}\s*$")
 _COLON = re.compile(r"[：:](?=\s|[^\x00-\x7f])|：")
 
@@ -50,9 +54,12 @@ def _lines(text: str) -> Iterator[Span | None]:
     """Each line that is not blank; None for a block or a line whose form shows that it was pasted."""
     position = int(text.startswith("\ufeff"))
     for start, end in (*(block.span() for block in _BLOCK.finditer(text)), (len(text), len(text))):
+        printed = False
         for line in re.compile(r"[^\r\n]+").finditer(text, position, start):
             if line[0].strip():
-                yield None if _MACHINE.match(line[0][:2000]) else line.span()
+                goes_on = printed and _LABELLED.match(line[0])
+                printed = bool(goes_on or _MACHINE.match(line[0][:2000]))
+                yield None if printed else line.span()
         if end > start:
             yield None
         position = max(position, end)
@@ -66,7 +73,7 @@ def _unintroduced(text: str, lines: list[Span | None]) -> Iterator[Span]:
         if line is None:
             continue
         colon = _COLON.search(text, line[0], min(line[1], line[0] + 200))
-        if colon and text[colon.end() : line[1]].strip() and _introduces(text, (line[0], colon.end())):
+        if colon and text[colon.end() : line[1]].strip() and _labels(text, (line[0], colon.end())):
             yield line[0], colon.start()
             yield from _afterword(text, colon.end(), line[1])
             continue
@@ -75,7 +82,7 @@ def _unintroduced(text: str, lines: list[Span | None]) -> Iterator[Span]:
             index < len(lines)
             and (first := lines[index])
             and not _carries_on(text, line, first)
-            and (_introduces(text, line) or _captions(text, line))
+            and (_introduces(text, line) or _captions(text, line) or _frames(text, line, first, lines[-1]))
         ):
             index = _end_of_paste(text, lines, index, ruled=bool(_RULER.match(text, *first)))
 
@@ -107,6 +114,14 @@ def _introduces(text: str, line: Span) -> bool:
     return _says(SIGNS.paste, text, line) and not _announces_rules(text, line)
 
 
+def _labels(text: str, label: Span) -> bool:
+    return _introduces(text, label) or (_says(SIGNS.others, text, label) and _roles(text, label) == {Role.OTHER})
+
+
+def _roles(text: str, line: Span) -> set[Role]:
+    return {role_of(clause) for sentence in sentences(text, *line) for clause in sentence}
+
+
 def _carries_on(text: str, line: Span, following: Span) -> bool:
     """Whether the next line is plainly more of the user's own list or speech."""
     if BULLET.match(text, *line) and BULLET.match(text, *following):
@@ -120,19 +135,39 @@ def _captions(text: str, line: Span) -> bool:
     if line[1] - line[0] > 60 or BULLET.match(text, *line) or not _says(SIGNS.source, text, line):
         return False
     clauses = [clause for sentence in sentences(text, *line) for clause in sentence]
-    ends = any(match.end() == len(c.core) for c in clauses[-1:] for match in SIGNS.source.finditer(c.core))
+    core = clauses[-1].core if clauses else ""
+    ends = any(match.end() == len(core) for match in SIGNS.source.pattern_for(core).finditer(core))
     return (
-        ends
-        and role_of(clauses[-1]) not in (Role.LASTING, Role.BAN, Role.MANNER, Role.HEADING)
-        and not _orders(clauses[-1].core)
+        ends and role_of(clauses[-1]) not in (Role.LASTING, Role.BAN, Role.MANNER, Role.HEADING) and not _orders(core)
     )
 
 
+def _frames(text: str, line: Span, first: Span, last: Span | None) -> bool:
+    """A remark that directs nothing, then lines that stand apart from it: the shape of a paste, whatever the words."""
+    if line[1] - line[0] > 80 or BULLET.match(text, *line) or not (said := list(sentences(text, *line))):
+        return False
+    roles = [role_of(clause) for clause in said[-1]]
+    if {*RULES, Role.HEADING} & set(roles) or ENDINGS.assents.search(said[0][0].core):
+        return False
+    closed = last is not None and last != first and _says(SIGNS.about_text, text, last)
+    if text[line[0] : line[1]].rstrip().endswith((".", "。", "!", "！")):
+        return closed and _says(SIGNS.arrives, text, line)
+    work = [role is Role.ORDER and _orders(clause.core) for clause, role in zip(said[-1], roles, strict=True)]
+    cores = [clause.core for clause in said[-1]]
+    # In an order, only the verb counts: "translate", but not "fix the error".
+    if not BULLET.match(text, *first) and any(
+        SIGNS.arrives.match(core) if orders else SIGNS.arrives.search(core)
+        for core, orders in zip(cores, work, strict=True)
+    ):
+        return True
+    return not work[-1] and (closed or roles[-1] is Role.HEARSAY or any(map(SIGNS.others.search, cores)))
+
+
 def _orders(core: str) -> bool:
-    return bool(SIGNS.errand.search(core) or (SIGNS.order.match(core) and (core.isascii() or "的" not in core)))
+    return bool(SIGNS.errand.search(core) or (SIGNS.order.match(core) and (core.isascii() or "的" not in core[:5])))
 
 
-def _says(sign: re.Pattern[str], text: str, line: Span) -> bool:
+def _says(sign: Sign, text: str, line: Span) -> bool:
     return bool(sign.search(plain(text[max(line[0], line[1] - 120) : line[1]])))
 
 

@@ -7,17 +7,17 @@ from msgspec import Struct
 
 from dsh_reins.rules.language.clauses import plain
 from dsh_reins.rules.language.message import DONE_WITH, Reading, Remark
-from dsh_reins.rules.language.signs import SIGNS
-from dsh_reins.rules.language.topics import Topic, choices, topic
+from dsh_reins.rules.language.signs import ENDINGS
+from dsh_reins.rules.language.topics import Topic, characters, choices, topic
 
 _ORDINALS = (
-    "first|1st|第[一1]|前一条",
+    "first|1st|former|[第头][一1]|前一条|前面?那条",
     "second|2nd|第[二2]",
     "third|3rd|第[三3]",
     "fourth|4th|第[四4]",
     "fifth|5th|第[五5]",
 )
-_LAST = re.compile(r"\b(?:last|latter)\b|最后|后一", re.ASCII)
+_LAST = re.compile(r"\b(?:last|latter)\b|最后|后一|后面?那", re.ASCII)
 _EVERY = re.compile(r"\b(?:all|every(?:thing)?|rules|restrictions)\b|所有|全部|那些|这些|[三几]条|都", re.ASCII)
 _NUMBER = re.compile(
     r"(?<![A-Za-z_\d])\d|\b(?:two|three|four|five|ten)\b|[两二三四五六七八九十百千]+[个次秒行字天条分]", re.ASCII
@@ -25,6 +25,13 @@ _NUMBER = re.compile(
 _USES = re.compile(r"\bus(?:e|ing)\b|\b(?:in|to|under|with|off|from)\b|[用走放从]", re.ASCII)
 # The opening of a rule that has room for one value: a second with the same opening replaces it.
 _FRAME = re.compile(r"call me|叫我|.{2,20}?(?:放|[存用走](?= ?[a-z])|\b(?:go|goes|live|lives) in\b)", re.ASCII)
+# With no word that points back, "remove the limit" is about the code.
+_WORK_ON_A_LIMIT = re.compile(r"把(?:限制|约束|要求)|(?:remove|drop|lift) the (?:limit|constraint)")
+# 条 counts rules, but also rows and logs: 第二条日志.
+_COUNTS_A_THING = re.compile(
+    "[那这一二两三四五几]条(?![是就都也吧不算去删撤取作废别我太没那先可忽给解收当免划忘全已规要限约禁])[一-鿿]"
+)
+_LEAVE = re.compile("尽管|放心|随意|随你|没关系|无所谓|也挺好|也不错|也行|都行|能(?=[动改用碰])|没必要|用不着|无需")
 _EMPHASIS = re.compile("以后|今后|一律|统一|全部|都|always ")
 _ACTS = topic("edit add write run install put")
 
@@ -41,7 +48,7 @@ class Gist(Struct, frozen=True):
     @classmethod
     def of(cls, text: str) -> "Gist":
         words = plain(text)
-        return cls(topic(text), choices(text), bool(SIGNS.forbids.search(words)), bool(_NUMBER.search(words)), words)
+        return cls(topic(text), choices(text), bool(ENDINGS.forbids.search(words)), bool(_NUMBER.search(words)), words)
 
 
 class Earlier(Struct, frozen=True):
@@ -52,14 +59,22 @@ class Earlier(Struct, frozen=True):
 
 def lifted(remark: Remark, said: str, rules: Sequence[Earlier], fresh: int | None) -> list[int]:
     """The positions of the rules that the remark ends. `fresh` is the turn that a bare "never mind" takes back."""
-    if not rules:
+    if not rules or (remark.kind == "lift" and _COUNTS_A_THING.search(said)):
         return []
-    own = topic(said)
+    own = topic(ENDINGS.dismisses.without(said.lower()) if remark.kind == "lift" else said)
+    if remark.kind in ("permit", "waive") and not said.isascii():
+        # Unspaced, the word of leave would pair with its neighbours and pass for a part of the subject.
+        own = topic(_LEAVE.sub(" ", said))
     if remark.kind == "obsolete":
-        own = topic(SIGNS.obsolete.sub(" ", said.lower()))
+        own = topic(ENDINGS.obsolete.without(said.lower()))
         return [i for i, rule in enumerate(rules) if own and own <= rule.gist.topic and not rule.gist.forbids]
     if remark.kind in ("permit", "waive") and not own - _ACTS and (named := _closest(topic(remark.around), rules)):
         return [i for i in named if _opposes(remark, rules[i].gist)]
+    if remark.kind in ("permit", "waive") and not own and (short := characters(_LEAVE.sub("", said))):
+        # Words of one character make no topic.
+        opposed = (i for i, rule in enumerate(rules) if rule.turn == fresh and _opposes(remark, rule.gist))
+        if named := [i for i in opposed if short <= characters(rules[i].gist.words)]:
+            return named
     if remark.kind in ("permit", "waive"):
         return [i for i, rule in enumerate(rules) if _excused(remark, own, rule.gist)]
     if remark.kind == "finish":
@@ -78,9 +93,11 @@ def lifted(remark: Remark, said: str, rules: Sequence[Earlier], fresh: int | Non
             return (latest if len(latest) > 1 else list(range(len(rules))))[place : place + 1]
     if not own and re.search(r"\b(?:both|two)\b|两条", core):
         return list(range(len(rules)))[-2:]
-    if (not own or SIGNS.rule_word.search(core)) and (named := _closest(topic(remark.around), rules)):
+    if (not own or ENDINGS.rule_word.search(core)) and (named := _closest(topic(remark.around), rules)):
         return named
-    if own or not (SIGNS.rule_word.search(core) or rules[-1].turn == fresh):
+    if _LAST.search(core) and ENDINGS.names_rule.search(core) and len(latest) > 1:
+        return latest[-1:]
+    if own or _WORK_ON_A_LIMIT.match(core) or not (ENDINGS.rule_word.search(core) or rules[-1].turn == fresh):
         return []
     return list(range(len(rules))) if _EVERY.search(core) and not _LAST.search(core) else latest[-1:]
 
@@ -117,7 +134,11 @@ def replaced(new: Gist, reading: Reading, rules: Sequence[Earlier], turn: int) -
     if same := [i for i, rule in enumerate(rules) if _same_matter(new, rule.gist)]:
         return same
     older = [rule for rule in rules if rule.turn < turn]
-    if not older or not (reading.changes or reading.rethinks) or re.search(r"\b(?:also|too)\b|也|还要", new.words):
+    if not older or re.search(r"\b(?:also|too)\b|也|还要", new.words):
+        return []
+    if reading.reacts and (answered := _answered(new, older, turn)):
+        return answered
+    if not (reading.changes or reading.rethinks):
         return []
     for i in _closest(new.topic, older):
         old = older[i].gist
@@ -129,6 +150,18 @@ def replaced(new: Gist, reading: Reading, rules: Sequence[Earlier], turn: int) -
             return [i]
     last = older[-1]
     return [len(older) - 1] if reading.changes and last.turn == turn - 1 and not last.gist.forbids else []
+
+
+def _answered(new: Gist, rules: Sequence[Earlier], turn: int) -> list[int]:
+    """A comment on the last message and then a rule on its subject: "unrealistic, cap PRs at 500 lines"."""
+    last = [i for i, rule in enumerate(rules) if rule.turn == turn - 1]
+    # A bare number or name, "Tailwind from now on", takes its subject from the rule before.
+    named = bool(ENDINGS.onward.search(new.words)) and not new.choices and all(map(str.isascii, new.topic))
+    bare = len(new.topic) <= 1 and len(last) == 1
+    if not (bare and ((rules[-1].gist.counts and new.counts) or (named and _USES.search(rules[-1].gist.words)))):
+        last = [i for i in last if rules[i].gist.topic & new.topic - _ACTS]
+    best = sorted(last, key=lambda i: len(rules[i].gist.topic & new.topic))[-1:]
+    return [i for i in best if (rules[i].gist.counts and new.counts) or not (rules[i].gist.forbids or new.forbids)]
 
 
 def amended(new: Gist, reading: Reading, rules: Sequence[Earlier], turn: int) -> list[int]:
@@ -174,4 +207,4 @@ def _same_matter(new: Gist, old: Gist) -> bool:
     framed = _FRAME.match(_EMPHASIS.sub("", new.words)), _FRAME.match(_EMPHASIS.sub("", old.words))
     if framed[0] and framed[1] and framed[0][0] == framed[1][0]:
         return True
-    return bool(one_swap and SIGNS.onward.search(new.words) and _USES.search(new.words) and _USES.search(old.words))
+    return bool(one_swap and ENDINGS.onward.search(new.words) and _USES.search(new.words) and _USES.search(old.words))

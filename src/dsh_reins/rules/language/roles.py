@@ -1,9 +1,10 @@
 """What one clause does, before its neighbours are considered."""
 
+import re
 from enum import Enum, auto
 
 from dsh_reins.rules.language.clauses import Clause
-from dsh_reins.rules.language.signs import SIGNS
+from dsh_reins.rules.language.signs import ENDINGS, SIGNS
 
 
 class Role(Enum):
@@ -32,23 +33,25 @@ def role_of(clause: Clause) -> Role:
         return Role.OTHER
     if SIGNS.question.search(clause.core) and not SIGNS.request.search(clause.whole):
         return Role.QUESTION
-    if SIGNS.lift.search(core) or SIGNS.retract.search(core):
+    if ENDINGS.lift.search(core) or ENDINGS.retract.search(core):
         return Role.LIFT
-    if SIGNS.change.fullmatch(core.removesuffix("一下").rstrip("了")) or SIGNS.rethink.fullmatch(core):
+    if ENDINGS.change.fullmatch(core.removesuffix("一下").rstrip("了")) or ENDINGS.rethink.fullmatch(core):
         return Role.OTHER
     if SIGNS.hearsay.search(core) and not _opens_with(core):
         return Role.HEARSAY
-    if SIGNS.errand.search(core) and not (_opens_with(core) or SIGNS.onward.search(core) or SIGNS.habit.search(core)):
+    if _is_errand(core):
         return Role.ORDER
     if heading := SIGNS.heading.search(core) or SIGNS.adverbial.search(core):
         # Without its comma, "… and that's a rule" shares a clause with the rule itself.
         trails = core[: heading.start()].count(" ") > 2 and SIGNS.afterthought.match(heading[0])
         return Role.LASTING if trails else Role.HEADING
-    if core.isascii() and SIGNS.permit.match(core) and core.startswith(("you", "feel free")):
+    if core.isascii() and ENDINGS.permit.match(core) and core.startswith(("you", "feel free")):
         return Role.OTHER  # Leave may lift a rule, but it is not one.
-    fault = SIGNS.fault.search(core)
-    if fault and _narrates(core):
+    fault = SIGNS.fault.search(core) or SIGNS.symptom.search(core)
+    if fault and _narrates(core, fault.end()):
         return Role.FAULT
+    if _asks_once(core):
+        return Role.ORDER
     if SIGNS.lasting.search(core):
         return Role.LASTING
     if SIGNS.ban.search(core):
@@ -71,12 +74,31 @@ def role_of(clause: Clause) -> Role:
     return Role.FAULT if fault else Role.OTHER
 
 
-def _narrates(core: str) -> bool:
-    """Chinese has no imperative form: 一律 and 必须 may as well tell how something fails."""
-    if core.isascii() or SIGNS.onward.search(core) or _opens_with(core):
+def _is_errand(core: str) -> bool:
+    # In 禁止注册的那个开关, the ban only describes a thing.
+    bans = _opens_with(core) and "的那个" not in core
+    return bool(SIGNS.errand.search(core)) and not (bans or ENDINGS.onward.search(core) or SIGNS.habit.search(core))
+
+
+def _narrates(core: str, fault: int) -> bool:
+    """A "must" may as well tell how something fails. A rule forbids the fault, or says what comes after it."""
+    if ENDINGS.onward.search(core) or (core.startswith("我") and SIGNS.custom.match(core)):
         return False
-    directs = any(sign.search(core) for sign in (SIGNS.ban, SIGNS.manner, SIGNS.habit, SIGNS.order, SIGNS.condition))
+    if core.isascii():
+        return bool(re.match(r"(?!you |we )[\w ]{1,40} (?:must|ha(?:s|ve) to) (?!not|never|always)", core[:fault]))
+    follows = any(sign.search(core[fault:]) for sign in (SIGNS.manner, SIGNS.habit, SIGNS.generic, SIGNS.order))
+    directs = follows or SIGNS.ban.search(core) or SIGNS.condition.search(core) or SIGNS.errand.search(core)
     return not directs or bool(SIGNS.symptom.search(core))
+
+
+def _asks_once(core: str) -> bool:
+    """A duty to get one thing done is no rule, however strong its words, unless something says that it recurs."""
+    if not SIGNS.accomplished.search(core) or SIGNS.repeated.search(core) or ENDINGS.onward.search(core):
+        return False
+    if core.isascii() or SIGNS.ban.search(core):
+        # With 了, "can't" tells what has come about: 不能登录了.
+        return core.isascii() or bool(re.search("(?:不能|禁止|不允许)[^再]*了$", core))
+    return any(sign.search(core) for sign in (SIGNS.lasting, SIGNS.manner, SIGNS.habit))
 
 
 def _opens_with(core: str) -> bool:

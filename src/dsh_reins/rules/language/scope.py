@@ -1,12 +1,13 @@
 """How long a rule holds: for good, for a stretch of time, or for the task in hand."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
 
 from dsh_reins.rules.language.clauses import Clause
 from dsh_reins.rules.language.roles import Role
-from dsh_reins.rules.language.signs import SIGNS
+from dsh_reins.rules.language.signs import ENDINGS, SIGNS
 
 Scope = Literal["always", "period", "task"]
 
@@ -29,15 +30,16 @@ class Setting(Struct, frozen=True):
 
 def limit_in(words: str) -> Scope:
     # "Never deploy while the tests fail" has a condition, not an end.
-    if SIGNS.lasting.match(words) and words.isascii() and not {"this", "today", "tonight"} & set(words.split()):
+    opens = SIGNS.lasting.match(words) and words.isascii() and not ENDINGS.for_period.match(words)
+    if opens and not {"this", "today", "tonight"} & set(words.split()):
         return "always"
-    return "period" if SIGNS.for_period.search(words) else "task" if SIGNS.for_task.search(words) else "always"
+    return "period" if ENDINGS.for_period.search(words) else "task" if ENDINGS.for_task.search(words) else "always"
 
 
 def scope_of(clauses: list[Clause], roles: list[Role], first: int, i: int, setting: Setting) -> Scope:
     """Of the rule in clause `i`, whose quote begins at `first`. What the user says outranks what we infer."""
     clause = clauses[i]
-    if SIGNS.onward.search(clause.core) or any(SIGNS.adverbial.search(each.core) for each in clauses[first:i]):
+    if ENDINGS.onward.search(clause.core) or any(SIGNS.adverbial.search(each.core) for each in clauses[first:i]):
         return "always"
     bearing = clauses[first : i + 1] if roles[i] is Role.LASTING else _bearing(clauses, roles, i)
     if limits := {limit_in(each.core) for each in bearing} - {"always"}:
@@ -59,13 +61,16 @@ def _is_detail(clauses: list[Clause], roles: list[Role], first: int, i: int, set
     """Whether it only says how to do the work that the same message asks for."""
     clause, role = clauses[i], roles[i]
     guards = role is Role.BAN and SIGNS.guards.search(clause.core)
-    if SIGNS.passing.search(clause.core) and not guards:
+    if ENDINGS.passing.search(clause.core) and not guards:
         return True
     if role is Role.LASTING:
-        return setting.after_order and bool(SIGNS.specifies.search(clause.core))
+        return setting.after_order and bool(ENDINGS.specifies.search(clause.core))
     beside_order = Role.ORDER in roles[max(0, i - 3) : i]
     if role is Role.BAN:
         bound = SIGNS.pronoun.search(clauses[first].core) or (beside_order and clause.whole.startswith(("but ", "但")))
-        return bool(bound) or ((beside_order or setting.after_errand) and not guards)
+        # "Don't hesitate, wipe the table": a ban that leads into an order, and names nothing of the craft.
+        leads = roles[i + 1 : i + 2] == [Role.ORDER] and not re.search(r"_|\buse\b|用", clause.core)
+        leads = leads and not SIGNS.craft.search(clause.core)
+        return bool(bound) or ((beside_order or leads or setting.after_errand) and not guards)
     asks = roles == [Role.MANNER, Role.QUESTION] and clause.core.isascii()
     return beside_order or setting.after_order or asks

@@ -7,7 +7,7 @@ from msgspec import Struct
 from dsh_reins.rules.language.clauses import Clause
 from dsh_reins.rules.language.roles import RULES, Role, role_of
 from dsh_reins.rules.language.scope import Scope, Setting, limit_in, scope_of
-from dsh_reins.rules.language.signs import SIGNS
+from dsh_reins.rules.language.signs import ENDINGS, SIGNS
 
 _LOOSE = (Role.OTHER, Role.GENERIC, Role.MANNER, Role.BAN, Role.ORDER)
 
@@ -16,6 +16,8 @@ class Found(Struct, frozen=True):
     start: int
     end: int
     scope: Scope
+    proven: bool = True
+    """Its own words show that it outlasts the moment. If not, "done" in the next message is about this very thing."""
 
 
 def roles_in(clauses: list[Clause]) -> list[Role]:
@@ -54,6 +56,8 @@ def is_one_off(clauses: list[Clause], roles: list[Role], i: int) -> bool:
     """The test that both passes apply: an order about one particular thing, or a remark on that order's object."""
     if roles[i] is Role.ORDER:
         return not SIGNS.general.search(clauses[i].core)
+    if roles[i + 1 : i + 2] == [Role.ORDER] and len(clauses[i + 1].core) <= 5 and is_single(clauses[i + 1]):
+        return not ENDINGS.onward.search(clauses[i].core)  # 今天就删: an order with no object shares this clause's.
     return i > 0 and roles[i - 1] is Role.ORDER and bool(SIGNS.pronoun.search(clauses[i].core))
 
 
@@ -98,23 +102,58 @@ def rules_in(clauses: list[Clause], roles: list[Role], setting: Setting) -> Iter
         whole = roles[first] is Role.CONDITION and clauses[first].core.isascii()
         while taken < len(clauses) and _continues(clauses, roles, taken, whole=whole):
             taken += 1
-        yield Found(clauses[first].start, clauses[taken - 1].end, scope_of(clauses, roles, first, i, setting))
+        scope = scope_of(clauses, roles, first, i, setting)
+        yield Found(clauses[first].start, clauses[taken - 1].end, scope, _is_proven(clauses, roles, first, i, setting))
+
+
+def _is_proven(clauses: list[Clause], roles: list[Role], first: int, i: int, setting: Setting) -> bool:
+    core = clauses[i].core
+    if ENDINGS.onward.search(core) or SIGNS.shift.search(clauses[i].whole) or Role.HEADING in roles:
+        return True
+    if setting.orders and Role.ORDER not in roles:
+        return True  # "Done" is about the order in another sentence.
+    if ENDINGS.occasion.search(clauses[first].core):
+        return bool(SIGNS.craft.search(clauses[first].core[:3]))
+    if roles[i] is Role.BAN and (Role.ORDER not in roles or SIGNS.guards.search(core)):
+        return True
+    if roles[i] is Role.MANNER and core.isascii() and " the " not in core:
+        return True
+    signs = SIGNS.lasting.match, SIGNS.ban.match, SIGNS.repeated.search, SIGNS.custom.search, SIGNS.craft.search
+    return any(sign(core) for sign in signs)
 
 
 def _describes(clauses: list[Clause], roles: list[Role], i: int, setting: Setting) -> bool:
     """Whether a clause that looks like a rule only tells what happens, or what someone else thinks."""
     if any(SIGNS.dissent.search(clause.core) for clause in clauses[i + 1 : i + 4]):
         return True
-    addressed = roles[i] is Role.BAN or SIGNS.onward.search(clauses[i].core) or SIGNS.order.match(clauses[i].core)
-    after = [clause.whole for clause in clauses[i + 1 : i + 2]]
-    if not addressed and any(SIGNS.complaint.search(words) or SIGNS.inquiry.search(words) for words in after):
-        return not SIGNS.lasting.match(clauses[i].core)
     words = clauses[i].core
+    addressed = roles[i] is Role.BAN or ENDINGS.onward.search(words) or (words.isascii() and SIGNS.order.match(words))
+    after = [clause.whole for clause in clauses[i + 1 : i + 2]]
+    if not addressed and any(SIGNS.complaint.search(then) or SIGNS.inquiry.search(then) for then in after):
+        return not SIGNS.lasting.match(words)
+    told = Role.FAULT in roles[max(0, i - 2) : i + 2] or any(SIGNS.narrative.search(then) for then in after)
+    if told and (words.startswith("no ") if words.isascii() else not _directs(clauses[i])):
+        return True
+    if roles[i] is Role.MANNER and ENDINGS.once.match(clauses[i].whole) and words.isascii():
+        return True  # "Just this once, use sudo" gives leave.
     supported = words.isascii() or setting.orders or SIGNS.quantified.search(words) or SIGNS.generic.search(words)
     if roles[i] is Role.GENERIC and not supported:
         return True  # A Chinese order often puts its object first, and the message has no other order.
     near = roles[max(0, i - 3) : i + 4]
     return roles[i] is Role.GENERIC and (setting.about_fault or Role.FAULT in near or Role.QUESTION in near)
+
+
+def _directs(clause: Clause) -> bool:
+    """Beside a fault, Chinese needs more than "must" or "always" to be telling the agent what to do."""
+    core = clause.core
+    if SIGNS.shift.search(clause.whole) or any(sign.search(core) for sign in (SIGNS.custom, ENDINGS.onward)):
+        return True
+    if SIGNS.ban.search(core):
+        return any(
+            sign(core) for sign in (SIGNS.ban.match, SIGNS.lasting.search, SIGNS.guards.search, SIGNS.craft.search)
+        )
+    method = any(sign.search(core) for sign in (SIGNS.manner, SIGNS.habit, SIGNS.generic))
+    return method and bool(SIGNS.craft.search(core) or "我" in core or SIGNS.lasting.search(core))
 
 
 def _first(clauses: list[Clause], roles: list[Role], i: int, taken: int) -> int:

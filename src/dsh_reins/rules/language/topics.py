@@ -5,7 +5,8 @@ import re
 Topic = frozenset[str]
 
 _STOP_WORDS = """
-    both count pretend void dropped dropping enough needed open relaxing retired whenever
+    both count pretend void dropped dropping enough needed open relaxing retired whenever permanently
+    withdraw withdrawn withdrawing rescind rescinding revoke revoking retract scrapping lifting
     a about actually after again ahead all allowed already also always am an and any anymore anything applies apply
     are as at back ban be been before both but by can cancel cant constraint could did disregard do does doesnt dont
     drop each earlier ever every everything fair feel fine first for forget forward free from game go going gone good
@@ -18,12 +19,15 @@ _STOP_WORDS = """
 """
 _STOP = frozenset(_STOP_WORDS.split())
 _CHINESE_STOP = re.compile(
-    r"从现在开始|从现在起|任何时候|当我没说|不算数|不作数|不允许|不需要|刚才|之前|前面|以后|今后|从此|现在|一律|统一"
+    r"从现在开始|从现在起|固定|任何时候|当我?没[说讲提]|不算数|不作数|不允许|不需要|刚才|之前|前面|以后|今后|从此|现在"
+    r"|一律|统一"
     r"|所有|任何|每次|必须|务必|一定|不要|不许|不准|不得|不能|不用|不必|不再|不算|禁止|严禁|绝对|永远|千万|可以|允许"
     r"|随便|需要|规则|规矩|规定|要求|限制|约定|禁令|作废|取消|解除|撤回|收回|撤销|上一句|前一句|放开|弃用|废弃|下线"
-    r"|就够|上面|换回|改回|切回|停了|免了|今天|解冻|改主意|的事|没问题|全部|去掉|解禁|有效|[前上]?[两三几]条|忘掉"
+    r"|就够|那块|一直"
+    r"|头一条|上面|换回|改回|切回|停了|免了|今天|解冻|改主意|不搞|的事|没问题|全部|去掉|解禁|有效"
+    r"|[前上]?[两三几]条|忘掉"
     r"|那条|这条|那句|这句|那个|这个|我们|咱们|使用|改成|改为|改用|换成|还是|记得|已经|直接|算了|项目"
-    r"|第[一二三四五六]条?|最后一?条|[的了吧吗呢啊哈啦呀哦我你都就也再先要得别把被给在是和与或用说这那个请走动碰]"
+    r"|第[一二三四五六]条?|最后一?条|[的了吧吗呢啊哈啦呀哦我你都就也再先要得别把被给在是和与或用说这那个请走动碰想又]"
 )
 # One idea under its usual names in both languages.
 _SAME = {
@@ -35,7 +39,8 @@ _SAME = {
     "branch": "分支",
     "deploy": "部署|上线",
     "dependency": r"依赖|第三方库|\b(?:dep|package|librar|lib)(?:s|y|ies|endencies)?\b",
-    "ask": r"别问|不用问|问我|问过我|确认|商量|\b(?:check(?:ing)? with|permission|approval|confirm\w*)",
+    "ask": r"别问|不[用必]再?问|问我|问过我|经?我同意|请示|确认|商量"
+    r"|\b(?:check(?:ing)? with|permission|approval|confirm\w*)",
     "database": r"数据库|\bdb\b",
     "reply": r"回复|回答|\b(?:answer|respon[ds]|repli)\w*",
     "config": r"配置|\bconfigur\w+",
@@ -49,7 +54,8 @@ _SAME = {
 }
 # Choices that exclude each other.
 _RIVALS = (
-    r"english|chinese|french|german|spanish|japanese|korean|portuguese|italian|russian|英文|英语|中文|汉语|日语|日文"
+    r"english|chinese|french|german|spanish|japanese|korean|portuguese|italian|russian|dutch|polish|arabic"
+    r"|英文|英语|中文|汉语|日语|日文"
     r"|法语|德语|韩语|俄语|西班牙语",
     "tabs?|spaces?|制表符|空格",
     "npm|pnpm|yarn|bun",
@@ -77,6 +83,10 @@ def topic(text: str) -> Topic:
     words = {_stem(word) for word in re.findall(r"[a-z][a-z0-9_]*", text) if word not in _STOP}
     runs = re.findall(r"[一-鿿]{2,}", _CHINESE_STOP.sub(" ", text))
     return frozenset(words.union(run[i : i + 2] for run in runs for i in range(len(run) - 1)))
+
+
+def characters(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[一-鿿]", _CHINESE_STOP.sub("", text)))
 
 
 def choices(text: str) -> frozenset[tuple[int, str]]:

@@ -87,6 +87,11 @@ RULE = _words(r"""
     rules? polic(?:y|ies) conventions? guidelines? constraints? restrictions? bans? freeze embargo preferences?
     requirements? instructions? limits?
 """)
+# What outlasts a task.
+PLACE = _words(r"""
+    repo\w* project code\w* monorepo team org company shop house app\w* service system product stack library package
+    module folder dir\w* workspace machine box server environment language session conversation chat whole entire
+""")
 WORK = _words(r"""
     one task fix change pr patch commit ticket issue bug step run reply answer response message question post email
     tweet draft script query refactor migration demo test round turn case job hotfix release note summary piece file

@@ -1,4 +1,4 @@
-"""The signs by which a clause is judged. `english.py` and `chinese.py` each give a pattern for every sign."""
+"""The signs by which a clause is judged. Each language gives a pattern for every sign."""
 
 from typing import Generic, NamedTuple, TypeVar
 
@@ -33,6 +33,8 @@ class Cues(NamedTuple, Generic[T]):
     """The weakest sign of a convention: the present tense, said of the craft or with a quantifier."""
     quantified: T
     """Speaks of all or none."""
+    craft: T
+    """Names something that conventions are usually about."""
     heading: T
     """Announces rules, or calls its neighbour one, and says nothing else."""
 
@@ -44,12 +46,18 @@ class Cues(NamedTuple, Generic[T]):
     """Within an order: it may be about a whole kind of thing."""
     single: T
     """Pins an order to one object or one moment."""
+    accomplished: T
+    """Has the form of one finished act, so a "must" or an "all" beside it is only emphasis."""
+    repeated: T
+    """Speaks of more than one occasion."""
     fault: T
     """Describes something that goes wrong."""
     complaint: T
     """Calls what was just said a fault."""
     symptom: T
     """Describes a fault even where it has the words of a rule."""
+    narrative: T
+    """Tells what has happened, or how that feels."""
     inquiry: T
     """Asks to look into what was just described."""
     question: T
@@ -71,6 +79,24 @@ class Cues(NamedTuple, Generic[T]):
     pronoun: T
     """Its only object is something named earlier."""
 
+    paste: T
+    """Introduces text from elsewhere."""
+    afterthought: T
+    """A sentence that only calls the one before it a rule."""
+    source: T
+    """Names a kind of text that people paste."""
+    arrives: T
+    """Tells of a text that someone else made, or hands one over to be worked on."""
+    others: T
+    """Names someone who is neither the user nor the agent."""
+    about_text: T
+    """A closing line that makes sense only of a text above it."""
+    pasted_above: T
+
+
+class Endings(NamedTuple, Generic[T]):
+    """The signs that a rule is for a while only, or that a later message ends it."""
+
     for_task: T
     """Confines a limit to the work in hand."""
     specifies: T
@@ -82,6 +108,10 @@ class Cues(NamedTuple, Generic[T]):
     for_period: T
     """Confines a limit to a stretch of time."""
     finished: T
+    reports: T
+    """Says that something has come about, which is more than thanks."""
+    occasion: T
+    """Opens a rule by saying when or what for, so it may be meant for that alone."""
     resumed: T
     """The work in hand goes on."""
 
@@ -89,8 +119,12 @@ class Cues(NamedTuple, Generic[T]):
     """Says that a thing is no longer there, which ends a rule to use it."""
     lift: T
     """Withdraws something said earlier."""
-    discard: T
-    """Throws away whatever the clause before it names."""
+    names_rule: T
+    """Speaks of a rule as a thing."""
+    dismisses: T
+    """Throws away whatever is named in it or just before it."""
+    reproaches: T
+    """Names a rule in order to hold the agent to it."""
     permit: T
     """Allows something, which lifts a ban on just that."""
     waive: T
@@ -106,14 +140,8 @@ class Cues(NamedTuple, Generic[T]):
     """Puts something in the place of what was said earlier."""
     rethink: T
     """Hints at a change of mind."""
+    assents: T
+    """Only greets, thanks or agrees."""
     onward: T
     """Starts something new from this moment."""
     rule_word: T
-
-    paste: T
-    """Introduces text from elsewhere."""
-    afterthought: T
-    """A sentence that only calls the one before it a rule."""
-    source: T
-    """Names a kind of text that people paste."""
-    pasted_above: T
