@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from dsh_reins.app import App
@@ -86,6 +88,16 @@ def test_a_log_is_reported_exactly_when_dsh_will_not_open_it(web, sample, name):
         assert App(web.stage.home).rules.messages(name)
 
 
+@contextmanager
+def paused(web):
+    dsh = psutil.Process(web.process.pid)
+    dsh.suspend()
+    try:
+        yield
+    finally:
+        dsh.resume()
+
+
 def test_a_session_in_use_is_left_alone(web, tmp_path):
     home, app = web.stage.home, App(web.stage.home)
     blank, session = web.session(), web.session()
@@ -94,9 +106,10 @@ def test_a_session_in_use_is_left_alone(web, tmp_path):
     until(entry.exists)
     log = logs.find(home, session)
     lock = (log.parent / "session.lock").stat()
-    shutil.move(log, tmp_path / log.name)
-    pruned = app.sessions.prune(apply=True)
-    shutil.move(tmp_path / log.name, log)
+    with paused(web):  # A late event, such as the title, would start the log again.
+        shutil.move(log, tmp_path / log.name)
+        pruned = app.sessions.prune(apply=True)
+        shutil.move(tmp_path / log.name, log)
     assert (pruned.files, entry.exists()) == ([], True)
     assert session in pruned.in_use
     assert (log.parent / "session.lock").stat() == lock

@@ -5,4 +5,4 @@ from dsh_reins.sessions.service import Sessions
 
 
 def build(app: App) -> Sessions:
-    return Sessions(app.home, lambda: app.handoff.unfinished() if app.has("handoff") else [])
+    return Sessions(app.home, lambda: app.handoff.unfinished())
