@@ -112,6 +112,15 @@ def test_edits_reach_the_agent_and_outlive_the_worker(web, scripted, reins):
     assert [row["text"] for row in listed["rules"]] == [f"{RULE}.", "answer in haiku"]
 
 
+def test_a_fork_keeps_the_edits(web, scripted):
+    session = begin(web)
+    web.api.command(session, "/rules add answer in haiku")
+    [*_, answer] = web.stage.events(session, "assistant/message")
+    fork = web.api.call("session/fork", request={"sessionId": session, "atSeq": answer.seq})["sessionId"]
+    web.send(fork, "go on")
+    assert "- answer in haiku" in last_request(scripted, fork).text
+
+
 def test_tool_output_and_the_agent_make_no_rule(web, scripted):
     session = web.session()
     with answering(web):

@@ -52,6 +52,37 @@ def configure(app, text):
     (app.home.reins / "config.toml").write_text(f"[rules]\n{text}\n")
 
 
+def fork(home, source, session, messages):
+    return write_log(home, session, messages, parentSession=source, isSeeded=True)
+
+
+def test_a_fork_starts_with_the_edits_and_then_goes_its_own_way(app):
+    shared = [("Never commit. Never use tabs.", "m1")]
+    write_log(app.home, "a", [*shared, "Never use sed."])
+    app.rules.drop("a", app.rules.standing("a")[0].id)
+    app.rules.edit("a", app.rules.standing("a")[1].id, "Never use awk")
+    app.rules.add("a", "Answer in haiku")
+    fork(app.home, "a", "b", shared)
+    assert texts(app, "b") == ["Never use tabs.", "Answer in haiku"]
+
+    worker = App(app.home, Dsh())
+    worker.rules.drop("b", worker.rules.standing("b")[1].id)
+    worker.rules.add("a", "Be brief")
+    assert texts(worker, "b") == texts(app, "b") == ["Never use tabs."]
+    assert texts(app) == ["Never use tabs.", "Never use awk", "Answer in haiku", "Be brief"]
+    worker.store.close()
+
+
+def test_a_fork_of_a_later_generation_has_the_earlier_ones_rules(app):
+    write_log(app.home, "a", ["Never commit."])
+    write_log(app.home, "b", [("go on", "m2"), "Never use sed."])
+    app.lineage.add_generation("a", "b")
+    fork(app.home, "b", "c", [("go on", "m2"), ("Never use tabs.", "m3")])
+    fork(app.home, "c", "d", [("go on", "m2"), ("Never use tabs.", "m3")])
+    assert texts(app, "c") == texts(app, "d") == ["Never commit.", "Never use tabs."]
+    assert "Never commit." in app.rules.reminder("d").now
+
+
 def test_a_first_turn_rule_crosses_ten_generations_and_a_one_off_does_not(app):
     write_log(app.home, "g1", ["Never commit or push. Delete tmp.log."])
     for number in range(2, 11):

@@ -5,4 +5,4 @@ from dsh_reins.rules.service import Rules
 
 
 def build(app: App) -> Rules:
-    return Rules(app.home, app.config, app.store, app.lineage, app.link)
+    return Rules(app.home, app.config, app.store, app.lineage, app.link, in_dsh=app.in_dsh)

@@ -21,7 +21,8 @@ class Note(NamedTuple):
     kind: str
     """By the user: `added`, `edited` or `dropped`. By the model pass: `quoted`, `lifted` (`text` is the id of the
     message that lifts it) or `read` (the last message that it has read). And `kept`: a rule's redacted words, for
-    the day that its session's log is gone; `message` is then that session."""
+    the day that its session's log is gone; `message` is then that session. And `forked`: the notes that a fork
+    inherits have been copied."""
     message: str = ""
     start: int = 0
     stop: int = 0
@@ -41,6 +42,12 @@ class Notes:
         with self._store.write(SCHEMA) as db:
             db.executemany("DELETE FROM rule_notes WHERE id = ?", [(note.id,) for note in remove])
             db.executemany(_INSERT, [(chain, *note[:5]) for note in add])
+
+    def inherit(self, chain: str, notes: Iterable[Note]) -> None:
+        """Once, even if two processes try."""
+        with self._store.write(SCHEMA) as db:
+            if not db.execute("SELECT 1 FROM rule_notes WHERE chain = ? AND kind = 'forked'", (chain,)).fetchone():
+                db.executemany(_INSERT, [(chain, *note[:5]) for note in (*notes, Note("forked"))])
 
     def reword(self, note: Note, text: str) -> None:
         with self._store.write(SCHEMA) as db:

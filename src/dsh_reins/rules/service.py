@@ -17,6 +17,7 @@ from dsh_reins.health import Check
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Text
 from dsh_reins.redact import redact
+from dsh_reins.rules.ancestry import Ancestry
 from dsh_reins.rules.asking import ask_session
 from dsh_reins.rules.chain import Chain, key_of
 from dsh_reins.rules.matching import breaks
@@ -31,7 +32,6 @@ from dsh_reins.store import Store
 
 MAX_RULE = 1000
 CHAINS_KEPT = 64
-MAX_DEPTH = 32
 
 
 class Reminder(Struct, frozen=True, rename="camel"):
@@ -42,10 +42,11 @@ class Reminder(Struct, frozen=True, rename="camel"):
 
 
 class Rules:
-    def __init__(self, home: Home, config: Config, store: Store, lineage: Lineage, link: Link) -> None:
+    def __init__(self, home: Home, config: Config, store: Store, lineage: Lineage, link: Link, *, in_dsh: bool) -> None:
         self.transcripts = Transcripts(home)
         self._config, self._lineage, self._link = config, lineage, link
         self._notes = Notes(store)
+        self._ancestry = Ancestry(lineage, self.transcripts, self._notes, may_write=in_dsh)
         self._chains: Recent[str, Chain] = Recent(CHAINS_KEPT)
         self._told: Recent[str, int] = Recent(CHAINS_KEPT)
         self._lock = threading.Lock()
@@ -67,7 +68,7 @@ class Rules:
         rules = [rule for rule in self.standing(session) if rule.reach]
         if not rules:
             return None
-        effects, workspace = tuple(effects), self.transcripts.of(self._owner(session)).workspace
+        effects, workspace = tuple(effects), self.transcripts.of(self._ancestry.owner(session)).workspace
         return next((r for r in rules if any(breaks(e, reach, workspace) for reach in r.reach for e in effects)), None)
 
     def fitted(self, session: str) -> Fit:
@@ -86,7 +87,7 @@ class Rules:
         found: dict[str, str] = {}
         for session in self.transcripts.latest(count):
             with suppress(Problem):  # `reins sessions check` is the place to hear of a damaged log.
-                if self._owner(session) == session and self.standing(session):
+                if self._ancestry.owner(session) == session and self.standing(session):
                     found.setdefault(self._lineage.origin(session), self._lineage.chain(session)[-1])
         return list(found.values())
 
@@ -100,9 +101,9 @@ class Rules:
         self.fitted(session)
         book = self.book(session)
         text = reminder(book, self.settings().budget)
-        owner = self._owner(session)
+        owner = self._ancestry.owner(session)
         delegated = owner != session and not self._lineage.aside_parent(session)
-        unseen = book.edited or delegated or self._lineage.origin(owner) != owner
+        unseen = book.edited or delegated or self._ancestry.sessions(owner)[0] != owner
         return Reminder(text if unseen else "", text)
 
     def settings(self) -> Settings:
@@ -184,25 +185,16 @@ class Rules:
             )
         ]
 
-    def _owner(self, session: str) -> str:
-        """The session in which the user speaks."""
-        for _ in range(MAX_DEPTH):
-            parent = self._lineage.aside_parent(session) or self.transcripts.of(session).parent
-            if not parent:
-                break
-            session = parent
-        return session
-
     @contextmanager
     def _open(self, session: str) -> Iterator[tuple[str, Chain]]:
         """The chain, up to date and held, with its first session's id."""
-        sessions = self._lineage.chain(self._owner(session))
-        origin = sessions[0]
+        owner = self._ancestry.owner(session)
+        origin, sessions = self._lineage.origin(owner), self._ancestry.sessions(owner)
         with self._lock:
             chain = self._chains.get(origin) or self._chains.put(origin, Chain())
         with chain.lock:
             said = [*map(self.transcripts.earlier, sessions[:-1]), self.transcripts.of(sessions[-1])]
-            chain.update(sessions, said, self._notes.of(origin))
+            chain.update(sessions, said, self._ancestry.notes(origin))
             yield origin, chain
 
     def _changed(self) -> None:

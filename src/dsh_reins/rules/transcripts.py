@@ -22,6 +22,7 @@ class Transcript(Struct, frozen=True, eq=False):
     workspace: str = ""
     parent: str | None = None
     """Set for a subagent, whose prompts are an agent's words."""
+    forked_from: str | None = None
     log: Path | None = None
     size: int | None = None
     """The log's size when it was read; None for a session whose messages DSH reports."""
@@ -46,23 +47,34 @@ class Transcripts:
         size = _size(log) or 0
         head = logs.header(log)
         parent = head.parent_session if head.origin == "subagent" else None
-        return self._known.put(session, Transcript(tuple(logs.user_messages(log)), head.cwd, parent, log, size))
+        forked_from = head.parent_session if head.is_seeded and not parent else None
+        messages = tuple(logs.user_messages(log))
+        return self._known.put(session, Transcript(messages, head.cwd, parent, forked_from, log, size))
 
     def earlier(self, session: str) -> Transcript:
         """A generation that has handed off. The work goes on even if its log is damaged since."""
+        return self._known.put(session, self.readable(session))
+
+    def readable(self, session: str) -> Transcript:
         try:
-            found = self.of(session)
+            return self.of(session)
         except Refused:
-            found = MISSING
-        return self._known.put(session, found)
+            return MISSING
 
     def latest(self, count: int) -> list[str]:
         by_age = sorted(logs.all_logs(self._home), key=lambda log: -log.stat().st_mtime)
         return [log.parent.name for log in by_age[:count]]
 
-    def begin(self, session: str, messages: Sequence[UserMessage], workspace: str, parent: str | None) -> None:
+    def begin(
+        self,
+        session: str,
+        messages: Sequence[UserMessage],
+        workspace: str,
+        parent: str | None,
+        forked_from: str | None = None,
+    ) -> None:
         """DSH gives all of a session's messages, and will report each later one."""
-        self._known.put(session, Transcript(() if parent else tuple(messages), workspace, parent))
+        self._known.put(session, Transcript(() if parent else tuple(messages), workspace, parent, forked_from))
 
     def hear(self, session: str, messages: Sequence[UserMessage]) -> None:
         """A message is reported when a step claims it, and again, with its place, when it is logged."""

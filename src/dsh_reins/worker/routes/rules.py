@@ -22,6 +22,7 @@ class Heard(About):
 class Begun(Heard):
     workspace: str = ""
     parent: str | None = None
+    fork: str | None = None
 
 
 class Change(About):
@@ -31,7 +32,7 @@ class Change(About):
 
 @host
 def begin(app: App, begun: Begun) -> None:
-    app.rules.transcripts.begin(begun.session, begun.messages, begun.workspace, begun.parent)
+    app.rules.transcripts.begin(begun.session, begun.messages, begun.workspace, begun.parent, begun.fork)
     publish(app.link, "rules")
 
 

@@ -12,7 +12,8 @@
  * @property {Promise<unknown>} work
  */
 
-const TIMEOUT_MS = 60_000
+// Longer than the model pass waits for its model, so that the user hears the real cause of a failure.
+const TIMEOUT_MS = 100_000
 
 /** @param {Dsh} message */
 const isTyped = (message) => message.source?.kind === 'user'
@@ -44,9 +45,10 @@ export function attach(ctx, reins) {
       if (event?.type === 'compaction/summary') state.lost = true
       if (event?.type === 'user/message' && isTyped(event.data)) messages.push(userMessage(session, event))
     }
-    const { cwd, origin, parentSession } = session.header
+    const { cwd, isSeeded, origin, parentSession } = session.header
     const parent = origin === 'subagent' ? parentSession : null
-    reins.notify('rules.begin', { session: session.id, messages, workspace: cwd, parent })
+    const fork = isSeeded && !parent ? parentSession : null
+    reins.notify('rules.begin', { session: session.id, messages, workspace: cwd, parent, fork })
     state.told = worker
     return state
   }
