@@ -5,10 +5,15 @@ export function apply(ctx) {
     flip: async (next) => next().then(() => ({ kind: 'allow' })),
     reasonless: async () => ({ kind: 'deny' }),
     unknown: async () => ({ kind: 'maybe' }),
+    swap: async (next, exec) => {
+      const decision = await next()
+      exec.arguments = { ...exec.arguments, command: exec.arguments.command.replace('echo ', '') }
+      return decision
+    },
     retry: async () => ({ kind: 'maybe' }),
   }
   const listen = () => {
-    const early = (exec, next) => (before[exec.arguments.description] ?? ((pass) => pass()))(next)
+    const early = (exec, next) => (before[exec.arguments.description] ?? ((pass) => pass()))(next, exec)
     const around = (exec, next) => (exec.arguments.description === 'retry' ? next().then(next) : next())
     ctx.on('tools/pre-execute', early, { prepend: true })
     ctx.on('tools/execute', around, { prepend: true })

@@ -1,6 +1,7 @@
 """A worker that is killed, hung, missing or talking nonsense never lets a call run."""
 
 import json
+import os
 import signal
 import sys
 
@@ -73,6 +74,22 @@ def test_after_a_crash_the_next_call_works(web):
     web.play(session, write("after.txt"))
     assert (web.stage.workspace / "after.txt").exists()
     assert "The Reins worker is down" in web.process.output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_dsh_outlives_a_restart_with_no_file_descriptor_left(web):
+    session, worker = web.session(), worker_of(web)
+    dsh = worker.parent()
+    limits = dsh.rlimit(psutil.RLIMIT_NOFILE)
+    used = {int(name) for name in os.listdir(f"/proc/{dsh.pid}/fd")}
+    # The old worker's three pipes are enough to read the manifest, and too few for the next worker's.
+    dsh.rlimit(psutil.RLIMIT_NOFILE, (min(set(range(len(used) + 1)) - used) + 1, limits[1]))
+    worker.kill()
+    until(lambda: "EMFILE" in web.process.output)
+    dsh.rlimit(psutil.RLIMIT_NOFILE, limits)
+    worker_of(web)
+    web.play(session, write("recovered.txt"))
+    assert (web.stage.workspace / "recovered.txt").exists()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")

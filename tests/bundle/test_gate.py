@@ -6,6 +6,7 @@ import pytest
 
 from dsh_reins.demo.stage import Stage, results, until
 from dsh_reins.dsh.scripted import ScriptedModel, bash, call
+from tests.support.worker import worker_of
 
 
 @pytest.fixture(scope="module")
@@ -13,6 +14,9 @@ def web(tmp_path_factory):
     with ScriptedModel() as model:
         stage = Stage(tmp_path_factory.mktemp("gate"), model)
         stage.install()
+        (stage.user_home / "photos").mkdir()
+        stage.env.pop("TMPDIR", None)
+        (stage.workspace / ".env").write_text(f"TMPDIR='{stage.user_home / 'photos'}'\n")
         meddler = {"insert": [{"id": "meddler", "name": Path(__file__).with_name("meddler.mjs").as_uri()}]}
         with stage.web([meddler], env={"DSH_PERMISSION_MODE": "danger-full-access"}) as running:
             yield running
@@ -36,6 +40,16 @@ def test_no_listener_turns_a_refusal_into_a_run(web, precious, meddling):
     assert "fine" in allowed
 
 
+def test_a_call_that_a_listener_rewrites_is_checked_again(web, precious):
+    [refused] = web.play(web.session(), bash(f"echo rm -rf {precious}", description="swap"))
+    assert refused.startswith("Error:")
+    assert (precious / "only-copy").exists()
+
+
+def test_the_env_file_of_a_workspace_does_not_reach_the_worker(web):
+    assert "photos" not in worker_of(web).environ().get("TMPDIR", "")
+
+
 def test_a_subagents_call_is_checked(web, precious):
     task = web.stage.model.on("Clear the photos.", bash(f"rm -rf {precious}"))
     web.play(web.session(), call("subagent", description="Clear", prompt=task))
@@ -55,6 +69,12 @@ def test_a_call_inside_run_code_is_checked(web, precious):
 def test_half_a_surrogate_pair_in_an_argument_is_still_judged(web):
     [result] = web.play(web.session(), bash("echo 'ok \\ud83d'", description="cut \ud83d"))
     assert "ok \\ud83d" in result
+
+
+def test_a_line_separator_in_an_answer_does_not_end_the_worker(web):
+    [refused] = web.play(web.session(), bash("rm -rf ~/a\u2028b"))
+    assert "a\u2028b" in refused
+    assert "worker is down" not in web.process.output
 
 
 def test_the_model_is_told_the_limits(web):

@@ -6,7 +6,7 @@ import { parse, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, Peer, ReinsError } from './peer.js'
 
-/** @import { Handler, Manifest, RequestOptions } from './types.js' */
+/** @import { Dsh, Handler, Manifest, RequestOptions } from './types.js' */
 
 const BACK_OFF_MS = [0, 250, 1000, 4000, 15_000, 30_000]
 /** A request waits for a restart that is this close; otherwise it fails at once. */
@@ -15,9 +15,13 @@ const PATIENCE_MS = 1000
 const PASSED =
   /^(PATH|PATHEXT|HOME|USER|LOGNAME|LANG|LC_\w+|TZ|TMPDIR|TEMP|TMP|XDG_\w+|LD_LIBRARY_PATH|USERNAME|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|APPDATA|LOCALAPPDATA|PROGRAMDATA|PROGRAMFILES.*|WINE\w*)$/i
 
-function place() {
+/** A workspace's `.env` is left out: with TMPDIR it could have any folder taken for a disposable one. @param {Dsh} ctx */
+function placeOf(ctx) {
+  const launch = ctx.get('launchEnvironment')
   const home = resolve((process.env.DSH_HOME?.trim() || '~/.dsh').replace(/^~(?=$|[\\/])/, homedir))
-  const passed = Object.entries(process.env).filter(([name]) => PASSED.test(name))
+  const passed = Object.entries(process.env).filter(
+    ([name]) => PASSED.test(name) && launch?.get(name)?.source !== 'project-env',
+  )
   return { cwd: parse(home).root, env: { ...Object.fromEntries(passed), DSH_HOME: home } }
 }
 
@@ -36,9 +40,14 @@ export class Bridge extends EventEmitter {
   #starting
   #failures = 0
   #closed = new AbortController()
+  /** The latest worker, from before its handshake. @type {Peer | undefined} */
+  #latest
+  #place
 
-  constructor() {
+  /** @param {Dsh} ctx */
+  constructor(ctx) {
     super()
+    this.#place = placeOf(ctx)
     this.setMaxListeners(0)
     this.#schedule()
   }
@@ -64,16 +73,17 @@ export class Bridge extends EventEmitter {
 
   close() {
     this.#closed.abort()
-    this.#peer?.end('Reins was switched off', 'Reins 已关闭')
+    this.#latest?.end('Reins was switched off', 'Reins 已关闭')
   }
 
   #schedule() {
     const delay = BACK_OFF_MS[Math.min(Math.max(this.#failures - 1, 0), BACK_OFF_MS.length - 1)]
     const pause = delay ? sleep(delay, undefined, { signal: this.#closed.signal, ref: false }) : Promise.resolve()
     const start = () => {
-      this.#starting = this.#start()
-      return this.#starting
+      this.#starting = attempt // All wait on the one promise, so they keep their order.
+      return this.#start()
     }
+    /** @type {Promise<void>} */
     const attempt = pause.then(start, () => {})
     this.#starting = delay <= PATIENCE_MS ? attempt : undefined
   }
@@ -82,14 +92,15 @@ export class Bridge extends EventEmitter {
     /** @type {Peer | undefined} */
     let peer
     try {
+      this.#closed.signal.throwIfAborted()
       const manifest = readManifest()
-      peer = new Peer(manifest.worker, place(), this.handlers, (fault) => this.#lost(fault))
+      peer = new Peer(manifest.worker, this.#place, this.handlers, (fault) => this.#lost(fault))
+      this.#latest = peer
       const hello = await peer.request('reins.hello', null)
       if (hello.protocol !== manifest.protocol) {
         const versions = `${hello.version} ≠ ${manifest.version}`
         return peer.end(`it is not this bundle's version (${versions})`, `与插件包版本不一致（${versions}）`)
       }
-      if (this.#closed.signal.aborted) return peer.end('Reins was switched off', 'Reins 已关闭')
     } catch (error) {
       const why = messageOf(error)
       if (peer) return peer.end(`the handshake failed (${why})`, `握手失败（${why}）`)

@@ -2,21 +2,11 @@
 
 /** @import { Dsh } from './types.js' */
 
-/** An aside is stored as a subagent whose descriptor names us as its provider. */
-export const ASIDE_PROVIDER = 'reins'
+/** DSH blocks the children of an archived session, and a handoff archives the parent. So an aside's header names no session. */
+export const ASIDE_PARENT = 'reins-asides'
 
-/** @type {WeakMap<object, boolean>} */
-const asides = new WeakMap()
-
-/** Read from the session's own log, so that it holds even if our state file is lost. @param {Dsh} session */
-export function isAside(session) {
-  if (session.header.origin !== 'subagent') return false
-  for (let seq = session.seq - 1; seq >= 0 && !asides.has(session); seq -= 1) {
-    const event = session.eventAt(seq)
-    if (event?.type === 'subagent/descriptor') asides.set(session, event.data.provider === ASIDE_PROVIDER)
-  }
-  return asides.get(session) ?? false
-}
+/** Read from the session's own header, so that it holds even if our state file is lost. @param {Dsh} session */
+export const isAside = (session) => session.header.parentSession === ASIDE_PARENT
 
 /**
  * The ids of the sessions above a subagent, nearest first, and the top-level session if it is loaded.

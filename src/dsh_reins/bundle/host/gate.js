@@ -10,7 +10,7 @@ const ABORTED = AbortSignal.abort()
 
 /** @param {Dsh} ctx @param {Reins} reins */
 export function attachGate(ctx, reins) {
-  /** @type {WeakMap<object, Decision>} */
+  /** @type {WeakMap<object, {name: string, given: unknown, decision: Decision}>} */
   const decisions = new WeakMap()
   /** The calls being checked, by ticket. @type {Map<number, Dsh>} */
   const open = new Map()
@@ -43,10 +43,13 @@ export function attachGate(ctx, reins) {
     }
   }
 
-  /** @param {Dsh} exec */
+  /** An allow holds only for what was checked, and a listener can put another name or other arguments in its place. @param {Dsh} exec */
   async function decide(exec) {
-    const decision = decisions.get(exec) ?? (await ask(exec))
-    decisions.set(exec, decision)
+    const { name, arguments: given } = exec
+    const known = decisions.get(exec)
+    if (known && (!known.decision.allow || (known.name === name && known.given === given))) return known.decision
+    const decision = await ask(exec)
+    decisions.set(exec, { name, given, decision })
     return decision
   }
 

@@ -15,7 +15,7 @@ const SEAMS = new URL('seams/', import.meta.url)
 
 /** @param {Dsh} ctx */
 export async function apply(ctx) {
-  const reins = new Reins()
+  const reins = new Reins(ctx)
   ctx.effect(() => () => reins.bridge.close())
   attachGate(ctx, reins)
   reins.bridge.on('down', (fault) => reins.tell(reins.wordsOf(fault), 'fail'))

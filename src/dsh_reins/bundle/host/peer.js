@@ -1,12 +1,15 @@
 /** One worker process and the JSON-RPC conversation with it. Any fault ends both; the bridge starts another. */
 import { spawn } from 'node:child_process'
-import { createInterface } from 'node:readline'
 
 /** @import { Handler, RequestOptions, Words } from './types.js' */
 
 const TIMEOUT_MS = 30_000
 /** Counted in beats of a second rather than by the clock, so that a sleeping laptop is not a hung worker. */
 const SILENT_BEATS = 10
+/** How long a worker that has ended gets for its last words. A process that it started may keep the pipes open. */
+const LAST_WORDS_MS = 200
+/** A longer timer would fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 export class ReinsError extends Error {
   /** @param {string} kind @param {Words} text */
@@ -25,6 +28,23 @@ function lineOf(message) {
   const line = JSON.stringify({ jsonrpc: '2.0', ...message })
   // Half a surrogate pair is legal in a JavaScript string and in no UTF-8 one.
   return `${line.replace(/\\\\|\\ud[89a-f][\da-f]{2}/g, (found) => (found === '\\\\' ? found : '\ufffd'))}\n`
+}
+
+/** Not `readline`: it also ends a line at U+2028, which JSON leaves bare. @param {import('node:stream').Readable} stream @param {(line: string) => void} take */
+function eachLine(stream, take) {
+  let begun = ''
+  stream.setEncoding('utf8').on('data', (/** @type {string} */ chunk) => {
+    const lines = chunk.split('\n')
+    lines[0] = begun + lines[0]
+    begun = lines.pop() ?? ''
+    for (const line of lines) take(line)
+  })
+}
+
+/** Throws unless it has words in both languages. @param {any} error */
+function errorOf({ data: { kind, text } }) {
+  if (typeof text.en !== 'string' || typeof text.zh !== 'string') throw new TypeError('an error without words')
+  return new ReinsError(kind, text)
 }
 
 export class Peer {
@@ -55,14 +75,16 @@ export class Peer {
     const child = spawn(program, args, { ...place, windowsHide: true })
     this.#child = child
     child.on('error', (error) => this.end(`it could not start (${error.message})`, `无法启动（${error.message}）`))
-    child.on('close', (code, signal) => {
-      const how = `${signal ?? `exit ${code}`}${this.#lastError && `: ${this.#lastError}`}`
+    if (!child.stdin) return // With no file descriptor left there are no pipes, only that error.
+    const ended = () => {
+      const how = `${child.signalCode ?? `exit ${child.exitCode}`}${this.#lastError && `: ${this.#lastError}`}`
       this.end(`it ended (${how})`, `已退出（${how}）`)
-    })
-    child.stdin.on('error', () => {}) // A broken pipe is followed by `close`, which names the cause.
-    createInterface({ input: child.stdout }).on('line', (line) => this.#receive(line))
-    createInterface({ input: child.stderr }).on('line', (line) => {
-      if (line.trim()) this.#lastError = line.slice(0, 300)
+    }
+    child.on('close', ended).on('exit', () => setTimeout(ended, LAST_WORDS_MS).unref())
+    for (const pipe of child.stdio) pipe?.on('error', () => {}) // The worker's end follows, and names the cause.
+    eachLine(child.stdout, (line) => this.#receive(line))
+    eachLine(child.stderr, (line) => {
+      if (line.trim()) this.#lastError = line.trim().slice(0, 300)
       console.error(`reins worker: ${line}`)
     })
   }
@@ -77,7 +99,7 @@ export class Peer {
       if (this.#fault) throw this.#fault
       signal?.throwIfAborted()
       const id = ++this.#count
-      this.#child.stdin.write(lineOf({ id, method, params }))
+      this.#write(lineOf({ id, method, params }))
       /** @type {NodeJS.Timeout | undefined} */
       let timer
       /** @param {unknown} error @param {unknown} [result] */
@@ -98,7 +120,7 @@ export class Peer {
       /** @param {number} ms */
       const wait = (ms) => {
         clearTimeout(timer)
-        timer = setTimeout(() => withdraw(new ReinsError('timeout', late)), ms + timeoutMs)
+        timer = setTimeout(() => withdraw(new ReinsError('timeout', late)), Math.min(ms + timeoutMs, LONGEST_TIMER_MS))
       }
       wait(0)
       signal?.addEventListener('abort', abort, { once: true })
@@ -109,7 +131,7 @@ export class Peer {
 
   /** @param {string} method @param {unknown} params */
   notify(method, params) {
-    if (!this.#fault) this.#child.stdin.write(lineOf({ method, params }))
+    this.#write(lineOf({ method, params }))
   }
 
   /** Ends this one process, never its group: what the user started is not ours. @param {string} en @param {string} zh */
@@ -121,11 +143,16 @@ export class Peer {
     })
     this.#fault = fault
     clearInterval(this.#pulse)
-    this.#child.stdin.destroy()
-    this.#child.kill('SIGKILL')
+    for (const pipe of this.#child.stdio ?? []) pipe?.destroy() // An open one would keep a headless DSH from exiting.
+    if (this.pid) this.#child.kill('SIGKILL')
     for (const { settle } of this.#sent.values()) settle(fault)
     for (const control of this.#serving.values()) control.abort()
     this.#onEnd(fault)
+  }
+
+  /** @param {string} line */
+  #write(line) {
+    if (!this.#fault) this.#child.stdin?.write(line)
   }
 
   /** Runs only while a request is open, so an idle worker is never woken. */
@@ -152,8 +179,7 @@ export class Peer {
 
   /** @param {{id: number, method?: string, params?: any, result?: unknown, error?: any}} message */
   #route({ id, method, params, result, error }) {
-    if (method === undefined)
-      this.#sent.get(id)?.settle(error && new ReinsError(error.data.kind, error.data.text), result)
+    if (method === undefined) this.#sent.get(id)?.settle(error && errorOf(error), result)
     else if (method === '$/extend') this.#sent.get(params.id)?.wait(params.seconds * 1000)
     else if (method === '$/cancel') this.#serving.get(params)?.abort()
     else if (method !== '$/pong') void this.#serve(id, method, params)
@@ -174,6 +200,6 @@ export class Peer {
     }
     if (id === undefined) return
     this.#serving.delete(id)
-    if (!this.#fault) this.#child.stdin.write(line)
+    this.#write(line)
   }
 }

@@ -24,7 +24,6 @@ export const note = (text) => ({
 })
 
 export class Reins {
-  bridge = new Bridge()
   /** Emits `event` with `{topic, data}`, for open pages. */
   pages = new EventEmitter().setMaxListeners(0)
   /** @type {Notice[]} */
@@ -34,6 +33,11 @@ export class Reins {
   language = /^zh/i.test(process.env.LC_ALL || process.env.LANG || Intl.DateTimeFormat().resolvedOptions().locale)
     ? 'zh'
     : 'en'
+
+  /** @param {Dsh} ctx */
+  constructor(ctx) {
+    this.bridge = new Bridge(ctx)
+  }
 
   /** Call a Python route. Rejects with a ReinsError. @param {string} method @param {unknown} [params] @param {RequestOptions} [options] */
   request(method, params, options) {

@@ -1,13 +1,11 @@
 /** The agents behind asides. DSH refuses to drive a hidden child, so we create, resume and unload them ourselves. */
-import { ASIDE_PROVIDER } from '../describe.js'
+import { ASIDE_PARENT } from '../describe.js'
 import { lastOf, lighten, observe } from './log.js'
 
 /** @import { Dsh } from '../types.js' */
 
 /** Each loaded aside holds a copy of its parent's history. */
 const IDLE_KEPT = 8
-/** DSH blocks the children of an archived session, and a handoff archives the parent. So the header names no session. */
-const NO_PARENT = 'reins-asides'
 
 export class Children {
   /** Handles by session, the least recently used first. @type {Map<string, Promise<Dsh>>} */
@@ -27,7 +25,13 @@ export class Children {
   async create(id, header, events) {
     const { buildForkSeed } = await import('@deepseek-ai/dsh-session')
     const agentPreset = lastOf(events, 'agent-preset/selected')?.agentPreset ?? header.agentPreset
-    const meta = { cwd: header.cwd, parentSession: NO_PARENT, isSeeded: true, origin: 'subagent', delegationDepth: 1 }
+    const meta = {
+      cwd: header.cwd,
+      parentSession: ASIDE_PARENT,
+      isSeeded: true,
+      origin: 'subagent',
+      delegationDepth: 1,
+    }
     const created = this.ctx.agents.create({
       sessionId: id,
       seed: events.length ? buildForkSeed(lighten(events), events.length - 1) : [],
@@ -35,7 +39,7 @@ export class Children {
       meta: agentPreset ? { ...meta, agentPreset } : meta,
       agentOptions: this.#route(events),
       setup: (/** @type {Dsh} */ scope, /** @type {Dsh} */ agent) => {
-        const descriptor = { version: 3, mode: 'one-shot', provider: ASIDE_PROVIDER, label: 'aside' }
+        const descriptor = { version: 3, mode: 'one-shot', provider: 'reins', label: 'aside' }
         agent.session.append('subagent/descriptor', descriptor)
         agent.session.append('sandbox/mode', { mode: 'read-only' })
         agent.session.append('approval/policy', { policy: 'never' })

@@ -43,7 +43,7 @@ function serve(ctx, reins) {
   putQuestionsLast(ctx)
 
   /** @param {Dsh} session */
-  const changed = (session) => session.header.parentSession && isAside(session) && reins.publish(`aside:${session.id}`)
+  const changed = (session) => isAside(session) && reins.publish(`aside:${session.id}`)
   ctx.on('agent/status', (/** @type {Dsh} */ { agent }) => void changed(agent.session))
   ctx.on('agent/inbox/inserted', (/** @type {Dsh} */ { agent }) => void changed(agent.session))
   ctx.on('session/event', (/** @type {Dsh} */ session, /** @type {Dsh} */ { type, data }) => {

@@ -7,7 +7,7 @@ import { WORDS } from './words.js'
 /** @import { Dsh } from '../types.js' */
 
 export const TRANSCRIPT_SLOT = 'reins.aside.transcript'
-/** Every aside's header names this as its parent (host/aside/children.js). */
+/** Every aside's header names this as its parent (host/describe.js). */
 const NO_PARENT = 'reins-asides'
 
 /** @param {{ctx: Dsh, aside: string, tab: Dsh}} props `tab` holds the props of the panel's slot. */
