@@ -29,6 +29,13 @@ CARRIERS = [
     '{{"accessToken": "{}", "n": 1}}',
     '"{{\\"password\\":\\"{}\\"}}"',
     "数据库密码：{}，请保密",
+    "数据库密码是 {}，请保密",
+    'token := "{}"',
+    "'password' => '{}',",
+    "Server=db;Uid=ana;Pwd={};",
+    "curl https://hooks.slack.com/services/T0000/B0000/{}",
+    "-----BEGIN PGP PRIVATE KEY BLOCK-----\n\nlQdG{}\n-----END PGP PRIVATE KEY BLOCK-----",
+    f'"keys:\\nghp_{{}}{TOKEN_BODY}"',
     "-----BEGIN RSA PRIVATE KEY-----\nMIIE{}\n-----END RSA PRIVATE KEY-----",
     *(f"echo {prefix}{{}}{TOKEN_BODY}" for prefix in ("sk-", "sk_live_", "ghp_", "xoxb-", "npm_", "AKIA", "AIza")),
 ]
@@ -52,6 +59,7 @@ def test_a_secret_goes_and_redacting_again_changes_nothing(carrier):
         "git log --author=ana",
         "if token == other: pass",
         "不要提交密码文件",
+        "密码是否正确",
     ],
 )
 def test_ordinary_text_stays(text):

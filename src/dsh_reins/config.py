@@ -74,7 +74,9 @@ class Config:
         except (OSError, ValueError, RecursionError) as error:
             raise self._bad(error) from error
         if (version := tables.pop("version", VERSION)) != VERSION:
-            raise self._bad(Text("base.settings_newer", found=version, known=VERSION))
+            is_newer = isinstance(version, int) and version > VERSION
+            key = "base.settings_newer" if is_newer else "base.settings_version"
+            raise self._bad(Text(key, found=repr(version), known=VERSION))
         for name in tables.keys() - SECTIONS:
             raise self._bad(Text("base.settings_section", name=name, known=", ".join(SECTIONS)))
         return tables

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -52,12 +52,14 @@ class Store:
                 yield connection
 
     def health(self) -> list[Check]:
+        """On a connection of its own: the check reads the whole file, and no verdict may wait for that."""
         try:
-            with self._guarded():
-                found = self._open().execute("PRAGMA quick_check(1)").fetchone()[0] if self.path.exists() else "ok"
-                if found != "ok":
-                    raise sqlite3.DatabaseError(found)
-        except Refused as problem:
+            if self.path.exists():
+                with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS)) as connection:
+                    if (found := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                        raise sqlite3.DatabaseError(found)
+        except (sqlite3.Error, OSError) as error:
+            problem = Refused("base.store", path=self.path, error=error)
             return [Check("state", Text("base.state"), "fail", problem.reason, problem.hint)]
         return [Check("state", Text("base.state"), "ok", Text("base.plain", text=self.path))]
 

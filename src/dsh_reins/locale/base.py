@@ -26,6 +26,7 @@ TEXTS: Table = {
     "settings.hint": ("Correct that file; it is read again as soon as it changes.", "请修正该文件；文件一改动就会重新读取。"),
     "settings_section": ("unknown section [{name}]; the sections are {known}", "未知的小节 [{name}]；可用的小节有 {known}"),
     "settings_large": ("the file is over {limit} bytes", "文件超过 {limit} 字节"),
+    "settings_version": ("version must be the number {known}, not {found}", "version 必须是数字 {known}，而不是 {found}"),
     "settings_newer": ("version {found} comes from a newer Reins; this one reads version {known}", "版本 {found} 来自更新的 Reins；当前只能读取版本 {known}"),
     "store": ("Cannot use the state file {path}: {error}", "无法使用状态文件 {path}：{error}"),
     "store.hint": ("Free some disk space, or move a damaged file aside to start afresh. It was left as it is.", "请释放磁盘空间；若文件已损坏，可将其移走后重新开始。该文件未被改动。"),
