@@ -15,5 +15,5 @@ def build(app: App) -> Handoff:
         effects: Sequence[Effect] = app.policy.assess(call, disk=False).effects
         return effects
 
-    writer = Writer(app.home, app.link, app.lineage, Journal(app.store, app.lineage), app.rules, effects_of)
+    writer = Writer(app.home, app.link, app.lineage, Journal(app.store, app.lineage), lambda: app.rules, effects_of)
     return Handoff(writer, app.config, lambda: app.language)

@@ -2,9 +2,11 @@
 
 import re
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 from msgspec import Struct
@@ -20,6 +22,8 @@ else:
 _NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
 # Text cut inside an emoji leaves half a surrogate pair (group 1), which DSH accepts and msgspec does not.
 _ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)")
+_SURROGATE = re.compile(rb"\\ud")
+_BLOCK = 1 << 16
 
 
 class Header(Struct, frozen=True, rename="camel"):
@@ -54,7 +58,6 @@ class _Kind(Struct):
     type: str
 
 
-_event = msgspec.json.Decoder(Event).decode
 _kind = msgspec.json.Decoder(_Kind).decode
 
 
@@ -93,14 +96,25 @@ def header(log: Path) -> Header:
         raise Refused("base.bad_log", path=log, error=error) from error
 
 
-def events(log: Path, types: Collection[str] | None = None) -> Iterator[Event]:
-    """The events after the header, or only those of the given types. A torn tail ends them, as it does for DSH."""
-    rest = lines(log)
+@cache
+def _decoder(fields: tuple[str, ...]) -> Callable[[bytes], Event]:
+    if not fields:
+        return msgspec.json.Decoder(Event).decode
+    data = TypedDict("data", dict.fromkeys(fields, Any), total=False)  # type: ignore[misc]
+    return msgspec.json.Decoder(msgspec.defstruct("Event", [("data", data, None)], bases=(Event,))).decode  # type: ignore[return-value]
+
+
+def events(log: Path, types: Collection[str] | None = None, fields: tuple[str, ...] = ()) -> Iterator[Event]:
+    """The events after the header, or only those of the given types. A torn tail ends them, as it does for DSH.
+
+    With `fields`, an event's data has no others: much of a log is token timings, which are slow to decode.
+    """
+    rest, decode = lines(log), _decoder(fields)
     next(rest, None)
     try:
         for line in rest:
             if types is None or _kind(line).type in types:
-                yield _event(line)
+                yield decode(line)
     except msgspec.DecodeError as error:
         raise Refused("base.bad_log", path=log, error=error) from error
 
@@ -128,11 +142,15 @@ def _paired(escape: re.Match[bytes]) -> bytes:
 
 def lines(log: Path) -> Iterator[bytes]:
     """The whole lines of a log, the header first."""
+    begun: list[bytes] = []
     try:
         with zstd.open(log) if log.suffix == ".zstd" else log.open("rb") as file:
-            for line in file:
-                if line.endswith(b"\n"):
-                    yield _ESCAPE.sub(_paired, line) if b"\\ud" in line else line
+            while block := file.read1(_BLOCK):  # Three times as fast as asking the decompressor for each line.
+                end = block.rfind(b"\n") + 1
+                if end:
+                    whole, begun = b"".join((*begun, block[:end])), []
+                    yield from BytesIO(_ESCAPE.sub(_paired, whole) if _SURROGATE.search(whole) else whole)
+                begun.append(block[end:])
     except EOFError:
         return
     except (OSError, zstd.ZstdError) as error:

@@ -2,11 +2,14 @@
 
 import heapq
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import dropwhile
+from operator import itemgetter
 
-from dsh_reins.errors import BadInput
+from dsh_reins.errors import BadInput, Problem
 from dsh_reins.handoff.quote import marked, safe_text
-from dsh_reins.handoff.transcript import Entry, Transcript, Turn, entries_of
+from dsh_reins.handoff.transcript import Entry, ref_of
+from dsh_reins.redact import excerpt
 
 HITS = 10
 PAGE_CHARS = 12_000
@@ -18,57 +21,62 @@ _HAN = "\u3400-\u9fff"
 _WORD = re.compile(f"[{_HAN}]+|[^\\s{_HAN}\"'`,，。、；：？！“”]+")
 _WEIGHT = {"user": 2, "agent": 1}
 
-
-def parse_ref(ref: str) -> tuple[int, int]:
-    """The generation, and the event's number in its log."""
-    if not (match := _REF.fullmatch(ref.strip())):
-        raise BadInput("handoff.bad_ref", ref=ref[:40])
-    return int(match[1]), int(match[2])
+Generations = Sequence[Callable[[], Iterator[Entry]]]
+"""For each earlier generation, oldest first, a way to read its entries."""
 
 
-def search(transcripts: Iterable[Transcript], query: str, offset: int = 0) -> str:
+def search(generations: Generations, query: str, offset: int = 0) -> str:
     """The best matches first: the whole phrase, then most of its terms, then what people said, then the newest."""
     phrase, terms = query.strip().lower(), _terms(query)
     if not terms or len(query) > QUERY_CHARS:
         raise BadInput("handoff.bad_query", limit=QUERY_CHARS)
-    count = 0
+    count, gaps = 0, []
 
-    def hits() -> Iterator[tuple[tuple[int, ...], str, Entry, Sequence[str]]]:
+    def hits() -> Iterator[tuple[tuple[int, ...], Entry, list[str]]]:
         nonlocal count
-        for transcript in transcripts:
-            for turn, entry in entries_of(transcript):
-                text = (safe_text(entry) if entry.kind == "call" and "\\u" in entry.text else entry.text).lower()
-                found = [term for term in terms if term in text]
-                if len(found) * 2 >= len(terms):
-                    count += 1
-                    rank = (phrase in text, len(found), _WEIGHT.get(entry.kind, 0), turn.generation, entry.seq)
-                    yield rank, turn.ref(entry), entry, (phrase, *found)
+        for generation, entries in enumerate(generations, 1):
+            try:
+                for entry in entries():
+                    text = (safe_text(entry) if entry.kind == "call" and "\\u" in entry.text else entry.text).lower()
+                    found = [term for term in terms if term in text]
+                    if len(found) * 2 >= len(terms):
+                        count += 1
+                        rank = (phrase in text, len(found), _WEIGHT.get(entry.kind, 0), generation, entry.seq)
+                        yield rank, entry, found
+            except Problem as problem:
+                gaps.append(f"Generation {generation} was not searched to its end: {problem.reason.render('en')}")
 
-    best = heapq.nlargest(offset + HITS, hits(), key=lambda hit: hit[0])[offset:]
-    lines = [marked(entry, ref, _snippet(safe_text(entry), found)) for _, ref, entry, found in best]
+    lines = [
+        marked(entry, ref_of(*rank[-2:]), _snippet(safe_text(entry), (phrase, *found)))
+        for rank, entry, found in heapq.nlargest(offset + HITS, hits(), key=itemgetter(0))[offset:]
+    ]
     more = f" More with offset={offset + HITS}." if count > offset + HITS else ""
-    return "\n".join((f"{count:,} matches.{more}", *lines))
+    return "\n".join((f"{count:,} matches.{more}", *lines, *gaps))
 
 
-def read(transcript: Transcript, seq: int, offset: int = 0) -> str:
+def read(generations: Generations, ref: str, offset: int = 0) -> str:
     """One page: the entry from `offset` on, then the entries that follow it, while they fit whole."""
-    following = [(turn, entry) for turn, entry in entries_of(transcript) if entry.seq >= seq]
-    if not following:
-        raise BadInput("handoff.bad_ref", ref=f"g{transcript.generation}:{seq}")
-    turn, entry = following[0]
-    text, end = safe_text(entry), offset + PAGE_CHARS
-    lines = [marked(entry, turn.ref(entry), text[offset:end])]
+    match = _REF.fullmatch(ref.strip())
+    if not match or not 1 <= (generation := int(match[1])) <= len(generations):
+        raise BadInput("handoff.bad_ref", ref=excerpt(ref, 40))
+    seq = int(match[2])
+    following = dropwhile(lambda entry: entry.seq < seq, generations[generation - 1]())
+    if not (entry := next(following, None)):
+        raise BadInput("handoff.bad_ref", ref=match[0])
+    ref, text, end = ref_of(generation, entry.seq), safe_text(entry), offset + PAGE_CHARS
+    first = marked(entry, ref, text[offset:end])
     if len(text) > end:
-        return f"{lines[0]}\nMore with ref={turn.ref(entry)} offset={end} (of {len(text):,})."
-    return "\n".join((*lines, *_page(following[1:], PAGE_CHARS - len(lines[0]))))
+        return f"{first}\nMore with ref={ref} offset={end} (of {len(text):,})."
+    return "\n".join((first, *_page(generation, following, PAGE_CHARS - len(first))))
 
 
-def _page(following: Sequence[tuple[Turn, Entry]], room: int) -> Iterator[str]:
-    for turn, entry in following:
+def _page(generation: int, following: Iterator[Entry], room: int) -> Iterator[str]:
+    for entry in following:
+        ref = ref_of(generation, entry.seq)
         if len(entry.text) > room:
-            yield f"More with ref={turn.ref(entry)}."
+            yield f"More with ref={ref}."
             return
-        yield (line := marked(entry, turn.ref(entry), safe_text(entry)))
+        yield (line := marked(entry, ref, safe_text(entry)))
         room -= len(line)
 
 

@@ -2,8 +2,9 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from msgspec import Struct
 
@@ -18,7 +19,6 @@ from dsh_reins.handoff.journal import Pressure
 from dsh_reins.handoff.move import Mover, planned
 from dsh_reins.handoff.quote import BYTES_PER_TOKEN, size
 from dsh_reins.handoff.settings import HandoffSettings
-from dsh_reins.handoff.transcript import Transcript
 from dsh_reins.handoff.writer import Draft, Writer
 from dsh_reins.health import Check
 from dsh_reins.locale import Language, Text
@@ -92,7 +92,7 @@ class Handoff:
         """Without a running DSH it is the plain brief, and knows nothing of jobs or of DSH's goal."""
         if live:
             self._check_request(session, goal)
-            self._writer.rules.refine(session)
+            self._writer.rules().refine(session)
         state = host.describe(self._link, session) if live else State()
         source = self._writer.read(session)
         gauge = host.gauge(self._link, session) if live else source.gauge
@@ -130,21 +130,8 @@ class Handoff:
         earlier = lineage.chain(session)[: lineage.generation(session) - 1]
         if not earlier:
             raise Refused("handoff.no_history")
-        if ref:
-            generation, seq = history.parse_ref(ref)
-            if not 1 <= generation <= len(earlier):
-                raise BadInput("handoff.bad_ref", ref=ref)
-            return history.read(self._writer.read(earlier[generation - 1]), seq, offset)
-        gaps: list[str] = []
-
-        def transcripts() -> Iterator[Transcript]:
-            for generation, other in enumerate(earlier, 1):
-                try:
-                    yield self._writer.read(other)
-                except Problem as problem:
-                    gaps.append(f"Generation {generation} was not searched: {problem.reason.render('en')}")
-
-        return "\n".join((history.search(transcripts(), query, offset), *gaps))
+        generations = [partial(self._writer.entries, other) for other in earlier]
+        return history.read(generations, ref, offset) if ref else history.search(generations, query, offset)
 
     def note_pressure(self, gauge: Gauge) -> None:
         if levels := pressure.levels_of(gauge):
@@ -189,7 +176,7 @@ class Handoff:
 
     def _move(self, mover: Mover, at: Boundary, request: Request) -> str:
         def write(state: State) -> Draft:
-            self._writer.rules.refine(at.session)
+            self._writer.rules().refine(at.session)
             source = self._writer.read(at.session)
             return self._writer.draft(source, at, state, request, mover.language, ask_model=self._settings().summary)
 

@@ -24,6 +24,11 @@ _TYPES = frozenset(
         "session/title",
     )
 )
+_FIELDS = (
+    *("id", "source", "content", "message", "step", "usage", "callId", "name", "arguments", "isError", "reason"),
+    *("todos", "cwd", "header", "contextWindow", "title"),
+)
+_USAGE = {"inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"}
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -47,7 +52,7 @@ class Turn(Struct):
     """It began in the generation before."""
 
     def ref(self, entry: Entry) -> str:
-        return f"g{self.generation}:{entry.seq}"
+        return ref_of(self.generation, entry.seq)
 
 
 class Use(Struct, frozen=True, gc=False):
@@ -76,13 +81,25 @@ class Transcript(Struct):
     """How many turns lay behind when the todos were written."""
 
 
+def ref_of(generation: int, seq: int) -> str:
+    """The pointer that `history` reads from."""
+    return f"g{generation}:{seq}"
+
+
 def read(log: Path, generation: int) -> Transcript:
-    head = logs.header(log)
-    reader = _Reader(Transcript(generation, head.cwd, Gauge(session=head.id)))
-    for event in logs.events(log, _TYPES):
-        if event.surface_op in (None, "append"):  # Compaction's replacements only repeat, in short, what is there.
-            reader.take(event)
-    return reader.finish()
+    reader = _Reader(log, generation)
+    for entry in reader.entries():
+        # A turn counts once it holds something, which leaves out the seeded one and any that was refused.
+        if not reader.turn.entries:
+            reader.transcript.turns.append(reader.turn)
+        reader.turn.entries.append(entry)
+    reader.transcript.gauge = Gauge(**reader.gauge)
+    return reader.transcript
+
+
+def entries_in(log: Path, generation: int) -> Iterator[Entry]:
+    """One at a time, so that a log of any size takes little memory."""
+    return _Reader(log, generation).entries()
 
 
 def brief_in(log: Path) -> str:
@@ -91,46 +108,45 @@ def brief_in(log: Path) -> str:
     return logs.text_of(first.data["content"]) if first and first.data["source"]["kind"] == OURS else ""
 
 
-def entries_of(transcript: Transcript) -> Iterator[tuple[Turn, Entry]]:
-    return ((turn, entry) for turn in transcript.turns for entry in turn.entries)
-
-
 class _Reader:
-    def __init__(self, transcript: Transcript) -> None:
-        self._transcript = transcript
-        self._turn = Turn(transcript.generation, 0)
-        self._cwd = transcript.workspace
+    def __init__(self, log: Path, generation: int) -> None:
+        head = logs.header(log)
+        self.transcript = Transcript(generation, head.cwd, Gauge(session=head.id))
+        self.turn = Turn(generation, 0)
+        self.gauge: dict[str, Any] = {"session": head.id}
+        self._log, self._cwd = log, head.cwd
         self._calls: dict[str, Use] = {}
-        self._gauge: dict[str, Any] = {"session": transcript.gauge.session}
 
-    def finish(self) -> Transcript:
-        self._transcript.gauge = Gauge(**self._gauge)
-        return self._transcript
+    def entries(self) -> Iterator[Entry]:
+        for event in logs.events(self._log, _TYPES, _FIELDS):
+            # Compaction's replacements only repeat, in short, what is there.
+            if event.surface_op in (None, "append") and (entry := self._take(event)):
+                yield entry
 
-    def take(self, event: logs.Event) -> None:
-        data, seq, transcript = event.data, event.seq, self._transcript
+    def _take(self, event: logs.Event) -> Entry | None:
+        data, seq, transcript = event.data, event.seq, self.transcript
         match event.type:
             case "assistant/message":
-                if text := logs.text_of(data["message"]["content"]):
-                    self._add(Entry(seq, "agent", text, data["step"]))
                 if usage := data.get("usage"):
-                    self._gauge["tokens"] = sum(usage.get(key, 0) for key in _USAGE)
+                    self.gauge["tokens"] = sum(map(usage.get, usage.keys() & _USAGE))
+                if text := logs.text_of(data["message"]["content"]):
+                    return Entry(seq, "agent", text, data["step"])
             case "tool/call":
                 self._calls[data["callId"]] = Use(data["name"], data["arguments"], self._cwd)
-                self._add(Entry(seq, "call", data["arguments"], data["step"], data["name"]))
+                return Entry(seq, "call", data["arguments"], data["step"], data["name"])
             case "tool/result":
                 message = data["message"]
                 use, failed = self._calls.pop(message["toolCallId"], None), bool(message.get("isError"))
-                text = logs.text_of(message["content"])
-                self._add(Entry(seq, "result", text, data["step"], use.tool if use else "", failed))
                 if use and not failed:
                     transcript.uses.append(use)
+                text = logs.text_of(message["content"])
+                return Entry(seq, "result", text, data["step"], use.tool if use else "", failed)
             case "user/message":
-                self._message(seq, data)
+                return self._message(seq, data)
             case "turn/start":
-                self._turn = Turn(transcript.generation, len(transcript.turns) + 1)
+                self.turn = Turn(transcript.generation, len(transcript.turns) + 1)
             case "turn/end":
-                self._turn.ending = data["reason"]["kind"]
+                self.turn.ending = data["reason"]["kind"]
             case "tool/ptc-dispatch" if not data.get("isError"):
                 transcript.uses.append(Use(data["name"], json.dumps(data["arguments"]), self._cwd))
             case "todo/write":
@@ -139,30 +155,23 @@ class _Reader:
             case "working-directory/change":
                 self._cwd = data["cwd"]
             case "request/header":
-                self._gauge["reserved"] = data["header"]["config"].get("maxTokens", 0)
+                self.gauge["reserved"] = data["header"]["config"].get("maxTokens", 0)
             case "request/context":
-                self._gauge["window"] = data.get("contextWindow", 0)
+                self.gauge["window"] = data.get("contextWindow", 0)
             case "session/title":
-                self._gauge["title"] = data["title"]
+                self.gauge["title"] = data["title"]
+        return None
 
-    def _message(self, seq: int, data: dict[str, Any]) -> None:
+    def _message(self, seq: int, data: dict[str, Any]) -> Entry | None:
         kind = data["source"]["kind"]
         if kind == "user":
             attached = (f"[{block['type']} not carried over]" for block in data["content"] if block["type"] != "text")
-            self._add(Entry(seq, "user", "\n".join(filter(None, (logs.text_of(data["content"]), *attached)))))
-        elif kind in _NOTICES:
-            step = self._turn.entries[-1].step if self._turn.entries else 0
-            self._add(Entry(seq, "notice", logs.text_of(data["content"]), step, kind))
-        elif kind == OURS and data["id"].endswith(CARRY_ON):
-            self._turn.resumed = True
-        elif kind == OURS and self._transcript.generation > 1 and not self._transcript.brief:
-            self._transcript.brief = logs.text_of(data["content"])
-
-    def _add(self, entry: Entry) -> None:
-        """A turn counts once it holds something, which leaves out the seeded one and any that was refused."""
-        if not self._turn.entries:
-            self._transcript.turns.append(self._turn)
-        self._turn.entries.append(entry)
-
-
-_USAGE = ("inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens")
+            return Entry(seq, "user", "\n".join(filter(None, (logs.text_of(data["content"]), *attached))))
+        if kind in _NOTICES:
+            step = self.turn.entries[-1].step if self.turn.entries else 0
+            return Entry(seq, "notice", logs.text_of(data["content"]), step, kind)
+        if kind == OURS and data["id"].endswith(CARRY_ON):
+            self.turn.resumed = True
+        elif kind == OURS and self.transcript.generation > 1 and not self.transcript.brief:
+            self.transcript.brief = logs.text_of(data["content"])
+        return None

@@ -1,7 +1,8 @@
 """Gathers what a brief needs from the logs, the standing rules and the model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Protocol
 
 from msgspec import Struct
@@ -20,7 +21,7 @@ from dsh_reins.handoff.pressure import brief_tokens
 from dsh_reins.handoff.quote import BYTES_PER_TOKEN, cut, size
 from dsh_reins.handoff.summary import summarise
 from dsh_reins.handoff.touched import ShellEffects, Touched, touched_in
-from dsh_reins.handoff.transcript import Transcript, Turn
+from dsh_reins.handoff.transcript import Entry, Transcript, Turn
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Language, Text
 from dsh_reins.redact import redact
@@ -60,14 +61,15 @@ class Writer(Struct, frozen=True):
     link: Link
     lineage: Lineage
     journal: Journal
-    rules: Rules
+    rules: Callable[[], Rules]
+    """Slow to build, and only a brief needs them."""
     effects_of: ShellEffects
 
     def read(self, session: str) -> Transcript:
-        self.link.extend(_READING_SECONDS)
-        if not (log := logs.find(self.home, session)):
-            raise BadInput("base.no_session", session=session, home=self.home.path)
-        return transcript.read(log, self.lineage.generation(session))
+        return transcript.read(self._log(session), self.lineage.generation(session))
+
+    def entries(self, session: str) -> Iterator[Entry]:
+        return transcript.entries_in(self._log(session), self.lineage.generation(session))
 
     def draft(
         self,
@@ -85,7 +87,7 @@ class Writer(Struct, frozen=True):
             raise Refused("handoff.empty")
         limit = self._limit(gauge, state)
         material = self._material(source, session)
-        rules = [rule.text for rule in self.rules.standing(session)]
+        rules = [rule.text for rule in self.rules().standing(session)]
         head = self._head(session, _goal(request, state, mid_turn=material.mid_turn), rules, limit, language)
         room = limit - size(head) - 2
         if request.brief:
@@ -97,11 +99,17 @@ class Writer(Struct, frozen=True):
         return Draft(head, body, rules, material, limit)
 
     def check_length(self, gauge: Gauge, state: State, request: Request, language: Language) -> None:
-        rules = [rule.text for rule in self.rules.standing(gauge.session)]
+        rules = [rule.text for rule in self.rules().standing(gauge.session)]
         limit = self._limit(gauge, state)
         head = self._head(gauge.session, _goal(request, state, mid_turn=True), rules, limit, language)
         if (over := size(f"{head}\n\n{request.brief}") - limit) > 0:
             raise BadInput("handoff.too_long", over=over // BYTES_PER_TOKEN + 1, limit=limit // BYTES_PER_TOKEN)
+
+    def _log(self, session: str) -> Path:
+        self.link.extend(_READING_SECONDS)
+        if not (log := logs.find(self.home, session)):
+            raise BadInput("base.no_session", session=session, home=self.home.path)
+        return log
 
     def _limit(self, gauge: Gauge, state: State) -> int:
         """In bytes. The gauge is of the last request, but the new session uses the model that is chosen now."""
