@@ -74,7 +74,12 @@ export function attach(ctx, reins) {
   const refresh = (session) =>
     queue(session, async (state) => {
       const seen = epoch
-      if (state.epoch !== seen) Object.assign(state, { reminder: await ask('rules.reminder', session), epoch: seen })
+      if (state.epoch === seen) return
+      const reminder = await ask('rules.reminder', session)
+      // DSH reads it inside a turn, where a throw would lose the prompt.
+      if (typeof reminder?.now === 'string' && typeof reminder.afterLoss === 'string') {
+        Object.assign(state, { reminder, epoch: seen })
+      }
     })
 
   reins.handle(ctx, 'rules.changed', () => {
@@ -94,7 +99,11 @@ export function attach(ctx, reins) {
   ctx.on('agent/pre-step', async (/** @type {Dsh} */ { agent: { session } }, /** @type {() => Dsh} */ next) => {
     const decision = await next()
     const claimed = decision.kind === 'enter' ? decision.messages.filter(isTyped) : []
-    for (const data of claimed) hear(session, { seq: session.seq, time: Date.now(), data })
+    try {
+      for (const data of claimed) hear(session, { seq: session.seq, time: Date.now(), data })
+    } catch (error) {
+      reins.tell(reins.wordsOf(error), 'warn') // The step has claimed its prompts, and a throw would lose them.
+    }
     return decision
   })
   // The wait is here because pre-step misses the retry after an overflow.
