@@ -53,7 +53,7 @@ if sys.platform == "win32":
         synchronize = 0x00100000
         kernel = ctypes.WinDLL("kernel32")
         kernel.OpenSemaphoreW.restype = wintypes.HANDLE
-        digest = hashlib.sha256(os.path.abspath(lock).lower().encode()).hexdigest()
+        digest = hashlib.sha256(os.path.abspath(lock).removeprefix("\\\\?\\").lower().encode()).hexdigest()
         handle = kernel.OpenSemaphoreW(synchronize, False, f"Local\\dsh-session-lock-{digest}")
         if handle:
             kernel.CloseHandle(wintypes.HANDLE(handle))
