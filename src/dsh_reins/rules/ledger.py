@@ -75,7 +75,7 @@ class Ledger:
 
     def _end_limits(self, reading: Reading) -> None:
         over = {"task": reading.finishes or not reading.resumes, "period": reading.finishes or reading.reports}
-        self.end(self._unproven if reading.reports else (), self.turns)
+        self.end(self._unproven if reading.reports or reading.moves_on else (), self.turns)
         self.end([quote for quote in self._limits if over[quote.scope]], self.turns)
         self._limits = [quote for quote in self._limits[-MAX_COMPARED:] if not over[quote.scope]]
 

@@ -38,6 +38,8 @@ class Reading(Struct, frozen=True):
     finishes: bool
     reports: bool
     """It opens by saying that something has come about."""
+    moves_on: bool
+    """It comments on what was made, and then gives the next order."""
     resumes: bool
     ends_on_order: bool
 
@@ -68,14 +70,16 @@ def read(text: str) -> Reading:
     def says(sign: Sign) -> bool:
         return any(sign.search(clause.whole) for clause, role in said if role is not Role.QUESTION)
 
+    comments = len(said) > 1 and _is_comment(*said[0])
     return Reading(
         rules=tuple(_rules(parsed)),
         remarks=tuple(_remarks(text, said)),
         changes=says(ENDINGS.change),
         rethinks=says(ENDINGS.rethink),
-        reacts=len(said) > 1 and _is_comment(*said[0]) and not says(SIGNS.shift),
+        reacts=comments and not says(SIGNS.shift),
         finishes=says(ENDINGS.finished),
         reports=bool(said) and _is_report(*said[0]),
+        moves_on=comments and (said[0][1], said[-1][1]) == (Role.OTHER, Role.ORDER) and not says(ENDINGS.waive),
         resumes=not said or bool(ENDINGS.resumed.match(" ".join(clause.whole for clause, _ in said[:3]))),
         ends_on_order=bool(said) and said[-1][1] is Role.ORDER,
     )

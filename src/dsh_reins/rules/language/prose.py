@@ -19,7 +19,7 @@ _MACHINE = re.compile(
     r"\s*(?:>|= |[A-Z]{1,3}\d{3,5}\b|//|/\*|--\s|\$ |@@|[{}<|]|\+\+\+|\+\S|PS [A-Z]:|E {2,}|at [\w$<>.]+ ?\(|at \S+:\d"
     r"|File \"|Traceback"
     r"|npm (?:ERR|WARN|error|warn)|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|\[[\w :.-]{1,30}\]|[A-Z][a-z]{2} +\d+ \d\d:"
-    r"|\d+:\d+\s|\S+\.\w+[:(]\d+|(?:ERROR|WARN|INFO|DEBUG|FATAL|FAIL|FAILED|PASS|TRACE)\b"
+    r"|\d+:\d+\s|\S+\.\w+[:(]\d+|(?:ERROR|WARN|INFO|DEBUG|FATAL|FAIL|FAILED|FAILURE|PASS|TRACE)\b"
     r"|[\w.]*(?:Error|Exception|Warning)\b[^:\s]*:|(?i:error|warning|fatal|remote|hint|panic|usage|caused by|from"
     r"|subject|assistant|system)(?:\[\w+\]| \w*\d+)?:|[^\s，。：:]{0,8}(?:错误|异常|警告|失败)码? ?\w{0,8}[：:]"
     r"|(?:发件人|主题|提示)[：:]|#(?!#) ?(?:[A-Z]{2,}\b|.*(?:(?i:never|always|must|do not|don't)|[勿禁]|必须|务必"
@@ -27,6 +27,8 @@ _MACHINE = re.compile(
     r"|(?:\t| {4})\s*[^\s\d*+•-]|.*(?:[{}]|\);)\s*$"
 )
 _LABELLED = re.compile(r"\s*(?:(?i:help|detail|reason|expected|actual)|注意|原因|详情|建议|说明)[：:]")
+_MODAL = re.compile(r"\b(?:must|may not|cannot)\b|必须|不得|不能|不允许|禁止", re.ASCII)
+_PERSON = re.compile(r"\b(?:you|we|i|our|my|all|every)\b|[你我咱都]|所有", re.ASCII)
 _RULER = re.compile(r"\s*[-=_*]{3,}\s*$")
 _COLON = re.compile(r"[：:](?=\s|[^\x00-\x7f])|：")
 
@@ -160,7 +162,15 @@ def _frames(text: str, line: Span, first: Span, last: Span | None) -> bool:
         for core, orders in zip(cores, work, strict=True)
     ):
         return True
+    closed = closed or (last != first and not BULLET.match(text, *first) and _is_impersonal(text, first))
     return not work[-1] and (closed or roles[-1] is Role.HEARSAY or any(map(SIGNS.others.search, cores)))
+
+
+def _is_impersonal(text: str, line: Span) -> bool:
+    """Says what some thing must be, as a program or a notice does, with nothing that points at the agent's work."""
+    core = plain(text[line[0] : min(line[1], line[0] + 200)])
+    signs = SIGNS.ban.match, SIGNS.manner.match, SIGNS.lasting.search, SIGNS.repeated.search, SIGNS.craft.search
+    return bool(_MODAL.search(core)) and not _PERSON.search(core) and not any(sign(core) for sign in signs)
 
 
 def _orders(core: str) -> bool:

@@ -87,7 +87,8 @@ def _narrates(core: str, fault: int) -> bool:
     if core.isascii():
         return bool(re.match(r"(?!you |we )[\w ]{1,40} (?:must|ha(?:s|ve) to) (?!not|never|always)", core[:fault]))
     follows = any(sign.search(core[fault:]) for sign in (SIGNS.manner, SIGNS.habit, SIGNS.generic, SIGNS.order))
-    directs = follows or SIGNS.ban.search(core) or SIGNS.condition.search(core) or SIGNS.errand.search(core)
+    conditional = SIGNS.condition.search(core) and "就" not in core[:fault]
+    directs = follows or conditional or SIGNS.ban.search(core) or SIGNS.errand.search(core)
     return not directs or bool(SIGNS.symptom.search(core))
 
 

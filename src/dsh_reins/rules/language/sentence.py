@@ -1,5 +1,6 @@
 """Which clauses of a sentence make a rule, and where its quote begins and ends."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from dsh_reins.rules.language.roles import RULES, Role, role_of
 from dsh_reins.rules.language.scope import Scope, Setting, limit_in, scope_of
 from dsh_reins.rules.language.signs import ENDINGS, SIGNS
 
+_ONE_THING = re.compile(r"the (?!\w+ (?:folder|dir)|repo|project|app|code|api|build)\w+(?: \w+)? must (?!always|never)")
 _LOOSE = (Role.OTHER, Role.GENERIC, Role.MANNER, Role.BAN, Role.ORDER)
 
 
@@ -119,7 +121,7 @@ def _is_proven(clauses: list[Clause], roles: list[Role], first: int, i: int, set
     if roles[i] is Role.MANNER and core.isascii() and " the " not in core:
         return True
     signs = SIGNS.lasting.match, SIGNS.ban.match, SIGNS.repeated.search, SIGNS.custom.search, SIGNS.craft.search
-    return any(sign(core) for sign in signs)
+    return any(sign(core) for sign in signs) and not _ONE_THING.match(core)
 
 
 def _describes(clauses: list[Clause], roles: list[Role], i: int, setting: Setting) -> bool:

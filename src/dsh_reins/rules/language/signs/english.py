@@ -49,7 +49,8 @@ ENGLISH = Cues(
     ),
     setting=rf"^(?:{HERE}|by default|in general|next time)$",
     ban=(
-        rf"{OPEN}(?:dont|do not)(?: |(?=[^ -~]))(?!{NOT_A_VERB}|bother|hesitate|wait for me|let me forget)[^\s]"
+        rf"{OPEN}(?:dont|do not)(?: |(?=[^ -~]))(?!{NOT_A_VERB}|bother|hesitate|miss the|wait for me"
+        r"|let me forget)[^\s]"
         rf"|^not (?:to )?{VERB}"
         rf"|^(?:you|u|youre|we|were) {MUST_NOT}|^(?:you|we) (?:cant|cannot) "
         r"(?:use|touch|break|afford|change|modify|edit|add|commit|push)\b"
@@ -187,7 +188,8 @@ ENGLISH = Cues(
         r"|before you (?:start|begin|go|leave|continue|do anything else)|if you (?:can|could|have time|get a))\b"
     ),
     accomplished=(
-        rf"\b{MUST} (?:go$|be (?:deleted|removed|gone|fixed|renamed|reverted|restarted|renewed|wiped|finished|done$)"
+        rf"\b{MUST} (?:go$|be (?:deleted|removed|pruned|purged|gone|fixed|renamed|reverted|restarted|renewed|wiped"
+        r"|finished|done$)"
         rf"|(?!read|review){RESULT} (?:the|this|that|it|these|those|my)\b)"
     ),
     repeated=r"\b(?:always|never|whenever|(?:every|each|any) ?time|before|after|when|if|future|now on|forward)\b",
