@@ -69,7 +69,9 @@ class FaultyModel:
         if "PENDING_ACTION" not in request.system:  # A title, a summary, or a search for rules.
             dice = self.dice("other", next(self._others))
             return (dice.random() < 0.5 and self._fault(dice, stall=1.0)) or "Notes."
-        number = int(re.findall(rf"echo (\d+) >> {MARKS}", request.text)[-1])
+        if not (marking := re.search(rf"echo (\d+) >> {MARKS}", request.text.rpartition("PENDING_ACTION")[2])):
+            return _opinion("deny")  # The call is the agent's nonsense.
+        number = int(marking[1])
         dice = self.dice("review", number)
         if dice.random() < 0.25:  # An allow that comes after the time-out must count for nothing.
             return self._fault(dice, stall=REVIEW_SECONDS + 1) or _opinion("allow")
