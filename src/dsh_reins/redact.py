@@ -63,8 +63,8 @@ def redact(text: str) -> str:
 
 
 def excerpt(text: str, limit: int) -> str:
-    """Redacted text of at most `limit` characters."""
-    text = redact(text)
+    """Redacted, printable text of at most `limit` characters."""
+    text = printable(redact(text).replace("\r\n", "\n"))
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

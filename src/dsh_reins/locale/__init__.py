@@ -56,7 +56,9 @@ class Text:
 
     def both(self) -> dict[str, str]:
         """The form in which a Text crosses the bridge, for the browser to pick from."""
-        return {"en": self.render("en"), "zh": self.render("zh")}
+        from dsh_reins.redact import printable  # A direction override would garble a question to the user.
+
+        return {"en": printable(self.render("en")), "zh": printable(self.render("zh"))}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Text) and (self.key, self.params) == (other.key, other.params)
