@@ -60,8 +60,8 @@ class Store:
                         raise sqlite3.DatabaseError(found)
         except (sqlite3.Error, OSError) as error:
             problem = Refused("base.store", path=self.path, error=error)
-            return [Check("state", Text("base.state"), "fail", problem.reason, problem.hint)]
-        return [Check("state", Text("base.state"), "ok", Text("base.plain", text=self.path))]
+            return [Check("state", Text("base.part_store"), "fail", problem.reason, problem.hint)]
+        return [Check("state", Text("base.part_store"), "ok", Text("base.plain", text=self.path))]
 
     def close(self) -> None:
         with self._lock:

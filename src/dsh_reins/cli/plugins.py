@@ -49,11 +49,11 @@ def _list(app: App, profile: str, as_json: bool) -> None:
         table(_head("plugin", "version", "health", "checked", "detail"), rows)
     else:
         say(Text("plugins.none", profile=profile))
-    for each in aside:
-        if each.file:
+    for part in aside:
+        if part.file:
             say(
                 Text(
-                    "plugins.row_set_aside", name=each.name, path=each.file, cause=each.cause.text, option=found.option
+                    "plugins.row_set_aside", name=part.name, path=part.file, cause=part.cause.text, option=found.option
                 )
             )
 

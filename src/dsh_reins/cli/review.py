@@ -12,7 +12,7 @@ from dsh_reins.cli.review_local import batch, check
 from dsh_reins.locale import Text, tr
 
 if TYPE_CHECKING:
-    from dsh_reins.review.audit import RuleCount
+    from dsh_reins.review.audit import Only, RuleCount
     from dsh_reins.review.replay import Suggestion
 
 _ACTION_CHARS = 60
@@ -43,7 +43,7 @@ def _ranking(head: str, counts: "list[RuleCount]") -> None:
 @click.option("--only", type=click.Choice(["all", "reviewed", "refused"]), default="all", help=tr("review.help_only"))
 @json_option
 @pass_app
-def log(app: App, session: str | None, limit: int, only: str, as_json: bool) -> None:
+def log(app: App, session: str | None, limit: int, only: "Only", as_json: bool) -> None:
     from dsh_reins.redact import excerpt
 
     rows = app.review.log(_resolved(app, session), only, limit)[::-1]

@@ -93,3 +93,12 @@ def create_profile(home: Home, folder: Path, runtime: Runtime | None) -> None:
         # Node prints the offending source line and a stack around the message.
         cause = next((line for line in said.splitlines() if line.startswith("Error")), said.strip())
         raise Refused("setup.no_profile", name=folder.name, error=cause)
+
+
+def add_repair(folder: Path, runtime: Runtime) -> None:
+    """Give a profile the page's repair alone, if this runtime needs it."""
+    with edit_package(folder) as package:
+        if WEBFIX.name not in package.bundles and needs_repair(package, runtime):
+            bundles.place(WEBFIX, bundles.webfix_files(), folder)
+            package.dependencies[WEBFIX.name] = WEBFIX.spec
+            package.bundles.append(WEBFIX.name)

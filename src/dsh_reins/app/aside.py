@@ -1,6 +1,0 @@
-from dsh_reins.app import App
-from dsh_reins.aside.service import Asides
-
-
-def build(app: App) -> Asides:
-    return Asides(app.store, app.lineage, app.link)
