@@ -1,6 +1,7 @@
 """Where things are in a DSH home."""
 
 import os
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,9 @@ class Home(NamedTuple):
 
     @property
     def sessions(self) -> Path:
+        """DSH spends five characters of a folder's name on each Chinese one, so a log's path can pass Windows' 260."""
+        if sys.platform == "win32" and self.path.drive[1:] == ":":
+            return Path(rf"\\?\{self.path}", "sessions")
         return self.path / "sessions"
 
     @property
