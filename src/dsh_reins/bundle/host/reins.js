@@ -23,6 +23,9 @@ export const note = (text) => ({
   source: { kind: 'plugin:reins' },
 })
 
+/** Turns a throw into a rejection. DSH also runs on Node 22, which has no `Promise.try`. @template T @param {() => T} job */
+export const attempt = async (job) => job()
+
 export class Reins {
   /** Emits `event` with `{topic, data}`, for open pages. */
   pages = new EventEmitter().setMaxListeners(0)
@@ -59,7 +62,7 @@ export class Reins {
 
   /** Run `action` for the present worker, if there is one, and for each later one. @param {Dsh} ctx @param {() => unknown} action */
   onWorker(ctx, action) {
-    const run = () => Promise.try(action).catch((error) => this.tell(this.wordsOf(error), 'fail'))
+    const run = () => attempt(action).catch((error) => this.tell(this.wordsOf(error), 'fail'))
     if (this.bridge.pid) void run()
     ctx.effect(() => {
       this.bridge.on('up', run)

@@ -26,7 +26,11 @@ async function troubleOf(entry, ready) {
   const { fiber } = entry
   if (!fiber && (!ready || entry._initTask)) return entry._initTask ? { state: 'loading' } : undefined
   // The loader keeps no import error, so the import is repeated.
-  if (!fiber) return Promise.try(() => entry.parent.tree.import(entry.options.name)).then(notAPlugin, failedImport)
+  if (!fiber)
+    return new Promise((resolve) => resolve(entry.parent.tree.import(entry.options.name))).then(
+      notAPlugin,
+      failedImport,
+    )
   if (fiber.state === FAILED) return { state: 'failed', error: await errorOf(fiber) }
   if (fiber.state === LOADING && !entry.subtree && !entry.subgroup) return { state: 'loading' }
   if (fiber.state !== PENDING) return

@@ -3,7 +3,7 @@
  * Every move happens under such a hold, so a session has one at a time, in the one DSH that has it loaded.
  */
 import { ReinsError } from '../peer.js'
-import { note } from '../reins.js'
+import { attempt, note } from '../reins.js'
 import { park, queuedIn } from './inbox.js'
 import { gauge, roughTokens, routeKey } from './read.js'
 
@@ -34,6 +34,8 @@ class Hold {
 export class Holds {
   /** @type {WeakMap<object, Hold>} */
   #holds = new WeakMap()
+  /** DSH's services throw from then on, though a step may still be held. */
+  #unloaded = false
   #ctx
   #reins
 
@@ -46,9 +48,12 @@ export class Holds {
       prepend: true,
     })
     ctx.on('agent/status', (/** @type {Dsh} */ { agent, status }) => {
-      if (status === 'idle') setImmediate(() => this.#rested(agent).catch((error) => this.#report(error)))
+      if (status === 'idle') this.#soon(() => this.#rested(agent))
     })
-    ctx.on('agent/disposed', () => setImmediate(() => this.#revisit()))
+    ctx.on('agent/disposed', () => this.#soon(() => this.#revisit()))
+    ctx.effect(() => () => {
+      this.#unloaded = true
+    })
     reins.onWorker(ctx, () => this.#revisit())
   }
 
@@ -114,7 +119,7 @@ export class Holds {
     const request = hold.wanted?.request ?? null
     hold.wanted = undefined
     hold.route = ''
-    for (let attempt = 1; ; attempt += 1) {
+    for (let tries = 1; ; tries += 1) {
       const boundary = {
         ...gauge(this.#ctx, agent),
         step,
@@ -131,7 +136,7 @@ export class Holds {
         return answer
       } catch (error) {
         const died = error instanceof ReinsError && error.kind === 'worker'
-        if (died && attempt < ATTEMPTS) continue
+        if (died && tries < ATTEMPTS) continue
         hold.wanted ??= { request: null } // A move may have been left half made.
         throw error
       }
@@ -163,11 +168,17 @@ export class Holds {
 
   /** @param {Dsh} agent */
   #isArchived(agent) {
-    return this.#ctx.workspaceRegistry.archivedSessionIds.includes(agent.id)
+    return !this.#unloaded && this.#ctx.workspaceRegistry.archivedSessionIds.includes(agent.id)
+  }
+
+  /** Outside DSH's event, where a throw would end DSH. @param {() => unknown} job */
+  #soon(job) {
+    setImmediate(() => attempt(job).catch((error) => this.#report(error)))
   }
 
   /** The bridge reports a worker that is down. @param {unknown} error */
   #report(error) {
-    if (!(error instanceof ReinsError && error.kind === 'worker')) this.#reins.tell(this.#reins.wordsOf(error), 'warn')
+    if (this.#unloaded || (error instanceof ReinsError && error.kind === 'worker')) return
+    this.#reins.tell(this.#reins.wordsOf(error), 'warn')
   }
 }

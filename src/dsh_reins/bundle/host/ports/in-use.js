@@ -1,6 +1,6 @@
 /** When a command could not bind its address, adds Python's note of who holds it. */
 import { ancestry } from '../describe.js'
-import { note } from '../reins.js'
+import { attempt, note } from '../reins.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh } from '../types.js' */
@@ -36,7 +36,7 @@ export function explainInUse(ctx, reins) {
   ctx.on('tools/post-execute', async (/** @type {Dsh} */ exec, /** @type {Dsh} */ result, /** @type {Dsh} */ next) => {
     const decision = await next()
     // A throw here would replace the result with an error.
-    const text = await Promise.try(ask, ctx, reins, exec, result).catch(() => '')
+    const text = await attempt(() => ask(ctx, reins, exec, result)).catch(() => '')
     return text ? { ...decision, additionalContexts: [...(decision.additionalContexts ?? []), note(text)] } : decision
   })
 }

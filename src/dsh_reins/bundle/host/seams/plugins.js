@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { attempt } from '../reins.js'
 
 /** @import { Dsh } from '../types.js' */
 /** @import { Reins } from '../reins.js' */
@@ -22,7 +23,7 @@ export function attach(ctx, reins) {
 
   const forget = ctx.on('agent/turn-stopping', async () => {
     forget()
-    const taken = Promise.try(() => {
+    const taken = attempt(() => {
       const rows = [...ctx.get('loader').entries()].filter((row) => row.fiber?.state !== ACTIVE && !row.disabled)
       const idle = Object.fromEntries(rows.map(({ options }) => [options.name, String(options.id)]))
       return reins.request('plugins.worked', { profile: profile.name, began, files, idle }, { timeoutMs: 600_000 })

@@ -99,7 +99,9 @@ export function apply(ctx) {
     process.removeAllListeners('uncaughtException').on('uncaughtException', (error) => fault('crashed', error))
     process.removeAllListeners('unhandledRejection').on('unhandledRejection', (error) => fault('crashed', error))
     process.on('message', (/** @type {Dsh} */ message) =>
-      Promise.try(handlers[message.kind], message).catch((error) => fault(`failed to ${message.kind}`, error)),
+      new Promise((resolve) => resolve(handlers[message.kind](message))).catch((error) =>
+        fault(`failed to ${message.kind}`, error),
+      ),
     )
     new Worker(ORPHAN_WATCH, { eval: true }).unref()
     send({ kind: 'booted' })
