@@ -75,7 +75,10 @@ def test_both_stream_at_once_in_the_first_turn_and_the_parent_is_untouched(web, 
     before = len(until(lambda: web.stage.events(parent, "session/title")[1:] and web.stage.events(parent)))
 
     first, second = cue(web, Reply("It is **halfway**", hold=hold)), cue(web, "Second answer.")
+    send(page, "/btw ")
+    field(page).fill("Typed and not sent")
     send(page, f"/btw {first}")
+    expect(field(page)).to_have_value("Typed and not sent")
     ask(page, second)
     expect(panel(page).locator("strong")).to_have_text("halfway")
     expect(panel(page).locator(".reins-aside-queue")).to_contain_text(second)

@@ -82,7 +82,11 @@ export function Composer({ chat }) {
     h(Button, { variant: 'outline', size: 'sm', disabled: action.busy, onClick: act('aside.retry') }, t(word))
 
   const typed = Boolean(chat.text.trim())
-  const send = () => typed && chat.send(chat.text)
+  function send() {
+    if (!typed) return
+    chat.send(chat.text)
+    chat.set({ text: '' })
+  }
   const primary =
     running && !typed
       ? { 'aria-label': t('stop'), onClick: act('aside.stop'), children: h(Icon, { name: 'StopFill', size: 14 }) }

@@ -1,7 +1,7 @@
 /** Asides: side conversations in DSH's right sidebar. */
+import { takeOverCommand } from '../kit/commands.js'
 import { fill, h, Icon, React } from '../kit/dsh.js'
 import { translator, useWords } from '../kit/words.js'
-import { takeOverCommand } from './btw.js'
 import { GLYPH, TAB } from './controls.js'
 import { AskAboutAnswer, BringBack, InHeader, UnderAnswer } from './entries.js'
 import { Panel } from './panel.js'
@@ -70,7 +70,11 @@ export function attach(root) {
     }
     addPanel(ctx, open)
     addEntries(ctx, open)
-    ctx.inject(['commandUi'], (/** @type {Dsh} */ scope) => takeOverCommand(scope, open))
+    takeOverCommand(ctx, /^\/btw(?:\s+(.*))?$/s, (session, question) => {
+      const chat = draft(session)
+      if (question) chat.send(question) // It leaves before the panel is laid out.
+      open(session, chat)
+    })
     ctx.inject(['shortcuts'], (/** @type {Dsh} */ scope) => addShortcut(scope, open))
   })
 }

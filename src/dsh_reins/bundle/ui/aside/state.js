@@ -52,7 +52,7 @@ export class Chat {
       .then(() => this.#deliver(text))
       .catch((error) => this.set({ error, text: [this.text, text].filter(Boolean).join('\n') }))
       .then(() => this.set({ sending: this.sending.slice(1) }))
-    this.set({ text: '', error: undefined, sending: [...this.sending, text] })
+    this.set({ error: undefined, sending: [...this.sending, text] })
   }
 
   /** @param {string} text */

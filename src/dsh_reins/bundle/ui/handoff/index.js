@@ -9,7 +9,7 @@ import { PreviewHost, previewInstead } from './preview.js'
 /** @param {Dsh} root */
 export function attach(root) {
   fill(root, { name: 'shell.overlay', id: 'reins-handoff' }, PreviewHost)
-  root.inject(['commandUi'], previewInstead)
+  previewInstead(root)
   root.inject(['uiWorkspace'], (/** @type {Dsh} */ ctx) => {
     follow(ctx)
     /** @param {string} session */

@@ -1,4 +1,5 @@
 /** `/handoff` in the browser: the brief, to read and edit before it is sent. */
+import { takeOverCommand } from '../kit/commands.js'
 import { Button, h, Modal, React } from '../kit/dsh.js'
 import { Empty, Failure } from '../kit/pieces.js'
 import { call, useAction } from '../kit/rpc.js'
@@ -10,31 +11,13 @@ import { WORDS } from './words.js'
 /** @typedef {{rules: string[], body: string, through: number, room: number}} Preview */
 
 const BYTES_PER_TOKEN = 3
-const TYPED = /^\/handoff(?:\s+(?!\s|--now\b|--restore\b)(.*)|\s*)$/s
+const TYPED = /^\/handoff(?:\s+(?!\s|--now\b|--restore\b)(.*))?$/s
 const requests = new EventTarget()
 
-/**
- * The host command hands off at once, as a client of DSH's API needs. Every way of typing or picking it in the page
- * ends in this one method, and DSH has no other hook that comes before the host.
- * @param {Dsh} ctx
- */
+/** The host command hands off at once, as a client of DSH's API needs. @param {Dsh} ctx */
 export function previewInstead(ctx) {
-  const service = ctx.commandUi[Symbol.for('cordis.original')] ?? ctx.commandUi
-  // Another screen may wrap it too, before or after us, so change it where it now lives.
-  const commands = Object.hasOwn(service, 'execute') ? service : Object.getPrototypeOf(service)
-  ctx.effect(() => {
-    const { execute } = commands
-    commands.execute = function (
-      /** @type {Dsh} */ session,
-      /** @type {string} */ line,
-      /** @type {unknown[]} */ ...rest
-    ) {
-      const typed = TYPED.exec(line)
-      if (!typed) return execute.call(this, session, line, ...rest)
-      requests.dispatchEvent(new CustomEvent('ask', { detail: { session: session.sessionId, goal: typed[1] ?? '' } }))
-      return Promise.resolve({ kind: 'success' })
-    }
-    return () => Object.assign(commands, { execute })
+  takeOverCommand(ctx, TYPED, (session, goal) => {
+    requests.dispatchEvent(new CustomEvent('ask', { detail: { session, goal } }))
   })
 }
 
