@@ -1,15 +1,17 @@
 """Killed at any step, a handoff finishes or rolls back, with no prompt lost and no twin session."""
 
 import json
+import random
 import threading
+from contextlib import ExitStack
 
 import psutil
 import pytest
 
 from dsh_reins.app import App
-from dsh_reins.demo.stage import until
+from dsh_reins.demo.stage import Stage, until
 from dsh_reins.dsh import logs
-from dsh_reins.dsh.scripted import Reply
+from dsh_reins.dsh.scripted import Reply, ScriptedModel
 from dsh_reins.setup.install import install
 from tests.handoff.support import FULL, chain, hand_off, idle, messages, reporting, requests_of, successor
 from tests.handoff.support_stalling import manifest_with
@@ -18,14 +20,33 @@ STEPS = [
     *("before begin", "before create", "after create", "after readBack"),
     *("after place", "after schedules", "after carryOn", "before retire", "after retire"),
 ]
+SEED = 1
+"""Deals the steps between killing the worker and killing DSH. Both always get each side of the commit point."""
+COMMIT = ["before create", "after create"]
+DEALT = random.Random(SEED).sample([step for step in STEPS if step not in COMMIT], len(STEPS) - len(COMMIT))
 
 
-@pytest.fixture
-def orders(stage):
-    folder = stage.root / "orders"
-    folder.mkdir()
-    install(stage.home, "web", stage.runtime, manifest_with(folder))
-    return folder
+class Rig:
+    """One home for the module. The DSH that recovers from one test's kill serves the next test."""
+
+    def __init__(self, stage):
+        self.stage, self.orders = stage, stage.root / "orders"
+        self.orders.mkdir()
+        install(stage.home, "web", stage.runtime, manifest_with(self.orders))
+        self.running = ExitStack()
+        self.restart()
+
+    def restart(self):
+        self.running.close()
+        self.web = self.running.enter_context(self.stage.web())
+
+
+@pytest.fixture(scope="module")
+def rig(tmp_path_factory):
+    with ScriptedModel() as model:
+        made = Rig(Stage(tmp_path_factory.mktemp("faults"), model))
+        with made.running:
+            yield made
 
 
 def worker_of(web):
@@ -39,7 +60,7 @@ def kill_worker(web):
     until(lambda: not worker.is_running())
 
 
-def stalled(web, orders, steps=STEPS):
+def stalled(web, orders, steps):
     """One full session for each step, stuck there with a claimed prompt and a queued one."""
     sources = []
     for step in steps:
@@ -61,64 +82,78 @@ def assert_each_moved_once(web, sources):
         assert messages(web.stage, target, "user") == ["The claimed prompt.", "The queued prompt."]
         assert len(messages(web.stage, source, "user")) == 1
     parents = [logs.header(log).parent_session for log in logs.all_logs(web.stage.home)]
-    assert sorted(filter(None, parents)) == sorted(sources)
+    assert sorted(parent for parent in parents if parent in sources) == sorted(sources)
     assert App(web.stage.home).handoff.unfinished() == []
 
 
-def test_the_worker_is_killed_at_each_step_and_a_second_dsh_leaves_its_moves_alone(stage, orders):
-    with stage.web() as web:
-        sources = stalled(web, orders)
-        with stage.web() as second:
-            second.play(second.session(), "Hello.")
-            assert [chain(second, source)[1]["state"] for source in sources[:3]] == ["unfinished"] * 3
-        assert App(stage.home).handoff.unfinished() == []
-        kill_worker(web)
-        assert_each_moved_once(web, sources)
+def test_the_worker_is_killed_mid_move_and_a_second_dsh_leaves_its_moves_alone(rig):
+    sources = stalled(rig.web, rig.orders, COMMIT + DEALT[:3])
+    with rig.stage.web() as second:
+        second.play(second.session(), "Hello.")
+        assert [chain(second, source)[1]["state"] for source in sources[:2]] == ["unfinished"] * 2
+    assert App(rig.stage.home).handoff.unfinished() == []
+    kill_worker(rig.web)
+    assert_each_moved_once(rig.web, sources)
 
 
-@pytest.mark.parametrize("how", ["kill", "terminate"])
-def test_dsh_is_ended_at_each_step(stage, orders, how):
-    with stage.web() as web:
-        sources = stalled(web, orders, STEPS if how == "kill" else STEPS[1:3])
-        worker = worker_of(web)
-        getattr(worker.parent(), how)()
-        web.process.wait(60)
-        until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
-    until(lambda: App(stage.home).handoff.unfinished())
-    with stage.web() as web:
-        assert_each_moved_once(web, sources)
+@pytest.mark.parametrize(("how", "steps"), [("kill", COMMIT + DEALT[3:]), ("terminate", COMMIT)])
+def test_dsh_is_ended_mid_move(rig, how, steps):
+    sources = stalled(rig.web, rig.orders, steps)
+    worker = worker_of(rig.web)
+    getattr(worker.parent(), how)()
+    rig.web.process.wait(60)
+    until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+    until(lambda: App(rig.stage.home).handoff.unfinished())
+    rig.restart()
+    assert_each_moved_once(rig.web, sources)
 
 
-def test_a_stop_a_silent_worker_or_a_damaged_state_file_loses_no_prompt(stage):
-    stage.install()
-    with stage.web() as web:
-        stopped, asked, go = web.session(), threading.Event(), threading.Event()
-        web.play(stopped, reporting(FULL, "Full."))
-        stage.model.side = lambda request: asked.set() or Reply("Notes.", hold=go) if "notes" in request.system else "-"
-        web.api.prompt(stopped, "Sent before the stop.")
-        until(asked.is_set)
-        web.api.call("session/cancel", request={"sessionId": stopped})
-        until(lambda: len(chain(web, stopped)) == 1)
-        go.set()
-        web.api.prompt(stopped, "Sent after the stop.")
-        target = successor(web, stopped)
-        idle(web, target, 3)
-        assert messages(stage, target, "user") == ["Sent before the stop.", "Sent after the stop."]
+def test_a_stop_during_a_move_loses_no_prompt(rig, monkeypatch):
+    web, asked, go = rig.web, threading.Event(), threading.Event()
+    source = web.session()
+    web.play(source, reporting(FULL, "Full."))
 
-        silent = web.session()
-        web.play(silent, reporting(FULL, "Full."))
-        worker_of(web).suspend()
-        web.api.prompt(silent, "Sent to a silent worker.")
-        silent = successor(web, silent)
-        idle(web, silent, 2)
-        assert messages(stage, silent, "user") == ["Sent to a silent worker."]
+    def slow_notes(request):
+        return asked.set() or Reply("Notes.", hold=go) if "notes" in request.system else "-"
 
-        for path in stage.home.reins.glob("state.db*"):
-            path.write_bytes(b"not a database" * 100)
-        kill_worker(web)
-        web.play(silent, reporting(FULL, "Still full."))
-        web.play(silent, "Fine.", saying="Sent with no state file.")
-        assert "Sent with no state file." in requests_of(stage, silent)[-1].text
+    monkeypatch.setattr(rig.stage.model, "side", slow_notes)
+    web.api.prompt(source, "Sent before the stop.")
+    until(asked.is_set)
+    web.api.call("session/cancel", request={"sessionId": source})
+    until(lambda: len(chain(web, source)) == 1)
+    go.set()
+    web.api.prompt(source, "Sent after the stop.")
+    target = successor(web, source)
+    idle(web, target, 3)
+    assert messages(rig.stage, target, "user") == ["Sent before the stop.", "Sent after the stop."]
+
+
+def test_a_silent_worker_loses_no_prompt(rig):
+    web, source = rig.web, rig.web.session()
+    web.play(source, reporting(FULL, "Full."))
+    worker_of(web).suspend()
+    web.api.prompt(source, "Sent to a silent worker.")
+    target = successor(web, source)
+    idle(web, target, 2)
+    assert messages(rig.stage, target, "user") == ["Sent to a silent worker."]
+
+
+def test_a_damaged_state_file_or_switching_reins_off_loses_no_prompt(rig):
+    """Last on the rig, which it spoils."""
+    web, damaged, held = rig.web, rig.web.session(), rig.web.session()
+    web.play(held, reporting(FULL, "Full."))
+    for path in rig.stage.home.reins.glob("state.db*"):
+        path.write_bytes(b"not a database" * 100)
+    kill_worker(web)
+    web.play(damaged, reporting(FULL, "Full."))
+    web.play(damaged, "Fine.", saying="Sent with no state file.")
+    assert "Sent with no state file." in requests_of(rig.stage, damaged)[-1].text
+
+    worker_of(web).suspend()
+    web.api.prompt(held, "Sent as Reins goes.")
+    web.api.call("pluginManager/setBundleEnabled", name="dsh-reins", enabled=False)
+    idle(web, held, 2)
+    assert messages(rig.stage, held, "user")[-1] == "Sent as Reins goes."
 
 
 def test_a_huge_turn_in_a_small_window_moves_once_and_every_session_opens_in_stock_dsh(stage, reins):

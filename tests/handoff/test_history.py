@@ -54,6 +54,14 @@ def test_a_removed_generation_is_named_and_the_rest_is_searched(app, history):
     assert refs(answer) == ["g2:2", "g2:4"]
 
 
+def test_an_event_of_an_unknown_shape_ends_only_that_generations_search(app, history):
+    with (app.home.sessions / "--work--" / "one" / "session.v4.jsonl").open("a") as log:
+        log.write('{"type": "tool/result", "seq": 7, "data": {}}\n')
+    answer = history("pool")
+    assert "Generation 1 was not searched to its end" in answer
+    assert sorted(refs(answer)) == ["g1:5", "g2:2", "g2:4"]
+
+
 @pytest.mark.parametrize(
     ("asked", "code"),
     [

@@ -130,6 +130,18 @@ def test_after_a_handoff_the_reviewer_sees_the_rule_and_the_earlier_messages(web
     assert "Handoff brief" not in seen[0].text
 
 
+def test_an_allowance_and_any_character_of_a_turn_cross(web):
+    source, elsewhere = web.session(), web.stage.user_home
+    search = call("glob", pattern="*.none", path=str(elsewhere))
+    [refused] = web.play(source, search, "One\u2028two\x85three.")
+    assert refused.startswith("Error:")
+    web.api.command(source, f"/reins allow {elsewhere}")
+    target = hand_off(web, source)
+    assert "One\u2028two\x85three." in brief_of(web.stage, target)
+    assert not web.play(target, search)[0].startswith("Error:")
+    web.api.command(target, "/reins forget")
+
+
 def test_the_new_session_keeps_the_setup_and_the_defaults_do_not_change(web):
     stage, source = web.stage, web.session()
     (stage.workspace / "子 dir").mkdir()

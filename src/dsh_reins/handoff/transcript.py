@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.host.handoff import Gauge
+from dsh_reins.errors import Refused
 
 OURS = "plugin:reins"
 CARRY_ON = "carry-on"
@@ -118,10 +119,13 @@ class _Reader:
         self._calls: dict[str, Use] = {}
 
     def entries(self) -> Iterator[Entry]:
-        for event in logs.events(self._log, _TYPES, _FIELDS):
-            # Compaction's replacements only repeat, in short, what is there.
-            if event.surface_op in (None, "append") and (entry := self._take(event)):
-                yield entry
+        try:
+            for event in logs.events(self._log, _TYPES, _FIELDS):
+                # Compaction's replacements only repeat, in short, what is there.
+                if event.surface_op in (None, "append") and (entry := self._take(event)):
+                    yield entry
+        except (LookupError, TypeError, AttributeError) as error:  # Another DSH's events may have other shapes.
+            raise Refused("base.bad_log", path=self._log, error=repr(error)) from error
 
     def _take(self, event: logs.Event) -> Entry | None:
         data, seq, transcript = event.data, event.seq, self.transcript
