@@ -22,7 +22,8 @@ def _shown(words: object) -> str:
 
 def say(words: Words = "", *, colour: str | None = None, err: bool = False) -> None:
     """Print text, with any terminal escapes in it spelled out. A plain string must be redacted already."""
-    click.secho(_shown(words), fg=None if os.environ.get("NO_COLOR") else colour, err=err)
+    text = _shown(words)
+    click.echo(click.style(text, fg=colour) if colour and not os.environ.get("NO_COLOR") else text, err=err)
 
 
 def _plain(value: object) -> str:
