@@ -60,6 +60,9 @@ def test_a_secret_goes_and_redacting_again_changes_nothing(carrier):
         "if token == other: pass",
         "不要提交密码文件",
         "密码是否正确",
+        "令牌为null时不要重试",
+        "tokens.map(token => token.id)",
+        "token := lexer.Next()",
     ],
 )
 def test_ordinary_text_stays(text):

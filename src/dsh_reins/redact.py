@@ -11,7 +11,8 @@ _NAME = (
     r"|(?:api|access|private|secret|account|signing|encryption|master|license)[_-]?key|(?<=[_-])key|密码|密钥|口令|令牌)"
 )
 _VALUE = r"""(?:"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|[^\s"'&;|,)}<>，。；]++)"""
-_GIVEN = r"(?::=|=>|(?<=[码钥令牌])[是为][:：]?(?=[ \t]?[!-~])|[=:：])"
+# Code and prose are full of `=>` and 是, so these count only before a quoted value, or a word with a digit in it.
+_GIVEN = r"""(?:(?::=|=>)(?= ?["'])|(?<=[码钥令牌])[是为][:：]?(?= ?(?=[!-~]{0,64}\d)[!-~]{6})|[=:：])"""
 
 _NAMES = ("pass", "pwd", "secret", "token", "credential", "cookie", "auth", "key", "密", "令")
 _SAME_COMMAND = r"[^\n|;&]{0,300}?"

@@ -198,6 +198,14 @@ def test_a_promoted_aside_is_an_ordinary_session_in_the_default_mode(web, parent
     assert settled(web, start(web, session, "An aside of its own."))["answer"] == "An aside of its own."
 
 
+def test_a_subagent_of_a_promoted_aside_is_not_read_only(web, parent):
+    """Its log holds the aside's, descriptor and all."""
+    session = web.api.reins("aside.promote", aside=start(web, parent, "An answer."))
+    task = web.stage.model.on("Write the delegated file.", call("write", file_path="delegated.txt", content="x"))
+    web.play(session, call("subagent", description="Write", prompt=task))
+    until((web.stage.workspace / "delegated.txt").exists)
+
+
 def test_no_secret_or_escape_is_stored(web, parent):
     secret = "sk-" + "a1B2" * 8
     text = f"{'word ' * 22}{secret} \x1b[2J"

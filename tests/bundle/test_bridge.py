@@ -10,6 +10,7 @@ import pytest
 from deepseek_harness import DeepSeekHarness
 
 from dsh_reins.demo.stage import until
+from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.scripted import call
 from dsh_reins.setup.install import install
 from dsh_reins.worker.manifest import PROTOCOL, manifest
@@ -62,6 +63,23 @@ def test_no_faulty_worker_lets_a_call_run(stage, model, argv, causes):
     for refusal, cause in zip(refusals, causes, strict=True):
         assert cause in refusal
         assert "dsh.profile.bundles" in refusal
+    assert not (stage.workspace / "unchecked.txt").exists()
+
+
+def test_headless_dsh_exits_though_its_worker_leaves_a_child_holding_the_pipes(stage, model):
+    flag = stage.root / "over"
+    waits = f"import os, time\nwhile not os.path.exists({str(flag)!r}): time.sleep(0.2)"
+    leaves = f"import subprocess, sys; subprocess.Popen([sys.executable, '-c', {waits!r}]); sys.exit('gone')"
+    fields = {**json.loads(manifest()), "worker": [sys.executable, "-c", leaves]}
+    install(stage.home, "headless", stage.runtime, json.dumps(fields).encode())
+    args = ["headless", model.on("Write it.", write("unchecked.txt"))]
+    try:
+        with DshProcess(stage.runtime, args, env=stage.env, cwd=stage.workspace) as dsh:
+            dsh.wait(120)
+            assert dsh.returncode == 0, dsh.output
+    finally:
+        flag.touch()
+    assert "exit 1: gone" in dsh.output
     assert not (stage.workspace / "unchecked.txt").exists()
 
 

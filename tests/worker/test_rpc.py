@@ -43,6 +43,13 @@ def test_a_slow_job_does_not_delay_the_next_request():
     assert wire.receive()["id"] == 1
 
 
+def test_a_name_that_is_not_utf8_still_gets_its_answer():
+    name = b"\xb1\xa8\xb8\xe6.txt".decode(errors="surrogateescape")
+    wire = Wire(job=lambda rpc: {"path": name})
+    wire.send(id=1, method="job")
+    assert wire.receive()["result"] == {"path": name}
+
+
 def test_withdrawing_a_request_withdraws_what_it_asked():
     wire = Wire(job=lambda rpc: rpc.call("model.complete", None, str))
     wire.send(id=7, method="job")
@@ -76,7 +83,7 @@ def test_a_crash_in_a_route_is_answered_redacted_in_both_languages():
 
 def test_a_request_too_deep_to_read_is_refused_at_once():
     wire = Wire()
-    wire.inbox.put(b'{"jsonrpc":"2.0","id":4,"method":"x","params":' + b"[" * 200_000 + b"]" * 200_000 + b"}")
+    wire.inbox.put(b'{"jsonrpc":"2.0","id":4,"method":"x","params":' + b"[" * 5_000_000 + b"]" * 5_000_000 + b"}")
     assert wire.receive()["error"]["data"]["kind"] == "base.bad_request"
 
 

@@ -5,6 +5,7 @@ gets a thread of its own, so a slow job never delays a verdict.
 """
 
 import itertools
+import json
 import queue
 import re
 import sys
@@ -182,7 +183,11 @@ class Rpc:
             self._idle.append(inbox)
 
     def _send(self, message: dict[str, object]) -> None:
-        line = msgspec.json.encode({"jsonrpc": "2.0", **message}, enc_hook=_encodable) + b"\n"
+        message = {"jsonrpc": "2.0", **message}
+        try:
+            line = msgspec.json.encode(message, enc_hook=_encodable)
+        except UnicodeEncodeError:  # A file name or command line that is not UTF-8. JSON can still spell it.
+            line = json.dumps(msgspec.to_builtins(message, enc_hook=_encodable)).encode()
         with self._writing:
-            self._output.write(line)
+            self._output.write(line + b"\n")
             self._output.flush()
