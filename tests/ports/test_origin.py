@@ -272,7 +272,7 @@ def test_the_listeners_that_a_kill_would_hit(world, by, target, hit):
     ],
 )
 def test_the_port_that_an_error_is_about(world, output, command):
-    world.run(SERVER, CALLED, 3000, cwd="/p")
+    world.run(SERVER, CALLED, 3000, cwd=os.path.abspath("/p"))
     world.run(ROOT, CALLED, 30001)
     told = english(world.ports.in_use("s", "/p", output, command, failed=True))
     assert "127.0.0.1:3000:" in told
