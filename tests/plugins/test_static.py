@@ -9,7 +9,7 @@ from tests.plugins.support import plugin
 OWN = "- insert: [{id: p, name: p}]\n"
 CASES = {
     "bom": ({"files": [("package.json", '\ufeff{"name": "p"}')]}, "package.json", 1),
-    "json": ({"files": [("package.json", '{\n"name": "p",\n}')]}, "package.json", 3),
+    "json": ({"files": [("package.json", '{\n"name": "p"\n"x": 1}')]}, "package.json", 3),
     "name": ({"files": [("package.json", '{"name": "../../up"}')]}, "package.json", None),
     "not-bundle": ({"dsh": {}}, "package.json", None),
     "patch-missing": ({"dsh": {"bundle": {"patch": "gone.yml"}}}, "package.json", None),

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.errors import Refused
+from dsh_reins.files import is_link
 from dsh_reins.locale import Text
 from dsh_reins.plugins import conflicts, judge, layout, manifest
 from dsh_reins.plugins.findings import STAGES, Fault, Report, Stage, StageResult, fault, mentions
@@ -94,7 +95,7 @@ class Check:
 
     def _copies(self, tree: conflicts.Tree) -> Iterator[Fault]:
         # A linked folder is its author's checkout, where DSH's packages lie only for development.
-        linked = layout.is_link(self.candidate.folder.lstat())
+        linked = is_link(self.candidate.folder.lstat())
         return iter(()) if linked else conflicts.second_copies(self.candidate.folder, self.candidate.dependencies, tree)
 
     def _note(self, rows: Sequence[PatchRow], tree: conflicts.Tree) -> None:

@@ -13,6 +13,7 @@ from typing import Any
 
 from dsh_reins.dsh.profile import Package
 from dsh_reins.errors import Refused
+from dsh_reins.files import is_link
 
 MODULES = "node_modules"
 MANIFEST = "package.json"
@@ -63,12 +64,6 @@ def _entries(folder: str, prefix: str) -> Iterator[tuple[str, os.stat_result]]:
 
 def _is_left_out(name: str) -> bool:
     return name in _LEFT_OUT or name.startswith("package.json.lock") or name.endswith(".tmp") or ".damaged-" in name
-
-
-def is_link(found: os.stat_result) -> bool:
-    """pnpm links with junctions on Windows."""
-    junction = 0xA0000003
-    return stat.S_ISLNK(found.st_mode) or getattr(found, "st_reparse_tag", 0) == junction
 
 
 def make_link(path: Path, target: str) -> None:

@@ -16,7 +16,7 @@ from msgspec import Struct
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.profile import PATCH, Package
 from dsh_reins.errors import BadInput, Problem, Refused
-from dsh_reins.files import private_dir, write_atomic
+from dsh_reins.files import is_link, patiently, private_dir, write_atomic
 from dsh_reins.locale import Text
 from dsh_reins.plugins import layout
 
@@ -145,7 +145,7 @@ class Snapshots:
             known = {}
         files, stamps, began = {}, {}, time.time_ns()
         for name, found in self._entries():
-            if layout.is_link(found):
+            if is_link(found):
                 files[name] = File(os.readlink(self.profile / name), 0)
                 continue
             stamp = f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
@@ -177,7 +177,7 @@ class Snapshots:
         if not (path := self._path(content)).exists():
             incoming = private_dir(path.parent) / "incoming"
             incoming.write_bytes(zlib.compress(data, 1))
-            incoming.replace(path)
+            patiently(lambda: incoming.replace(path))
         return content
 
     def _plugins(self, files: Tree) -> tuple[str, ...]:

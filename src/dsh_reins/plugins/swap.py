@@ -8,11 +8,12 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from dsh_reins.dsh.profile import PATCH, read_package
 from dsh_reins.errors import Problem
-from dsh_reins.files import write_atomic
+from dsh_reins.files import patiently, write_atomic
 from dsh_reins.plugins import layout
 from dsh_reins.plugins.layout import INCOMING, MANIFEST, MODULES
 from dsh_reins.plugins.snapshots import HOME_PATCH, Snapshots, Tree
@@ -37,10 +38,10 @@ def move_in(profile: Path, names: Iterable[str]) -> None:
     for number, name in enumerate(names):
         target, staged = profile / name, profile / INCOMING / "new" / name
         if os.path.lexists(target):
-            target.rename(profile / INCOMING / f"old-{number}")
+            patiently(partial(target.rename, profile / INCOMING / f"old-{number}"))
         if os.path.lexists(staged):
             target.parent.mkdir(parents=True, exist_ok=True)
-            staged.rename(target)
+            patiently(partial(staged.rename, target))
         else:
             for parent in Path(name).parents[:-1]:
                 with suppress(OSError):

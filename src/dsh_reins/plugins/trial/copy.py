@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dsh_reins.dsh.profile import read_text
 from dsh_reins.errors import Problem
+from dsh_reins.files import is_link
 from dsh_reins.plugins import layout
 from dsh_reins.redact import redact
 
@@ -25,7 +26,7 @@ def copy_tree(source: Path, target: Path) -> list[Path]:
         if copy.parent not in made:
             copy.parent.mkdir(parents=True, exist_ok=True)
             made.add(copy.parent)
-        if not layout.is_link(found):
+        if not is_link(found):
             shutil.copy(source / name, copy)
         elif (real := (source / name).resolve()).is_file():  # Such as a patch file kept among the user's dot files.
             shutil.copy(real, copy)

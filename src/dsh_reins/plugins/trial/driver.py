@@ -92,7 +92,7 @@ def _end(job: Job) -> None:
     """A process that has left our tree is known by the marker that it inherited."""
     ours = set(psutil.Process().children(recursive=True))
     for process in psutil.process_iter():
-        with suppress(psutil.Error, OSError):
+        with suppress(psutil.Error, OSError, SystemError, RuntimeError):  # macOS's protected ones raise the last two.
             if process.pid != os.getpid() and process.environ().get(MARKER) == job.root:
                 ours.add(process)
     for process in ours:

@@ -83,7 +83,7 @@ class Scene:
         """It also creates the profile, if there is none."""
         try:
             done = subprocess.run(
-                [*self.runtime.argv, "--profile", PROFILE, "--dump-config"],
+                self.runtime.command(["--profile", PROFILE, "--dump-config"]),
                 env=self._env,
                 cwd=self.root / "work",
                 stdin=subprocess.DEVNULL,
