@@ -30,7 +30,7 @@ CAUSES = {
     "api-drift": "row-export",
     "apply-error": "row-failed|row-nested",
     "browser": "page-failed",
-    "client-manifest": "client-missing",
+    "client-manifest": "client-missing|client-unexported",
     "config": "row-config",
     "core-row-damage": "refused",
     "duplicate-core": "second-copy",

@@ -58,10 +58,11 @@ def test_an_odd_but_healthy_plugin_goes_in_beside_reins_with_no_node(stage, rein
     assert "odd" not in read_package(folder).bundles and not (folder / layout.ARCHIVES).exists()
 
 
-def test_a_failure_after_the_install_puts_the_profile_back(app, tmp_path, monkeypatch):
+def test_a_failure_after_the_install_puts_the_profile_back_and_keeps_what_the_user_saved(app, tmp_path, monkeypatch):
     folder = profile(app.home)
     installed(folder, "p", "// the old one")
-    before, seen = contents(folder), []
+    saved = b"- {id: saved-meanwhile, config: {}}\n"
+    before, seen = contents(folder) | {"cordis.patch.yml": saved}, []
 
     def passes(self, complete, agree):
         self.base = object()
@@ -69,6 +70,7 @@ def test_a_failure_after_the_install_puts_the_profile_back(app, tmp_path, monkey
 
     def fails(self, report):
         seen.append((folder / "node_modules/p/index.js").read_text())
+        (folder / "cordis.patch.yml").write_bytes(saved)
         return Report("p", "1.0.0", fault("start", "busy"), ())
 
     monkeypatch.setattr(check.Check, "run", passes)

@@ -31,7 +31,13 @@ def got(sources, spec):
 
 
 def test_a_folder_and_its_tarball_give_the_same_bytes(sources, tmp_path):
-    extras = [(".env", "KEY=1"), (".git/HEAD", ""), ("node_modules/dev/x.js", ""), ("词 典/a.txt", "字")]
+    extras = [
+        (".env", "KEY=1"),
+        (".env.production", "KEY=2"),
+        (".git/HEAD", ""),
+        ("node_modules/dev/x.js", ""),
+        ("词 典/a.txt", "字"),
+    ]
     candidate = got(sources, plugin(tmp_path / "我的 插件", "p", files=extras))
     assert sorted(contents(candidate.folder)) == ["cordis.patch.yml", "index.js", "package.json", "词 典/a.txt"]
     pack.from_tarball(sources.pack(candidate), tmp_path / "again")

@@ -20,6 +20,7 @@ CASES = {
     "row-nameless": ({"patch": "- insert: [{id: p}]\n"}, "cordis.patch.yml", 1),
     "entry-missing": ({"exports": {".": {"types": "./x.d.ts", "default": "./lib/x.js"}}}, "package.json", None),
     "client-missing": ({"client": "-", "exports": {".": "./index.js", "./client": "./no.js"}}, "package.json", None),
+    "client-unexported": ({"client": "-", "exports": {".": "./index.js", "./*": "./*.js"}}, "package.json", None),
     "version-range": ({"engines": {"dsh": "<0.1.0"}}, "package.json", None),
     "id-taken": ({"patch": OWN + "- insert: [{id: storage, name: p}]\n"}, "cordis.patch.yml", 2),
     "id-twice": ({"patch": OWN + "- insert: [{id: p, name: p/index}]\n"}, "cordis.patch.yml", 1),
@@ -86,6 +87,11 @@ def test_odd_but_sound_patches_pass(tmp_path, patch):
 def test_a_plugin_may_not_switch_reins_off_or_repeat_a_row_of_the_users_patch(tmp_path):
     patch = "- insert: [{id: by-hand, name: p}]\n- {id: reins, disabled: true}\n"
     assert codes(plugin(tmp_path, "p", patch=patch)) == ["id-taken", "reins-off"]
+
+
+def test_two_copies_of_a_row_that_differ_only_in_config_lose_one(tmp_path):
+    patch = "- insert: [{id: p, name: p, config: {a: 1}}, {id: p, name: p, config: {a: 2}}]\n"
+    assert codes(plugin(tmp_path, "p", patch=patch)) == ["id-twice"]
 
 
 def takes(**properties):

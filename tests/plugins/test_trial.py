@@ -11,12 +11,14 @@ import psutil
 import pytest
 
 from dsh_reins.demo.stage import until
+from dsh_reins.dsh.patches import read_patch
 from dsh_reins.errors import Refused
 from dsh_reins.plugins import judge
 from dsh_reins.plugins.check import STEPS
 from dsh_reins.plugins.trial import confine
 from dsh_reins.plugins.trial.browser import find_browser
-from dsh_reins.plugins.trial.copy import copy_patch
+from dsh_reins.plugins.trial.copy import copy_patch, copy_tree
+from dsh_reins.plugins.trial.record import Observation, Row, Start
 from tests.plugins.support import contents, installed, plugin, tool
 
 browser = pytest.mark.skipif(not find_browser(), reason="needs Chrome, Edge or Chromium")
@@ -109,9 +111,13 @@ def test_a_plugin_that_spoils_the_users_patch_fails_the_second_start_and_only_th
 
 
 @browser
-def test_a_browser_half_that_breaks_the_page_is_caught(checker):
-    [fault] = faults(checker, ("browser",), "export function apply() {}", client="require('no-such-module')")
-    assert fault.code == "page-failed" and "no-such-module" in fault.error
+def test_browser_halves_that_break_the_page_are_caught_with_their_own_errors(checker):
+    base = checker.lab.baseline([], STEPS)
+    with checker.lab.scene() as scene:
+        installed(scene.profile, "p", client="require('no-such-module')")
+        installed(scene.profile, "q", client="return { apply() { throw new Error('slot needs a key') } }")
+        [fault] = judge.faults(scene.observe(("browser",), 120), base)
+    assert fault.code == "page-failed" and "no-such-module" in fault.error and "slot needs a key" in fault.error
 
 
 def test_without_a_sandbox_nothing_runs_unasked(checker, tmp_path, monkeypatch):
@@ -176,6 +182,32 @@ def test_the_copy_of_a_patch_loses_its_secrets_and_keeps_its_modules(tmp_path):
     text = copy.read_text()
     assert not {"abc123", "s3cret", "gone"} & set(text.replace(",", " ").replace("}", " ").split())
     assert "'80'], maxTokens: 5" in text and "!!js process.env.K" in text
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        "- id: a\n  config: {apiKey: &key hunter2hunter2, again: *key}\n",
+        "- id: a # token: hunter2hunter2\r\n# set aside by Reins (1):   config: {apiKey: 'hunter2hunter2'}\r\n",
+        "[]\n- id: a\n  config:\n    apiKey: hunter2hunter2\n",
+    ],
+)
+def test_no_secret_reaches_a_trial_in_an_anchor_a_comment_a_damaged_patch_or_a_backup(tmp_path, patch):
+    source, copy = tmp_path / "profile", tmp_path / "copy"
+    source.mkdir()
+    for name in ("cordis.patch.yml", "cordis.patch.yml.bak", ".env.local"):
+        (source / name).write_bytes(patch.encode())
+    copy_tree(source, copy)
+    copy_patch(source / "cordis.patch.yml", copy / "cordis.patch.yml")
+    assert "hunter2" not in repr(contents(copy))
+    assert patch.startswith("[]") or read_patch(copy / "cordis.patch.yml")[0]["id"] == "a"
+
+
+def test_of_dshs_rows_the_one_that_found_its_name_taken_is_named_first():
+    later = Row("glob", "@deepseek-ai/glob", "failed", "TypeError: ctx.tools.register is not a function")
+    first = Row("tools", "@deepseek-ai/tools", "failed", 'Error: service "tools" has been registered at <p>')
+    base, seen = (Observation(Start(1, True, None, "", rows)) for rows in ((), (later, first)))
+    assert [fault.error for fault in judge.faults(seen, base)] == [first.error, later.error]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")

@@ -56,7 +56,7 @@ def row_faults(name: str, rows: Sequence[PatchRow], tree: Tree) -> Iterator[Faul
     for row in rows:
         if row.inserted and (owner := tree.rows.get(row.id)):
             yield _at(row, "id_taken", module=owner.name, layer=owner.layer)
-        elif row.inserted and row.id in own and own[row.id].name != row.name:
+        elif row.inserted and row.id in own and own[row.id].data != row.data:
             yield _at(row, "id_twice")
         elif not row.inserted and row.id in tree.rows and tree.rows[row.id].name in OURS and row.data.get("disabled"):
             yield _at(row, "reins_off")

@@ -67,12 +67,12 @@ def fault(
     subject: str = "",
     **params: object,
 ) -> Fault:
-    """`plugins.fault_<code>` words it. With no `file`, the first frame in `error` that is not DSH's own gives one."""
-    key = f"plugins.fault_{code}"
+    """`plugin_faults.<code>` words it. With no `file`, the first frame in `error` that is not DSH's own gives one."""
+    key = f"plugin_faults.{code}"
     params |= {"subject": subject, "error": headline(error)}
     if file is None:
         file, line = place_in(error)
-    remedy = Text(f"{key}.hint" if has(f"{key}.hint") else "plugins.ask_author", **params)
+    remedy = Text(f"{key}.hint" if has(f"{key}.hint") else "plugin_faults.ask_author", **params)
     return Fault(stage, code.replace("_", "-"), Text(key, **params), remedy, excerpt(error, 6000), file, line, subject)
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from dsh_reins.locale import Text
-from dsh_reins.plugins.findings import Fault, Stage, fault, place_in
+from dsh_reins.plugins.findings import Fault, Stage, fault, headline, place_in
 from dsh_reins.plugins.layout import MANIFEST, OFFICIAL
 from dsh_reins.plugins.trial.record import Hook, Observation, Page, Row, Start, Turn
 
 _ROW_ORDER = ("import", "failed", "nested", "loading", "pending")
+_NAME_TAKEN = re.compile(r"has been registered|already (?:registered|declared|exists)|duplicate", re.IGNORECASE)
 _SKIPPED = re.compile(r'skipping profile bundle "([^"]+)": (?:Error: )?(.*)')
 _DSH_OWN_FAILURE = re.compile(r"^(?:dsh: startup failed|\w*Error: dsh:)", re.MULTILINE)
 
@@ -93,9 +94,13 @@ def _start(start: Start, base: Start) -> Iterator[Fault]:
         yield fault("rows", code, error=row.error, subject=_named(row))
 
 
-def _rank(row: Row) -> tuple[bool, bool, int]:
-    """A pending row is the victim of whatever should have served it, and DSH's own rows are mostly victims."""
-    return row.state == "pending", row.name.startswith(OFFICIAL), _ROW_ORDER.index(row.state)
+def _rank(row: Row) -> tuple[bool, bool, bool, int]:
+    """A pending row is the victim of whatever should have served it, and DSH's own rows are mostly victims.
+
+    The one that found its name taken is the first of them: the others fail on whatever took its place.
+    """
+    taken = _NAME_TAKEN.search(headline(row.error))
+    return row.state == "pending", row.name.startswith(OFFICIAL), not taken, _ROW_ORDER.index(row.state)
 
 
 def _named(row: Row) -> str:
@@ -110,7 +115,7 @@ def _turn(turn: Turn, base: Turn, hooks: list[Hook]) -> Iterator[Fault]:
         found = fault("turn", f"turn_{turn.problem}", error=turn.error)
         if hooks:
             hook = hooks[-1]
-            cause = Text(f"plugins.hook_{hook.state}", event=hook.event, owner=hook.owner, cause=found.cause)
+            cause = Text(f"plugin_faults.hook_{hook.state}", event=hook.event, owner=hook.owner, cause=found.cause)
             error = hook.error or found.error
             file, line = place_in(error)
             found = replace(found, cause=cause, error=error, file=file, line=line, suspect=hook.owner)

@@ -139,6 +139,9 @@ def _check_entry(folder: Path, manifest: dict[str, Any], row: PatchRow) -> None:
 
 
 def _check_browser_file(folder: Path, manifest: dict[str, Any]) -> None:
+    for_web = layout.table(manifest, "dsh", "client").get("platform") == "web"
+    if for_web and "./client" not in layout.table(manifest, "exports"):  # DSH looks for this very key.
+        raise _Found("client_unexported", MANIFEST)
     file = _exported(manifest, "./client")
     if file and not (folder / file).exists():
         raise _Found("client_missing", MANIFEST, subject=file.removeprefix("./"))

@@ -120,7 +120,7 @@ class Plugins:
         finally:
             if not kept:
                 with writer_lock(lab.folder):
-                    swap.restore(profile.snapshots, profile.snapshots.files(before))
+                    swap.restore_packages(profile.snapshots, profile.snapshots.files(before))
         if kept:
             self._record(lab, report)
         return Added(report, before if kept else None)

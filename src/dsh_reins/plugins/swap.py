@@ -82,6 +82,14 @@ def restore(snapshots: Snapshots, wanted: Tree) -> None:
                 path.chmod(wanted[name].mode)
 
 
+def restore_packages(snapshots: Snapshots, wanted: Tree) -> None:
+    """Undo an install. The patch files stay as they are: a running DSH may have saved settings in them meanwhile."""
+    patches = (HOME_PATCH, PATCH)
+    with snapshots.locked():
+        kept = {name: file for name, file in snapshots.current().items() if name in patches}
+        restore(snapshots, {name: file for name, file in wanted.items() if name not in patches} | kept)
+
+
 def _disturbed(profile: Path, changed: list[str], now: dict[str, Tree], then: dict[str, Tree]) -> list[str] | None:
     """The plugins that must be off meanwhile. A patch can be what keeps any of them from crashing."""
     if any(now.get(name) != then.get(name) for name in (HOME_PATCH, PATCH)):

@@ -18,7 +18,9 @@ from dsh_reins.plugins.layout import MANIFEST, MODULES
 MAX_FILES = 50_000
 MAX_BYTES = 512 << 20
 MODULE_SUFFIXES = (".js", ".mjs", ".cjs")
-_NEVER_PACKED = re.compile(r"node_modules|\.git|\.hg|\.svn|\.npmrc|\.env(\.local)?|\.DS_Store")
+_NEVER_PACKED = re.compile(
+    r"node_modules|\.git|\.hg|\.svn|\.npmrc|\.env(\.(?!example$|sample$|template$).+)?|\.DS_Store"
+)
 
 
 class _Budget:

@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import queue
+import re
 import shutil
 import subprocess
 import sys
@@ -34,6 +35,10 @@ _STATE = """(() => {
   const text = document.body?.innerText.trim() ?? ''
   return [text && window.__ModuleLoader__ && document.querySelector('button') ? 'ok' : 'blank', text.slice(0, 300)]
 })()"""
+_JOINED = re.compile(r"/plugins/\?\?[^\s:)]+")  # One script for dozens of browser halves, each named in its URL.
+_FROM_PLUGINS = """function () {
+  return this.filter((error) => error.message && String(error.stack).includes('/plugins/')).map((error) => error.stack)
+}"""
 
 
 def find_browser() -> str | None:
@@ -152,9 +157,24 @@ class Browser:
             self._log.seek(0)
             return Page("no-browser", cleaned(self._log.read().decode(errors="replace").strip(), self.root)[-300:])
         state, text = self._watch(tab, url)
-        errors = [cleaned(error, self.root)[:1500] for error in dict.fromkeys(self._tools.errors)]
+        unprinted = self._held_errors(tab) if state == "failed" and ": failed" in text else []
+        said = dict.fromkeys(_JOINED.sub("/plugins/…", error) for error in (*unprinted, *self._tools.errors))
+        errors = [cleaned(error, self.root)[:1500] for error in said]
         crashes = tuple(error for error in errors if "slot entry crashed" in error)
         return Page(state, "\n".join([*errors[:5], cleaned(text, self.root)]) if state != "ok" else "", crashes[:5])
+
+    def _held_errors(self, tab: str) -> list[str]:
+        """Of a browser half that throws, DSH says only "failed". Its fiber keeps the error, so the heap has it."""
+
+        def ask(method: str, **params: object) -> dict[str, Any]:
+            return self._tools.call(f"Runtime.{method}", self.job.patience, tab, **params)
+
+        with suppress(_Gone, KeyError):
+            prototype = ask("evaluate", expression="Error.prototype")["result"]["objectId"]
+            errors = ask("queryObjects", prototypeObjectId=prototype)["objects"]["objectId"]
+            found = ask("callFunctionOn", objectId=errors, functionDeclaration=_FROM_PLUGINS, returnByValue=True)
+            return [str(stack) for stack in found["result"]["value"]][:3]
+        return []
 
     def _watch(self, tab: str, url: str) -> tuple[Any, str]:
         """The page's state, once it has held for a moment. A page is blank for a while as it loads, too."""

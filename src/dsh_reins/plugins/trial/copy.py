@@ -2,18 +2,21 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from dsh_reins.dsh.profile import read_text
+from dsh_reins.dsh.profile import PATCH, read_text
 from dsh_reins.errors import Problem
 from dsh_reins.files import is_link
 from dsh_reins.plugins import layout
 from dsh_reins.redact import redact
 
 BLANK = "no-credential-in-a-trial"
+_ANCHOR = re.compile(r"&\S+")
+# Old keys linger in comments, and so do rows that were set aside. After a value, a quote may close that value instead.
+_COMMENT = re.compile(r"^[ \t]*#.*|(?<=[ \t])#[^\"'\n]*$", re.MULTILINE)
 
 
 def copy_tree(source: Path, target: Path) -> list[Path]:
@@ -22,6 +25,8 @@ def copy_tree(source: Path, target: Path) -> list[Path]:
     made: set[Path] = set()
     links = []
     for name, found in layout.walk(source):
+        if _holds_secrets(name):
+            continue
         copy = target / name
         if copy.parent not in made:
             copy.parent.mkdir(parents=True, exist_ok=True)
@@ -40,6 +45,11 @@ def copy_tree(source: Path, target: Path) -> list[Path]:
     for copy, real in links:
         layout.make_link(copy, str(real))
     return outside
+
+
+def _holds_secrets(name: str) -> bool:
+    """Such as `.env.local`, or an editor's backup of the patch, whose secrets nothing would blank."""
+    return "/" not in name and name != PATCH and (name.startswith(".env.") or PATCH in name)
 
 
 def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, moves_along: bool = False) -> list[Path]:
@@ -65,18 +75,22 @@ def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, mov
     for index in sorted(without, reverse=True):
         text = cut(text, source, (index,)).apply(text)
     edits = {}
-    with suppress(YAMLError, Problem, RecursionError):  # DSH will refuse it too, which is what the trial must show.
-        for key, value, start, end in _strings(reader().compose(text), "", set()):
-            if key == "name" and (value.startswith(("./", "../")) or os.path.isabs(value)):
-                module = Path(os.path.normpath(source.parent / value))
-                if not (moves_along and not os.path.isabs(value) and module.is_relative_to(source.parent)):
-                    modules.append(module)
-                    edits[start, end] = json.dumps(str(module))
-            elif _is_secret(key, value):
-                edits[start, end] = json.dumps(redact(value) if "://" in value else BLANK)
+    try:
+        strings = list(_strings(reader().compose(text), "", set()))
+    except (YAMLError, Problem, RecursionError):  # DSH will refuse it too, which is what the trial must show.
+        strings, text = [], redact(text)
+    for key, value, start, end in strings:
+        if key == "name" and (value.startswith(("./", "../")) or os.path.isabs(value)):
+            module = Path(os.path.normpath(source.parent / value))
+            if not (moves_along and not os.path.isabs(value) and module.is_relative_to(source.parent)):
+                modules.append(module)
+                edits[start, end] = json.dumps(str(module))
+        elif _is_secret(key, value):
+            edits[start, end] = json.dumps(redact(value) if "://" in value else BLANK)
     for (start, end), new in sorted(edits.items(), reverse=True):
-        text = text[:start] + new + ("\n" if text[end - 1] == "\n" else "") + text[end:]
-    target.write_bytes(text.encode())
+        anchor = found[0] + " " if (found := _ANCHOR.match(text, start)) else ""
+        text = text[:start] + anchor + new + ("\n" if text[end - 1] == "\n" else "") + text[end:]
+    target.write_bytes(_COMMENT.sub(lambda comment: redact(comment[0]), text).encode())
     return modules
 
 
@@ -93,7 +107,7 @@ def _strings(node: object, key: str, seen: set[int]) -> Iterator[tuple[str, str,
     if id(node) in seen:
         return
     seen.add(id(node))
-    if isinstance(node, ScalarNode) and str(node.tag).endswith(":str") and not node.anchor:
+    if isinstance(node, ScalarNode) and str(node.tag).endswith(":str"):
         yield key, node.value, node.start_mark.index, node.end_mark.index
     elif isinstance(node, MappingNode):
         for name, value in node.value:
