@@ -78,7 +78,7 @@ def test_a_newcomer_follows_the_tour_and_ctrl_c_leaves_nothing(tmp_path, screens
         send(page, "What is the capital of France?")
         expect(page.get_by_text("I know only a few lines")).to_be_visible()
         click("Reins$")
-        expect(page.get_by_text(re.compile("demo-clock.*no time zone")).first).to_be_visible()
+        expect(page.get_by_text(re.compile("demo-clock.*no time zone")).first).to_be_in_viewport()
         os.killpg(process.pid, signal.SIGINT)
     assert process.returncode == 0
     assert "scripted model" in process.said

@@ -40,12 +40,13 @@ def health(app: App) -> list[Check]:
         Check("seams", title, "warn", Text("base.seam_broken", name=name, error=error), Text("base.seam_remedy"))
         for name, error in seams.faults.items()
     ]
-    return [
+    rows = [
         Check("worker", Text("base.worker"), "ok", Text("base.worker_ok", version=__version__, pid=os.getpid())),
         *(broken or [Check("seams", title, "ok", Text("base.seams_ok", count=len(seams.attached)))]),
         *app.setup.health(seams.profile),
         *app.health(),
     ]
+    return sorted(rows, key=lambda row: (row.state != "fail", row.state != "warn"))
 
 
 def health_lines(app: App) -> list[Text]:
