@@ -38,9 +38,11 @@ cp -r src/dsh_reins "$site"
 cp -r tests benchmarks pyproject.toml "$bed/checkout"
 
 [ $# -gt 0 ] || set -- -q "${portable[@]}"
+# Users run from a virtual environment, whose python.exe is a launcher with the real one as its child.
 exec unshare --mount bash -c '
   mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev"
   exec chroot "$0" env -i HOME=/root PATH=/usr/bin:/bin LANG=C.UTF-8 XDG_RUNTIME_DIR=/tmp WINEDEBUG=-all \
     WINEDLLOVERRIDES=mscoree,mshtml= WINEPATH="Z:\python;Z:\python\Library\bin" bash -c "
-      cd /checkout; wine /python/python.exe -m pytest \"\$@\" </dev/null > >(cat) 2>&1
+      cd /checkout; wine /python/python.exe -m venv --without-pip --system-site-packages venv </dev/null 2>&1 | cat
+      wine venv/Scripts/python.exe -m pytest \"\$@\" </dev/null > >(cat) 2>&1
       status=\$?; wineserver -k; exit \$status" pytest "$@"' "$bed" "$@"

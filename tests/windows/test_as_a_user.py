@@ -9,7 +9,9 @@ import psutil
 import pytest
 
 from dsh_reins.demo.stage import Stage, until
+from dsh_reins.dsh import logs
 from dsh_reins.dsh.scripted import ScriptedModel, call
+from dsh_reins.sessions.locks import in_use
 from tests.ports.support import Servers, by_port, in_cli, in_panel, session_in
 from tests.setup.support import LONG_USED, contents, make_profile, mode_of, path_without_dsh, up
 from tests.support.approvals import answering
@@ -99,6 +101,13 @@ def test_a_write_outside_the_workspace_is_asked_about(web):
         web.play(web.session(), call("write", file_path=str(outside), content="x"))
     assert len(asked) == 1
     assert not outside.exists()
+
+
+def test_a_session_that_dsh_has_loaded_is_seen_to_be_in_use(web):
+    session = web.session()
+    web.send(session, "Hello.")
+    folder = logs.find(web.stage.home, session).parent
+    assert (in_use(folder), in_use(folder.with_name("another"))) == (True, False)
 
 
 def test_the_worker_lists_ports_and_keeps_dsh_from_being_stopped(web, reins, server):
