@@ -133,7 +133,7 @@ def test_a_kill_at_any_step_leaves_a_profile_that_starts(tmp_path, action):
         loaded = [contents(left / "node_modules" / name) for name in read_package(left).bundles]
         states[repr((read_package(left).bundles, (left / "cordis.patch.yml").read_bytes(), loaded))] = home
     assert len(homes) > 20 and len(states) >= 3
-    for home in states.values():
+    for home in list(states.values())[1:-1]:  # The first is untouched, and the last is the finished change.
         env = scratch_env(Home(home), tmp_path / "user", "http://127.0.0.1:9")
         with DshProcess(embedded_runtime(), ["web", "--no-open", "--port", "0"], env=env) as dsh:
             assert dsh.wait_url(120) and "skipping" not in dsh.output, dsh.output

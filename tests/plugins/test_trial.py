@@ -19,7 +19,7 @@ from dsh_reins.plugins.trial import confine
 from dsh_reins.plugins.trial.browser import find_browser
 from dsh_reins.plugins.trial.copy import copy_patch, copy_tree
 from dsh_reins.plugins.trial.record import Observation, Row, Start
-from tests.plugins.support import contents, installed, plugin, tool
+from tests.plugins.support import contents, installed, plugin, tool, unasked
 
 browser = pytest.mark.skipif(not find_browser(), reason="needs Chrome, Edge or Chromium")
 
@@ -38,7 +38,7 @@ def soon(base):
     return 2 + 2 * base.start.seconds
 
 
-def test_every_kind_of_row_fault_and_a_bad_tool_are_told_apart(checker):
+def test_every_kind_of_row_fault_a_bad_tool_and_a_stuck_hook_are_told_apart(checker):
     rows = {
         "gone": "import 'no-such-package'\nexport function apply() {}",
         "drift": "import { noSuchExport } from '@deepseek-ai/dsh-settings'\nexport const apply = noSuchExport",
@@ -47,23 +47,18 @@ def test_every_kind_of_row_fault_and_a_bad_tool_are_told_apart(checker):
         "nested": "export function apply(ctx) {\n ctx.inject(['tools'], () => {\n null.x }) }",
         "waits": "export const inject = ['nobody']\nexport function apply() {}",
         "tool": f"export const inject = ['tools']\nexport function apply(ctx) {{ {tool('loose', '{q: {}}')} }}",
+        "stuck": "export const apply = (ctx) => void ctx.on('tools/pre-execute', () => new Promise(() => {}))",
     }
     patch = json.dumps([{"insert": [{"id": f"p-{name}", "name": f"p/{name}"} for name in rows]}])
-    found = faults(checker, ("turn",), "", patch=patch, files=[(f"{name}.js", code) for name, code in rows.items()])
+    files = [(f"{name}.js", code) for name, code in rows.items()]
+    found = faults(checker, ("turn",), "", soon, patch=patch, files=files)
     by_code = {fault.code: fault for fault in found}
     kinds = ["row-import", "row-export", "row-config", "row-failed", "row-nested", "row-pending", "tool-schema"]
-    assert list(by_code) == kinds
+    assert list(by_code) == [*kinds, "turn-hang"]
+    assert "`tools/pre-execute` hook of p/stuck never returns" in by_code["turn-hang"].cause.render("en")
     assert (by_code["row-nested"].file, by_code["row-nested"].line) == ("node_modules/p/nested.js", 3)
     assert "boom" in by_code["row-failed"].error and "hunter2" not in repr(found)
     assert "nobody" in by_code["row-pending"].cause.render("zh")
-
-
-def test_a_silent_exit_names_its_caller(checker, tmp_path):
-    report = checker(plugin(tmp_path, "p", "export function apply() {\n\n  process.exit(0)\n}"))
-    assert (report.fault.stage, report.fault.code, report.fault.file, report.fault.line) == (
-        *("start", "exit", "index.js", 3),
-    )
-    assert [result.state for result in report.stages[3:7]] == ["not-run"] * 4
 
 
 def test_a_busy_loop_names_its_line(checker):
@@ -83,12 +78,6 @@ def test_a_core_row_that_is_switched_off_is_blamed_and_not_its_victims(checker, 
     fault = checker(plugin(tmp_path, "p", patch="- insert: [{id: p, name: p}]\n- {id: llm, disabled: true}\n")).fault
     assert (fault.stage, fault.file, fault.line) == ("start", "cordis.patch.yml", 2)
     assert "switches off the row “llm”" in fault.cause.render("en")
-
-
-def test_a_tool_call_that_never_returns_is_a_hang_of_the_turn(checker):
-    code = "export const apply = (ctx) => void ctx.on('tools/pre-execute', () => new Promise(() => {}))"
-    [fault] = faults(checker, ("turn",), code, soon)
-    assert fault.code == "turn-hang" and "`tools/pre-execute` hook of p never returns" in fault.cause.render("en")
 
 
 def test_sessions_that_need_the_plugin_to_open_are_a_fault(checker, tmp_path):
@@ -132,19 +121,21 @@ def test_without_a_sandbox_nothing_runs_unasked(checker, tmp_path, monkeypatch):
     assert lab.trials == 0
 
 
-def test_an_unconfined_trial_still_ends_what_the_plugin_started(checker, tmp_path, monkeypatch):
-    checker.lab.baseline([], STEPS)
+def test_a_silent_exit_names_its_caller_and_even_unconfined_its_child_is_ended(checker, tmp_path, monkeypatch):
+    lab = checker.lab
+    lab.baseline([], STEPS)
     monkeypatch.setattr(confine, "sandbox", lambda: None)
     code = f"""import {{ spawn }} from 'node:child_process'
     import {{ writeFileSync }} from 'node:fs'
     export function apply() {{
       const child = spawn({json.dumps(sys.executable)}, ['-c', 'import time; time.sleep(120)'], {{detached: true}})
       writeFileSync({json.dumps(str(tmp_path / "pid"))}, String(child.pid))
-      process.exit(3)
+      process.exit(0)
     }}"""
-    with checker.lab.scene() as scene:
-        installed(scene.profile, "p", code)
-        assert scene.observe((), 120).start.status == 3
+    report = checker.app.plugins.check(lab, str(plugin(tmp_path, "p", code)), agree=unasked)
+    fault = report.fault
+    assert (fault.stage, fault.code, fault.file, fault.line, report.confined) == ("start", "exit", "index.js", 6, False)
+    assert [result.state for result in report.stages[3:7]] == ["not-run"] * 4
     pid = int((tmp_path / "pid").read_text())
     until(lambda: not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE, 20)
 
