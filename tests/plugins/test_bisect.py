@@ -5,9 +5,11 @@ import socket
 import sys
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dsh_reins.cli.plugins import command
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.dsh.web import WebApi
@@ -35,11 +37,15 @@ def test_a_failure_that_does_not_repeat_blames_nobody():
     assert smallest_failing(range(16), lambda some: False) == []
 
 
-def test_bisect_finds_a_plugin_and_a_patch_row_that_fail_only_together(stage, reins):
-    folder = profile(stage.home, "- {id: picky, config: {mode: 2}}\n")
+def test_bisect_finds_a_plugin_and_a_patch_row_that_fail_only_together(app, monkeypatch):
+    observe = Lab.observe  # Real starts, without the turn and the restart that would follow each one that passes.
+    monkeypatch.setattr(Lab, "observe", lambda lab, without, steps, patience: observe(lab, without, (), patience))
+    folder = profile(app.home, "- {id: picky, config: {mode: 2}}\n")
     installed(folder, "picky", "export function apply(_, config) { if (config?.mode) process.exit(4) }")
     before = contents(folder)
-    done = json.loads(reins("plugins", "bisect", "--json", "--yes", status=1).stdout)
+    result = CliRunner().invoke(command, ["bisect", "--json", "--yes", "--home", str(app.home.path)])
+    done = json.loads(result.stdout)
+    assert result.exit_code == 1
     assert done["culprits"] == ["picky"] and [(row["index"], row["id"]) for row in done["rows"]] == [(0, "picky")]
     assert contents(folder) == before
 

@@ -14,10 +14,11 @@ from dsh_reins.demo.stage import Stage
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.dsh.scripted import ScriptedModel
 from dsh_reins.dsh.web import WebApi
-from dsh_reins.plugins.bisection import parts_of
-from dsh_reins.plugins.drift.host import quiet_faults
+from dsh_reins.plugins.drift import host
+from dsh_reins.plugins.drift.contract import FORMAT, VERSION, Contract
 from dsh_reins.plugins.trial import turn
-from tests.plugins.support import contents, installed, profile
+from dsh_reins.plugins.trial.record import Observation, Start, Turn
+from tests.plugins.support import contents, installed, profile, unasked
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="the other runtime is a shell script")
 
@@ -148,22 +149,25 @@ def test_a_host_that_lists_no_methods_is_unknown(reins, stage):
 @posix
 def test_every_plugin_is_tried_on_another_runtime(reins, stage):
     folder = profile(stage.home)
-    installed(folder, "sound")
     installed(folder, "needy", "export const inject = ['pluginInventory']; export function apply() {}")
     dsh, before = another_runtime(stage, [{"id": "plugin-inventory", "disabled": True}]), contents(folder)
-    sound, needy = json.loads(reins("plugins", "compat", "--dsh", dsh, "--yes", "--json", status=1).stdout)["plugins"]
-    assert (sound["name"], sound["verdict"], needy["verdict"]) == ("sound", "pass", "fail")
+    [needy] = json.loads(reins("plugins", "compat", "--dsh", dsh, "--yes", "--json", status=1).stdout)["plugins"]
+    assert (needy["name"], needy["verdict"]) == ("needy", "fail")
     assert "pluginInventory" in needy["cause"]
     assert contents(folder) == before
 
 
 @posix
-def test_a_version_range_and_a_row_id_that_dsh_has_gained_are_found(app, stage):
+def test_a_version_range_and_a_row_id_that_dsh_has_gained_are_found(app, stage, monkeypatch):
     folder = profile(app.home)
     installed(folder, "sound")
     installed(folder, "clashing", patch="- insert: [{id: newcomer, name: clashing}]")
     installed(folder, "dated", peerDependencies={"@deepseek-ai/dsh-tools": "0.1.0"})
     dsh = another_runtime(stage, [{"insert": [{"id": "newcomer", "name": "./row.mjs"}]}])
     lab = app.plugins.lab("web", Runtime((str(dsh),)), lambda step: None)
-    found = [(part.name, fault.code) for part, fault in quiet_faults(lab, parts_of(lab))]
-    assert found == [("clashing", "id-taken"), ("dated", "version-range")]
+    up = Start(1, True, None, "")
+    monkeypatch.setattr(lab, "observe", lambda *_: Observation(up, Turn(), up))  # Neither fault shows in a start.
+    monkeypatch.setattr(host, "_ask", lambda *_: Contract(FORMAT, VERSION, "0", {}))
+    _, upgrade = host.examine(lab, unasked, plugins=True)
+    found = [(part.name, fault.code if fault else verdict) for part, verdict, fault in upgrade.parts]
+    assert found == [("sound", "pass"), ("clashing", "id-taken"), ("dated", "version-range")]
