@@ -269,6 +269,6 @@ def test_the_tab_lists_decisions_and_allows_a_kind(web, screens):
     screenshot(page, "review-allowed")
 
     chinese = screens.open(web, locale="zh-CN", theme="dark", size=(900, 800))
-    chinese.get_by_role("button", name="Reins").first.click()
+    chinese.get_by_role("button", name="Reins", exact=True).click()
     expect(chinese.get_by_role("region", name="审查")).to_contain_text("审查模型已拒绝")
     screenshot(chinese, "review-summary-zh")

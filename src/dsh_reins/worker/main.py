@@ -17,7 +17,7 @@ def main() -> None:
     # A verdict waits this long, at each turn, for a busy thread to give way.
     sys.setswitchinterval(0.0005)
     # The pipes move to private descriptors, so that no stray print or child process can touch the protocol.
-    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    source, sink = os.fdopen(os.dup(0), "rb", buffering=1 << 18), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     rpc = Rpc(sink)

@@ -1,4 +1,5 @@
 /** DSH's objects as the plain records that Python reads (dsh/calls.py). */
+import { existsSync } from 'node:fs'
 
 /** @import { Dsh } from './types.js' */
 
@@ -21,6 +22,16 @@ export function ancestry(ctx, session) {
     top = ctx.get('sessions').get(top.header.parentSession)
   }
   return { ancestors, top }
+}
+
+/**
+ * Where the call will run. `ensure` moves a session out of a folder that has gone, as the tool itself would, but its
+ * trips through the thread pool cost more than the verdict.
+ * @param {Dsh} service @param {Dsh} exec
+ */
+function folderOf(service, { agent, signal }) {
+  const folder = service?.get?.(agent.session)
+  return folder && existsSync(`${folder}/.`) ? folder : service?.ensure(agent, signal)
 }
 
 /** @param {Dsh} ctx @param {Dsh} exec */
@@ -46,7 +57,7 @@ export async function describeCall(ctx, exec) {
     session: session.id,
     ancestors,
     aside: isAside(top ?? session),
-    cwd: (await ctx.get('workingDirectory')?.ensure(agent, exec.signal)) ?? workspace,
+    cwd: (await folderOf(ctx.get('workingDirectory'), exec)) ?? workspace,
     preset: top && ctx.get('permissionPresets')?.current(top),
     canAsk: Boolean(approval) && (permissions?.approval ?? approval.config?.policy) !== 'never',
   }

@@ -26,6 +26,7 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 /** @param {object} message */
 function lineOf(message) {
   const line = JSON.stringify({ jsonrpc: '2.0', ...message })
+  if (!line.includes('\\ud')) return `${line}\n`
   // Half a surrogate pair is legal in a JavaScript string and in no UTF-8 one.
   return `${line.replace(/\\\\|\\ud[89a-f][\da-f]{2}/g, (found) => (found === '\\\\' ? found : '\ufffd'))}\n`
 }

@@ -72,8 +72,8 @@ export function attach(root) {
     addEntries(ctx, open)
     takeOverCommand(ctx, /^\/btw(?:\s+(.*))?$/s, (session, question) => {
       const chat = draft(session)
-      if (question) chat.send(question) // It leaves before the panel is laid out.
-      open(session, chat)
+      if (question) chat.send(question)
+      setTimeout(() => open(session, chat)) // The question leaves first: laying out a long conversation takes a while.
     })
     ctx.inject(['shortcuts'], (/** @type {Dsh} */ scope) => addShortcut(scope, open))
   })
