@@ -77,9 +77,9 @@ def _on_a_session(home: Home, said: list[str], runs: int) -> Iterator[Figure]:
     )
     yield Figure(f"Rules: `/rules` and the panel, {size}", median_ms(lambda: app.rules.view("s"), runs), "ms")
     app.store.close()
-    for words in (("rules", "s"), ("sessions", "check")):
+    for name, words in {"rules SESSION": ("rules", "s"), "sessions check": ("sessions", "check")}.items():
         timed = median_ms(command([*REINS, "--home", home.path, *words]), runs)
-        yield Figure(f"`reins {' '.join(words)}`, {size}", timed, "ms")
+        yield Figure(f"`reins {name}`, {size}", timed, "ms")
 
 
 def _write_log(home: Home, said: list[str]) -> None:
