@@ -14,6 +14,8 @@ const PATIENCE_MS = 1000
 /** The worker gets these variables and no others, so no API key reaches it. */
 const PASSED =
   /^(PATH|PATHEXT|HOME|USER|LOGNAME|LANG|LC_\w+|TZ|TMPDIR|TEMP|TMP|XDG_\w+|LD_LIBRARY_PATH|USERNAME|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|APPDATA|LOCALAPPDATA|PROGRAMDATA|PROGRAMFILES.*|WINE\w*)$/i
+/** Left to itself, glibc keeps each thread's freed buffers, and the worker grows with every large log that it reads. */
+const ALLOCATOR = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' }
 
 /** A workspace's `.env` is left out: with TMPDIR it could have any folder taken for a disposable one. @param {Dsh} ctx */
 function placeOf(ctx) {
@@ -22,7 +24,7 @@ function placeOf(ctx) {
   const passed = Object.entries(process.env).filter(
     ([name]) => PASSED.test(name) && launch?.get(name)?.source !== 'project-env',
   )
-  return { cwd: parse(home).root, env: { ...Object.fromEntries(passed), DSH_HOME: home } }
+  return { cwd: parse(home).root, env: { ...Object.fromEntries(passed), ...ALLOCATOR, DSH_HOME: home } }
 }
 
 /** @returns {Manifest} */
