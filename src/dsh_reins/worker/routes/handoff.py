@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from dsh_reins.app import App
 from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge
 from dsh_reins.handoff.chains import Generation
-from dsh_reins.handoff.service import Handoff, Preview
+from dsh_reins.handoff.service import Preview
 from dsh_reins.locale import Text
 from dsh_reins.worker.routing import Command, ToolUse, host, page, reply
 
@@ -34,66 +34,61 @@ class Place(Struct):
     current: str
 
 
-def _handoff(app: App) -> Handoff:
-    built: Handoff = app.handoff
-    return built
-
-
 @host
 def boundary(app: App, at: Boundary) -> Answer:
-    return _handoff(app).at_boundary(at)
+    return app.handoff.at_boundary(at)
 
 
 @host
 def rested(app: App, gauge: Gauge) -> None:
-    app.link.spawn(lambda: _handoff(app).note_pressure(gauge))
+    app.link.spawn(lambda: app.handoff.note_pressure(gauge))
 
 
 @host
 def recover(app: App) -> None:
-    app.link.spawn(lambda: _handoff(app).recover())
+    app.link.spawn(lambda: app.handoff.recover())
 
 
 @host
 def tool(app: App, use: ToolUse[Notes]) -> str:
-    return reply(app, [_handoff(app).agent_asks(use.session, use.arguments.notes, is_subagent=bool(use.ancestors))])
+    return reply(app, [app.handoff.agent_asks(use.session, use.arguments.notes, is_subagent=bool(use.ancestors))])
 
 
 @host
 def history(app: App, use: ToolUse[Question]) -> str:
-    return _handoff(app).history(use.top_session, use.arguments.query, use.arguments.ref, use.arguments.offset)
+    return app.handoff.history(use.top_session, use.arguments.query, use.arguments.ref, use.arguments.offset)
 
 
 @host
 def command(app: App, typed: Command) -> str:
     if typed.text == "--restore":
-        return reply(app, [Text("handoff.restored", source=_handoff(app).restore(typed.session))])
+        return reply(app, [Text("handoff.restored", source=app.handoff.restore(typed.session))])
     flag, _, rest = typed.text.partition(" ")
-    target = _handoff(app).user_asks(typed.session, rest.strip() if flag == "--now" else typed.text)
+    target = app.handoff.user_asks(typed.session, rest.strip() if flag == "--now" else typed.text)
     return reply(app, [Text("handoff.moved", target=target) if target else Text("handoff.after_step")])
 
 
 @page
 def preview(app: App, chosen: Chosen) -> Preview:
-    return _handoff(app).preview(chosen.session, chosen.goal, live=True)
+    return app.handoff.preview(chosen.session, chosen.goal, live=True)
 
 
 @page
 def confirm(app: App, chosen: Chosen) -> str:
-    return _handoff(app).user_asks(chosen.session, chosen.goal.strip(), chosen.brief, chosen.through)
+    return app.handoff.user_asks(chosen.session, chosen.goal.strip(), chosen.brief, chosen.through)
 
 
 @page
 def restore(app: App, chosen: Chosen) -> str:
-    return _handoff(app).restore(chosen.session)
+    return app.handoff.restore(chosen.session)
 
 
 @page
 def place(app: App, chosen: Chosen) -> Place:
-    chains = _handoff(app).chains
+    chains = app.handoff.chains
     return Place(chains.of(chosen.session), chains.journal.current(chosen.session))
 
 
 @page
 def brief(app: App, chosen: Chosen) -> str:
-    return _handoff(app).chains.brief(chosen.session)[1]
+    return app.handoff.chains.brief(chosen.session)[1]

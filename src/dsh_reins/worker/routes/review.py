@@ -57,8 +57,7 @@ def warm(app: App) -> None:
 
 @host
 def check(app: App, call: Call) -> Decision:
-    decision: Decision = app.review.gate.check(call)
-    return decision
+    return app.review.gate.check(call)
 
 
 @page

@@ -44,8 +44,7 @@ def hear(app: App, heard: Heard) -> None:
 
 @host
 def reminder(app: App, about: About) -> Reminder:
-    text: Reminder = app.rules.reminder(about.session)
-    return text
+    return app.rules.reminder(about.session)
 
 
 @host
@@ -60,8 +59,7 @@ def command(app: App, line: Command) -> str:
 
 @page
 def view(app: App, about: About) -> View:
-    shown: View = app.rules.view(about.session)
-    return shown
+    return app.rules.view(about.session)
 
 
 @page
