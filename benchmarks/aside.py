@@ -1,7 +1,6 @@
 """How soon a side question reaches the model, and how soon its tokens reach the screen."""
 
 import itertools
-import shutil
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.measure import Figure, scratch
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, until
 from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, Step, call
+from dsh_reins.plugins.trial.browser import find_browser
 
 LONG = 200
 WORDS = 40
@@ -63,8 +63,10 @@ def run(quick: bool) -> Iterator[Figure]:
         stage = Stage(root, model)
         stage.install()
         (stage.workspace / "index.py").write_text("index = build(rows)  # On each call.\n" * 40)
-        found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-        with stage.web() as web, playwright.chromium.launch(executable_path=found, args=["--disable-gpu"]) as browser:
+        with (
+            stage.web() as web,
+            playwright.chromium.launch(executable_path=find_browser(), args=["--disable-gpu"]) as browser,
+        ):
             page = browser.new_page(locale="en-US")
             page.set_default_timeout(PATIENCE * 1000)
             page.goto(web.url)

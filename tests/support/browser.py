@@ -2,11 +2,12 @@
 
 import os
 import re
-import shutil
 from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
+
+from dsh_reins.plugins.trial.browser import find_browser
 
 PATIENCE_MS = 60_000
 SCREENSHOTS = Path(__file__).parents[2] / ".screens"
@@ -15,11 +16,10 @@ CRASHES = re.compile(r"web boot:|slot entry crashed|Reins screens? .*off")
 
 @contextmanager
 def launch_chromium():
-    """The system's Chromium or Chrome, else the one that `playwright install` fetched."""
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    """The system's Chrome, Edge or Chromium, else the one that `playwright install` fetched."""
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=found, args=["--disable-gpu", "--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=["--disable-gpu", "--disable-quic"])
         yield browser
         browser.close()
 
