@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from benchmarks.session_log import append
+from dsh_reins.dsh import logs
 from dsh_reins.errors import Problem
 from tests.handoff.support_logs import Log
 
@@ -48,15 +50,14 @@ def test_what_comes_back_is_marked_screened_and_redacted(history):
 
 
 def test_a_removed_generation_is_named_and_the_rest_is_searched(app, history):
-    (app.home.sessions / "--work--" / "one" / "session.v4.jsonl").unlink()
+    logs.find(app.home, "one").unlink()
     answer = history("pool")
     assert "Generation 1 was not searched" in answer
     assert refs(answer) == ["g2:2", "g2:4"]
 
 
 def test_an_event_of_an_unknown_shape_ends_only_that_generations_search(app, history):
-    with (app.home.sessions / "--work--" / "one" / "session.v4.jsonl").open("a") as log:
-        log.write('{"type": "tool/result", "seq": 7, "data": {}}\n')
+    append(logs.find(app.home, "one"), [{"type": "tool/result", "seq": 7, "data": {}}])
     answer = history("pool")
     assert "Generation 1 was not searched to its end" in answer
     assert sorted(refs(answer)) == ["g1:5", "g2:2", "g2:4"]

@@ -1,16 +1,15 @@
 """What `check` says of a log agrees with what real DSH does with it."""
 
-import json
 import shutil
 from contextlib import contextmanager
 
 import psutil
 import pytest
 
+from benchmarks.session_log import frame, read_log
 from dsh_reins.app import App
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh import logs
-from dsh_reins.dsh.logs import zstd
 from dsh_reins.dsh.web import WebError
 from dsh_reins.sessions.diagnosis import diagnose
 from dsh_reins.sessions.quarantine import CACHE
@@ -59,15 +58,12 @@ def sample(web):
 @pytest.mark.parametrize("name", CHANGES)
 def test_a_log_is_reported_exactly_when_dsh_will_not_open_it(web, sample, name):
     code, change = CHANGES[name]
-    header, *events = map(json.loads, zstd.decompress(sample.read_bytes()).splitlines())
+    header, *events = read_log(sample)
     for event in events:
         if event["type"].endswith("/delivery-accepted"):
             event["data"]["sessionId"] = name
     change(events)
-    checked = {zstd.CompressionParameter.checksum_flag: 1}
-    frames = [
-        zstd.compress(json.dumps(line).encode() + b"\n", options=checked) for line in (header | {"id": name}, *events)
-    ]
+    frames = [frame([line]) for line in (header | {"id": name}, *events)]
     if name == "torn":
         frames[-1] = frames[-1][:-9]
     if name == "flipped":

@@ -8,11 +8,11 @@ import sys
 
 import pytest
 
+from benchmarks.session_log import write_log
 from dsh_reins.errors import BadInput
 from dsh_reins.locale import Text
 from dsh_reins.sessions.quarantine import CACHE
 from dsh_reins.sessions.service import Sessions
-from tests.rules.support import write_log
 
 
 def cache(home, session, text="{}"):
@@ -34,7 +34,8 @@ def test_an_empty_home_is_fine_and_stays_absent(reins, stage):
 
 def test_orphans_are_set_aside_and_brought_back(reins, stage):
     home = stage.home
-    kept = cache(home, write_log(home, "alive", []))
+    write_log(home, "alive")
+    kept = cache(home, "alive")
     ghost = cache(home, "ghost", '{"title": "lost"}')
     before = tree(home.path)
     assert [o["session"] for o in json.loads(reins("sessions", "check", "--json", status=1).stdout)["orphans"]] == [
@@ -80,8 +81,8 @@ def test_a_bad_manifest_is_refused_and_nothing_moves(app, manifest):
 
 
 def test_a_damaged_log_keeps_its_cache_entry(app):
-    cache(app.home, write_log(app.home, "hurt", []))
-    next(app.home.sessions.rglob("*.zstd")).write_bytes(b"rubbish")
+    cache(app.home, "hurt")
+    write_log(app.home, "hurt").write_bytes(b"rubbish")
     found = app.sessions.check()
     assert (found.orphans, [(log.code, log.listed) for log in found.unopenable]) == ([], [("header", False)])
 
