@@ -105,15 +105,25 @@ def test_a_server_with_neither_marker_nor_root_is_only_inferred_and_earns_the_mo
 
 
 def test_a_copied_marker_is_not_verified(web, servers):
-    session = session_in(web, FULL)
-    [printed] = web.play(session, bash("echo $DSH_REINS_CALL"))
-    marker = printed.split()[0]
-    assert session in marker
-    forged = marker.replace(calls_of(web.stage, session)[0]["callId"], "call_0")
-    ports = [servers.start(env={"DSH_REINS_CALL": text}).port for text in (marker, forged)]
-    ports.append(servers.start(env={"DSH_REINS_CALL": marker}, start_new_session=True).port)
+    session, note, go = session_in(web, FULL), servers.folder / "marker", servers.folder / "go"
+    script = f"echo $DSH_REINS_CALL >{note}~; mv {note}~ {note}; until test -e {go}; do sleep 0.02; done"
+
+    def copies():
+        env = {"DSH_REINS_CALL": note.read_text().strip()}
+        ways = [((), False), ((), True), (("daemon",), False)]
+        return [servers.start(*options, env=env, start_new_session=apart).port for options, apart in ways]
+
+    with ThreadPoolExecutor(1) as pool:
+        playing = pool.submit(web.play, session, bash(script))
+        until(note.exists)
+        during = copies()
+        go.touch()
+        playing.result()
+    after = copies()
+    forged = note.read_text().strip().replace(calls_of(web.stage, session)[0]["callId"], "call_0")
+    unknown = servers.start(env={"DSH_REINS_CALL": forged}).port
     listed = in_panel(web)
-    assert [listed[port]["origin"]["level"] for port in ports] == ["inferred", "none", "inferred"]
+    assert [listed[port]["origin"]["level"] for port in [*during, *after, unknown]] == ["inferred"] * 6 + ["none"]
 
 
 def test_a_subagents_server_names_its_call_and_belongs_to_the_session_above(web, servers):
@@ -244,8 +254,8 @@ def test_a_background_jobs_clash_is_explained_when_its_output_is_read(web, serve
         return call("job_output", job_id=re.search(r"bash-\w+", request.results[-1])[0], wait=True)
 
     web.play(session, bash(servers.new(f"port={holder.port}").command, run_in_background=True), read_output)
-    notes = [json.dumps(event.data) for event in web.stage.events(session, "user/message")]
-    assert any(f"127.0.0.1:{holder.port}: " in note and f"PID {holder.pid}" in note for note in notes)
+    notes = "".join(json.dumps(event.data) for event in web.stage.events(session, "user/message"))
+    assert re.search(rf"127.0.0.1:{holder.port}: [^,]+, PID {holder.pid}; not traced", notes), notes
 
 
 def test_a_result_stands_when_the_worker_dies_before_it_can_add_its_note(web, servers):

@@ -16,7 +16,7 @@ from dsh_reins.ports.kinds import toolchain_of
 from dsh_reins.ports.marker import parse
 from dsh_reins.ports.roots import Root, Roots
 from dsh_reins.ports.service import Ports
-from dsh_reins.ports.system import Endpoint, Process, Scan
+from dsh_reins.ports.system import OUTSIDE, Endpoint, Process, Scan
 
 DSH, ROOT, SERVER = 9_000_001, 9_000_002, 9_000_003  # Above any system's largest PID.
 CALLED = 1000.0
@@ -125,6 +125,28 @@ def test_a_marker_must_fit_the_start_time_whatever_happened_to_the_clock(world, 
     assert world.origin().level == level
 
 
+@pytest.mark.parametrize(
+    ("server", "parent", "level"),
+    [
+        ({"leader": 0}, {"leader": 0}, "inferred"),
+        ({"leader": OUTSIDE}, {"leader": OUTSIDE}, "inferred"),
+        ({}, {}, "inferred"),
+        ({"leader": SERVER + 1}, {}, "inferred"),
+        ({}, {"marker": marker(time=20, session="other")}, "inferred"),
+        ({"dsh": DSH}, {"dsh": DSH}, "inferred"),
+        ({"dsh": 0, "parent": 1}, {}, "inferred"),
+        ({"dsh": DSH + 9, "parent": 1}, {}, "inferred"),
+        ({"dsh": DSH}, {"dsh": 0, "name": "tini"}, "verified"),
+        ({"parent": DSH}, {}, "verified"),
+    ],
+)
+def test_a_marker_counts_only_if_nobody_else_started_the_process_even_during_the_call(world, server, parent, level):
+    world.log(("c1", CALLED, CALLED + 1))
+    world.run(ROOT, 20, **parent)
+    world.run(SERVER, CALLED + 0.5, 80, **{"parent": ROOT, "marker": marker(), **server})
+    assert world.origin().level == level
+
+
 def test_calls_that_share_an_id_are_told_apart(world):
     world.log(("c1", 500, 501), ("c1", CALLED, CALLED + 1), ("c1", 2000, 2001))
     world.run(SERVER, CALLED, 80, marker=marker())
@@ -172,11 +194,12 @@ def test_what_a_daemon_starts_for_a_later_client_is_not_its_own_calls(world, dae
     assert world.origin().level == level
 
 
-def test_a_likeness_is_inferred_and_stays_so_but_not_for_what_the_users_own_shell_started(world):
+@pytest.mark.parametrize("leader", [ROOT, OUTSIDE])
+def test_a_likeness_is_inferred_and_stays_so_but_not_for_what_the_users_own_shell_started(world, leader):
     world.log(("c1", CALLED, CALLED + 1))
     world.run(SERVER, CALLED + 0.5, 80, cwd=os.path.join("/p", "web"))
-    world.run(ROOT, 20, name="zsh")
-    world.run(SERVER + 1, CALLED + 0.5, 81, cwd="/p", parent=ROOT, leader=ROOT)
+    world.run(ROOT, 20, name="zsh", leader=leader)
+    world.run(SERVER + 1, CALLED + 0.5, 81, cwd="/p", parent=ROOT, leader=leader)
     assert [world.origin(port).level for port in (80, 80, 81)] == ["inferred", "inferred", "none"]
     assert english(world.ports.for_model("stranger", 80)) == "port 80: probably held by another session"
 

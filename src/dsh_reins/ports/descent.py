@@ -62,11 +62,17 @@ class Descent:
         if claim.root:
             return True
         eldest, above = claim.line[-1], claim.above
+        if eldest.dsh not in (None, claim.marker.dsh):
+            return False
         if above and eldest.leader and above.leader == eldest.leader:
             return False  # DSH gives every call a POSIX session of its own.
         late = eldest.started - claim.drift - ended
-        adopted = not above or above.pid == 1 or above.name == "systemd" or eldest.leader not in (0, eldest.pid)
-        return late <= (LATE_ORPHAN if adopted else self._system.slack)
+        if not above or _adopted(eldest, above):
+            return late <= LATE_ORPHAN
+        # The parent that started it is still there. That must be DSH, or this session's own daemon, such as pm2.
+        theirs = parse(above.marker)
+        ours = above.pid == claim.marker.dsh or (theirs is not None and theirs.session == claim.marker.session)
+        return ours and late <= self._system.slack
 
     def held_by_dsh(self, claim: Claim) -> bool:
         """The call's first process still runs as DSH's child, and this process is within its reach."""
@@ -98,3 +104,10 @@ class Descent:
         marker = parse(root.marker)
         started = process.started - (self._system.drift(marker.booted) if marker else 0)
         return root.asked - self._system.slack <= started <= by + self._system.slack
+
+
+def _adopted(child: Process, parent: Process) -> bool:
+    """Whether the system gave the child to this parent, when the one that had started it ended."""
+    if child.dsh:
+        return parent.dsh != child.dsh
+    return parent.pid == 1 or parent.name == "systemd"

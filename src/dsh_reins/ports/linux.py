@@ -8,7 +8,8 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from dsh_reins.ports.system import MARKER, Endpoint, Process, Scan
+from dsh_reins.ports import stamp
+from dsh_reins.ports.system import MARKER, OUTSIDE, Endpoint, Process, Scan
 
 assert sys.platform == "linux"
 
@@ -72,7 +73,7 @@ class Linux:
             return Process(
                 pid=pid,
                 parent=int(fields[1]),
-                leader=int(fields[3]),
+                leader=int(fields[3]) or OUTSIDE,
                 started=time.time() - time.clock_gettime(time.CLOCK_BOOTTIME) + birth / self._tick,
                 birth=birth,
                 name=head.partition(b"(")[2].decode(errors="replace"),
@@ -82,6 +83,7 @@ class Linux:
                 mine=user == self._user,
                 service=user == 0 and (exe.startswith(("/usr/sbin/", "/sbin/")) or self._in_service(folder)),
                 marker=marker.decode(errors="replace"),
+                dsh=stamp.read(pid),
             )
         except OSError:
             return None

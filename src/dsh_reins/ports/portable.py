@@ -9,7 +9,8 @@ from typing import Any
 
 import psutil
 
-from dsh_reins.ports.system import MARKER, Endpoint, Process, Scan
+from dsh_reins.ports import stamp
+from dsh_reins.ports.system import MARKER, OUTSIDE, Endpoint, Process, Scan
 
 _FACTS = ("ppid", "create_time", "name", "exe", "cmdline", "cwd", "username", "environ", "status")
 _NETSTAT = ("/usr/sbin/netstat", "-an", "-p", "tcp")
@@ -56,6 +57,7 @@ class Portable:
             mine=facts["username"] == self._user,
             service=facts["username"] == "root" and exe.startswith(("/usr/sbin/", "/sbin/")),
             marker=_text((facts["environ"] or {}).get(MARKER)),
+            dsh=stamp.read(pid),
         )
 
     def drift(self, booted: float) -> float:
@@ -130,7 +132,7 @@ def parse_netstat(output: str) -> list[Endpoint]:
 def _leader(pid: int) -> int:
     if sys.platform != "win32":
         with suppress(OSError):
-            return os.getsid(pid)
+            return os.getsid(pid) or OUTSIDE
     return 0
 
 

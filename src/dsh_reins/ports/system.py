@@ -6,6 +6,8 @@ from typing import NamedTuple, Protocol
 
 MARKER = "DSH_REINS_CALL"
 """The only variable that we keep of any process's environment."""
+OUTSIDE = -1
+"""The POSIX session that a container's processes begin in. Its leader is outside, so the system gives it as 0."""
 
 
 class Endpoint(NamedTuple):
@@ -33,6 +35,8 @@ class Process(NamedTuple):
     service: bool = False
     """It looks like one of the system's own daemons, though it runs as our user: we are root."""
     marker: str = ""
+    dsh: int | None = None
+    """The DSH that the kernel says it descends from, or 0. None where the system cannot say."""
 
 
 class Scan(NamedTuple):

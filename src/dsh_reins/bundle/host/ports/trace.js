@@ -138,6 +138,9 @@ export function trace(ctx, reins) {
     subscribe('child_process', onChild)
     return () => unsubscribe('child_process', onChild)
   })
-  reins.onWorker(ctx, () => roots.length && reins.notify('ports.rooted', roots))
+  reins.onWorker(ctx, () => {
+    reins.notify('stamp.put', process.pid) // The worker serves this before it checks any call.
+    if (roots.length) reins.notify('ports.rooted', roots)
+  })
   return state
 }
