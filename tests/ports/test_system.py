@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import subprocess
 import sys
 import time
 
@@ -60,6 +61,19 @@ def test_both_families_are_listed_and_those_open_to_the_network_are_flagged(port
     with bound:
         listeners = ports.view(port=bound.getsockname()[1]).listeners
     assert (host, exposed, (os.getpid(),)) in [(one.address, one.exposed, one.pids) for one in listeners]
+
+
+@posix
+@pytest.mark.parametrize("number", [0, 6, 40])
+def test_a_socket_is_found_under_any_descriptor(ports, number):
+    move = f"import os; os.dup2(0, {number}); {number} and os.close(0); os.write(1, b'.'); os.read(2, 1)"
+    ours, theirs = socket.socketpair()
+    with socket.create_server(("127.0.0.1", 0)) as bound, theirs:
+        port = bound.getsockname()[1]
+        child = subprocess.Popen([sys.executable, "-ISc", move], stdin=bound, stdout=theirs, stderr=theirs)
+    with child, ours:
+        ours.recv(1)
+        assert ports.view(port=port).listeners[0].pids == (child.pid,)
 
 
 def test_a_refresh_sees_servers_come_and_go(ports, servers):

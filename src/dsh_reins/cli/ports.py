@@ -59,7 +59,7 @@ def stop(app: App, port: int, pid: int | None, force: bool, yes: bool, as_json: 
 
     plan = app.ports.plan(port, pid, force=force)
     confirm(Text("ports.ask_go", question=plan.question), yes=yes)
-    stopped = app.ports.stop(port, plan.target.pid, plan.identity, force=force)
+    stopped = app.ports.carry_out(plan) if yes else app.ports.stop(port, plan.target.pid, plan.identity, force=force)
     if as_json:
         print_json(stopped)
     else:

@@ -6,7 +6,6 @@ import struct
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from dsh_reins.ports import stamp
 from dsh_reins.ports.system import MARKER, OUTSIDE, Endpoint, Process, Scan
@@ -28,7 +27,7 @@ class Linux:
     slack = 0.05
 
     def __init__(self) -> None:
-        _listening()
+        _listening(states=0)  # Raises if this kernel cannot be asked.
         self.boot = _read("/proc/sys/kernel/random/boot_id").decode().strip()
         self._tick = os.sysconf("SC_CLK_TCK")
         self._user = os.geteuid()
@@ -100,19 +99,19 @@ class Linux:
         return b"/system.slice/" in group and group != self._group
 
 
-def _listening() -> dict[str, Endpoint]:
+def _listening(states: int = 1 << _TCP_LISTEN) -> dict[str, Endpoint]:
     """Each listening socket, by the name that a descriptor's link has for it."""
     with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _NETLINK_SOCK_DIAG) as kernel:
         return {
             f"socket:[{inode}]": Endpoint(int.from_bytes(port), socket.inet_ntop(family, address[:size]))
             for family, size in ((socket.AF_INET, 4), (socket.AF_INET6, 16))
-            for port, address, inode in _dump(kernel, family)
+            for port, address, inode in _dump(kernel, family, states)
         }
 
 
-def _dump(kernel: socket.socket, family: int) -> Iterator[tuple[bytes, bytes, int]]:
+def _dump(kernel: socket.socket, family: int, states: int) -> Iterator[tuple[bytes, bytes, int]]:
     header = (_REQUEST.size, _SOCK_DIAG_BY_FAMILY, _DUMP_REQUEST, 0, 0)
-    kernel.send(_REQUEST.pack(*header, family, socket.IPPROTO_TCP, 1 << _TCP_LISTEN))
+    kernel.send(_REQUEST.pack(*header, family, socket.IPPROTO_TCP, states))
     while True:
         data, at = kernel.recv(65536), 0
         while at < len(data):
@@ -126,44 +125,52 @@ def _dump(kernel: socket.socket, family: int) -> Iterator[tuple[bytes, bytes, in
 
 
 def _holding(pids: Iterable[int], sockets: dict[str, Endpoint]) -> Iterator[tuple[int, list[tuple[str, str]]]]:
-    """Each process that has any of the sockets open, with its descriptors for them. Nearly all of a scan is here."""
+    """Each process that has any of the sockets open, with its descriptors for them. Nearly all of a scan is here.
+
+    The walk cannot end early. Nothing tells how many processes share a socket, and FastCGI passes it as standard input.
+    """
     proc, readlink = os.open("/proc", _FOLDER), os.readlink
     try:
-        # Since Linux 6.2, the size of a process's fd folder is its number of descriptors. Most processes have just
-        # the first few, and to try those is quicker than to list them.
-        counted = os.stat("self/fd", dir_fd=proc).st_size > 0
         for pid in pids:
-            folder, held = f"{pid}/fd/", []
             try:
-                if counted and (count := os.stat(folder, dir_fd=proc).st_size) <= len(_FIRST_FEW):
-                    for name in _FIRST_FEW[:count]:
-                        if (link := readlink(folder + name, dir_fd=proc)) in sockets:
-                            held.append((name, link))
-                else:
-                    held = _listed(folder, proc, sockets)
-            except FileNotFoundError:
-                held = _listed(folder, proc, sockets)
+                folder = os.open(f"{pid}/fd", os.O_PATH, dir_fd=proc)
             except OSError:
                 continue
+            held = []
+            try:
+                # Since Linux 6.2, this is the number of descriptors. To try the first few is quicker than to list them.
+                left = os.fstat(folder).st_size
+                for name in _FIRST_FEW if 0 < left <= len(_FIRST_FEW) else ():
+                    try:
+                        if (link := readlink(name, dir_fd=folder)) in sockets:
+                            held.append((name, link))
+                    except FileNotFoundError:
+                        continue
+                    if not (left := left - 1):
+                        break
+                else:
+                    held = _listed(folder, sockets)
+            except OSError:  # It ended meanwhile, or is not ours to look into.
+                continue
+            finally:
+                os.close(folder)
             if held:
                 yield pid, held
     finally:
         os.close(proc)
 
 
-def _listed(folder: str, proc: int, sockets: dict[str, Endpoint]) -> list[tuple[str, str]]:
-    held = []
-    with suppress(OSError):  # It ended meanwhile, or is not ours to look into.
-        descriptors = os.open(folder, _FOLDER, dir_fd=proc)
-        try:
-            for name in os.listdir(descriptors):
-                try:
-                    if (link := os.readlink(name, dir_fd=descriptors)) in sockets:
-                        held.append((name, link))
-                except FileNotFoundError:
-                    continue
-        finally:
-            os.close(descriptors)
+def _listed(folder: int, sockets: dict[str, Endpoint]) -> list[tuple[str, str]]:
+    held, descriptors = [], os.open(".", _FOLDER, dir_fd=folder)
+    try:
+        for name in os.listdir(descriptors):
+            try:
+                if (link := os.readlink(name, dir_fd=descriptors)) in sockets:
+                    held.append((name, link))
+            except FileNotFoundError:
+                continue
+    finally:
+        os.close(descriptors)
     return held
 
 

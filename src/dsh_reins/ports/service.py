@@ -84,6 +84,10 @@ class Ports:
         plan = self.plan(port, pid, force=force)
         if plan.identity != identity:
             raise Refused("ports.changed", port=port)
+        return self.carry_out(plan)
+
+    def carry_out(self, plan: Plan) -> Stopped:
+        """For a plan made just now, with no wait for the user since."""
         if (owner := plan.target.owner) and self._link:
             try:
                 closed = host.close(self._link, owner.kind, owner.id, owner.session)
@@ -92,12 +96,12 @@ class Ports:
             if not closed:
                 raise Refused("ports.close_failed", owner=name_of(owner), error=Text("ports.close_slow"))
         else:
-            end_process(self._system, plan.target, force=force)
+            end_process(self._system, plan.target, force=plan.force)
         ended = wait_for_end(self._system, plan.target, PATIENCE)
-        left = self.view(port=port, fresh=True).listeners
-        if ended and left:
-            time.sleep(_LETTING_GO)
-            left = self.view(port=port, fresh=True).listeners
+        # Even a refresh reads the sockets anew. Only to name who still has one does it take a full scan.
+        if left := self.view(port=plan.port).listeners:
+            time.sleep(_LETTING_GO if ended else 0)
+            left = self.view(port=plan.port, fresh=True).listeners
         stopped = outcome(plan, left, ended=ended)
         if self._link:
             publish(self._link, "ports")

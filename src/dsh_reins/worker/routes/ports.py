@@ -120,8 +120,10 @@ def _stop(ports: Ports, session: str, words: re.Match[str]) -> list[Text]:
         shown = ports.plan(port, pid, force=force)
         ports.offer(session, shown)
         return [Text("ports.chat_confirm", line=f"/ports {words[0]} --yes"), shown.question]
-    agreed = ports.take_offer(session, port, pid) or ports.plan(port, pid, force=force)
-    stopped = ports.stop(port, agreed.target.pid, agreed.identity, force=force)
+    if agreed := ports.take_offer(session, port, pid):
+        stopped = ports.stop(port, agreed.target.pid, agreed.identity, force=force)
+    else:
+        stopped = ports.carry_out(ports.plan(port, pid, force=force))
     return (
         stopped.report
         if stopped.process_ended or stopped.owner or force
