@@ -70,6 +70,8 @@ def test_the_sandbox_row_tells_missing_from_blocked(monkeypatch, tmp_path):
     assert sandbox.check(platform="linux").remedy.render("en") == "Run `sudo dnf install -y bubblewrap`."
     assert sandbox.check(platform="linux", landlock=True).state == "warn"
     script(tmp_path / "bwrap", "raise SystemExit('bwrap: no permissions')")
+    assert "on PATH" in sandbox.check(platform="linux").remedy.render("en")
+    script(tmp_path / "true", "")
     blocked = sandbox.check(platform="linux")
     assert "no permissions" in blocked.detail.render("en")
     assert "namespaces" in blocked.remedy.render("en")

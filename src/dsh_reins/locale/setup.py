@@ -253,6 +253,10 @@ TEXTS: Table = {
         "bubblewrap must be allowed to make namespaces, which containers and WSL 1 forbid by default. In Docker, start the container with `--privileged`.",
         "bubblewrap 需要创建命名空间，而容器和 WSL 1 默认不允许。在 Docker 中，请用 `--privileged` 启动容器。",
     ),
+    "sandbox_path": (
+        "Put /usr/bin and /bin on PATH: DSH tests the sandbox by running `true` in it.",
+        "请把 /usr/bin 和 /bin 加入 PATH：DSH 通过在沙箱中运行 `true` 来检测沙箱。",
+    ),
     "sandbox_seatbelt": (
         "Start DSH from an ordinary terminal with /usr/bin on PATH: macOS does not nest sandboxes.",
         "请在 PATH 含 /usr/bin 的普通终端中启动 DSH：macOS 不支持嵌套沙箱。",

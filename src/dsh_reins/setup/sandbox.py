@@ -29,12 +29,14 @@ def check(*, landlock: bool = False, platform: str = sys.platform) -> Check:
     if platform == "win32":
         return _row("ok", Text("setup.sandbox_windows"))
     if platform == "darwin":
-        if error := _fault("sandbox-exec", "-p", "(version 1) (allow default)", "--", "true"):
+        if error := _fault("sandbox-exec", "-p", "(version 1) (allow default)", "--", "/usr/bin/true"):
             return _row("fail", Text("setup.sandbox_none", cause=error), Text("setup.sandbox_seatbelt"))
         return _row("ok", Text("setup.sandbox_ok", name="Seatbelt"))
     if not (error := _fault("bwrap", *_BWRAP)):
         return _row("ok", Text("setup.sandbox_ok", name="bubblewrap"))
-    remedy = _unblock() if shutil.which("bwrap") else _install()
+    # DSH's own probe runs `true` from PATH too, so without it DSH does go without the sandbox.
+    remedy = _unblock() if shutil.which("true") else Text("setup.sandbox_path")
+    remedy = remedy if shutil.which("bwrap") else _install()
     if landlock:
         return _row("warn", Text("setup.sandbox_landlock", cause=error), remedy)
     return _row("fail", Text("setup.sandbox_none", cause=error), remedy)
