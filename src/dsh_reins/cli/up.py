@@ -1,6 +1,5 @@
 """`reins up`. Whatever can wait until DSH is loading does, imports included."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -9,12 +8,14 @@ import click
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import pass_app, profile_option, yes_option
-from dsh_reins.dsh.launch import DshProcess, url_in
+from dsh_reins.dsh.launch import RunningDsh, url_in
+from dsh_reins.dsh.profile import PATCH
 from dsh_reins.dsh.runtime import Runtime, find_runtime
+from dsh_reins.dsh.spawn import spawn_on
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text, tr
 from dsh_reins.plugins.mend import needs_mending
-from dsh_reins.setup import age
+from dsh_reins.setup import age, head_start
 from dsh_reins.setup.install import install, require_web
 from dsh_reins.setup.start import Rescue, serve
 from dsh_reins.worker.manifest import manifest
@@ -50,22 +51,28 @@ def command(
 ) -> None:
     runtime = find_runtime(dsh)
     if not yes and (writer := age.older_writer(app.home, runtime)):
+        head_start.abandon()
         _agree_to_move(app, writer, runtime)
     for words in app.plugins.mend(profile) if needs_mending(app.home, profile) else ():
         _warn(words)
     require_web(app.home, profile)
     args = ["--profile", profile, *(word for patch in patches for word in ("--patch", str(patch)))]
     args += [*(["--no-open"] if no_open else []), *([] if port is None else ["--port", str(port)]), *dsh_args]
+    home, folder, line = app.home.path, app.home.profile(profile), runtime.command(args)
 
-    def launch() -> DshProcess:
-        install(app.home, profile, runtime, manifest(), switch_on=False)  # Each time: a rescue may roll it back.
-        return DshProcess(runtime, args, env={**os.environ, "DSH_HOME": str(app.home.path)}, on_line=_relay)
+    def launch() -> RunningDsh:
+        if install(app.home, profile, runtime, manifest(), switch_on=False):  # Each time: a rescue may roll it back.
+            head_start.abandon()
+        return RunningDsh(head_start.take(line) or spawn_on(str(home), line), _relay)
 
     def on_launch() -> None:
         for row in app.setup.warnings(profile, runtime, patches):
             _warn(Text("base.with_hint", reason=row.detail, hint=row.remedy))
-        with suppress(Problem, OSError):  # Without the record, the next start looks at the home itself.
+        with suppress(Problem, OSError):  # Without these records, the next start looks at the home itself.
             age.record(app.home, runtime)
+            files = (runtime.argv[0], age.record_of(app.home), folder / "package.json", folder / PATCH, home / PATCH)
+            if not dsh_args:  # They might hold a secret.
+                head_start.remember(str(home), line, list(map(str, files)))
 
     def rescue() -> Rescue:
         return app.plugins.rescue(profile, runtime, list(patches), _warn)

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from dsh_reins.dsh.locate import home_folder
 from dsh_reins.errors import BadInput
 
 
@@ -13,8 +14,7 @@ class Home(NamedTuple):
 
     @classmethod
     def find(cls, given: str | os.PathLike[str] | None = None) -> "Home":
-        chosen = given or os.environ.get("DSH_HOME", "").strip() or "~/.dsh"
-        return cls(Path(os.path.abspath(os.path.expanduser(chosen))))
+        return cls(Path(home_folder(given)))
 
     @property
     def reins(self) -> Path:

@@ -13,6 +13,7 @@ from typing import Self
 
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.runtime import Runtime
+from dsh_reins.dsh.spawn import spawn
 from dsh_reins.errors import Refused
 
 KEPT_LINES = 2000
@@ -47,31 +48,16 @@ def url_in(line: str) -> str | None:
     return found[1] if (found := _URL.match(line)) else None
 
 
-class DshProcess:
+class RunningDsh:
     """One running DSH. Its stdout and stderr are read as one stream; `on_line` is called from another thread."""
 
-    def __init__(
-        self,
-        runtime: Runtime,
-        args: Sequence[str],
-        *,
-        env: Mapping[str, str],
-        cwd: Path | None = None,
-        on_line: Callable[[str], None] | None = None,
-    ) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], on_line: Callable[[str], None] | None = None) -> None:
         self.url: str | None = None
         self._lines: deque[str] = deque(maxlen=KEPT_LINES)
         self._on_line = on_line
         self._settled = threading.Event()
         self._exited = threading.Event()
-        self._process = subprocess.Popen(
-            runtime.command(args),
-            env=env,
-            cwd=cwd,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
+        self._process = process
         self._reader = threading.Thread(target=self._read, name="dsh-output", daemon=True)
         self._reader.start()
         threading.Thread(target=self._reap, name="dsh-exit", daemon=True).start()
@@ -155,3 +141,18 @@ class DshProcess:
         self._reader.join(1)  # A surviving child may keep the pipe open.
         self._exited.set()
         self._settled.set()
+
+
+class DshProcess(RunningDsh):
+    """A DSH that starts now."""
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        args: Sequence[str],
+        *,
+        env: Mapping[str, str],
+        cwd: Path | None = None,
+        on_line: Callable[[str], None] | None = None,
+    ) -> None:
+        super().__init__(spawn(runtime.command(args), env, cwd), on_line)

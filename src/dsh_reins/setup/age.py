@@ -32,11 +32,16 @@ def older_writer(home: Home, runtime: Runtime) -> str | None:
 def record(home: Home, runtime: Runtime) -> None:
     if _recorded(home) != (runtime.argv[0], runtime.version):
         entry = {"version": _RECORD_VERSION, "command": runtime.argv[0], "dsh": runtime.version}
-        write_atomic(private_dir(home.reins) / "runtime.json", json.dumps(entry).encode())
+        private_dir(home.reins)
+        write_atomic(record_of(home), json.dumps(entry).encode())
+
+
+def record_of(home: Home) -> Path:
+    return home.reins / "runtime.json"
 
 
 def _recorded(home: Home) -> tuple[str, str]:
-    entry = _json(home.reins / "runtime.json")
+    entry = _json(record_of(home))
     return (entry.get("command", ""), entry.get("dsh", "")) if entry else ("", "")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Protocol
 
-from dsh_reins.dsh.launch import GRACE, DshProcess
+from dsh_reins.dsh.launch import GRACE, RunningDsh
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text
 
@@ -41,7 +41,7 @@ class Stop(KeyboardInterrupt):
 
 
 def serve(
-    launch: Callable[[], DshProcess],
+    launch: Callable[[], RunningDsh],
     rescue: Callable[[], Rescue],
     on_launch: Callable[[], None],
     warn: Callable[[Text], None],
@@ -70,7 +70,7 @@ def serve(
                 raise Refused("setup.hung") if status is None else Refused("setup.no_start", status=status)
 
 
-def _came_up(dsh: DshProcess, rescue: Rescue, began: float, warn: Callable[[Text], None]) -> bool:
+def _came_up(dsh: RunningDsh, rescue: Rescue, began: float, warn: Callable[[Text], None]) -> bool:
     deadline = began + rescue.patience()
     while not (url := dsh.wait_url(_TICK)):
         if dsh.returncode is not None or time.monotonic() > deadline:
@@ -86,7 +86,7 @@ def _came_up(dsh: DshProcess, rescue: Rescue, began: float, warn: Callable[[Text
 
 
 @contextmanager
-def _running(launch: Callable[[], DshProcess]) -> Iterator[DshProcess]:
+def _running(launch: Callable[[], RunningDsh]) -> Iterator[RunningDsh]:
     dsh = launch()
     try:
         yield dsh
