@@ -26,6 +26,25 @@ export const note = (text) => ({
 /** Turns a throw into a rejection. DSH also runs on Node 22, which has no `Promise.try`. @template T @param {() => T} job */
 export const attempt = async (job) => job()
 
+/** Cordis hands each plugin its own proxy of a service, which stops working once that plugin is unloaded. @param {Dsh} handle */
+export const unwrap = (handle) => handle[Symbol.for('cordis.original')] ?? handle
+
+/**
+ * Put `around` in the way of a service's method, for as long as `ctx` lives.
+ * @param {Dsh} ctx @param {Dsh} handle @param {string} name
+ * @param {(call: (...args: unknown[]) => Dsh, args: Dsh[]) => unknown} around
+ */
+export function wrap(ctx, handle, name, around) {
+  const service = unwrap(handle)
+  ctx.effect(() => {
+    const method = service[name]
+    service[name] = function (/** @type {unknown[]} */ ...args) {
+      return around(method.bind(this), args)
+    }
+    return () => Object.assign(service, { [name]: method })
+  })
+}
+
 export class Reins {
   /** Emits `event` with `{topic, data}`, for open pages. */
   pages = new EventEmitter().setMaxListeners(0)

@@ -1,6 +1,7 @@
 // The `reins` permission mode. It lives only in the running service, never in a patch file, because DSH copies
 // its whole table into the user's patch when they save a default: an earlier copy would hide a declared mode,
 // and a later one would go on promising review after Reins was switched off.
+import { unwrap, wrap } from '../reins.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh } from '../types.js' */
@@ -28,9 +29,9 @@ export function attach(ctx, reins) {
     const service = unwrap(scope.permissionPresets)
     if (!service.presets || typeof service.defaultSettings !== 'function') return void reins.tell(NO_SEAM, 'warn')
     scope.effect(() => offer(service))
-    scope.inject(['configEditor'], (/** @type {Dsh} */ inner) => {
-      inner.effect(() => saveAsNoDefault(unwrap(inner.configEditor)))
-    })
+    scope.inject(['configEditor'], (/** @type {Dsh} */ inner) =>
+      wrap(inner, inner.configEditor, 'edit', saveAsNoDefault),
+    )
   })
 }
 
@@ -83,27 +84,12 @@ function announce(service, sessions) {
 
 /**
  * Saving our mode as the default clears the saved one. Our name in the file would break DSH's menu without us.
- * @param {Dsh} editor
+ * @param {(...args: unknown[]) => unknown} edit @param {Dsh[]} args
  */
-function saveAsNoDefault(editor) {
-  const { edit } = editor
-  /** @type {(this: unknown, entry: Dsh, change: (...layers: unknown[]) => Dsh) => unknown} */
-  editor.edit = function (entry, change) {
-    return edit.call(this, entry, (/** @type {unknown[]} */ ...layers) => {
-      const config = change(...layers)
-      if (entry.options.id === 'permission' && config.defaultPreset === MODE) delete config.defaultPreset
-      return config
-    })
-  }
-  return () => {
-    editor.edit = edit
-  }
-}
-
-/**
- * Cordis hands each plugin its own proxy of a service, which stops working once that plugin is unloaded.
- * @param {Dsh} handle
- */
-function unwrap(handle) {
-  return handle[Symbol.for('cordis.original')] ?? handle
+function saveAsNoDefault(edit, [entry, change]) {
+  return edit(entry, (/** @type {unknown[]} */ ...layers) => {
+    const config = change(...layers)
+    if (entry.options.id === 'permission' && config.defaultPreset === MODE) delete config.defaultPreset
+    return config
+  })
 }
