@@ -5,18 +5,14 @@ import statistics
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
-
-import psutil
 
 from benchmarks.measure import Figure, command, scratch, side_by_side
+from benchmarks.running import REINS, worker_of
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage
 from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.profile import edit_package
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.dsh.scripted import Reply, ScriptedModel, bash, call
-
-REINS = str(Path(sys.executable).with_name("reins"))
 
 
 def run(quick: bool) -> Iterator[Figure]:
@@ -84,7 +80,7 @@ def _call_times(web: RunningWeb, script: list[Reply]) -> list[float]:
 
 
 def _rest(web: RunningWeb) -> Iterator[Figure]:
-    [worker] = (p for p in psutil.Process(web.process.pid).children() if "dsh_reins" in " ".join(p.cmdline()))
+    worker = worker_of(web)
     time.sleep(5)
     before = sum(worker.cpu_times()[:2])
     time.sleep(10)

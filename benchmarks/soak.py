@@ -17,8 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
-
+from benchmarks.running import worker_of
 from benchmarks.soak_model import MARKS, QUESTION_SECONDS, REVIEW_SECONDS, FaultyModel, job_in, prompt
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, results, until
 from dsh_reins.dsh import logs
@@ -74,7 +73,7 @@ class Soak:
             while (due := self.model.calls + dice.randint(1, gap)) < self.calls / 2:
                 reach(due)
                 time.sleep(dice.random() / 4)
-                until(self._worker).kill()
+                worker_of(self.web).kill()
                 self.kills += 1
             reach(self.calls * 0.6)
             early = self._memory()
@@ -114,16 +113,9 @@ class Soak:
             return str(self.web.api.reins("handoff.place", session=session)["current"])
         return ""
 
-    def _worker(self) -> psutil.Process | None:
-        for child in psutil.Process(self.web.process.pid).children():
-            with suppress(psutil.Error):
-                if "dsh_reins.worker.main" in " ".join(child.cmdline()):
-                    return child
-        return None
-
     def _memory(self) -> Memory:
         heap = json.loads(self.web.api.fetch("GET", "/api/soak/heap")[2])
-        return Memory(until(self._worker).memory_info().rss, heap["bundle"], heap["dsh"])
+        return Memory(worker_of(self.web).memory_info().rss, heap["bundle"], heap["dsh"])
 
 
 def soak(root: Path, calls: int, seed: int) -> Report:

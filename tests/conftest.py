@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from benchmarks import running
 from dsh_reins.app import App
 from dsh_reins.demo.stage import Stage
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.scripted import ScriptedModel
-from tests.support.browser import Screens, launch_chromium
+from tests.support.browser import Screens
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -53,8 +54,8 @@ def web(tmp_path_factory):
     with ScriptedModel() as scripted:
         shared = Stage(tmp_path_factory.mktemp("web"), scripted)
         shared.install()
-        with shared.web() as running:
-            yield running
+        with shared.web() as started:
+            yield started
 
 
 @pytest.fixture
@@ -87,7 +88,7 @@ def reins(stage):
 
 @pytest.fixture(scope="session")
 def chromium():
-    with launch_chromium() as browser:
+    with running.chromium() as browser:
         yield browser
 
 
@@ -96,5 +97,4 @@ def screens(chromium):
     """Opens DSH Web's page, and fails the test if anything crashed in it."""
     opened = Screens(chromium)
     yield opened
-    opened.close()
-    assert opened.faults == []
+    assert opened.close() == []

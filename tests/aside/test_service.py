@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.running import worker_of
 from dsh_reins.app import App
 from dsh_reins.aside.service import QUESTION_LIMIT, QUOTE_LIMIT
 from dsh_reins.demo.stage import until
@@ -26,7 +27,6 @@ from tests.aside.support import (
     start,
     together,
 )
-from tests.support.worker import worker_of
 
 
 @pytest.fixture
@@ -68,6 +68,13 @@ def test_an_aside_on_an_earlier_answer_sees_nothing_later(web, parent):
     assert "The first answer." in request.text
     assert "The second answer." not in request.text
     assert blocks(request)[-1][1]["text"].startswith("> first\n> answer\n\nSide question")
+
+
+def test_an_aside_does_not_upload_its_parents_log_again_and_the_parent_still_sends_its_own(web, parent):
+    [request] = requests(web, start(web, parent, "Yes."))
+    web.play(parent, "Next.")
+    assert "dsh_session_log" not in request.body
+    assert requests(web, parent)[-1].body["dsh_session_log"]["events"]
 
 
 def test_standing_rules_and_a_compaction_keep_the_prefix(web, parent):

@@ -9,12 +9,12 @@ import psutil
 import pytest
 from deepseek_harness import DeepSeekHarness
 
+from benchmarks.running import worker_of
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.scripted import call
 from dsh_reins.setup.install import install
 from dsh_reins.worker.manifest import PROTOCOL, manifest
-from tests.support.worker import worker_of
 
 FAKE_WORKER = """
 import json, sys

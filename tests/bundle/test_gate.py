@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.running import worker_of
 from dsh_reins.demo.stage import Stage, results, until
 from dsh_reins.dsh.scripted import ScriptedModel, bash, call
-from tests.support.worker import worker_of
 
 
 @pytest.fixture(scope="module")

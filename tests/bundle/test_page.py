@@ -4,9 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from benchmarks.running import worker_of
 from dsh_reins.dsh.scripted import bash, call
 from tests.support.browser import composer, screenshot, send
-from tests.support.worker import worker_of
 
 
 def test_a_turn_writes_unasked_is_refused_a_wide_search_and_asks_once_before_a_push(web, screens):
@@ -56,8 +56,13 @@ def test_a_broken_screen_leaves_dsh_and_the_other_screens_working(web, screens):
     assert composer(screens.open(web, prepare=break_file("main.js"))).is_editable()
     page = screens.open(web, prepare=break_file("ports/index.js"))
     expect(page.get_by_role("button", name="Reins", exact=True)).to_be_visible()
-    assert [fault for fault in screens.faults if "Reins screen" not in fault] == []
+    assert [fault for _, fault in screens.faults if "Reins screen" not in fault] == []
     screens.faults.clear()
+
+
+def test_the_screens_come_when_dsh_was_away_at_their_first_try(web, screens):
+    page = screens.open(web, prepare=lambda context: context.route("**/api/reins/state", lambda r: r.abort(), times=2))
+    expect(page.get_by_role("button", name="Reins", exact=True)).to_be_visible()
 
 
 def test_our_routes_need_dshs_cookie(web, monkeypatch):

@@ -2,33 +2,25 @@
 
 import os
 import re
-from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from dsh_reins.plugins.trial.browser import find_browser
+from benchmarks.running import COMPOSER
 
 PATIENCE_MS = 60_000
 SCREENSHOTS = Path(__file__).parents[2] / ".screens"
 CRASHES = re.compile(r"web boot:|slot entry crashed|Reins screens? .*off")
-
-
-@contextmanager
-def launch_chromium():
-    """The system's Chrome, Edge or Chromium, else the one that `playwright install` fetched."""
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser(), args=["--disable-gpu", "--disable-quic"])
-        yield browser
-        browser.close()
+GONE = re.compile(r"ERR_(CONNECTION_|EMPTY_RESPONSE|SOCKET_NOT_CONNECTED|INCOMPLETE_|CONTENT_LENGTH_)")
 
 
 class Screens:
     def __init__(self, browser):
+        expect.set_options(timeout=PATIENCE_MS)
         self.browser = browser
-        self.faults = []
         self._contexts = []
+        self.faults = []
+        self._cut_off = set()
 
     def open(self, web, locale="en-US", theme="light", size=(1280, 800), prepare=None):
         viewport = {"width": size[0], "height": size[1]}
@@ -38,19 +30,22 @@ class Screens:
         if prepare:
             prepare(context)
         page = context.new_page()
-        page.on("console", lambda message: CRASHES.search(message.text) and self.faults.append(message.text))
-        page.on("pageerror", lambda error: "reins" in (error.stack or "") and self.faults.append(error.stack))
+        page.on("console", lambda message: CRASHES.search(message.text) and self.faults.append((page, message.text)))
+        page.on("pageerror", lambda error: "reins" in (error.stack or "") and self.faults.append((page, error.stack)))
+        page.on("requestfailed", lambda request: GONE.search(request.failure or "") and self._cut_off.add(page))
         page.goto(web.url)
         composer(page).wait_for()
         return page
 
     def close(self):
+        """Gives the faults. A page that outlives its DSH may be caught fetching, which is none."""
         for context in self._contexts:
             context.close()
+        return [text for page, text in self.faults if not (page in self._cut_off and "Failed to fetch" in text)]
 
 
 def composer(page):
-    return page.locator("[contenteditable=true]").first
+    return page.locator(COMPOSER).first
 
 
 def send(page, text):

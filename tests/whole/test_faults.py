@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 
 import pytest
 
+from benchmarks.running import worker_of
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import bash, call
 from dsh_reins.dsh.web import WebError
@@ -19,7 +20,6 @@ from tests.aside import support as asides
 from tests.handoff.support import FULL, chain, hand_off, reporting
 from tests.ports.support import in_panel
 from tests.support.approvals import answering
-from tests.support.worker import worker_of
 from tests.whole.support import (
     COMMIT,
     RULE,

@@ -3,11 +3,11 @@
 import json
 import os
 import sys
-from contextlib import suppress
 
 import psutil
 import pytest
 
+from benchmarks.running import workers
 from dsh_reins.demo.stage import Stage, until
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.scripted import ScriptedModel, call
@@ -42,15 +42,6 @@ def server(tmp_path):
 def web(tmp_path_factory):
     with ScriptedModel() as model, up(awkward_stage(tmp_path_factory.mktemp("up"), model)) as running:
         yield running
-
-
-def workers(web):
-    """In a virtual environment on Windows the worker is two processes: a launcher, then Python."""
-    found = []
-    for child in psutil.Process(web.process.pid).children(recursive=True):
-        with suppress(psutil.Error, OSError):
-            found += [child] if "dsh_reins.worker.main" in " ".join(child.cmdline()) else []
-    return found
 
 
 def test_install_doctor_and_uninstall_leave_a_notepad_profile_as_it_was(stage, reins):

@@ -4,6 +4,8 @@ import { followLanguage } from './kit/words.js'
 
 /** @import { Dsh } from './types.js' */
 
+const RETRY_MS = 2000
+
 /** @param {Dsh} ctx @param {string} file */
 function addStyle(ctx, file) {
   const link = Object.assign(document.createElement('link'), {
@@ -26,19 +28,29 @@ async function addScreen(ctx, file) {
   }
 }
 
+/** If DSH is away just now, the screens come when it is back. @param {Dsh} ctx */
+async function addScreens(ctx) {
+  try {
+    const { files } = await readState()
+    // The kit's styles go first, so that a screen can override them.
+    const sheets = files.filter((file) => file.endsWith('.css'))
+    for (const file of new Set(['kit/kit.css', ...sheets])) addStyle(ctx, file)
+    for (const file of files) if (/^[^/]+\/index\.js$/.test(file)) void addScreen(ctx, file)
+  } catch (error) {
+    console.warn('Reins screens wait for DSH:', error)
+    ctx.effect(() => {
+      const timer = setTimeout(() => addScreens(ctx), RETRY_MS)
+      return () => clearTimeout(timer)
+    })
+  }
+}
+
 /** @param {Dsh} root */
 export function start(root) {
   root.inject(['slots', 'locale', 'sessions', 'connection'], (/** @type {Dsh} */ ctx) => {
     followLanguage(ctx)
     ctx.on('locale/change', () => void readState().catch(console.error))
     ctx.inject(['remote'], listen)
-    readState()
-      .then(({ files }) => {
-        // The kit's styles go first, so that a screen can override them.
-        const sheets = files.filter((file) => file.endsWith('.css'))
-        for (const file of new Set(['kit/kit.css', ...sheets])) addStyle(ctx, file)
-        for (const file of files) if (/^[^/]+\/index\.js$/.test(file)) void addScreen(ctx, file)
-      })
-      .catch((error) => console.error('Reins screens are off:', error))
+    void addScreens(ctx)
   })
 }
