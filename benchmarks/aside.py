@@ -5,20 +5,21 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
 from benchmarks.measure import Figure, scratch
-from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, until
+from benchmarks.running import COMPOSER, page_of
+from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, results, until
 from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, Step, call
-from dsh_reins.plugins.trial.browser import find_browser
 
-LONG = 200
-WORDS = 40
+SHORT, LONG = 20, 200
+WORDS, PACE = 100, 0.02
 ANSWER = "The index is rebuilt on **each** call, which is why `lookup` is slow. " * 20
 MAIN = "[data-conversation-session^=session-]"
-PANEL = ".reins-aside"
+WAYS = {"`/btw`": (f"{MAIN} {COMPOSER}", "/btw "), "a follow-up": (".reins-aside textarea", "")}
 
 # A word counts as shown in the first frame that has it.
 WATCH = """() => {
@@ -59,28 +60,24 @@ class TimedModel(ScriptedModel):
 
 def run(quick: bool) -> Iterator[Figure]:
     runs = 3 if quick else 9
-    with scratch() as root, TimedModel() as model, sync_playwright() as playwright:
+    with scratch() as root, TimedModel() as model:
         stage = Stage(root, model)
         stage.install()
-        (stage.workspace / "index.py").write_text("index = build(rows)  # On each call.\n" * 40)
-        with (
-            stage.web() as web,
-            playwright.chromium.launch(executable_path=find_browser(), args=["--disable-gpu"]) as browser,
-        ):
-            page = browser.new_page(locale="en-US")
-            page.set_default_timeout(PATIENCE * 1000)
-            page.goto(web.url)
-            page.locator("[contenteditable=true]").wait_for()
+        with stage.web() as web, page_of(web) as page:
             session = str(page.locator(MAIN).get_attribute("data-conversation-session"))
-            for turns, more in ((5, 5), (LONG, LONG - 5)):
+            [folder] = (row["cwd"] for row in web.api.sessions() if row["sessionId"] == session)
+            Path(folder, "index.py").write_text("index = build(rows)  # On each call.\n" * 40)
+            for turns, more in ((SHORT, SHORT), (LONG, LONG - SHORT)):
                 page.goto("about:blank")
                 _work(web, model, session, more)
                 yield _over_api(web, model, session, turns, runs)
                 page.goto(web.url)
                 page.get_by_role("button", name="Ask aside about this answer").last.wait_for()
                 page.evaluate(WATCH)
-                yield from _in_browser(web, model, page, turns, runs)
-            yield _tokens(model, page)
+                for way, place in WAYS.items():
+                    times = [_delay(web, model, partial(_type, page, *place)) for _ in range(runs)]
+                    yield _figure(f"Enter on {way}", turns, times)
+            yield from _tokens(web, model, page, runs // 3)
 
 
 def _work(web: RunningWeb, model: TimedModel, session: str, turns: int) -> None:
@@ -92,6 +89,7 @@ def _work(web: RunningWeb, model: TimedModel, session: str, turns: int) -> None:
     web.api.prompt(session, last)
     until(lambda: model.arrived.get(last), PATIENCE * 10)
     _rest(web)
+    assert "build(rows)" in results(web.stage.events(session, "tool/result"))[-1]
 
 
 def _rest(web: RunningWeb) -> None:
@@ -136,24 +134,22 @@ def _type(page: Page, field: str, prefix: str, question: str) -> float:
     return float(page.evaluate("window.sent")) / 1000
 
 
-def _in_browser(web: RunningWeb, model: TimedModel, page: Page, turns: int, runs: int) -> Iterator[Figure]:
-    ways = {
-        "Enter on `/btw`": partial(_type, page, f"{MAIN} [contenteditable=true]", "/btw "),
-        "Enter on a follow-up": partial(_type, page, f"{PANEL} textarea", ""),
-    }
-    for name, send in ways.items():
-        yield _figure(name, turns, [_delay(web, model, send) for _ in range(runs)])
-
-
-def _tokens(model: TimedModel, page: Page) -> Figure:
-    def lags(field: str) -> list[float]:
+def _tokens(web: RunningWeb, model: TimedModel, page: Page, runs: int) -> Iterator[Figure]:
+    def lags(field: str, prefix: str) -> list[float]:
         words = [f"w{next(model.numbers)}x" for _ in range(WORDS)]
-        _type(page, field, "", model.expecting(Reply(" ".join(words), pace=0.05)))
+        _type(page, field, prefix, model.expecting(Reply(" ".join(words), pace=PACE)))
         page.wait_for_function(f"window.shown.{words[-1]}", polling=500)
         shown = page.evaluate("window.shown")
+        _rest(web)
         return [shown[word] - model.written[word] * 1000 for word in words]
 
-    ours, main = lags(f"{PANEL} textarea"), lags(f"{MAIN} [contenteditable=true]")
-    slow, slow_main = (statistics.quantiles(times, n=20)[-1] for times in (ours, main))
-    beside = f"median {statistics.median(ours):.0f} ms; DSH's main conversation {slow_main:.0f} ms"
-    return Figure(f"A token to the screen, 95th percentile, {LONG} turns", slow, "ms", "100 ms", slow <= 100, beside)
+    def spread(replies: list[list[float]]) -> tuple[float, float, float]:
+        """The median, the 95th percentile, and a reply's first token."""
+        cuts = statistics.quantiles(itertools.chain(*replies), n=20)
+        return cuts[9], cuts[18], statistics.median(reply[0] for reply in replies)
+
+    ours = spread([lags(*place) for _ in range(runs) for place in WAYS.values()])
+    main = spread([lags(f"{MAIN} {COMPOSER}", "") for _ in range(runs)])
+    for name, value, stock in zip(("median", "95th percentile", "a reply's first"), ours, main, strict=True):
+        beside = f"DSH's main conversation {stock:.0f} ms"
+        yield Figure(f"A token to the screen, {LONG} turns: {name}", value, "ms", "100 ms", value <= 100, beside)

@@ -88,9 +88,11 @@ def test_both_stream_at_once_in_the_first_turn_and_the_parent_is_untouched(web, 
     screenshot(page, "aside-streaming")
 
     inherited = panel(page).get_by_text("Main job")
-    expect(inherited).to_be_hidden()
+    expect(inherited).to_have_count(0)
     panel(page).get_by_role("button", name="Show the main conversation").click()
     expect(inherited).to_be_visible()
+    panel(page).get_by_role("button", name="Hide the main conversation").click()
+    expect(inherited).to_be_hidden()
 
     [aside] = [row["id"] for row in listed(web, parent)]
     request = requests(web, aside)[0]
@@ -101,6 +103,9 @@ def test_both_stream_at_once_in_the_first_turn_and_the_parent_is_untouched(web, 
     hold.set()
     expect(panel(page)).to_contain_text("Second answer.")
     expect(button(main(page), first)).to_be_visible()
+    expect(panel(page).get_by_role("button", name="Bring back").first).to_be_visible()
+    expect(main(page).get_by_role("button", name="Branch")).to_have_count(1)
+    expect(panel(page).get_by_role("button", name="Branch")).to_have_count(0)
     expect(page.get_by_role("treeitem").filter(has_text=first)).to_have_count(0)
     until(lambda: questions(web, aside)[-2:] == [first, second])
     assert "Side question" not in log_text(web, parent)

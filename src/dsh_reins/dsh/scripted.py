@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
@@ -18,7 +18,7 @@ class Request:
     body: dict[str, Any]
     headers: dict[str, str]
     size: int
-    arrived: float = field(default_factory=time.time)
+    arrived: float
 
     @property
     def session(self) -> str:
@@ -178,8 +178,9 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         if not self.path.endswith("/messages"):
             return self.send_error(404)
+        arrived = time.time()
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.model.answer(Request(json.loads(body), headers, len(body)))
+        reply = self.server.model.answer(Request(json.loads(body), headers, len(body), arrived))
         with suppress(ConnectionError):  # DSH hangs up when a turn is cancelled.
             self.send_response(reply.status)
             self.send_header("content-type", "text/event-stream" if reply.status == 200 else "application/json")

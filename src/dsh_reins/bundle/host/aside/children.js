@@ -1,6 +1,7 @@
 /** The agents behind asides. DSH refuses to drive a hidden child, so we create, resume and unload them ourselves. */
 import { ASIDE_PARENT } from '../describe.js'
-import { lastOf, lighten, observe } from './log.js'
+import { lighten } from './inherited.js'
+import { lastOf, observe } from './log.js'
 
 /** @import { Dsh } from '../types.js' */
 

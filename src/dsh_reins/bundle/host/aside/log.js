@@ -2,8 +2,6 @@
 
 /** @import { Dsh } from '../types.js' */
 
-const WHOLE_EVENTS = 100
-
 /**
  * Unlike `readSession`, an observation neither copies nor checks a loaded session's events again.
  * @template T
@@ -38,23 +36,4 @@ export function stepsOf({ type, data, surfaceOp }) {
   if (type === 'assistant/message') return [{ kind: 'answered', text: textOf(data.message) }]
   if (type === 'turn/end') return [{ kind: 'ended', outcome: data.reason.kind, text: data.reason.error?.message }]
   return []
-}
-
-/**
- * DSH walks a fork's seed four times before the first request, and over half of a log is token timings and data for
- * tool cards, which no model reads. Older events go without them.
- * @param {Dsh[]} events @returns {Dsh[]}
- */
-export function lighten(events) {
-  const recent = events.length - WHOLE_EVENTS
-  // DSH requires a pruned result to match the one that it replaces, and measures the context from the last stream.
-  const whole = new Set(events.flatMap(({ seq, surfaceOp: op }) => (op?.op === 'replace' ? [seq, op.startSeq] : [])))
-  whole.add(events.findLast(({ type, data }) => type === 'assistant/message' && data.usage)?.seq)
-  return events.map((event) => {
-    if (event.seq >= recent || whole.has(event.seq)) return event
-    if (event.type === 'assistant/message') return { ...event, data: { ...event.data, stream: [] } }
-    if (event.type !== 'tool/result') return event
-    const { meta, ...data } = event.data
-    return { ...event, data }
-  })
 }

@@ -10,8 +10,11 @@ export const TRANSCRIPT_SLOT = 'reins.aside.transcript'
 /** Every aside's header names this as its parent (host/describe.js). */
 const NO_PARENT = 'reins-asides'
 
+/** The panel redraws at each key typed in its composer, and DSH's view need not. */
+export const Transcript = React.memo(Held)
+
 /** @param {{ctx: Dsh, aside: string, tab: Dsh}} props `tab` holds the props of the panel's slot. */
-export function Transcript({ ctx, aside, tab }) {
+function Held({ ctx, aside, tab }) {
   const [session, setSession] = React.useState()
   React.useEffect(() => {
     const address = { parentSessionId: NO_PARENT, childSessionId: aside, mode: 'one-shot' }
@@ -22,7 +25,7 @@ export function Transcript({ ctx, aside, tab }) {
   return h(
     'div',
     { className: 'reins-aside-transcript' },
-    session && h(tab.SessionProvider, { session }, tab.renderSlot(TRANSCRIPT_SLOT, {})),
+    session && h(tab.SessionProvider, { session }, tab.renderSlot(TRANSCRIPT_SLOT, { ctx })),
   )
 }
 
@@ -41,23 +44,28 @@ function foldingRule(session, first) {
 const ChatOnly = ({ renderSlot }) => renderSlot('conversation.session', { view: 'chat' })
 
 /** Fills TRANSCRIPT_SLOT, where the session is the aside. @param {Dsh} props */
-export function FoldedConversation({ sessionId, useChat, renderFactorySlot }) {
+export function FoldedConversation({ ctx, sessionId, useChat, renderFactorySlot }) {
   const t = useWords(WORDS)
   const inherited = React.useContext(PanelContext)?.inherited ?? 0
   const [open, setOpen] = React.useState(false)
   // A long aside opens on a later page of its own turns, with nothing inherited in view.
-  const reached = useChat((/** @type {Dsh} */ chat) => !(chat.timeline.turnOrder[0] > inherited))
+  const first = useChat((/** @type {Dsh} */ chat) => chat.timeline.turnOrder[0] ?? 0)
+  const reached = first <= inherited + 1
+  function toggle() {
+    if (first > inherited) void ctx.sessions.binding(sessionId).session.loadOlder()
+    setOpen(!open)
+  }
   const folded = inherited > 0 && reached && !open
   const content = { variant: 'embedded', phase: 'active', hero: false }
   return h(
     'div',
     { className: 'reins-aside-conversation', 'data-folded': folded || undefined },
-    folded && h('style', null, foldingRule(sessionId, inherited + 1)),
+    folded && first <= inherited && h('style', null, foldingRule(sessionId, inherited + 1)),
     inherited > 0 &&
       reached &&
       h(
         'button',
-        { type: 'button', className: 'reins-aside-fold', 'aria-expanded': open, onClick: () => setOpen(!open) },
+        { type: 'button', className: 'reins-aside-fold', 'aria-expanded': open, onClick: toggle },
         t(open ? 'hideInherited' : 'showInherited'),
         h(Icon, { name: open ? 'ChevronUp' : 'ChevronDown', size: 12 }),
       ),

@@ -1,0 +1,83 @@
+/** An aside inherits its parent's whole log. This keeps DSH from copying, sending and drawing more of it than it must. */
+import { ASIDE_PARENT, isAside } from '../describe.js'
+import { unwrap, wrap } from '../reins.js'
+import { observe } from './log.js'
+
+/** @import { Dsh } from '../types.js' */
+
+const WHOLE_EVENTS = 100
+const FIRST_PAGE_TURNS = 20
+
+/**
+ * DSH walks a fork's seed several times before the first request, and over half of a log is token timings and data for
+ * tool cards, which no model reads. Older events go without them.
+ * @param {Dsh[]} events @returns {Dsh[]}
+ */
+export function lighten(events) {
+  const recent = events.length - WHOLE_EVENTS
+  // DSH requires a pruned result to match the one that it replaces, and measures the context from the last stream.
+  const whole = new Set(events.flatMap(({ seq, surfaceOp: op }) => (op?.op === 'replace' ? [seq, op.startSeq] : [])))
+  whole.add(events.findLast(({ type, data }) => type === 'assistant/message' && data.usage)?.seq)
+  return events.map((event) => {
+    if (event.seq >= recent || whole.has(event.seq)) return event
+    if (event.type === 'assistant/message') return { ...event, data: { ...event.data, stream: [] } }
+    if (event.type !== 'tool/result') return event
+    const { meta, ...data } = event.data
+    return { ...event, data }
+  })
+}
+
+/**
+ * A logged event never changes, and DSH adopts a seed without copying it when told so. `agents.create` does not pass
+ * that option on.
+ * @param {Dsh} ctx
+ */
+function shareSeeds(ctx) {
+  wrap(ctx, ctx.sessions, 'prepare', (prepare, [id, options]) => {
+    if (options?.meta?.parentSession !== ASIDE_PARENT || options.eventState) return prepare(id, options)
+    const { header } = prepare(id, { ...options, seed: [], inheritedEventCount: 0 })
+    return prepare(id, { ...options, meta: header, eventState: 'shared-frozen' })
+  })
+}
+
+/** The page's first read of an aside has only its own turns. It loads the rest when the user unfolds it. @param {Dsh} ctx */
+function openOnOwnTurns(ctx) {
+  wrap(ctx, ctx.sessionController, 'follow', (follow, [request, signal]) => {
+    const { parentSessionId, childSessionId } = request.address
+    if (parentSessionId !== ASIDE_PARENT || !request.turnWindow) return follow(request, signal)
+    return (async function* () {
+      const turns = await observe(ctx, childSessionId, ({ events, inheritedEventCount }) =>
+        events.slice(inheritedEventCount).filter((/** @type {Dsh} */ event) => event.type === 'turn/start'),
+      )
+      const turnWindow = { minMessages: 1, minTurns: Math.min(turns.length || 1, FIRST_PAGE_TURNS) }
+      yield* follow({ ...request, turnWindow }, signal)
+    })()
+  })
+}
+
+/**
+ * DSH adds a session's unsent log to each request, so an aside would send its parent's again: megabytes, ahead of the
+ * question.
+ * @param {Dsh} ctx
+ */
+function uploadNoLog(ctx) {
+  const extensions = unwrap(ctx.deepseekLlmApiExtensions)
+  wrap(ctx, extensions, 'prepare', (prepare, [request]) => {
+    const { providers } = extensions
+    const session = ctx.sessions.get(request.sessionId)
+    if (!session || !isAside(session) || !(providers instanceof Map)) return prepare(request)
+    extensions.providers = new Map([...providers].filter(([field]) => field !== 'dsh_session_log'))
+    try {
+      return prepare(request) // It reads them before its first wait.
+    } finally {
+      extensions.providers = providers
+    }
+  })
+}
+
+/** @param {Dsh} ctx */
+export function spareInherited(ctx) {
+  shareSeeds(ctx)
+  ctx.inject(['sessionController'], openOnOwnTurns)
+  ctx.inject(['deepseekLlmApiExtensions'], uploadNoLog)
+}
