@@ -6,6 +6,12 @@ from dsh_reins.dsh.runtime import embedded_runtime
 from tests.plugins.support import profile, unasked
 
 
+@pytest.fixture(autouse=True)
+def brief_trials(monkeypatch):
+    """Trials that a test runs in its own process do not idle after the start. Those of the `reins` command do."""
+    monkeypatch.setattr("dsh_reins.plugins.trial.scene.STAY", 0)
+
+
 class Checker:
     """Checks plugins against one stock profile, whose baseline is made once."""
 

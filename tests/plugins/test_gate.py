@@ -7,14 +7,17 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from dsh_reins.app import App
+from dsh_reins.cli.plugins import command
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import DshProcess, scratch_env
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.dsh.runtime import embedded_runtime
+from dsh_reins.locale import Text
 from dsh_reins.plugins import check, layout
-from dsh_reins.plugins.findings import Report, fault
+from dsh_reins.plugins.findings import Report, StageResult, fault
 from dsh_reins.plugins.source import pack
 from tests.plugins.support import STOCK, contents, installed, plugin, profile, tool, unasked
 
@@ -39,6 +42,7 @@ def test_an_odd_but_healthy_plugin_goes_in_beside_reins_with_no_node(stage, rein
 
     done = json.loads(reins("plugins", "add", source, "--yes", "--json", env=bare).stdout)
     states = {each["stage"]: each["state"] for each in done["stages"]}
+    assert (done["verdict"], done["code"], done["not_run"]) == ("fail", "not-run", ["browser"])
     assert done["installed"] and states.pop("browser") == "not-run" and set(states.values()) == {"passed"}
     tried = contents(source)
     (source / "index.js").write_text("process.exit(1)")
@@ -47,8 +51,8 @@ def test_an_odd_but_healthy_plugin_goes_in_beside_reins_with_no_node(stage, rein
     assert contents(tmp_path / "kept") == tried
 
     [listed] = json.loads(reins("plugins", "list", "--json").stdout)["plugins"]
-    assert (listed["name"], listed["health"], listed["last_check"]["not_run"]) == ("odd", "ok", ["browser"])
-    assert "正常" in reins("plugins", env={"LC_ALL": "zh_CN.UTF-8"}).stdout
+    assert (listed["name"], listed["health"], listed["last_check"]["not_run"]) == ("odd", "partial", ["browser"])
+    assert "未完整检查" in reins("plugins", env={"LC_ALL": "zh_CN.UTF-8"}).stdout
 
     before = contents(folder)
     refused = reins("plugins", "add", plugin(tmp_path, "bad", patch="- insert: [{id: odd, name: bad}]"), status=1)
@@ -56,6 +60,20 @@ def test_an_odd_but_healthy_plugin_goes_in_beside_reins_with_no_node(stage, rein
     assert contents(folder) == before
     reins("plugins", "rollback")
     assert "odd" not in read_package(folder).bundles and not (folder / layout.ARCHIVES).exists()
+
+
+def test_a_stage_that_could_not_run_is_no_pass_and_stops_an_add_that_was_not_agreed(app, tmp_path, monkeypatch):
+    def partly(self, complete, agree):
+        self.base = object()
+        return Report("p", "1.0.0", None, (StageResult("browser", "not-run", Text("plugins.why_no_browser")),))
+
+    monkeypatch.setattr(check.Check, "run", partly)
+    folder, args = profile(app.home), [str(plugin(tmp_path, "p")), "--home", str(app.home.path)]
+    before = contents(folder)
+    shown, answered = (CliRunner().invoke(command, ["check", *args, *more]) for more in ([], ["--json"]))
+    assert (shown.exit_code, answered.exit_code) == (1, 1) and "CHROME_PATH" in shown.stdout
+    assert [json.loads(answered.stdout)[key] for key in ("verdict", "stage", "code")] == ["fail", "browser", "not-run"]
+    assert CliRunner().invoke(command, ["add", *args]).exit_code and contents(folder) == before
 
 
 def test_a_failure_after_the_install_puts_the_profile_back_and_keeps_what_the_user_saved(app, tmp_path, monkeypatch):

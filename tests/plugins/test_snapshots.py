@@ -2,19 +2,25 @@
 
 import json
 import os
+import random
+import shutil
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from dsh_reins.app import App
 from dsh_reins.demo.stage import until
+from dsh_reins.dsh.profile import read_package
 from dsh_reins.errors import Refused
+from dsh_reins.plugins.snapshots import KEY_FILE
+from dsh_reins.plugins.vault import zstd
 from tests.plugins.support import contents, installed, profile, settings
 
 
 def objects(app):
-    return sorted((app.home.reins / "snapshots").glob("objects/*/*"))
+    return sorted((app.home.reins / "snapshots").glob("objects/*"))
 
 
 def test_rollback_restores_every_byte_and_can_be_undone(app):
@@ -38,6 +44,101 @@ def test_rollback_restores_every_byte_and_can_be_undone(app):
     web.rollback(web.way_back(None, undo=True))
     assert contents(folder) == broken and home_patch.exists()
     assert ".npmrc" not in web.snapshots.current()
+
+
+def test_a_secret_is_not_readable_in_our_folder_and_comes_back_with_a_rollback(app):
+    patch = "- {id: a, config: {word: hunter2hunter2}}\n"  # No pattern would take it for a secret.
+    folder = profile(app.home, patch)
+    web = app.plugins.profile("web")
+    good = web.snapshots.take("good")
+    (folder / "cordis.patch.yml").write_text("- {id: a, config: {apiKey: hunter3hunter3}}\n")
+    undo = web.rollback(good)
+    assert (folder / "cordis.patch.yml").read_bytes() == patch.encode()
+    assert b"hunter" not in b"".join(contents(app.home.reins).values())
+    for path in objects(app):
+        with pytest.raises(zstd.ZstdError):
+            zstd.decompress(path.read_bytes())
+    web.rollback(undo)
+    assert "hunter3hunter3" in (folder / "cordis.patch.yml").read_text()
+    assert sys.platform == "win32" or (app.home.path / KEY_FILE).stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"torn")])
+def test_a_lost_key_costs_only_the_old_snapshots_and_they_return_with_it(app, lose):
+    settings(app.home, snapshots=2)
+    folder, key_file = profile(app.home), app.home.path / KEY_FILE
+    good = app.plugins.profile("web").snapshots.take("good")
+    started, key = contents(folder), key_file.read_bytes()
+    lose(key_file)
+    web = app.plugins.profile("web")
+    installed(folder, "a")
+    before = contents(folder)
+    with pytest.raises(Refused, match="sealed with a key"):
+        web.rollback(good)
+    assert contents(folder) == before
+    web.rollback(web.remove("a")[0])
+    assert contents(folder) == before
+    key_file.write_bytes(key)
+    app.plugins.profile("web").rollback(good)
+    assert contents(folder) == started
+
+
+def vanish(link, store):
+    shutil.rmtree(store)
+
+
+def unlink(link, store):
+    link.unlink()
+    installed(link.parent, "b")
+
+
+def reuse(link, store):
+    link.unlink()
+    (store / "a/index.js").write_text("another profile's now")
+
+
+def update(link, store):
+    installed(link.parent, "a", "second")
+    installed(link.parent, "@scope/b")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+@pytest.mark.parametrize("change", [update, vanish, unlink, reuse])
+def test_a_linked_node_modules_is_restored_too(app, tmp_path, monkeypatch, change):
+    folder, store = profile(app.home), tmp_path / "other disk"
+    link, rename = folder / "node_modules", Path.rename
+
+    def on_one_disk(source, target):
+        assert source.parent.resolve().is_relative_to(store) == target.parent.resolve().is_relative_to(store)
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "rename", on_one_disk)
+    store.mkdir()
+    link.symlink_to(store)
+    installed(folder, "a", "first")
+    web, packages = app.plugins.profile("web"), contents(store)
+    good = web.snapshots.take("good")
+    change(link, store)
+    changed = contents(link.resolve())
+    undo = web.rollback(good)
+    assert contents(link.resolve()) == packages and link.is_symlink() == (change is not reuse)
+    assert read_package(folder).bundles[2:] == ["a"]
+    assert change is not reuse or (store / "a/index.js").read_text() == "another profile's now"
+    web.rollback(undo)
+    assert contents(link.resolve()) == changed
+
+
+def test_one_changed_file_of_a_large_package_costs_little(app):
+    seeded = random.Random(7)
+    files = [(f"lib/{number}.js", seeded.randbytes(500).hex()) for number in range(600)]
+    package = installed(profile(app.home), "a", files=[*files, ("lib/3.wasm", seeded.randbytes(200_000).hex())])
+    snapshots = app.plugins.profile("web").snapshots
+    snapshots.take("good")
+    first = set(objects(app))
+    (package / "lib/30.js").write_text("changed")
+    (package / "lib/0-new.js").write_text("new")
+    snapshots.take("good")
+    assert sum(path.stat().st_size for path in set(objects(app)) - first) < sum(p.stat().st_size for p in first) / 4
 
 
 def test_snapshots_are_bounded_share_content_and_keep_the_last_good(app):
@@ -64,7 +165,7 @@ def test_a_damaged_or_newer_snapshot_changes_nothing(app):
     good = web.snapshots.take("good")
     installed(folder, "a", "second")
     before = contents(folder)
-    lost = web.snapshots.files(good)["node_modules/a/index.js"].content
+    lost = web.snapshots.tree(good)["node_modules/a"][0]
     next(path for path in objects(app) if path.name == lost).write_bytes(b"torn")
     with pytest.raises(Refused, match="damaged"):
         web.rollback(good)

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 
 import psutil
 import pytest
@@ -41,6 +42,7 @@ def soon(base):
 def test_every_kind_of_row_fault_a_bad_tool_and_a_stuck_hook_are_told_apart(checker):
     rows = {
         "gone": "import 'no-such-package'\nexport function apply() {}",
+        "typo": "export function apply() {\n  const x = ;\n}",
         "drift": "import { noSuchExport } from '@deepseek-ai/dsh-settings'\nexport const apply = noSuchExport",
         "config": "import z from '@deepseek-ai/schemastery'\nexport const Config = z.object({ n: z.number().required() })\nexport function apply() {}",  # noqa: E501
         "throws": "\nexport function apply() { throw new Error('boom, API_KEY=hunter2hunter2') }",
@@ -57,6 +59,7 @@ def test_every_kind_of_row_fault_a_bad_tool_and_a_stuck_hook_are_told_apart(chec
     assert list(by_code) == [*kinds, "turn-hang"]
     assert "`tools/pre-execute` hook of p/stuck never returns" in by_code["turn-hang"].cause.render("en")
     assert (by_code["row-nested"].file, by_code["row-nested"].line) == ("node_modules/p/nested.js", 3)
+    assert (by_code["row-import"].file, by_code["row-import"].line) == ("node_modules/p/typo.js", 2)
     assert "boom" in by_code["row-failed"].error and "hunter2" not in repr(found)
     assert "nobody" in by_code["row-pending"].cause.render("zh")
 
@@ -67,8 +70,8 @@ def test_a_busy_loop_names_its_line(checker):
 
 
 def test_a_crash_that_a_plugin_put_off_is_waited_for(checker):
-    code = "import { spawn } from 'node:child_process'\n"
-    code += "const later = () => setTimeout(() => spawn('absent-x'), 2500)\n"
+    code = "import { spawn } from 'node:child_process'\nimport { setTimeout as sleep } from 'node:timers/promises'\n"
+    code += "const later = () => void sleep(1000).then(() => spawn('absent-x'))\n"
     code += "export const apply = (ctx) => void ctx.get('appReady').onReady(later)"
     fault = faults(checker, (), code)[0]
     assert (fault.stage, fault.code) == ("alive", "late-crash") and "absent-x ENOENT" in fault.cause.render("en")
@@ -104,9 +107,11 @@ def test_browser_halves_that_break_the_page_are_caught_with_their_own_errors(che
     base = checker.lab.baseline([], STEPS)
     with checker.lab.scene() as scene:
         installed(scene.profile, "p", client="require('no-such-module')")
-        installed(scene.profile, "q", client="return { apply() { throw new Error('slot needs a key') } }")
+        installed(scene.profile, "q", client="return { apply() {\n\n throw new Error('slot needs a key') } }")
         [fault] = judge.faults(scene.observe(("browser",), 120), base)
     assert fault.code == "page-failed" and "no-such-module" in fault.error and "slot needs a key" in fault.error
+    assert (fault.file, fault.line) in {("node_modules/p/client.js", 1), ("node_modules/q/client.js", 3)}
+    assert "node_modules/q/client.js:3:" in fault.error and "node_modules/p/client.js:1:" in fault.error
 
 
 def test_without_a_sandbox_nothing_runs_unasked(checker, tmp_path, monkeypatch):
@@ -118,7 +123,7 @@ def test_without_a_sandbox_nothing_runs_unasked(checker, tmp_path, monkeypatch):
     lab = checker.lab
     with pytest.raises(Refused, match="own rights"):
         checker.app.plugins.check(lab, str(plugin(tmp_path, "p")), agree=decline)
-    assert lab.trials == 0
+    assert lab.trials == lab.baselines == 0
 
 
 def test_a_silent_exit_names_its_caller_and_even_unconfined_its_child_is_ended(checker, tmp_path, monkeypatch):
@@ -186,7 +191,7 @@ def test_the_copy_of_a_patch_loses_its_secrets_and_keeps_its_modules(tmp_path):
 def test_no_secret_reaches_a_trial_in_an_anchor_a_comment_a_damaged_patch_or_a_backup(tmp_path, patch):
     source, copy = tmp_path / "profile", tmp_path / "copy"
     source.mkdir()
-    for name in ("cordis.patch.yml", "cordis.patch.yml.bak", ".env.local"):
+    for name in ("cordis.patch.yml", "cordis.patch.yml.bak", ".env.local", ".npmrc", "pnpm-lock.yaml"):
         (source / name).write_bytes(patch.encode())
     copy_tree(source, copy)
     copy_patch(source / "cordis.patch.yml", copy / "cordis.patch.yml")
@@ -207,7 +212,8 @@ def test_ctrl_c_leaves_no_process_and_no_file(checker, tmp_path):
     scratch.mkdir()
     stuck = plugin(tmp_path, "p", "export function apply() { for (;;); }")
     argv = [sys.executable, "-m", "dsh_reins", "plugins", "check", stuck, "--yes", "--home", checker.app.home.path]
-    with subprocess.Popen(argv, env=os.environ | {"TMPDIR": str(scratch)}, stderr=subprocess.DEVNULL) as check:
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    with subprocess.Popen(argv, env=os.environ | {"TMPDIR": str(scratch)}, preexec_fn=as_in_a_terminal) as check:
         until(lambda: list(scratch.glob("*/notes")))
         started = psutil.Process(check.pid).children(recursive=True)
         check.send_signal(signal.SIGINT)

@@ -65,7 +65,7 @@ def check(app: App, spec: str, scripts: bool, dsh: str | None, profile: str, yes
         print_json(report_json(report))
     else:
         show_report(report)
-    sys.exit(bool(report.fault))
+    sys.exit(report.verdict != "pass")
 
 
 @click.command("add", help=tr("plugins.help_add"))
@@ -122,8 +122,9 @@ def report_json(report: "Report") -> dict[str, object]:
     about = {"name": report.name, "version": report.version, "confined": report.confined}
     return {
         "verdict": report.verdict,
-        **fault_json(report.fault),
+        **fault_json(report.obstacle),
         **about,
+        "not_run": [result.stage for result in report.not_run],
         "stages": report.stages,
         "notes": report.notes,
     }
@@ -138,12 +139,10 @@ def show_report(report: "Report") -> None:
     for note in report.notes:
         say(note, colour="yellow")
     say()
-    if report.fault:
-        say(Text("plugins.failed", name=report.name, stage=report.fault.stage), colour="red")
-        show_fault(report.fault)
-    elif report.not_run:
-        stages = ", ".join(result.stage for result in report.not_run)
-        say(Text("plugins.passed_partly", name=report.name, stages=stages), colour="yellow")
+    if found := report.obstacle:
+        key, colour = ("plugins.failed", "red") if report.fault else ("plugins.incomplete", "yellow")
+        say(Text(key, name=report.name, stage=found.stage), colour=colour)
+        show_fault(found)
     else:
         say(Text("plugins.passed", name=report.name), colour="green")
 

@@ -47,11 +47,13 @@ def bisect(app: App, set_aside: bool, dsh: str | None, profile: str, yes: bool, 
         outcome = app.plugins.bisect(lab, agree=agree)
     done = found.set_aside(outcome.findings) if set_aside and outcome.findings else []
     if as_json:
-        print_json(_outcome_json(outcome) | {"trials": lab.trials, "set_aside": done})
+        print_json(_outcome_json(outcome) | {"trials": lab.trials, "baselines": lab.baselines, "set_aside": done})
     else:
         _show_outcome(outcome, found.option)
         if not (outcome.findings or outcome.unexplained or outcome.damaged):
             say(Text("plugins.no_culprit", steps=", ".join(("start", "rows", "alive", *outcome.steps))), colour="green")
+            if outcome.not_run:
+                say(Text("plugins.bisect_not_run", steps=", ".join(outcome.not_run)), colour="yellow")
         elif outcome.findings and not set_aside:
             say(Text("plugins.bisect_next", trials=lab.trials, option=found.option))
         for words in done:
@@ -71,6 +73,7 @@ def _outcome_json(outcome: "Outcome") -> dict[str, object]:
         "unexplained": fault_json(outcome.unexplained) if outcome.unexplained else None,
         "damaged": [{"file": damage.path, "kind": damage.kind, "cause": damage.text} for damage in outcome.damaged],
         "steps": outcome.steps,
+        "not_run": outcome.not_run,
     }
 
 

@@ -5,6 +5,14 @@ TEXTS: Table = {
         "Use another version, or send this report to the plugin's author.",
         "请换用其他版本，或把这份报告发给插件作者。",
     ),
+    "not_run": (
+        "No fault was found, but the stage “{subject}” was {why}",
+        "没有发现故障，但“{subject}”阶段{why}",
+    ),
+    "not_run.hint": (
+        "See to that, and check again. `reins plugins add` can install it as it is, and asks first.",
+        "请解决后重新检查。`reins plugins add` 也可以直接安装，安装前会先询问。",
+    ),
     # Faults in the package's files
     "bom": (
         "package.json begins with a byte order mark (BOM), which DSH cannot parse.",
@@ -136,8 +144,8 @@ TEXTS: Table = {
         "启动卡住：{seconds} 秒后 DSH 仍未就绪。{error}",
     ),
     "exit": (
-        "Plugin code calls process.exit, which ends all of DSH (exit status {status}).",
-        "插件代码调用了 process.exit，整个 DSH 随之退出（退出码 {status}）。",
+        "Plugin code calls {error}, which ends all of DSH (exit status {status}).",
+        "插件代码调用了 {error}，整个 DSH 随之退出（退出码 {status}）。",
     ),
     "exit.hint": ("Throw an error instead.", "请改为抛出错误。"),
     "refused": ("DSH refuses to start. {error}", "DSH 拒绝启动。{error}"),

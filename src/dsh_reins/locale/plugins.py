@@ -11,8 +11,8 @@ TEXTS: Table = {
         "查看每个插件的状态和最近一次检查。\n\n\b\n示例：\n  reins plugins list --json",
     ),
     "help_check": (
-        "Try a plugin in a throw-away copy of the profile.\n\nSPEC is a folder, a tarball, one module file, an npm name or a git URL. The bare name of an installed plugin means the installed copy. Exits 1 if it fails.\n\n\b\nExample:\n  reins plugins check ./my-plugin",
-        "在配置档的一次性副本中试运行插件。\n\nSPEC 可以是文件夹、压缩包、单个模块文件、npm 包名或 git 地址。只写已安装插件的名称时，检查已安装的那一份。未通过则退出码为 1。\n\n\b\n示例：\n  reins plugins check ./my-plugin",
+        "Try a plugin in a throw-away copy of the profile.\n\nSPEC is a folder, a tarball, one module file, an npm name or a git URL. The bare name of an installed plugin means the installed copy. Exits 1 if it fails, or if a stage could not run.\n\n\b\nExample:\n  reins plugins check ./my-plugin",
+        "在配置档的一次性副本中试运行插件。\n\nSPEC 可以是文件夹、压缩包、单个模块文件、npm 包名或 git 地址。只写已安装插件的名称时，检查已安装的那一份。未通过或有阶段无法运行时，退出码为 1。\n\n\b\n示例：\n  reins plugins check ./my-plugin",
     ),
     "help_add": (
         "Check plugins, and install the bytes that passed.\n\nThey go in one at a time, each after a snapshot. The first that fails ends the run.\n\n\b\nExample:\n  reins plugins add dsh-some-plugin@1.2.0",
@@ -100,9 +100,9 @@ TEXTS: Table = {
         "未运行：不装该插件时同样失败（可运行 `reins plugins bisect`）",
     ),
     "passed": ("{name} passed.", "{name} 通过了检查。"),
-    "passed_partly": (
-        "{name} passed the stages that ran. Not run: {stages}.",
-        "{name} 通过了已运行的阶段。未运行：{stages}。",
+    "incomplete": (
+        "{name} could not be fully checked, so it has not passed.",
+        "{name} 未能完成全部检查，因此不算通过。",
     ),
     "failed": ("{name} failed at the stage “{stage}”.", "{name} 在“{stage}”阶段未通过。"),
     "where": ("Where: {place}", "位置：{place}"),
@@ -211,6 +211,14 @@ TEXTS: Table = {
         "Choose another from `reins plugins snapshots`.",
         "请从 `reins plugins snapshots` 中另选一个。",
     ),
+    "key_changed": (
+        "Snapshot {id} is sealed with a key that is no longer in {path}. The profile was left as it is.",
+        "快照 {id} 的密钥已不在 {path} 中，配置档保持原样。",
+    ),
+    "key_changed.hint": (
+        "Put that file back from a backup, or choose a newer snapshot.",
+        "请从备份中恢复该文件，或改选较新的快照。",
+    ),
     "snapshot_newer": (
         "{path} has format {found}, and this Reins knows only {known}.",
         "{path} 的格式版本是 {found}，而此 Reins 只支持 {known}。",
@@ -238,6 +246,7 @@ TEXTS: Table = {
     "culprits": ("These fail only together:", "以下各项同时启用时才出错："),
     "part": ("  {name}", "  {name}"),
     "part_row": ("  row {number} ({name}) of {path}", "  {path} 的第 {number} 个条目（{name}）"),
+    "bisect_not_run": ("These could not be tried: {steps}.", "以下各项无法检查：{steps}。"),
     "no_culprit": ("Nothing fails. Tried: {steps}.", "没有发现问题。已检查：{steps}。"),
     "unexplained": (
         "One trial failed, and the fault did not come back, so nothing is blamed for it.",
@@ -314,13 +323,15 @@ TEXTS: Table = {
     "column_plugins": ("PLUGINS", "插件"),
     "last_pass": ("passed {when}", "{when} 通过"),
     "last_fail": ("failed {when}", "{when} 未通过"),
+    "last_partial": ("incomplete {when}", "{when} 未完成"),
+    "state_partial": ("partly checked", "未完整检查"),
     "state_ok": ("ok", "正常"),
     "state_unchecked": ("unchecked", "未检查"),
     "state_failed": ("failed", "有故障"),
     "state_off": ("off", "已停用"),
     "state_set-aside": ("set aside", "已搁置"),
     "is_ok": ("It passed every stage.", "通过了全部阶段。"),
-    "is_partly": ("It passed, with stages not run: {stages}.", "已通过，但有阶段未运行：{stages}。"),
+    "is_partly": ("No fault was found. Not run: {stages}.", "没有发现故障。未运行：{stages}。"),
     "is_running": ("It loaded in the last start, and has not been checked.", "上次启动时加载正常，尚未检查。"),
     "is_unchecked": ("To check it: reins plugins check {name}", "检查命令：reins plugins check {name}"),
     "is_off": ("It is installed, and switched off.", "已安装，但未启用。"),

@@ -50,7 +50,14 @@ class Report(Struct, frozen=True):
 
     @property
     def verdict(self) -> Literal["pass", "fail"]:
-        return "fail" if self.fault else "pass"
+        """A plugin has not passed while a stage that it needs could not run."""
+        return "fail" if self.fault or self.not_run else "pass"
+
+    @property
+    def obstacle(self) -> Fault | None:
+        """Why it did not pass: its fault, or else the first stage that could not run."""
+        gaps = (fault(result.stage, "not_run", subject=result.stage, why=result.why) for result in self.not_run)
+        return self.fault or next(gaps, None)
 
     @property
     def not_run(self) -> list[StageResult]:

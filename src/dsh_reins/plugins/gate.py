@@ -19,19 +19,18 @@ from dsh_reins.plugins.source.candidate import Candidate
 def install(profile: Path, candidate: Candidate, tarball: Path | None) -> None:
     """Call it inside `writer_lock`. Without a tarball, the dependency is the published version."""
     package, name = read_package(profile), candidate.name
-    with swap.staging(profile) as staged:
+    with swap.Staging(profile) as staging:
         paths = _belongings(profile, package, name)
-        shutil.copytree(candidate.folder, staged / MODULES / name)
+        shutil.copytree(candidate.folder, staging.path(f"{MODULES}/{name}"))
         package.dependencies[name] = candidate.version
         if tarball:
             digest = hashlib.sha256(tarball.read_bytes()).hexdigest()[:12]
             kept = f"{ARCHIVES}/{name.lstrip('@').replace('/', '-')}-{digest}.tgz"
-            (staged / ARCHIVES).mkdir()
-            shutil.copyfile(tarball, staged / kept)
+            shutil.copyfile(tarball, staging.path(kept))
             package.dependencies[name] = f"file:{kept}"
             paths.insert(0, kept)
         swap.switch_off(profile, [name])
-        swap.move_in(profile, dict.fromkeys([*paths, f"{MODULES}/{name}"]))
+        staging.move_in(dict.fromkeys([*paths, f"{MODULES}/{name}"]))
         if name not in package.bundles:
             package.bundles.append(name)
         write_atomic(package.path, package.render().encode())
@@ -51,8 +50,8 @@ def uninstall(profile: Path, name: str, shared_patch: Path | None) -> int:
     for path, (text, count) in edits.items():
         if count:
             write_atomic(path, text.encode())
-    with swap.staging(profile):
-        swap.move_in(profile, paths)
+    with swap.Staging(profile) as staging:
+        staging.move_in(paths)
     return sum(count for _, count in edits.values())
 
 

@@ -8,10 +8,11 @@ import shutil
 import stat
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from dsh_reins.dsh.profile import Package
+from dsh_reins.dsh.profile import PATCH, Package, read_package
 from dsh_reins.errors import Refused
 from dsh_reins.files import is_link
 
@@ -27,7 +28,11 @@ MAX_FILES = 200_000
 MAX_BYTES = 2 << 30
 
 # DSH writes the first two afresh, and the last three hold credentials.
-_LEFT_OUT = ("cordis.yml", ".plugin-manager", INCOMING, ".git", ".env", ".npmrc", ".credentials.yaml")
+_LEFT_OUT = ("cordis.yml", ".plugin-manager", ".git", ".env", ".npmrc", ".credentials.yaml")
+_BOOKKEEPING = ("pnpm-", f"{ARCHIVES}/", *(f"{MODULES}/{name}" for name in (".modules.", ".pnpm/lock.", ".pnpm-")))
+
+Entry = tuple[str, os.stat_result]
+"""A file or link, by its path from the profile with forward slashes."""
 
 
 def third_party(package: Package) -> list[str]:
@@ -39,27 +44,30 @@ def is_plugin(name: str, package: Package) -> bool:
     return name not in OURS and (name in package.dependencies or not name.startswith(OFFICIAL))
 
 
-def walk(profile: Path) -> Iterator[tuple[str, os.stat_result]]:
-    """Every file and link that belongs to the profile, by its path with forward slashes. Links are not followed."""
+def walk(profile: Path, prefix: str = "") -> Iterator[Entry]:
+    """Every file and link that belongs to the profile. The only link that is followed too is `node_modules` itself."""
     size = 0
-    for count, (name, found) in enumerate(_entries(str(profile), ""), 1):
-        size += found.st_size
+    for count, entry in enumerate(_entries(str(profile), prefix), 1):
+        size += entry[1].st_size
         if count > MAX_FILES or size > MAX_BYTES:
             raise Refused("plugins.too_large", path=profile, files=MAX_FILES, gib=MAX_BYTES >> 30)
-        yield name, found
+        yield entry
 
 
-def _entries(folder: str, prefix: str) -> Iterator[tuple[str, os.stat_result]]:
+def _entries(folder: str, prefix: str) -> Iterator[Entry]:
     with os.scandir(folder) as scan:
-        entries = sorted(scan, key=lambda entry: entry.name)
+        entries = sorted(scan, key=attrgetter("name"))
     for entry in entries:
-        if not prefix and _is_left_out(entry.name):
+        if entry.name == INCOMING or (not prefix and _is_left_out(entry.name)):
             continue
-        found = entry.stat(follow_symlinks=False)
-        if is_link(found) or stat.S_ISREG(found.st_mode):
-            yield prefix + entry.name, found
-        elif stat.S_ISDIR(found.st_mode):
-            yield from _entries(entry.path, f"{prefix}{entry.name}/")
+        name, found = prefix + entry.name, entry.stat(follow_symlinks=False)
+        if stat.S_ISREG(found.st_mode):
+            yield name, found
+            continue
+        if linked := is_link(found):
+            yield name, found
+        if (not linked or name == MODULES) and os.path.isdir(entry):
+            yield from _entries(entry.path, f"{name}/")
 
 
 def _is_left_out(name: str) -> bool:
@@ -75,12 +83,23 @@ def make_link(path: Path, target: str) -> None:
         path.symlink_to(target)
 
 
-def fingerprint(profile: Path) -> str:
-    """Changes whenever a file does. It reads no contents."""
-    digest = hashlib.sha256()
-    for name, found in walk(profile):
-        digest.update(os.fsencode(f"{name}\0{found.st_size}\0{found.st_mtime_ns}\0"))
-    return digest.hexdigest()
+def fingerprint(profile: Path, without: Collection[str] = ()) -> str:
+    """Changes whenever anything that DSH loads does, but for these plugins and what came with them."""
+    package = read_package(profile)
+    gone = tuple(f"{MODULES}/{name}/" for name in only_for(profile, package, without)) if without else ()
+    facts: list[object] = [[name for name in package.bundles if name not in without]]
+    facts += [sorted(package.dependencies.keys() - without)]
+    facts += [
+        (name, found.st_size, found.st_mtime_ns)
+        for name, found in walk(profile)
+        if name not in (MANIFEST, PATCH) and not is_bookkeeping(name) and not f"{name}/".startswith(gone)
+    ]
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
+
+def is_bookkeeping(name: str) -> bool:
+    """Only pnpm reads these, and the addresses in them can hold tokens."""
+    return name.startswith(_BOOKKEEPING)
 
 
 def manifest_of(folder: Path) -> dict[str, Any]:
@@ -96,6 +115,18 @@ def table(data: object, *keys: str) -> dict[str, Any]:
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data if isinstance(data, dict) else {}
+
+
+def exported(manifest: dict[str, Any], subpath: str) -> str | None:
+    """The file behind an export, where that is plain to see. The rest is left to the trial."""
+    target = manifest.get("exports")
+    if isinstance(target, dict) and any(key.startswith(".") for key in target):
+        target = target.get(subpath)
+    elif subpath != ".":
+        return None
+    while isinstance(target, dict):
+        target = next((value for key, value in target.items() if key in ("node", "import", "default")), None)
+    return target if isinstance(target, str) else None
 
 
 def has_browser_half(folder: Path) -> bool:

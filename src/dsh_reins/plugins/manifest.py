@@ -117,23 +117,11 @@ def _is_main(manifest: dict[str, Any], row: PatchRow) -> bool:
     return row.inserted and row.name == manifest["name"] and not row.data.get("disabled")
 
 
-def _exported(manifest: dict[str, Any], subpath: str) -> str | None:
-    """The file behind an export, where that is plain to see. The rest is left to the trial."""
-    target = manifest.get("exports")
-    if isinstance(target, dict) and any(key.startswith(".") for key in target):
-        target = target.get(subpath)
-    elif subpath != ".":
-        return None
-    while isinstance(target, dict):
-        target = next((value for key, value in target.items() if key in ("node", "import", "default")), None)
-    return target if isinstance(target, str) else None
-
-
 def _check_entry(folder: Path, manifest: dict[str, Any], row: PatchRow) -> None:
     name = manifest["name"]
     if not row.inserted or row.data.get("disabled") or not f"{row.name}/".startswith(f"{name}/"):
         return
-    file = _exported(manifest, "." + row.name.removeprefix(name))
+    file = layout.exported(manifest, "." + row.name.removeprefix(name))
     if file and not (folder / file).exists():
         raise _Found("entry_missing", MANIFEST, subject=file.removeprefix("./"))
 
@@ -142,6 +130,6 @@ def _check_browser_file(folder: Path, manifest: dict[str, Any]) -> None:
     for_web = layout.table(manifest, "dsh", "client").get("platform") == "web"
     if for_web and "./client" not in layout.table(manifest, "exports"):  # DSH looks for this very key.
         raise _Found("client_unexported", MANIFEST)
-    file = _exported(manifest, "./client")
+    file = layout.exported(manifest, "./client")
     if file and not (folder / file).exists():
         raise _Found("client_missing", MANIFEST, subject=file.removeprefix("./"))

@@ -16,7 +16,7 @@ from dsh_reins.plugins import layout, mend
 from dsh_reins.plugins.layout import MANIFEST, MODULES
 from dsh_reins.plugins.records import Records, Run, SetAside, Words
 from dsh_reins.plugins.settings import PluginSettings
-from dsh_reins.plugins.snapshots import HOME_PATCH, Snapshot, Snapshots
+from dsh_reins.plugins.snapshots import EDITED, Snapshot, Snapshots
 
 if TYPE_CHECKING:
     from dsh_reins.plugins.bisection import Finding
@@ -110,7 +110,7 @@ class Profile:
         listed = [each for each in self.snapshots.list() if not undo or each.reason == "rollback"]
         now = self.snapshots.current() if listed else {}
         for snapshot in sorted(listed, key=lambda each: each.reason in ("rollback", "aside")):
-            if self.snapshots.files(snapshot) != now:
+            if self.snapshots.tree(snapshot) != now:
                 return snapshot
         raise Refused("plugins.no_undo" if undo else "plugins.no_way_back")
 
@@ -120,13 +120,14 @@ class Profile:
 
         self.folder.mkdir(parents=True, exist_ok=True)
         with self.turn_to_change(), writer_lock(self.folder), self.snapshots.locked():
-            wanted = self.snapshots.files(target)
+            wanted = self.snapshots.tree(target)
             before = self.snapshots.take("rollback", str(target.id))
+            now = self.snapshots.tree(before)
             try:
-                swap.restore(self.snapshots, wanted)
+                swap.restore(self.snapshots, wanted, now)
             except (OSError, KeyboardInterrupt):
                 with suppress(OSError, Problem):
-                    swap.restore(self.snapshots, self.snapshots.files(before))
+                    swap.restore(self.snapshots, now, self.snapshots.current())
                 raise
         return before
 
@@ -192,11 +193,11 @@ class Profile:
         said = mend.mend(self.home, self.name)
         for damage in mend.damaged(self.home, self.name) if thorough else ():
             good = next((each for each in self.snapshots.list() if each.reason == "good"), None)
-            files = self.snapshots.files(good) if good else {}
-            name = next(name for name in (MANIFEST, PATCH, HOME_PATCH) if self.snapshots.path_of(name) == damage.path)
-            if not good or name not in files:
+            tree = self.snapshots.tree(good) if good else {}
+            name = next(name for name in EDITED if self.snapshots.path_of(name) == damage.path)
+            if not good or name not in tree:
                 raise Refused("plugins.unmendable", damage=damage.text)
             with writer_lock(self.folder):
-                kept = mend.replace(damage.path, self.snapshots.read(files[name].content))
+                kept = mend.replace(damage.path, next(self.snapshots.files(tree[name])).data)
             said.append(Text("plugins.mended_from", damage=damage.text, id=good.id, kept=kept))
         return said

@@ -42,7 +42,7 @@ class LastCheck(Struct, frozen=True):
     time: float
     version: str
     dsh: str
-    verdict: Literal["pass", "fail"]
+    verdict: Literal["pass", "fail", "partial"]
     stage: str | None
     cause: Words | None
     not_run: tuple[str, ...]

@@ -72,15 +72,18 @@ class Rescue:
         if not (layout.third_party(read_package(lab.folder)) or bisection.browser_matters(lab)) or not find_browser():
             return False
 
+        seen = None
+
         def state() -> str:
-            page = lab.observe((), ("browser",), min(2 * self.patience(), FIRST_PATIENCE)).page
-            return page.state if page else "no-browser"
+            nonlocal seen
+            seen = lab.observe((), ("browser",), min(2 * self.patience(), FIRST_PATIENCE))
+            return seen.page.state if seen.page else "no-browser"
 
         if lab.cached((), "page", str, state) in ("ok", "no-browser"):
             return False
         # A working DSH is stopped only for a fault that will be mended.
         self._say(Text("plugins.rescue_page"))
-        findings = bisection.Bisection(lab, ("browser",), fatal_only=True).run().findings
+        findings = bisection.Bisection(lab, ("browser",), fatal_only=True).run(seen=seen).findings
         self._found = [finding for finding in findings if finding.fault.stage == "browser"]
         return bool(self._found)
 

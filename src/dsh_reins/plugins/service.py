@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from dsh_reins.config import Config
 from dsh_reins.dsh.home import Home
@@ -120,7 +120,7 @@ class Plugins:
         finally:
             if not kept:
                 with writer_lock(lab.folder):
-                    swap.restore_packages(profile.snapshots, profile.snapshots.files(before))
+                    swap.restore_packages(profile.snapshots, profile.snapshots.tree(before))
         if kept:
             self._record(lab, report)
         return Added(report, before if kept else None)
@@ -129,7 +129,8 @@ class Plugins:
         fault, not_run = report.fault, tuple(result.stage for result in report.not_run)
         cause = Words.of(fault.cause) if fault else None
         stage = fault.stage if fault else None
-        check = LastCheck(time.time(), report.version, lab.runtime.version, report.verdict, stage, cause, not_run)
+        verdict: Literal["pass", "fail", "partial"] = "partial" if not_run and not fault else report.verdict
+        check = LastCheck(time.time(), report.version, lab.runtime.version, verdict, stage, cause, not_run)
         self.records.checked(lab.profile, report.name, check)
 
     def bisect(self, lab: "Lab", *, agree: Say) -> "Outcome":

@@ -1,14 +1,15 @@
-"""Snapshots of a profile and the home's patch file. Each distinct file is stored once, compressed, under its hash."""
+"""Snapshots of a profile and the home's patch file. What has not changed is stored once."""
 
-import hashlib
 import os
 import stat
 import time
 import zlib
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 from msgspec import Struct
@@ -16,26 +17,36 @@ from msgspec import Struct
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.profile import PATCH, Package
 from dsh_reins.errors import BadInput, Problem, Refused
-from dsh_reins.files import is_link, patiently, private_dir, write_atomic
+from dsh_reins.files import is_link, private_dir, write_atomic
 from dsh_reins.locale import Text
 from dsh_reins.plugins import layout
+from dsh_reins.plugins.layout import MANIFEST, MODULES, Entry
+
+if TYPE_CHECKING:
+    from dsh_reins.plugins.vault import Vault
 
 VERSION = 1
+KEY_FILE = "reins-snapshots.key"
 HOME_PATCH = f"../../{PATCH}"
 """The name under which the home's patch file counts as one of the profile's."""
+EDITED = (HOME_PATCH, PATCH, MANIFEST)
 _RACY_NS = 2 * 10**9
+_FILES_A_PIECE = 64
+_LARGE_FILE = 128 << 10
 
 Reason = Literal["good", "add", "remove", "rollback", "aside", "isolate", "rejoin"]
 
+Tree = dict[str, tuple[str, ...]]
+"""The stored pieces of each unit. A unit moves as one: it is a package, or an entry at the top of the profile."""
+
 
 class File(Struct, frozen=True, array_like=True):
-    content: str
-    """The hash of the bytes, or the target of a link."""
+    name: bytes
+    """Its path from the profile, as the OS encodes it."""
     mode: int
     """Zero for a link."""
-
-
-Tree = dict[str, File]
+    data: bytes
+    """For a link, its target."""
 
 
 class Snapshot(Struct, frozen=True):
@@ -46,7 +57,7 @@ class Snapshot(Struct, frozen=True):
     subject: str
     plugins: tuple[str, ...]
     tree: str
-    """The hash of its list of files."""
+    key_id: str
     version: int = VERSION
 
     @property
@@ -61,9 +72,17 @@ class _Version(Struct):
 class Snapshots:
     def __init__(self, home: Home, profile: str, keep: int) -> None:
         self.profile = home.profile(profile)
+        self._key_file = home.path / KEY_FILE
         self._root = home.reins / "snapshots"
         self._folder = self._root / "profiles" / profile
         self._keep = keep
+
+    @cached_property
+    def _vault(self) -> "Vault":
+        from dsh_reins.plugins.vault import Vault
+
+        with self.locked():
+            return Vault(self._root / "objects", self._key_file)
 
     def list(self) -> list[Snapshot]:
         """Newest first. It takes no lock and writes nothing."""
@@ -86,19 +105,18 @@ class Snapshots:
     def take(self, reason: Reason, subject: str = "", instead: Mapping[str, bytes | None] | None = None) -> Snapshot:
         """`instead` gives files as they were earlier. A repeat of the newest snapshot is not stored again."""
         with self.locked():
-            files = self._scan()
+            units = self.current()
             for name, data in (instead or {}).items():
-                mode = files.pop(name, File("", 0o600)).mode
+                modes = [file.mode for file in self.files(units.pop(name, ()))]
                 if data is not None:
-                    files[name] = File(self._put(data), mode)
-            tree = self._put(msgspec.json.encode(files, order="sorted"))
+                    units[name] = (self._put([File(os.fsencode(name), max(modes, default=0o600), data)]),)
+            tree = self._vault.put(msgspec.json.encode(units, order="sorted"))
             earlier = self.list()
             if earlier and (earlier[0].tree, earlier[0].reason, earlier[0].subject) == (tree, reason, subject):
                 return earlier[0]
-            made = Snapshot(
-                earlier[0].id + 1 if earlier else 1, time.time(), reason, subject, self._plugins(files), tree
-            )
-            write_atomic(private_dir(self._folder) / f"{made.id}.json", msgspec.json.encode(made))
+            id = earlier[0].id + 1 if earlier else 1
+            made = Snapshot(id, time.time(), reason, subject, self._plugins(units), tree, self._vault.key_id)
+            write_atomic(private_dir(self._folder) / f"{id}.json", msgspec.json.encode(made))
             return made
 
     def tidy(self) -> None:
@@ -111,80 +129,105 @@ class Snapshots:
                 return
             for snapshot in dropped:
                 (self._folder / f"{snapshot.id}.json").unlink()
-            trees = {each.tree for folder in self._folder.parent.iterdir() for each in _read_all(folder)}
-            with suppress(Problem):  # What a damaged list held is unknown, so everything stays.
-                held = trees | {file.content for tree in trees for file in self._files(tree).values()}
-                for stored in self._root.glob("objects/*/*"):
-                    if stored.name not in held:
-                        stored.unlink()
+            kept = {each.tree: each for folder in self._folder.parent.iterdir() for each in _read_all(folder)}
+            with suppress(Problem):  # What an unreadable snapshot holds is unknown, so everything stays.
+                pieces = (piece for each in kept.values() for unit in self.tree(each).values() for piece in unit)
+                self._vault.keep_only({*kept, *pieces})
 
-    def files(self, snapshot: Snapshot) -> Tree:
-        return self._files(snapshot.tree)
+    def tree(self, snapshot: Snapshot) -> Tree:
+        if snapshot.key_id != self._vault.key_id:
+            raise Refused("plugins.key_changed", id=snapshot.id, path=self._key_file)
+        return msgspec.json.decode(self._vault.get(snapshot.tree), type=Tree)
 
-    def read(self, content: str) -> bytes:
-        try:
-            data = zlib.decompress(self._path(content).read_bytes())
-        except (OSError, zlib.error) as error:
-            self._path(content).unlink(missing_ok=True)  # The next snapshot of that file then stores it afresh.
-            raise Refused("plugins.snapshot_damaged", error=error) from error
-        return data
-
-    def _files(self, tree: str) -> Tree:
-        return msgspec.json.decode(self.read(tree), type=Tree)
+    def files(self, pieces: Iterable[str]) -> Iterator[File]:
+        for piece in pieces:
+            yield from msgspec.msgpack.decode(self._vault.get(piece), type=tuple[File, ...])
 
     def current(self) -> Tree:
-        with self.locked():
-            return self._scan()
-
-    def _scan(self) -> Tree:
-        """Store every file. One whose size and times are as last time is not read again."""
+        """Store every file. Those whose sizes and times are as last time are not read again."""
         index = self._folder / "index"
-        try:
-            known = msgspec.json.decode(index.read_bytes(), type=dict[str, tuple[str, str]])
-        except (OSError, msgspec.DecodeError):
-            known = {}
-        files, stamps, began = {}, {}, time.time_ns()
-        for name, found in self._entries():
-            if is_link(found):
-                files[name] = File(os.readlink(self.profile / name), 0)
-                continue
-            stamp = f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
-            seen, content = known.get(name, ("", ""))
-            if seen != stamp or not self._path(content).exists():
-                content = self._put(self.path_of(name).read_bytes())
-            files[name] = File(content, stat.S_IMODE(found.st_mode) | stat.S_IRUSR)
-            if began - found.st_ctime_ns > _RACY_NS:  # A newer file can change again within the clock's tick.
-                stamps[name] = (stamp, content)
-        if stamps != known:
-            write_atomic(private_dir(self._folder) / "index", msgspec.json.encode(stamps))
-        return files
+        with self.locked():
+            try:
+                known = msgspec.json.decode(index.read_bytes(), type=dict[str, str])
+            except (OSError, msgspec.DecodeError):
+                known = {}
+            units, stamps = self._store(self.profile, self._entries(), known)
+            if stamps != known:
+                write_atomic(private_dir(self._folder) / "index", msgspec.json.encode(stamps))
+            return units
 
-    def _entries(self) -> Iterator[tuple[str, os.stat_result]]:
+    def as_modules(self, folder: Path) -> Tree:
+        """The units that this folder would give as the profile's `node_modules`."""
+        return self._store(folder, layout.walk(folder, f"{MODULES}/"), {}, f"{MODULES}/")[0]
+
+    def _store(
+        self, root: Path, entries: Iterable[Entry], known: Mapping[str, str], prefix: str = ""
+    ) -> tuple[Tree, dict[str, str]]:
+        """Also gives each piece by the stamp of its files."""
+        stored, settled = self._vault.names(), time.time_ns() - _RACY_NS
+        units: Tree = defaultdict(tuple)
+        stamps = {}
+        for unit, group in _grouped(entries):
+            facts = [
+                (name, found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_mode) for name, found in group
+            ]
+            stamp = self._vault.name_of(ascii(facts).encode())
+            if (piece := known.get(stamp, "")) not in stored:
+                piece = self._put([_read(root, name, found, prefix) for name, found in group])
+            units[unit] += (piece,)
+            if all(max(fact[2:4]) < settled for fact in facts):  # A newer file can change within the clock's tick.
+                stamps[stamp] = piece
+        return dict(units), stamps
+
+    def _put(self, files: Sequence[File]) -> str:
+        return self._vault.put(msgspec.msgpack.encode(files))
+
+    def _entries(self) -> Iterator[Entry]:
         """The files that the user edits count by their content, even if they are links."""
-        edited = (layout.MANIFEST, PATCH, HOME_PATCH)
         if self.profile.is_dir():
-            yield from (entry for entry in layout.walk(self.profile) if entry[0] not in edited)
-        yield from ((name, path.stat()) for name in edited if (path := self.path_of(name)).is_file())
+            yield from (entry for entry in layout.walk(self.profile) if entry[0] not in EDITED)
+        yield from ((name, path.stat()) for name in EDITED if (path := self.path_of(name)).is_file())
 
     def path_of(self, name: str) -> Path:
         return Path(os.path.normpath(self.profile / name))
 
-    def _path(self, content: str) -> Path:
-        return self._root / "objects" / content[:2] / content
-
-    def _put(self, data: bytes) -> str:
-        content = hashlib.sha256(data).hexdigest()
-        if not (path := self._path(content)).exists():
-            incoming = private_dir(path.parent) / "incoming"
-            incoming.write_bytes(zlib.compress(data, 1))
-            patiently(lambda: incoming.replace(path))
-        return content
-
-    def _plugins(self, files: Tree) -> tuple[str, ...]:
-        with suppress(Problem, KeyError, UnicodeError):
-            text = self.read(files[layout.MANIFEST].content).decode()
-            return tuple(layout.third_party(Package(self.profile / layout.MANIFEST, text)))
+    def _plugins(self, units: Tree) -> tuple[str, ...]:
+        with suppress(Problem, UnicodeError):
+            for file in self.files(units.get(MANIFEST, ())):
+                return tuple(layout.third_party(Package(self.profile / MANIFEST, file.data.decode())))
         return ()
+
+
+def _grouped(entries: Iterable[Entry]) -> Iterator[tuple[str, list[Entry]]]:
+    """The files of each piece, and its unit. Storing small files together is far quicker than one by one.
+
+    Names decide where a piece ends, so that a new or changed file leaves the other pieces as they were.
+    """
+    unit, group, closed = "", list[Entry](), True
+    for entry in entries:
+        name, large = entry[0], entry[1].st_size > _LARGE_FILE
+        if closed or large or unit == MODULES or not name.startswith(f"{unit}/"):
+            if group:
+                yield unit, group
+            unit, group = _unit_of(name), []
+        group.append(entry)
+        closed = large or zlib.crc32(name.encode(errors="replace")) % _FILES_A_PIECE == 0
+    if group:
+        yield unit, group
+
+
+def _unit_of(name: str) -> str:
+    parts = name.split("/")
+    depth = 1 if parts[0] != MODULES or len(parts) == 1 else 3 if parts[1].startswith("@") else 2
+    return name if name == HOME_PATCH else "/".join(parts[:depth])
+
+
+def _read(root: Path, name: str, found: os.stat_result, prefix: str) -> File:
+    path = os.path.normpath(f"{root}/{name.removeprefix(prefix)}")
+    if is_link(found):
+        return File(os.fsencode(name), 0, os.fsencode(os.readlink(path)))
+    with open(path, "rb", buffering=0) as file:
+        return File(os.fsencode(name), stat.S_IMODE(found.st_mode) | stat.S_IRUSR, file.readall())
 
 
 def _read_all(folder: Path) -> Iterator[Snapshot]:

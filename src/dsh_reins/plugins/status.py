@@ -12,7 +12,7 @@ from dsh_reins.plugins.isolation import rows
 from dsh_reins.plugins.layout import MODULES
 from dsh_reins.plugins.records import LastCheck, Run, SetAside
 
-Health = Literal["ok", "unchecked", "failed", "off", "set-aside"]
+Health = Literal["ok", "partial", "unchecked", "failed", "off", "set-aside"]
 
 
 class Status(Struct, frozen=True):
@@ -58,6 +58,8 @@ def _health(name: str, folder: Path, check: LastCheck | None, run: Run | None) -
         return "failed", check.cause.text
     if run and name in run.idle and not (check and check.time > run.time):
         return "failed", Text("plugins.is_idle", id=run.idle[name], name=name)
+    if check and check.not_run:
+        return "partial", Text("plugins.is_partly", stages=", ".join(check.not_run))
     if check:
-        return "ok", Text("plugins.is_partly" if check.not_run else "plugins.is_ok", stages=", ".join(check.not_run))
+        return "ok", Text("plugins.is_ok")
     return ("ok", Text("plugins.is_running")) if run else ("unchecked", Text("plugins.is_unchecked", name=name))

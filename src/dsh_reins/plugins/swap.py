@@ -5,47 +5,62 @@ packages move by one rename each, and `package.json` changes last. Call these in
 """
 
 import os
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Self
 
 from dsh_reins.dsh.profile import PATCH, read_package
 from dsh_reins.errors import Problem
-from dsh_reins.files import patiently, write_atomic
+from dsh_reins.files import is_link, patiently, write_atomic
 from dsh_reins.plugins import layout
-from dsh_reins.plugins.layout import INCOMING, MANIFEST, MODULES
-from dsh_reins.plugins.snapshots import HOME_PATCH, Snapshots, Tree
+from dsh_reins.plugins.layout import INCOMING, MODULES
+from dsh_reins.plugins.snapshots import EDITED, HOME_PATCH, Snapshots, Tree
 
-_LAST = (HOME_PATCH, PATCH, MANIFEST)
-
-
-@contextmanager
-def staging(profile: Path) -> Iterator[Path]:
-    """A folder on the profile's own disk. What a killed command left in it goes first."""
-    folder = profile / INCOMING
-    layout.delete(folder)
-    (folder / "new").mkdir(parents=True)
-    try:
-        yield folder / "new"
-    finally:
-        layout.delete(folder)
+_PATCHES = (HOME_PATCH, PATCH)
 
 
-def move_in(profile: Path, names: Iterable[str]) -> None:
-    """Replace each of these paths by its staged form, or remove it if there is none."""
-    for number, name in enumerate(names):
-        target, staged = profile / name, profile / INCOMING / "new" / name
-        if os.path.lexists(target):
-            patiently(partial(target.rename, profile / INCOMING / f"old-{number}"))
-        if os.path.lexists(staged):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            patiently(partial(staged.rename, target))
-        else:
-            for parent in Path(name).parents[:-1]:
+class Staging:
+    """A folder on the profile's disk, and one on that of `node_modules`. What a killed command left goes first."""
+
+    def __init__(self, profile: Path) -> None:
+        self._profile = profile
+        modules = profile / MODULES
+        self._yards = (profile / INCOMING, (modules if modules.is_dir() else profile) / INCOMING)
+
+    def __enter__(self) -> Self:
+        self.__exit__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for yard in self._yards:
+            layout.delete(yard)
+        with suppress(OSError):
+            if not is_link((self._profile / MODULES).lstat()):
+                (self._profile / MODULES).rmdir()  # It goes with its last package.
+
+    def _yard(self, name: str) -> Path:
+        return self._yards[name.startswith(f"{MODULES}/")]
+
+    def path(self, name: str) -> Path:
+        """Where to write the new form of this path of the profile."""
+        path = self._yard(name) / "new" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def move_in(self, names: Iterable[str]) -> None:
+        """Replace each of these paths by its staged form, or remove it if there is none."""
+        for number, name in enumerate(names):
+            target, staged = self._profile / name, self.path(name)
+            if os.path.lexists(target):
+                patiently(partial(target.rename, self._yard(name) / f"old-{number}"))
+            if os.path.lexists(staged):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                patiently(partial(staged.rename, target))
+            elif target.parent not in (self._profile, self._profile / MODULES):
                 with suppress(OSError):
-                    (profile / parent).rmdir()
+                    target.parent.rmdir()
 
 
 def switch_off(profile: Path, names: Collection[str] | None) -> None:
@@ -57,56 +72,78 @@ def switch_off(profile: Path, names: Collection[str] | None) -> None:
         package.save()
 
 
-def restore(snapshots: Snapshots, wanted: Tree) -> None:
+def restore(snapshots: Snapshots, wanted: Tree, now: Tree) -> None:
+    """Call it inside `snapshots.locked`."""
     profile = snapshots.profile
-    with snapshots.locked(), staging(profile) as staged:
-        now, then = _units(snapshots.current()), _units(wanted)
-        changed = sorted(unit for unit in {*now, *then} - {*_LAST} if now.get(unit) != then.get(unit))
-        last = {name: snapshots.read(wanted[name].content) for name in _LAST if name in wanted}
-        for name, file in (item for unit in changed for item in then.get(unit, {}).items()):
-            (staged / name).parent.mkdir(parents=True, exist_ok=True)
+    if now.get(MODULES) != wanted.get(MODULES) or (MODULES in now and not (profile / MODULES).is_dir()):
+        now = _relink(snapshots, wanted, now)
+    changed = sorted(unit for unit in {*now, *wanted} - {*EDITED, MODULES} if now.get(unit) != wanted.get(unit))
+    _require_whole(snapshots, now, (*changed, *EDITED))  # Nothing is replaced that could not be brought back.
+    last = {name: file for name in EDITED for file in snapshots.files(wanted.get(name, ()))}
+    patched = any(now.get(name) != wanted.get(name) for name in _PATCHES)
+    with Staging(profile) as staging:
+        for file in snapshots.files(piece for unit in changed for piece in wanted.get(unit, ())):
+            path = staging.path(os.fsdecode(file.name))
             if file.mode:
-                (staged / name).write_bytes(snapshots.read(file.content))
-                (staged / name).chmod(file.mode)
+                path.write_bytes(file.data)
+                path.chmod(file.mode)
             else:
-                layout.make_link(staged / name, file.content)
-        if any(now.get(name) != then.get(name) for name in (HOME_PATCH, PATCH)) or changed:
-            switch_off(profile, _disturbed(profile, changed, now, then))
-        move_in(profile, changed)
-        for name in _LAST:
+                layout.make_link(path, os.fsdecode(file.data))
+        if patched or changed:  # A patch can be what keeps any plugin from crashing.
+            switch_off(profile, None if patched else _disturbed(profile, changed))
+        staging.move_in(changed)
+        for name in EDITED:
             path = snapshots.path_of(name)
             if name not in last:
                 path.unlink(missing_ok=True)
-            elif not path.is_file() or path.read_bytes() != last[name]:
-                write_atomic(path, last[name])
-                path.chmod(wanted[name].mode)
+            elif not path.is_file() or path.read_bytes() != last[name].data:
+                write_atomic(path, last[name].data)
+                path.chmod(last[name].mode)
+
+
+def _relink(snapshots: Snapshots, wanted: Tree, now: Tree) -> Tree:
+    """Make `node_modules` the link that it was, or no link, and give the profile as it then stands.
+
+    A folder that the profile no longer links to may be in use elsewhere. If it holds anything that would have to
+    change, it is left alone, and the packages come back in a plain folder.
+    """
+    _require_whole(snapshots, now, now)
+    _require_whole(snapshots, wanted, wanted)
+    profile, link = snapshots.profile, None
+    for file in (each for each in snapshots.files(wanted.get(MODULES, ())) if not each.mode):
+        target = profile / os.fsdecode(file.data)
+        with suppress(OSError):
+            target.mkdir(exist_ok=True)
+            if snapshots.as_modules(target).items() <= wanted.items():
+                link = os.fsdecode(file.data)
+    if not link and MODULES not in now:
+        return now
+    switch_off(profile, None)
+    with Staging(profile) as staging:
+        staging.move_in([MODULES])
+        if link:
+            layout.make_link(profile / MODULES, link)
+    return snapshots.current()
+
+
+def _require_whole(snapshots: Snapshots, tree: Tree, units: Iterable[str]) -> None:
+    for _ in snapshots.files(piece for unit in units for piece in tree.get(unit, ())):
+        pass
 
 
 def restore_packages(snapshots: Snapshots, wanted: Tree) -> None:
     """Undo an install. The patch files stay as they are: a running DSH may have saved settings in them meanwhile."""
-    patches = (HOME_PATCH, PATCH)
     with snapshots.locked():
-        kept = {name: file for name, file in snapshots.current().items() if name in patches}
-        restore(snapshots, {name: file for name, file in wanted.items() if name not in patches} | kept)
+        now = snapshots.current()
+        kept = {name: pieces for name, pieces in now.items() if name in _PATCHES}
+        restore(snapshots, {name: pieces for name, pieces in wanted.items() if name not in _PATCHES} | kept, now)
 
 
-def _disturbed(profile: Path, changed: list[str], now: dict[str, Tree], then: dict[str, Tree]) -> list[str] | None:
-    """The plugins that must be off meanwhile. A patch can be what keeps any of them from crashing."""
-    if any(now.get(name) != then.get(name) for name in (HOME_PATCH, PATCH)):
-        return None
+def _disturbed(profile: Path, changed: list[str]) -> list[str] | None:
+    """The plugins that must be off while these units change."""
     packages = {unit.removeprefix(f"{MODULES}/") for unit in changed}
     fields = (*layout.NEEDS, "peerDependencies")
     with suppress(Problem):
         plugins = layout.third_party(read_package(profile))
         return [name for name in plugins if packages & {name, *layout.needed_by(profile / MODULES, [name], fields)}]
     return None
-
-
-def _units(files: Tree) -> dict[str, Tree]:
-    """The files, by what moves as one: a package, or an entry at the top of the profile."""
-    units: dict[str, Tree] = defaultdict(dict)
-    for name, file in files.items():
-        parts = name.split("/")
-        depth = 1 if parts[0] != MODULES or len(parts) == 1 else 3 if parts[1].startswith("@") else 2
-        units[name if name == HOME_PATCH else "/".join(parts[:depth])][name] = file
-    return dict(units)

@@ -8,8 +8,10 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import dsh_reins
+from dsh_reins.cli.plugins import command
 from dsh_reins.demo.stage import Stage
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.dsh.scripted import ScriptedModel
@@ -147,11 +149,13 @@ def test_a_host_that_lists_no_methods_is_unknown(reins, stage):
 
 
 @posix
-def test_every_plugin_is_tried_on_another_runtime(reins, stage):
+def test_every_plugin_is_tried_on_another_runtime(stage):
     folder = profile(stage.home)
     installed(folder, "needy", "export const inject = ['pluginInventory']; export function apply() {}")
     dsh, before = another_runtime(stage, [{"id": "plugin-inventory", "disabled": True}]), contents(folder)
-    [needy] = json.loads(reins("plugins", "compat", "--dsh", dsh, "--yes", "--json", status=1).stdout)["plugins"]
+    done = CliRunner().invoke(command, ["compat", "--dsh", str(dsh), "--yes", "--json", "--home", str(stage.home.path)])
+    [needy] = json.loads(done.stdout)["plugins"]
+    assert done.exit_code == 1
     assert (needy["name"], needy["verdict"]) == ("needy", "fail")
     assert "pluginInventory" in needy["cause"]
     assert contents(folder) == before

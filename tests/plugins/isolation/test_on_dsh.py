@@ -86,7 +86,7 @@ def test_a_crash_between_calls_fails_no_call_and_the_model_is_told(web, act):
     until(lambda: is_gone(process_of(pid)))
     assert act("count") == ["<1>"]
     assert "between calls" in next(each for each in reversed(web.stage.model.requests) if each.from_agent).text
-    assert "The isolated plugin unruly crashed." in web.process.output
+    until(lambda: "The isolated plugin unruly crashed." in web.process.output)
 
 
 def test_a_refused_call_never_reaches_the_child(web, act):

@@ -83,13 +83,12 @@ def _try_plugins(lab: Lab) -> Upgrade:
     outcome = Bisection(lab, steps).run()
     for finding in outcome.findings:
         faults = dict.fromkeys(finding.parts, finding.fault) | faults
-    not_run = tuple(step for step in steps if step not in outcome.steps)
-    unsure = bool(not_run or outcome.unexplained)
+    unsure = bool(outcome.not_run or outcome.unexplained)
     tried = [
         Tried(part, "fail" if part in faults else "unknown" if unsure else "pass", faults.get(part))
         for part in dict.fromkeys([*plugins, *faults])
     ]
-    return Upgrade(tried, not_run, outcome.unexplained)
+    return Upgrade(tried, outcome.not_run, outcome.unexplained)
 
 
 def quiet_faults(lab: Lab, plugins: list[Part]) -> Iterator[tuple[Part, Fault]]:

@@ -23,14 +23,17 @@ function describe({ parameters, invocation, result, mode }) {
   }
 }
 
-/** A plugin's service can offer methods that no list has. The gateway finds them by their marks. @param {Dsh} ctx */
-async function unlisted(ctx) {
-  const { remoteMethods } = await ctx.get('loader').import('@deepseek-ai/dsh-typert-protocol')
+/**
+ * A plugin's service can offer methods that no list has. The gateway finds them by their marks.
+ * @param {Dsh} ctx @param {Dsh} protocol
+ */
+function unlisted(ctx, protocol) {
+  if (protocol instanceof Error) throw protocol
   const services = Object.keys(ctx.reflect.props).filter((name) => ctx.reflect.props[name].type === 'service')
   return services.flatMap((name) => {
     try {
       const { namespace, service } = ctx.get(name).typertRemote
-      return remoteMethods(service).map((/** @type {Dsh} */ mark) => {
+      return protocol.remoteMethods(service).map((/** @type {Dsh} */ mark) => {
         const method = mark.exportName ?? mark.method
         return ctx.get('typertGateway').resolveDescriptor(namespace, method, `${namespace}/${method}`)
       })
@@ -40,24 +43,27 @@ async function unlisted(ctx) {
   })
 }
 
-/** @param {Dsh} ctx */
-async function methods(ctx) {
+/** @param {Dsh} ctx @param {Dsh} protocol */
+function methods(ctx, protocol) {
   const listed = ctx.get('typert')?.local?.list?.() ?? []
   const all = new Map()
-  for (const each of listed.length ? [...(await unlisted(ctx)), ...listed] : []) {
+  for (const each of listed.length ? [...unlisted(ctx, protocol), ...listed] : []) {
     all.set(`${each.namespace}/${each.method}`, each)
   }
   return Object.fromEntries([...all].map(([name, each]) => [name, describe(each)]))
 }
 
-/** @param {Dsh} ctx */
-export function apply(ctx) {
+/** The trial may end as soon as DSH is ready, so nothing is awaited after that. @param {Dsh} ctx */
+export async function apply(ctx) {
+  const load = async () => ctx.get('loader').import('@deepseek-ai/dsh-typert-protocol')
+  const protocol = await load().catch((error) => error)
   /** @param {object} report */
   const write = (report) => writeFileSync(new URL('wire.json', import.meta.url), JSON.stringify(report))
-  ctx.get('appReady').onReady(() =>
-    methods(ctx).then(
-      (found) => write({ methods: found }),
-      (error) => write({ error: String(error) }),
-    ),
-  )
+  ctx.get('appReady').onReady(() => {
+    try {
+      write({ methods: methods(ctx, protocol) })
+    } catch (error) {
+      write({ error: String(error) })
+    }
+  })
 }

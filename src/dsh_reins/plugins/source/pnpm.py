@@ -54,8 +54,9 @@ def fetch(spec: str, scratch: Path, home: Home, profile: Path, *, scripts: bool)
         status, output = _run(Runtime((command,)), args, env, project)
     else:
         runner = _runner(scratch / "runner")
-        env |= {"DSH_HOME": str(runner), "REINS_PNPM": json.dumps([str(_pinned(home)), *args])}
+        env |= {"DSH_HOME": str(runner), "REINS_PNPM": json.dumps([str(pinned(home)), *args])}
         status, output = _run(embedded_runtime(), ["--profile", "pnpm"], env, project)
+    (project / ".npmrc").unlink(missing_ok=True)  # It holds tokens, and the plugin is about to run.
     if status != 0 or not layout.table(layout.manifest_of(project), "dependencies"):
         said = [line for line in output.splitlines() if line.strip() and not line.startswith("Progress:")]
         raise Refused("plugins.fetch_failed", error=excerpt("\n".join(said[-12:]), 2000) or status)
@@ -88,7 +89,7 @@ def _runner(folder: Path) -> Path:
     return folder
 
 
-def _pinned(home: Home) -> Path:
+def pinned(home: Home) -> Path:
     """Downloaded once, and only if it has the hash that DSH's wheel names."""
     import tempfile
     import urllib.request

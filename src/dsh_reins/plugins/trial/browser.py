@@ -1,21 +1,19 @@
-"""Loading DSH's page in an installed Chrome, Edge or Chromium, over its DevTools pipe."""
+"""Loading DSH's page in an installed Chrome, Edge or Chromium."""
 
-import itertools
-import json
 import os
 import queue
-import re
 import shutil
-import subprocess
 import sys
-import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
+from dsh_reins.plugins.findings import place_in
+from dsh_reins.plugins.trial.devtools import DevTools, Gone
+from dsh_reins.plugins.trial.frames import Frames
 from dsh_reins.plugins.trial.record import Job, Page
-from dsh_reins.plugins.trial.watched import cleaned
+from dsh_reins.plugins.trial.watched import PROFILE, cleaned, home_in
 
 _COMMANDS = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
 _MAC = ("Google Chrome", "Microsoft Edge", "Chromium")
@@ -28,14 +26,15 @@ _FLAGS = (
 )
 _SETTLE = 1.0
 _LAUNCH_SECONDS = 60
+_PAUSE_SECONDS = 3
 _STATE = """(() => {
   const boot = document.querySelector('[data-dsh-boot]')
   if (boot) return boot.querySelector('[data-dsh-boot-spinner]') ? ['hang', ''] : ['failed', boot.innerText]
   if (!location.href.startsWith('http') && !location.href.startsWith('chrome-error')) return ['hang', '']
+  if (document.readyState !== 'complete' && !document.querySelector('button')) return ['hang', '']
   const text = document.body?.innerText.trim() ?? ''
   return [text && window.__ModuleLoader__ && document.querySelector('button') ? 'ok' : 'blank', text.slice(0, 300)]
 })()"""
-_JOINED = re.compile(r"/plugins/\?\?[^\s:)]+")  # One script for dozens of browser halves, each named in its URL.
 _FROM_PLUGINS = """function () {
   return this.filter((error) => error.message && String(error.stack).includes('/plugins/')).map((error) => error.stack)
 }"""
@@ -56,75 +55,6 @@ def find_browser() -> str | None:
     return next((found for found in map(shutil.which, (*places, *_COMMANDS)) if found and os.path.isabs(found)), None)
 
 
-class _Gone(Exception):
-    """The browser ended, or did not answer in time."""
-
-
-class _DevTools:
-    def __init__(self, argv: list[str], log: IO[bytes]) -> None:
-        theirs_in, ours_out = os.pipe()
-        ours_in, theirs_out = os.pipe()
-        try:
-            self.process = _spawn(argv, theirs_in, theirs_out, log)
-        finally:
-            os.close(theirs_in)
-            os.close(theirs_out)
-        self.errors: list[str] = []
-        self._out = ours_out
-        self._ids = itertools.count(1)
-        self._answers: queue.Queue[dict[str, Any] | None] = queue.Queue()
-        threading.Thread(target=self._read, args=(ours_in,), daemon=True).start()
-
-    def call(self, method: str, timeout: float, session: str | None = None, **params: object) -> dict[str, Any]:
-        message = {"id": next(self._ids), "method": method, "params": params}
-        with suppress(OSError, queue.Empty):
-            os.write(self._out, json.dumps(message | ({"sessionId": session} if session else {})).encode() + b"\0")
-            while answer := self._answers.get(timeout=max(timeout, 0)):
-                if answer["id"] == message["id"]:
-                    return dict(answer.get("result", {}))
-        raise _Gone
-
-    def close(self) -> None:
-        os.close(self._out)
-        self.process.kill()
-        self.process.wait()
-
-    def _read(self, pipe: int) -> None:
-        rest = b""
-        while chunk := os.read(pipe, 1 << 16):
-            *whole, rest = (rest + chunk).split(b"\0")
-            for message in map(json.loads, whole):
-                if "id" in message:
-                    self._answers.put(message)
-                elif error := _error_in(message["method"], message.get("params", {})):
-                    self.errors.append(error)
-        self._answers.put(None)
-
-
-def _spawn(argv: list[str], commands: int, answers: int, log: IO[bytes]) -> subprocess.Popen[bytes]:
-    if sys.platform == "win32":
-        import msvcrt
-
-        handles = [msvcrt.get_osfhandle(end) for end in (commands, answers)]
-        for handle in handles:
-            os.set_handle_inheritable(handle, True)
-        startup = subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles})
-        pipes = f"--remote-debugging-io-pipes={handles[0]},{handles[1]}"
-        return subprocess.Popen([*argv, pipes], startupinfo=startup, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
-    # The browser wants the pipes as descriptors 3 and 4.
-    shell = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh"]
-    return subprocess.Popen([*shell, *argv], stdin=commands, stdout=answers, stderr=log)
-
-
-def _error_in(method: str, params: dict[str, Any]) -> str:
-    if method == "Runtime.exceptionThrown":
-        details = params["exceptionDetails"]
-        return str(details.get("exception", {}).get("description") or details["text"])
-    if method == "Runtime.consoleAPICalled" and params["type"] == "error":
-        return " ".join(str(part.get("description") or part.get("value", "")) for part in params["args"])
-    return ""
-
-
 class Browser:
     """Starts at once, so that it loads while DSH does."""
 
@@ -135,9 +65,9 @@ class Browser:
         self._sandboxed = sys.platform == "win32" or os.getuid() != 0  # It refuses its sandbox to root.
         self._tools = self._launch()
 
-    def _launch(self) -> _DevTools:
+    def _launch(self) -> DevTools:
         argv = [str(self.job.browser), *_FLAGS, f"--user-data-dir={self.root / 'browser'}"]
-        return _DevTools([*argv, *([] if self._sandboxed else ["--no-sandbox"]), "about:blank"], self._log)
+        return DevTools([*argv, *([] if self._sandboxed else ["--no-sandbox"]), "about:blank"], self._log)
 
     def close(self) -> None:
         self._tools.close()
@@ -148,7 +78,9 @@ class Browser:
             target = self._tools.call("Target.createTarget", _LAUNCH_SECONDS, url="about:blank")["targetId"]
             tab = self._tools.call("Target.attachToTarget", _LAUNCH_SECONDS, targetId=target, flatten=True)["sessionId"]
             self._tools.call("Runtime.enable", _LAUNCH_SECONDS, tab)
-        except (_Gone, KeyError):
+            self._tools.call("Debugger.enable", _LAUNCH_SECONDS, tab)  # A page that is stuck no longer hears this.
+            self._tools.call("Debugger.setBreakpointsActive", _LAUNCH_SECONDS, tab, active=False)
+        except (Gone, KeyError):
             if self._sandboxed and self.job.confined:  # Its own sandbox cannot always be set up inside ours.
                 self._tools.close()
                 self._sandboxed = False
@@ -157,11 +89,23 @@ class Browser:
             self._log.seek(0)
             return Page("no-browser", cleaned(self._log.read().decode(errors="replace").strip(), self.root)[-300:])
         state, text = self._watch(tab, url)
-        unprinted = self._held_errors(tab) if state == "failed" and ": failed" in text else []
-        said = dict.fromkeys(_JOINED.sub("/plugins/…", error) for error in (*unprinted, *self._tools.errors))
-        errors = [cleaned(error, self.root)[:1500] for error in said]
+        frames = Frames(url, home_in(self.root).profile(PROFILE), self.job.patience)
+        said = [error for error in self._tools.errors if state != "ok" or "slot entry crashed" in error]
+        held = self._held_errors(tab) if state == "failed" and ": failed" in text else self._stack(tab, state)
+        # The heap has DSH's own harmless errors too.
+        errors = [error for error in map(frames.placed, held) if place_in(error)[0]] + [*map(frames.placed, said)]
+        errors = [cleaned(error, self.root)[:1500] for error in dict.fromkeys(errors)]
+        errors.sort(key=lambda error: not place_in(error)[0])
         crashes = tuple(error for error in errors if "slot entry crashed" in error)
         return Page(state, "\n".join([*errors[:5], cleaned(text, self.root)]) if state != "ok" else "", crashes[:5])
+
+    def _stack(self, tab: str, state: str) -> list[str]:
+        """Where a page that hangs is busy, if it is."""
+        if state == "hang":
+            with suppress(Gone, queue.Empty):
+                self._tools.call("Debugger.pause", _PAUSE_SECONDS, tab)
+                return [self._tools.paused.get(timeout=_PAUSE_SECONDS)]
+        return []
 
     def _held_errors(self, tab: str) -> list[str]:
         """Of a browser half that throws, DSH says only "failed". Its fiber keeps the error, so the heap has it."""
@@ -169,11 +113,11 @@ class Browser:
         def ask(method: str, **params: object) -> dict[str, Any]:
             return self._tools.call(f"Runtime.{method}", self.job.patience, tab, **params)
 
-        with suppress(_Gone, KeyError):
+        with suppress(Gone, KeyError):
             prototype = ask("evaluate", expression="Error.prototype")["result"]["objectId"]
             errors = ask("queryObjects", prototypeObjectId=prototype)["objects"]["objectId"]
             found = ask("callFunctionOn", objectId=errors, functionDeclaration=_FROM_PLUGINS, returnByValue=True)
-            return [str(stack) for stack in found["result"]["value"]][:3]
+            return [str(stack) for stack in found["result"]["value"]]
         return []
 
     def _watch(self, tab: str, url: str) -> tuple[Any, str]:
@@ -188,9 +132,9 @@ class Browser:
                 seen, text = answer.get("result", {}).get("value") or ("hang", "")
                 if seen != state:
                     state, since = seen, time.monotonic()
-                elif state in ("ok", "failed") and now - since > _SETTLE:
+                elif state != "hang" and now - since > (self.job.patience / 3 if state == "blank" else _SETTLE):
                     break
                 time.sleep(0.1)
-        except _Gone:
+        except Gone:
             return "hang", ""
         return state, text

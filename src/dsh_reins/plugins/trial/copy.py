@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
 
 from dsh_reins.dsh.profile import PATCH, read_text
@@ -14,42 +15,50 @@ from dsh_reins.plugins import layout
 from dsh_reins.redact import redact
 
 BLANK = "no-credential-in-a-trial"
+_SMALL_FILE = 1 << 20
 _ANCHOR = re.compile(r"&\S+")
 # Old keys linger in comments, and so do rows that were set aside. After a value, a quote may close that value instead.
 _COMMENT = re.compile(r"^[ \t]*#.*|(?<=[ \t])#[^\"'\n]*$", re.MULTILINE)
 
 
 def copy_tree(source: Path, target: Path) -> list[Path]:
-    """Gives the places outside that its links lead to."""
-    outside = []
-    made: set[Path] = set()
-    links = []
+    """All but the patch file. Gives the places outside that its links lead to."""
+    outside, links = [], []
+    made: set[str] = set()
+    target.mkdir(parents=True, exist_ok=True)
+    inside = {(source / layout.MODULES).resolve(): target / layout.MODULES, source.resolve(): target}
     for name, found in layout.walk(source):
-        if _holds_secrets(name):
+        if name == layout.MODULES or layout.is_bookkeeping(name) or _holds_secrets(name):
             continue
-        copy = target / name
-        if copy.parent not in made:
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            made.add(copy.parent)
-        if not is_link(found):
-            shutil.copy(source / name, copy)
-        elif (real := (source / name).resolve()).is_file():  # Such as a patch file kept among the user's dot files.
-            shutil.copy(real, copy)
-        elif real.is_dir() and (copy.name == layout.MODULES or copy.name.startswith("@")):  # The trial writes in these.
-            outside += copy_tree(real, copy)
-        elif real.is_relative_to(source.resolve()):
-            links.append((copy, target / real.relative_to(source.resolve())))
+        original, copy = f"{source}/{name}", f"{target}/{name}"
+        if (parent := os.path.dirname(copy)) not in made:
+            os.makedirs(parent, exist_ok=True)
+            made.add(parent)
+        if not is_link(found) and found.st_size < _SMALL_FILE:
+            _copy_small(original, copy, found.st_mode)
+        elif os.path.isfile(original):  # A link too, such as to a file kept among the user's dot files.
+            shutil.copy(original, copy)
+        elif (real := Path(original).resolve()).is_dir() and os.path.basename(name).startswith("@"):
+            outside += copy_tree(real, Path(copy))  # The trial writes in a scope's folder.
+        elif root := next(filter(real.is_relative_to, inside), None):
+            links.append((copy, inside[root] / real.relative_to(root)))
         else:
             links.append((copy, real))
             outside.append(real)
     for copy, real in links:
-        layout.make_link(copy, str(real))
+        layout.make_link(Path(copy), str(real))
     return outside
 
 
+def _copy_small(original: str, copy: str, mode: int) -> None:
+    """A profile has thousands, and `shutil.copy` asks the OS about each several times."""
+    with open(original, "rb", 0) as source, open(copy, "wb", opener=partial(os.open, mode=mode & 0o777)) as target:
+        target.write(source.readall())
+
+
 def _holds_secrets(name: str) -> bool:
-    """Such as `.env.local`, or an editor's backup of the patch, whose secrets nothing would blank."""
-    return "/" not in name and name != PATCH and (name.startswith(".env.") or PATCH in name)
+    """Such as `.env.local`, the patch, or an editor's backup of it."""
+    return "/" not in name and (name.startswith(".env.") or PATCH in name)
 
 
 def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, moves_along: bool = False) -> list[Path]:
@@ -60,7 +69,6 @@ def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, mov
     """
     if not source.exists():
         return []
-    target.unlink(missing_ok=True)
     text = read_text(source)
     modules: list[Path] = []
     if not without and all(line.strip() in ("", "[]") or line.startswith("#") for line in text.splitlines()):

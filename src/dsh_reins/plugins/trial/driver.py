@@ -55,8 +55,10 @@ def _observe(job: Job, model: ScriptedModel) -> Observation:
             _print("browser")
             page = browser.load(url)
         _print("alive")
-        dsh.stay()
+        dsh.stay(job.stay)
         seen = Observation(dsh.result(), taken, page=page)
+        if "restart" not in job.steps:
+            dsh.process.stop(0)  # Nothing is left to learn from a clean exit.
     if "restart" not in job.steps or not taken or taken.problem or seen.start.status is not None or seen.start.stall:
         return seen
     base = job.baseline or seen
@@ -77,8 +79,9 @@ def _reopen(job: Job, model: ScriptedModel, session: str) -> tuple[Start, str]:
     with Watched(job, model.url) as dsh:
         url = dsh.wait_ready()
         error = turn.reopen(dsh, url, session) if url else ""
+        dsh.stay(0)
         result = dsh.result()
-        dsh.process.stop(0)  # Nothing is left to learn from a clean exit.
+        dsh.process.stop(0)
         return result, error
 
 

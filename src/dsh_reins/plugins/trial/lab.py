@@ -22,6 +22,7 @@ from dsh_reins.plugins.trial import confine
 from dsh_reins.plugins.trial.copy import copy_patch, copy_tree
 from dsh_reins.plugins.trial.record import Observation, Step
 from dsh_reins.plugins.trial.scene import Scene, scratch_folder
+from dsh_reins.redact import redact
 
 T = TypeVar("T")
 
@@ -60,7 +61,8 @@ class Lab:
         self.runtime = runtime
         self.say = say
         self.trials = 0
-        """How many have run. A baseline that was remembered is none."""
+        self.baselines = 0
+        """How many of each have run. A baseline that was remembered is none."""
         self._records = records
         self._patience = patience
         self._repair = repair
@@ -89,6 +91,7 @@ class Lab:
                 layout.delete(scene.profile / layout.MODULES / name)
             kept = [name for name in package.bundles if name not in off and not _OTHER_APPS.fullmatch(name)]
             package.bundles = kept if _WEB[1] in kept else list(dict.fromkeys([*_WEB, *kept]))
+            package.dependencies = {name: redact(spec) for name, spec in package.dependencies.items()}
             package.save()
             self._repair(scene.profile, self.runtime)
             scene.needed += _worker_paths(scene.profile)
@@ -117,6 +120,7 @@ class Lab:
             return known
         self.say(Text("plugins.doing_baseline"))
         seen = self.observe(without, steps, FIRST_PATIENCE)
+        self.trials, self.baselines = self.trials - 1, self.baselines + 1
         self.adopt(without, steps, seen)
         return seen
 
@@ -134,9 +138,13 @@ class Lab:
         return known
 
     def _key(self, without: Collection[Part], *what: str) -> str:
-        files = layout.fingerprint(self.folder) if self.folder.is_dir() else ""
-        patches = [path.read_bytes() for path in (self.home.path / PATCH, *self._overlays) if path.exists()]
-        facts = (__version__, self._runtime_stamp, self.profile, files, patches, sorted(map(str, without)), what)
+        """Plugins that are left out do not count, so that a baseline from before their install still serves."""
+        patches = [path.read_bytes() if path.exists() else b"" for path in (*self.patch_files, *self._overlays)]
+        off = {part.name for part in without if not part.file}
+        rows = sorted(str(part) for part in without if part.file)
+        named = {name for name in off if any(name.encode() in patch for patch in patches)}  # A row may still load it.
+        files = layout.fingerprint(self.folder, off - named) if (self.folder / layout.MANIFEST).exists() else ""
+        facts = (__version__, self._runtime_stamp, self.profile, files, patches, sorted(named), rows, what)
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
     @cached_property

@@ -7,42 +7,74 @@ const { Worker, isMainThread, workerData } = require('node:worker_threads')
 const NOTES = join(process.env.REINS_TRIAL ?? '', 'notes')
 const BEAT_MS = 500
 const STALL_BEATS = 3
+const SHORTEST_TIMER_MS = 100
 const LONGEST_TIMER_MS = 6000
+/** A repeating timer is waited for this many times, as far as that fits in this long. */
+const [TICKS, TICKS_MS] = [3, 3000]
+const PLUGIN = /profiles.web.node_modules.(?!dsh-reins[\\/])/
 
 /** @param {string} name @param {unknown} text */
 const note = (name, text) => writeFileSync(join(NOTES, name), String(text))
 
-function watchMainThread() {
-  delete process.env.NODE_OPTIONS
-  Error.stackTraceLimit = 30
+/** The trial stays for work that a plugin put off, since that is where late crashes come from. */
+function watchTimers() {
+  /** @type {Map<object, number>} */
+  const pending = new Map()
+  Reflect.set(globalThis, Symbol.for('reins.timers'), pending)
+  /** @param {object} owner @param {string} name @param {number} at The place of the delay among the arguments. */
+  function watch(owner, name, at) {
+    /** @type {ProxyHandler<Function>} */
+    const handler = {
+      apply(target, self, args) {
+        const timer = Reflect.apply(target, self, args)
+        const wait = name === 'setInterval' ? Math.max(args[at], Math.min(args[at] * TICKS, TICKS_MS)) : args[at]
+        const caller = wait > SHORTEST_TIMER_MS && wait <= LONGEST_TIMER_MS ? new Error().stack?.split('\n')[2] : ''
+        if (PLUGIN.test(caller ?? '')) pending.set(timer, Date.now() + wait)
+        return timer
+      },
+    }
+    Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), handler))
+  }
+  for (const owner of [globalThis, require('node:timers')]) {
+    watch(owner, 'setTimeout', 1)
+    watch(owner, 'setInterval', 1)
+  }
+  watch(require('node:timers/promises'), 'setTimeout', 0)
+}
 
-  const exit = process.exit.bind(process)
-  let exiting = false
+function watchEndings() {
+  let ending = false
+  /** @param {string} call */
+  function end(call) {
+    if (!ending) note('exit', new Error(call).stack?.replace('Error: ', ''))
+    ending = true
+  }
+  const [exit, abort, kill] = [process.exit.bind(process), process.abort.bind(process), process.kill.bind(process)]
   process.exit = (code) => {
-    if (!exiting) note('exit', new Error(`process.exit(${code ?? ''})`).stack?.replace('Error: ', ''))
-    exiting = true
+    end(`process.exit(${code ?? ''})`)
     return exit(code)
+  }
+  process.abort = () => {
+    end('process.abort()')
+    return abort()
+  }
+  process.kill = (pid, signal) => {
+    if (pid === process.pid && signal !== 0) end(`process.kill(process.pid, ${signal ?? 'SIGTERM'})`)
+    return kill(pid, signal)
   }
   process.once('uncaughtExceptionMonitor', (error) => note('crash', inspect(error)))
   process.on('unhandledRejection', (error) => note('rejection', inspect(error)))
+}
 
-  // The trial stays for work that a plugin put off at its start, since that is where late crashes come from.
-  const schedule = setTimeout
-  /** @type {Map<NodeJS.Timeout, number>} */
-  const timers = new Map()
-  Reflect.set(globalThis, Symbol.for('reins.timers'), timers)
-  globalThis.setTimeout = new Proxy(schedule, {
-    apply(target, self, args) {
-      const timer = Reflect.apply(target, self, args)
-      const caller = args[1] > BEAT_MS && args[1] <= LONGEST_TIMER_MS ? new Error().stack?.split('\n')[2] : ''
-      if (/profiles.web.node_modules.(?!dsh-reins[\\/])/.test(caller ?? '')) timers.set(timer, Date.now() + args[1])
-      return timer
-    },
-  })
-
+function watchMainThread() {
+  delete process.env.NODE_OPTIONS
+  Error.stackTraceLimit = 30
   const beats = new Int32Array(new SharedArrayBuffer(4))
   setInterval(() => Atomics.add(beats, 0, 1), BEAT_MS / 2).unref()
   new Worker(__filename, { workerData: { beats } }).on('error', () => {}).unref()
+  watchEndings()
+  watchTimers()
+  require('node:module').syncBuiltinESMExports()
 }
 
 /** A busy loop stops every timer and signal handler, so another thread has to ask where it is. @param {Int32Array} beats */

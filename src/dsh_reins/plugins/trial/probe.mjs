@@ -8,7 +8,7 @@ import { inspect } from 'node:util'
 const FILE = join(process.env.REINS_TRIAL ?? '', 'notes', 'probe')
 const [PENDING, LOADING, ACTIVE, FAILED] = [0, 1, 2, 3]
 const NOT_A_PLUGIN = /^(@deepseek-ai\/|cordis:|dsh-reins$)|probe\.mjs$/
-const EVERY_MS = 200
+const EVERY_MS = 100
 
 /** @param {unknown} error */
 const describe = (error) => (error instanceof Error ? inspect(error, { depth: 1 }) : String(error))
@@ -26,11 +26,8 @@ async function troubleOf(entry, ready) {
   const { fiber } = entry
   if (!fiber && (!ready || entry._initTask)) return entry._initTask ? { state: 'loading' } : undefined
   // The loader keeps no import error, so the import is repeated.
-  if (!fiber)
-    return new Promise((resolve) => resolve(entry.parent.tree.import(entry.options.name))).then(
-      notAPlugin,
-      failedImport,
-    )
+  const load = async () => entry.parent.tree.import(entry.options.name)
+  if (!fiber) return load().then(notAPlugin, (error) => failedImport(error, load))
   if (fiber.state === FAILED) return { state: 'failed', error: await errorOf(fiber) }
   if (fiber.state === LOADING && !entry.subtree && !entry.subgroup) return { state: 'loading' }
   if (fiber.state !== PENDING) return
@@ -38,8 +35,34 @@ async function troubleOf(entry, ready) {
   return { state: 'pending', error: missing.join(', ') }
 }
 
-/** @param {unknown} error */
-const failedImport = (error) => ({ state: 'import', error: describe(error) })
+/** @param {unknown} error @param {() => Promise<unknown>} load */
+async function failedImport(error, load) {
+  const place = error instanceof SyntaxError ? await unparsed(load).catch(() => '') : ''
+  return { state: 'import', error: describe(error).replace(/(?=\n {4}at )|$/, () => place) }
+}
+
+/**
+ * The stack of a module that does not parse names no file. A debugger that watches it fail again is told the place.
+ * @param {() => Promise<unknown>} load
+ */
+async function unparsed(load) {
+  const session = new (await import('node:inspector/promises')).Session()
+  const urls = new Map()
+  session.connect()
+  try {
+    session.on('Debugger.scriptFailedToParse', ({ params }) => urls.set(params.scriptId, params.url))
+    await Promise.all([session.post('Runtime.enable'), session.post('Debugger.enable')])
+    const name = `reins.${crypto.randomUUID()}`
+    Reflect.set(globalThis, name, await load().catch((error) => error))
+    const { result } = await session.post('Runtime.evaluate', { expression: `globalThis['${name}']` })
+    /** @type {Dsh} */
+    const { exceptionDetails } = await session.post('Runtime.getExceptionDetails', { errorObjectId: result.objectId })
+    const url = urls.get(exceptionDetails.scriptId)
+    return url ? `\n    at ${url}:${exceptionDetails.lineNumber + 1}` : ''
+  } finally {
+    session.disconnect()
+  }
+}
 
 /** @param {object} module */
 const notAPlugin = (module) => ({
@@ -126,31 +149,34 @@ export function apply(ctx) {
   const hooks = new Set()
   watchHooks(ctx, hooks)
   const imports = new WeakMap()
-  /** @type {Map<NodeJS.Timeout, number>} */
+  /** @type {Map<object, number>} */
   const timers = Reflect.get(globalThis, Symbol.for('reins.timers')) ?? new Map()
   let ready = false
-  let due = 0
   async function write() {
     const [began, wasReady] = [Date.now(), ready]
     const rows = await troubles(ctx, wasReady, imports)
     if (ctx.fiber.state !== ACTIVE) return // DSH is going down, and its rows with it.
+    const due = Math.max(0, ...[...timers].filter(([each]) => !Reflect.get(each, '_destroyed')).map(([, time]) => time))
     writeFileSync(
       `${FILE}.new`,
       JSON.stringify({ ready: wasReady, time: began / 1000, due: due / 1000, rows, hooks: [...hooks].slice(-5) }),
     )
     renameSync(`${FILE}.new`, FILE)
   }
+  let writing = false
   // Whatever goes wrong here is no fault of the plugin on trial, and must not end DSH.
-  const report = () => void write().catch(() => {})
+  async function report() {
+    if (writing) return
+    writing = true
+    await write().catch(() => {})
+    writing = false
+  }
   // A plugin may have every call approved, and a trial has no user to ask about its one harmless call.
   ctx.on('approval/request', () => 'allowed-once', { global: true, prepend: true })
   const timer = setInterval(report, EVERY_MS)
   ctx.effect(() => () => clearInterval(timer))
   ctx.get('appReady').onReady(() => {
     ready = true
-    setImmediate(() => {
-      due = Math.max(0, ...[...timers].filter(([each]) => !Reflect.get(each, '_destroyed')).map(([, time]) => time))
-      report()
-    })
+    setImmediate(report)
   })
 }

@@ -13,6 +13,8 @@ class Job(Struct, frozen=True):
     argv: tuple[str, ...]
     steps: tuple[Step, ...]
     patience: float
+    stay: float
+    """Seconds that DSH must outlive its start."""
     browser: str | None
     confined: bool
     subject: str | None = None

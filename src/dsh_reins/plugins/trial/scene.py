@@ -25,6 +25,7 @@ from dsh_reins.plugins.trial import confine
 from dsh_reins.plugins.trial.record import Job, Observation, Step
 from dsh_reins.plugins.trial.watched import MARKER, OVERLAY, PROFILE, cleaned, home_in
 
+STAY = 2.0
 _PREFIX = "reins-trial-"
 _ABANDONED_SECONDS = 6 * 3600
 _BOOT = "import sys; sys.path += sys.argv[1:]; from dsh_reins.plugins.trial.driver import main; main()"
@@ -103,7 +104,9 @@ class Scene:
 
         (self.root / OVERLAY).write_text(json.dumps(self.rows), encoding="utf-8")
         browser, sandbox = find_browser() if "browser" in steps else None, confine.sandbox()
-        job = Job(str(self.root), self.runtime.argv, tuple(steps), patience, browser, bool(sandbox), subject, baseline)
+        job = Job(
+            str(self.root), self.runtime.argv, tuple(steps), patience, STAY, browser, bool(sandbox), subject, baseline
+        )
         sites = {*site.getsitepackages(), site.getusersitepackages()}
         folders = [str(Path(dsh_reins.__file__).parents[1]), *(entry for entry in sys.path if entry in sites)]
         argv, env = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _BOOT, *folders], self._env

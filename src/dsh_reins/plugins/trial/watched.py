@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -19,10 +20,14 @@ from dsh_reins.redact import excerpt
 PROFILE = "web"
 OVERLAY = "trial.patch.yml"
 MARKER = "REINS_TRIAL"
-STAY = 2.0
-"""Seconds that DSH must outlive its start."""
 TEXT_LIMIT = 6000
-_TICK = 0.03
+_TICK = 0.02
+_FRESH = 0.1
+_LOOK = 0.5
+_AT_WORK = 0.1
+"""The share of a processor that an idle DSH stays under."""
+_MOST_PATIENCE = 4
+_AFTER_TIMER = 0.3
 _GRACE = 3.0
 
 
@@ -61,7 +66,7 @@ class Watched:
             args += ["--patch", str(overlay)]
         args += ["--no-open", "--port", "0"]
         self.began = self.ready_at = time.time()
-        self.ready = False
+        self.ready = self._silent = False
         self.process = DshProcess(Runtime(job.argv), args, env=env, cwd=self.root / "work")
 
     def __enter__(self) -> Self:
@@ -76,22 +81,49 @@ class Watched:
 
     def wait_ready(self) -> str | None:
         """The URL, once every row has settled. It is printed before that."""
-        while self.alive and time.time() < self.began + self.patience:
+        deadline, given_up = self.began + self.patience, False
+        while self.alive:
             if self.process.url and self._probe().ready:
                 self.ready, self.ready_at = True, time.time()
                 return self.process.url
-            self.process.wait(_TICK)
+            if time.time() < deadline:
+                self.process.wait(_TICK)
+            elif given_up:
+                break
+            else:
+                given_up = time.time() > self.began + _MOST_PATIENCE * self.patience or not self._is_starved()
         return None
 
-    def stay(self) -> None:
-        self.process.wait(max(self.ready_at + STAY, self._probe().due + 0.3) - time.time())
+    def _is_starved(self) -> bool:
+        """It is at work, and has had less of the processor than it may use: the machine is busy, not DSH stuck."""
+        before = self._processor_time()
+        self.process.wait(_LOOK)
+        return before + _LOOK * _AT_WORK < self._processor_time() < self.patience - _LOOK
+
+    def _processor_time(self) -> float:
+        import psutil
+
+        with suppress(psutil.Error):
+            dsh = psutil.Process(self.process.pid)
+            return sum(sum(each.cpu_times()[:2]) for each in (dsh, *dsh.children(recursive=True)))
+        return 0
+
+    def stay(self, seconds: float) -> None:
+        """For that long after the start, and until the timers that plugins have set by now are due."""
+        if seconds:
+            self._hear_from(time.time() + _FRESH)
+        self.process.wait(max(self.ready_at + seconds, self._probe().due + _AFTER_TIMER) - time.time())
+
+    def _hear_from(self, since: float) -> None:
+        """A DSH that is crashing or stuck writes no more."""
+        self._silent = self._silent and self._probe().time < since
+        while self.ready and self.alive and self._probe().time < since - _FRESH and not self._silent:
+            self._silent = time.time() > since + self.patience
+            self.process.wait(_TICK)
 
     def result(self) -> Start:
-        asked = time.time()
-        # A DSH that is crashing or stuck writes no more.
-        while self.ready and self.alive and self._probe().time < asked - 0.1 and time.time() < asked + self.patience:
-            self.process.wait(_TICK)
-        stuck = self.ready and self.alive and self._probe().time < asked - 0.1
+        self._hear_from(asked := time.time())
+        stuck = self.alive and self._silent
         status = self.process.wait(0 if self.alive else 2)
         probe, clean = self._probe(), self._clean
         lines = [line for line in self.process.output.splitlines() if not line.startswith("Full diagnostics:")]

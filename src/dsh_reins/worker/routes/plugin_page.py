@@ -25,7 +25,7 @@ def overview(app: App) -> dict[str, object]:
             "detail": each.detail,
             "checked": each.last_check and each.last_check.time * 1000,
             "isolated": each.isolated,
-            "command": command("check", each.name) if each.health in ("failed", "unchecked") else None,
+            "command": command("check", each.name) if each.health in ("failed", "partial", "unchecked") else None,
         }
         for each in profile.plugins()
         if each.health != "set-aside"

@@ -10,7 +10,7 @@ import { WORDS } from './words.js'
 /** @import { Dsh } from '../types.js' */
 /** @import { Overview, Plugin, SetAside, Snapshot } from './types.js' */
 
-const TONES = /** @type {const} */ ({ ok: 'ok', unchecked: 'plain', failed: 'fail', off: 'plain' })
+const TONES = /** @type {const} */ ({ ok: 'ok', partial: 'warn', unchecked: 'plain', failed: 'fail', off: 'plain' })
 const SNAPSHOTS_SHOWN = 3
 /** The command line changes these things too, and tells no running DSH. */
 const REFRESH_MS = 10_000

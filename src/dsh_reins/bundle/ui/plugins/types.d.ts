@@ -3,7 +3,7 @@ import type { Words } from '../types.js'
 export interface Plugin {
   name: string
   version: string
-  health: 'ok' | 'unchecked' | 'failed' | 'off'
+  health: 'ok' | 'partial' | 'unchecked' | 'failed' | 'off'
   detail: Words
   checked: number | null
   isolated: boolean

@@ -7,6 +7,7 @@ export const WORDS = {
     '还没有插件。“reins plugins add”会先试运行，再安装。',
   ],
   ok: ['OK', '正常'],
+  partial: ['Partly checked', '未完整检查'],
   unchecked: ['Unchecked', '未检查'],
   failed: ['Failed', '有故障'],
   off: ['Off', '已停用'],
