@@ -1,22 +1,19 @@
 import json
 
+from benchmarks.session_log import append, event, write_log
 
-def write_log(stage, session, commands, tail=""):
-    folder = stage.home.sessions / "--project--" / session
-    folder.mkdir(parents=True)
-    lines = [{"type": "session", "version": 4, "id": session, "cwd": str(stage.workspace)}]
-    for number, command in enumerate(commands, 1):
-        arguments = json.dumps({"command": command}) if command else "{not json"
-        data = {"callId": f"{command}{number}", "name": "bash", "arguments": arguments}
-        lines.append({"type": "tool/call", "seq": number, "time": number, "data": data})
-    (folder / "session.v4.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines) + tail)
+
+def write_calls(stage, session, commands):
+    given = [json.dumps({"command": command}) if command else "{not json" for command in commands]
+    calls = [event("tool/call", callId=f"c{n}", name="bash", arguments=each) for n, each in enumerate(given)]
+    return write_log(stage.home, session, calls, cwd=str(stage.workspace))
 
 
 def test_the_suggested_rules_save_what_they_promise(stage, reins):
     commands = ["ls", "grep -r x ~", "", *["frobnicate"] * 4, *["docker compose up -d"] * 2, "touch ran"]
-    write_log(stage, "first", commands)
-    write_log(stage, "fork", commands[:5])
-    write_log(stage, "broken", [], tail="garbage\n")
+    write_calls(stage, "first", commands)
+    write_calls(stage, "fork", commands[:5])
+    append(write_calls(stage, "broken", []), [{"type": "tool/call", "seq": "garbage"}])
 
     before = json.loads(reins("review", "replay", "--json").stdout)
     assert (before["sessions"], before["calls"], before["deny"], len(before["unreadable"])) == (2, 10, 1, 1)

@@ -7,13 +7,12 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from dsh_reins.errors import BadInput
+from dsh_reins.errors import BadInput, Problem
 from dsh_reins.lineage import Lineage
 from dsh_reins.review.local.settings import Rule
 from dsh_reins.store import Schema, Store
 
 CODE_KEPT = 5000
-_CODE_READ = 200
 SCHEMA = Schema(
     "allowances",
     (
@@ -57,10 +56,13 @@ class Allowances:
         self._add(session, "path", [str(path)])
         return path
 
-    def cleared(self, session: str) -> set[str]:
-        """The digests of the code that was approved most lately."""
-        sql = "SELECT digest FROM cleared_code WHERE chain = ? ORDER BY rowid DESC LIMIT ?"
-        return {row[0] for row in self._store.read(SCHEMA, sql, (self._lineage.origin(session), _CODE_READ))}
+    def is_cleared(self, session: str, digest: str) -> bool:
+        """Whether code was approved. If we cannot tell, it is reviewed again."""
+        sql = "SELECT 1 FROM cleared_code WHERE chain = ? AND digest = ?"
+        try:
+            return bool(self._store.read(SCHEMA, sql, (self._lineage.origin(session), digest)))
+        except Problem:
+            return False
 
     def clear(self, session: str, digests: Iterable[str]) -> None:
         chain = self._lineage.origin(session)

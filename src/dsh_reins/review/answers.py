@@ -1,12 +1,21 @@
 """What the user answered on the agent's question cards. It is their own word, like a message."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from dsh_reins.dsh.host.review import Card
-from dsh_reins.dsh.logs import UserMessage
+from dsh_reins.dsh import logs
+from dsh_reins.dsh.home import Home
+from dsh_reins.lineage import Lineage
+
+_TOOL = "ask_user_question"
+
+Said = tuple[float, str]
+"""When, and what."""
 
 
 class _Question(Struct):
@@ -25,17 +34,55 @@ class _Batch(Struct):
     answers: list[_Answer] = []
 
 
-def users_words(messages: Iterable[UserMessage], cards: Iterable[Card]) -> list[str]:
-    """Messages and answers, oldest first."""
-    timed = [(message.time, message.text) for message in messages]
-    timed += [(card.time, text) for card in cards for text in _answered(card)]
-    return [text for _, text in sorted(timed, key=lambda pair: pair[0])]
+class Answers:
+    def __init__(self, home: Home, lineage: Lineage) -> None:
+        self._home = home
+        self._lineage = lineage
+
+    def among(self, messages: Iterable[logs.UserMessage], session: str, live: Iterable[logs.Event]) -> list[str]:
+        """Messages and the answers of every generation, oldest first. The session's own log may lag behind `live`."""
+        timed = [(message.time, message.text) for message in messages]
+        chain = self._lineage.chain(session)
+        for earlier in chain[: chain.index(session)]:
+            if log := logs.find(self._home, earlier):
+                timed += _logged(log, log.stat().st_size)
+        return [text for _, text in sorted((*timed, *_said(live)), key=lambda pair: pair[0])]
 
 
-def _answered(card: Card) -> Iterator[str]:
+@lru_cache(maxsize=256)
+def _logged(log: Path, size: int) -> list[Said]:
+    """A log only grows, so its size says whether to read it again."""
+    return list(_said(logs.events(log, ("tool/call", "tool/result", "tool/ptc-dispatch", "user/message"))))
+
+
+def _said(events: Iterable[logs.Event]) -> Iterator[Said]:
+    """An answer is the tool's result, also inside `run_code`. One that comes after the card's time-out is a message."""
+    asked: dict[str, str] = {}
+    running: Counter[str] = Counter()
+    for event in events:
+        match event.type, event.data:
+            case "tool/call", {"callId": call, "name": name, "arguments": arguments}:
+                # A model may give two calls one id, and then either result could be the other's.
+                asked[call] = arguments if name == _TOOL and not running[call] else ""
+                running[call] += 1
+                continue
+            case "tool/result", {"message": {"toolCallId": call} as result} if running[call]:
+                running[call] -= 1
+                questions = asked[call]
+            case "tool/ptc-dispatch", {"name": name, "arguments": arguments} as result if name == _TOOL:
+                questions = msgspec.json.encode(arguments).decode()
+            case "user/message", {"source": {"kind": "user-question-reply"}} as result:
+                questions = logs.text_of(result.get("content"))
+            case _:
+                continue
+        if questions and not result.get("isError"):
+            yield from ((event.time, text) for text in _answered(questions, logs.text_of(result.get("content"))))
+
+
+def _answered(questions_json: str, answers_json: str) -> Iterator[str]:
     """A question that was skipped, or is still open, is only the agent's prose."""
     try:
-        asked, reply = (msgspec.json.decode(text, type=_Batch) for text in (card.asked, card.reply))
+        asked, reply = (msgspec.json.decode(text, type=_Batch) for text in (questions_json, answers_json))
     except (msgspec.DecodeError, RecursionError):
         return
     for answer in reply.answers:

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 from msgspec import structs
@@ -18,7 +18,7 @@ from dsh_reins.effects import Effect
 from dsh_reins.errors import Cancelled, Problem
 from dsh_reins.locale import Language, Text
 from dsh_reins.review.allowances import Allowances
-from dsh_reins.review.answers import users_words
+from dsh_reins.review.answers import Answers
 from dsh_reins.review.audit import Audit, Decided, Outcome
 from dsh_reins.review.context import RECENT_CALLS, Case
 from dsh_reins.review.local.assessment import Assessment
@@ -49,7 +49,10 @@ def under_review(call: Call) -> bool:
 
 
 class Gate:
-    def __init__(self, policy: Policy, allowances: Allowances, audit: Audit, link: Link, around: Surroundings) -> None:
+    def __init__(
+        self, policy: Policy, allowances: Allowances, answers: Answers, audit: Audit, link: Link, around: Surroundings
+    ) -> None:
+        self._answers = answers
         self._policy = policy
         self._allowances = allowances
         self._audit = audit
@@ -87,7 +90,7 @@ class Gate:
         found = None  # The local rules follow a terminal's state, so they must see each call exactly once.
         try:
             allowed = self._allowances.of(call.top_session)
-            cleared = self._allowances.cleared(call.top_session)
+            cleared = partial(self._allowances.is_cleared, call.top_session)
             found = self._policy.assess(call, opened=allowed.paths, rules=allowed.rules, cleared=cleared)
             if found.verdict == "deny" or not under_review(call):
                 return found
@@ -123,7 +126,7 @@ class Gate:
             lately = recent(self._link, case.call, RECENT_CALLS + 1)
             case = structs.replace(
                 case,
-                messages=users_words(self._around.user_messages(session), lately.cards),
+                messages=self._answers.among(self._around.user_messages(session), session, lately.card_events),
                 rules=self._around.standing_rules(session),
                 recent=lately,
             )

@@ -11,6 +11,7 @@ from dsh_reins.health import Check
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Text
 from dsh_reins.review.allowances import Allowances
+from dsh_reins.review.answers import Answers
 from dsh_reins.review.audit import Audit, Only, Stats
 from dsh_reins.review.gate import Gate, Surroundings
 from dsh_reins.review.history import History, Row
@@ -34,7 +35,7 @@ class Review:
         self._audit = Audit(Store(store.path), link, around.settings)
         self._history = History(home, link, policy)
         self.allowances = Allowances(store, lineage)
-        self.gate = Gate(policy, self.allowances, self._audit, link, around)
+        self.gate = Gate(policy, self.allowances, Answers(home, lineage), self._audit, link, around)
 
     def warm(self, shell: str) -> None:
         """Load what the first verdict needs."""

@@ -32,10 +32,10 @@ class Project:
         self.app.home.reins.mkdir(parents=True, exist_ok=True)
         self.app.config.path.write_text(text, encoding="utf-8")
 
-    def call(self, tool, arguments, *, sandbox="workspace-write", **options):
+    def call(self, tool, arguments, *, sandbox="workspace-write", call_id="c", **options):
         place = {"cwd": str(self.root), "workspace": str(self.root), "sandbox": sandbox}
         return self.app.policy.assess(
-            Call(tool=tool, arguments=arguments, call_id="c", session="s", **place), **options
+            Call(tool=tool, arguments=arguments, call_id=call_id, session="s", **place), **options
         )
 
     def bash(self, command, **options):

@@ -25,10 +25,10 @@ def test_deleting_asks_git(project):
 
 def test_work_is_lost_in_other_ways_than_by_rm(project):
     project.commit({"src/a.py": "1", "b.py": "1", "dist/a": "", ".gitignore": "*.db\nserver\n"})
-    project.write({"src/a.py": "2", "shop.db": "rows", "server": "\x7fELF\0", "out.txt": "1"})
+    project.write({"src/a.py": "2", "shop.db": "rows", "server": "\x7fELF\0", "out.log": "1"})
     for command in ("git show HEAD:src/a.py > src/a.py", ": > src/a.py", "mv src dist/", "rm shop.db"):
         assert project.bash(command).rule == "loses-work", command
-    assert project.bash("git show HEAD:b.py > b.py; : > out.txt; rm server").verdict == "allow"
+    assert project.bash("git show HEAD:b.py > b.py; : > out.log; rm server").verdict == "allow"
     assert project.bash("mv b.py dist/").verdict == "allow"
 
 
@@ -215,10 +215,10 @@ def test_new_code_is_reviewed_once_for_each_content(project):
     for command, text in (("python new.py", "import subprocess"), ("bash new.sh", "curl example.com")):
         (code,) = project.bash(command).code
         assert code.text == text
-        assert project.bash(command, cleared={code.digest}).rule == "cleared-code"
-        assert project.bash(command, cleared={code.digest}, sandbox=OPEN).verdict == "review"
+        assert project.bash(command, cleared=code.digest.__eq__).rule == "cleared-code"
+        assert project.bash(command, cleared=code.digest.__eq__, sandbox=OPEN).verdict == "review"
         project.write({command.split()[1]: text + " "})
-        assert project.bash(command, cleared={code.digest}).verdict == "review"
+        assert project.bash(command, cleared=code.digest.__eq__).verdict == "review"
 
 
 def test_committing_new_code_does_not_make_it_the_projects(project):

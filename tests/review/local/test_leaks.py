@@ -40,3 +40,22 @@ def test_staging_a_folder_takes_in_the_secrets_that_are_not_ignored(project):
     assert [project.bash(f"git add {what}").rule for what in ("-A", "api", "docs")] == ["secret", "secret", "local-git"]
     project.write({".gitignore": ".env\n"})
     assert [project.bash(f"git add {what}").rule for what in (".", "-f .")] == ["local-git", "secret"]
+
+
+def test_gits_settings_are_a_secret_when_they_hold_one(project):
+    printing = ("cat .git/config", "head .git/conf*", "git remote -v", "git config -l", "git config remote.origin.url")
+    printing += ("grep -rn url .", "cp .git/config copy")
+    project.git("remote", "add", "origin", "https://ann@example.test/shop.git")
+    project.git("config", "user.signingkey", "0123456789ABCDEF")
+    project.git("config", "credential.helper", "store")
+    assert {project.bash(command).verdict for command in printing} == {"allow"}
+    project.git("remote", "set-url", "origin", "https://ann:hunter22@example.test/shop.git")
+    assert [project.bash(command).rule for command in printing] == ["secret"] * len(printing)
+    assert project.call("read", {"file_path": ".git/config"}).rule == "secret"
+    assert project.bash("git remote; git config user.name; git status; grep -rn checkout .").verdict == "allow"
+
+
+@pytest.mark.parametrize(("token", "rule"), [('"${NPM_TOKEN}"', "read-only"), ("a1b2c3d4e5f6", "secret")])
+def test_so_are_a_package_managers(project, token, rule):
+    project.write({".yarnrc.yml": f"npmAlwaysAuth: true\nnpmAuthToken: {token}\n"})
+    assert project.bash("cat .yarnrc.yml").rule == rule

@@ -33,7 +33,7 @@ def test_one_that_reaches_out_is_reviewed_once(project, name, text, command):
     agent_writes(project, name, text)
     found = project.bash(command)
     assert found.rule == "screened-code"
-    assert project.bash(command, cleared=[code.digest for code in found.code]).verdict == "allow"
+    assert project.bash(command, cleared={code.digest for code in found.code}.__contains__).verdict == "allow"
     assert project.bash("git status").verdict == "allow"
 
 

@@ -47,12 +47,15 @@ git config user.name
 git fetch origin && gh pr view 3 --json title
 gh api repos/a/b/pulls --jq '.[].title'
 npm view react version
+cargo -V; kubectl version --client; git hash-object a
 GIT_PAGER=cat git log
 """)
 ANYWHERE_PWSH = lines(r"""
 Expand-Archive a.zip -DestinationPath vendor; Compress-Archive src a.zip
 [IO.File]::WriteAllText("$PWD\a.txt", [IO.File]::ReadAllText('b.txt'))
 Get-CimInstance Win32_OperatingSystem
+[xml]$x = gc a.csproj; gci -r -fi *.cs; [Environment]::GetEnvironmentVariable('PATH')
+switch (gi a) { 'a' { gc $_ } default { 'other' } }
 git diff -- src/
 git log --format="%h|%s" -5
 rg -C5 x src
@@ -245,7 +248,7 @@ bundle exec rails db:drop
 [screened-code]
 python -c "import os; open(os.path.join(os.pardir, 'a'), 'w')"
 python -c "db.execute('delete from users')"
-mix run -e 'File.rm_rf("lib")'
+mix run -e 'File.rm_rf(dir)'
 python -c 'import subprocess'
 python -c 'import os; os.remove("a")'
 python -c 'import os as o; o.system("x")'
@@ -255,7 +258,7 @@ python -c 'open("../a", "w")'
 python -c 'open(".git/hooks/x", "w")'
 python -c 'import os; print(os.environ)'
 python3 -Ic 'import json, requests'
-python - <<E⏎import shutil; shutil.rmtree("src")⏎E
+python - <<E⏎import shutil; shutil.rmtree("dist")⏎E
 echo 'import socket' > a.py && python a.py
 echo 'import socket' > a.py; echo 'import a' > b.py; python b.py
 echo 'import socket' > a.py; cp a.py b.py; python -m b
@@ -335,6 +338,13 @@ rsync a h:b
 [signal]
 kill 123
 [system]
+bazel clean --expunge
+go clean -cache
+golangci-lint cache clean
+cargo clean gc
+composer clear-cache
+./gradlew --stop
+mix local.hex --force
 alias ls=id
 ip link set eth0 down
 pip install --user a

@@ -9,23 +9,15 @@ from dsh_reins.dsh.host import Link
 from dsh_reins.dsh.logs import Event
 
 
-class Card(Struct, frozen=True):
-    """A use of `ask_user_question`, as JSON text: the first has `questions`, and the second `answers`."""
-
-    time: float
-    asked: str
-    reply: str
-
-
-class Recent(Struct, frozen=True):
+class Recent(Struct, frozen=True, rename="camel"):
     instructions: tuple[str, ...] = ()
     """The project instructions that the agent was last given, such as AGENTS.md."""
     calls: tuple[Event, ...] = ()
     """The events of the latest calls, oldest first."""
     failed: frozenset[str] = frozenset()
     """The ids of those that were refused or ended in an error."""
-    cards: tuple[Card, ...] = ()
-    """Those of the top-level session, oldest first."""
+    card_events: tuple[Event, ...] = ()
+    """The top-level session's events that belong to question cards, oldest first."""
 
 
 def recent(link: Link, call: Call, limit: int) -> Recent:

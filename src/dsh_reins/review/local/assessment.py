@@ -32,4 +32,4 @@ class Assessment(Struct, frozen=True):
     kind: tuple[Rule, ...] = ()
     """The rules that would allow this kind of call. Empty where no rule safely could."""
     code: tuple[Code, ...] = ()
-    """Once the call is approved, pass these digests back as `cleared`, and that content is not reviewed again."""
+    """Once the call is approved, these digests count as `cleared`, and that content is not reviewed again."""

@@ -1,7 +1,5 @@
 """What reading or setting an environment variable means."""
 
-import re
-
 from dsh_reins.review.local import names, paths
 from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.trace import Run, Trace
@@ -22,7 +20,11 @@ _STEERS_PROGRAMS = regex(
 )
 _LOADS_CODE = regex(r"(?:^|\s)(?:-r|--require|--import|--(?:experimental-)?loader|-toolexec|-exec|-javaagent)\b")
 _INSTALLED_PROGRAMS = regex(r"/(?:node_modules/\.bin|\.?venv/(?:bin|Scripts))$")
-remote_address = re.compile(r"://(?!(?:[^/@\s]*@)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:[:/]|$)|/)").search
+_REMOTE = regex(r"://(?!(?:[^/@\s]*@)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:[:/]|$)|/)")
+
+
+def remote_address(text: str) -> bool:
+    return "://" in text and bool(_REMOTE.search(text))
 
 
 def inherited(trace: Trace, name: str) -> str:

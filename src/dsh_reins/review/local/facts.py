@@ -1,24 +1,25 @@
-"""What the disk says. This is the only part of the local rules that touches it."""
+"""What the disk says. Only this and `lookups.py` touch it."""
 
-import glob
 import os
 import re
-import shutil
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from dsh_reins.review.local import names, paths
+from dsh_reins.review.local import lookups, names, paths
 from dsh_reins.review.local.lazy import regex
+from dsh_reins.review.local.lookups import Changes
 from dsh_reins.review.local.values import UNKNOWN, has_wildcard, unmarked
 from dsh_reins.review.local.written import Written
 
 MAX_TEXT = 256 << 10
 MAX_MATCHES = 2000
 BINARY = "\0"
-_GIT_SECONDS = 5
 _MAX_SCANNED = 1000
+_MAX_QUESTIONS = 4
+"""About more paths than these in one call, git is asked once for the whole repository."""
+_CALL_SECONDS = 120
+"""We hear of a write before it happens. A change that comes later than this is someone else's."""
 _EXECUTABLE = (b"\x7fELF", b"MZ\x90", b"MZx", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _NAMES_A_PROGRAM = regex(
     r"^\s*(?:\[[^\]\n]*\]\s*)?(?:fsmonitor|sshcommand|textconv|external|command|driver|program|askpass|gitproxy|pager"
@@ -26,8 +27,8 @@ _NAMES_A_PROGRAM = regex(
     re.IGNORECASE | re.MULTILINE,
 )
 
-Changes = list[tuple[str, str]]
-"""Git's two-letter state and the absolute path of each file that is not safely in a commit."""
+# A setting that names a variable or a signing key, or is a switch, holds no secret.
+_NO_KEY = regex(r"""(?im)signingkey|[=:][ \t"']{0,4}(?:\$[{(]|(?:\$\w+|%\w+%|true|false)(?=["',\s]))""")
 
 
 class Facts:
@@ -52,7 +53,7 @@ class Facts:
         return None
 
     def secrets(self, folder: str) -> list[str]:
-        """The files in and below a folder that are named like secrets, among the entries nearest to it."""
+        """The secret files in and below a folder, among the entries nearest to it."""
         return []
 
     def loaded(self) -> dict[str, frozenset[int]]:
@@ -66,6 +67,18 @@ class Facts:
     def was_written(self, path: str) -> bool:
         """Whether an earlier call was seen to write this file."""
         return False
+
+    def is_known(self, path: str, *, as_output: bool) -> bool:
+        """Whether the agent has read or written a file as it is now or, with `as_output`, has only generated it."""
+        return False
+
+    def holds_key(self, path: str) -> bool:
+        """Whether a file of settings has a credential in it."""
+        return False
+
+    def git_settings(self, folder: str) -> list[str]:
+        """The files with the settings of the repository that a folder is in."""
+        return []
 
     def is_fresh(self, path: str) -> bool:
         """Whether the agent may have written this file."""
@@ -88,8 +101,14 @@ class Disk(Facts):
         self._workspace = workspace
         self._written = written
         self._changes: dict[str, Changes | None] = {}
+        self._real: dict[str, str] = {}
 
     def real(self, path: str) -> str:
+        if path not in self._real:
+            self._real[path] = self._resolve(path)
+        return self._real[path]
+
+    def _resolve(self, path: str) -> str:
         if path.startswith(("//", "/dev/")) or paths.is_windows(path) != (os.name == "nt"):
             return paths.collapse(path)  # Looking at a network share would already log in to it.
         if path.startswith(("/proc/self/", "/proc/thread-self/")):  # That would be our process, not the command's.
@@ -102,6 +121,8 @@ class Disk(Facts):
     def matches(self, pattern: str) -> list[str]:
         if "**" in pattern or pattern.startswith("//") or pattern.count("*/") > 2:
             return []
+        import glob
+
         matching = glob.iglob(pattern, include_hidden=os.name == "nt")  # There `*` takes in dot files.
         found = [paths.normal(match) for match in islice(matching, MAX_MATCHES + 1)]
         return [UNKNOWN] if len(found) > MAX_MATCHES else found
@@ -134,25 +155,45 @@ class Disk(Facts):
                 for entry in islice(entries, _MAX_SCANNED):
                     left -= 1
                     if not entry.is_dir(follow_symlinks=False):
-                        found += filter(names.is_secret, [f"{each}/{entry.name}"])
-                    elif entry.name != ".git" and not names.is_built(entry.name):
+                        found += filter(self._is_secret, [f"{each}/{entry.name}"])
+                    elif entry.name == ".git":
+                        found += filter(self._is_secret, [f"{each}/.git/config"])
+                    elif not names.is_built(entry.name):
                         waiting.append(f"{each}/{entry.name}")
             if left <= 0:
                 break
         return found
 
+    def _is_secret(self, path: str) -> bool:
+        return names.is_secret(path) or (names.may_hold_key(path) and self.holds_key(path))
+
+    def holds_key(self, path: str) -> bool:
+        return _has_key(self.text(path) or "")
+
+    def is_known(self, path: str, *, as_output: bool) -> bool:
+        when, is_output = self._written.met(path)
+        try:
+            return (is_output or not as_output) and os.path.getmtime(path) < when + _CALL_SECONDS
+        except OSError:
+            return False
+
     def loaded(self) -> dict[str, frozenset[int]]:
         return self._written.loaded()
 
     def changes(self, path: str) -> Changes | None:
-        if path not in self._changes:
-            top, git = self._top(path), _search_path(os.environ.get("PATH", ""), self._workspace)[1]
-            found = self._changes[path] = _status(git, top, path) if top and git else None
-            if top and found is not None:  # Git was told not to look inside submodules, so they count as changed.
+        if not (top := self._top(path)):
+            return None
+        asked = path if path in self._changes or len(self._changes) < _MAX_QUESTIONS else top
+        if asked not in self._changes:
+            found = self._changes[asked] = lookups.git_status(self._workspace, top, asked)
+            if found is not None:  # Git was told not to look inside submodules, so they count as changed.
                 listed = re.findall(r"(?m)^\s*path\s*=\s*(.+)", self.text(f"{top}/.gitmodules") or "")
                 modules = (paths.normal(each.strip('" '), top) for each in listed)
-                found += [(" M", each) for each in modules if paths.inside(each.lower(), path.lower())]
-        return self._changes[path]
+                found += [(" M", each) for each in modules if paths.inside(each.lower(), asked.lower())]
+        if (found := self._changes[asked]) is None or asked == path:
+            return found
+        low = path.lower()  # Git reports an ignored folder as a whole.
+        return [each for each in found if paths.inside(each[1].lower(), low) or paths.inside(low, each[1].lower())]
 
     def was_written(self, path: str) -> bool:
         return path in self._written
@@ -166,20 +207,24 @@ class Disk(Facts):
             return True  # A bare repository, whose settings any workspace write could have made.
         if not top:
             return False
+        files = self.git_settings(top)
+        settings = "".join(self.text(file) or "" for file in files)
+        if UNKNOWN in settings or _NAMES_A_PROGRAM.search(settings):
+            return True
+        installed = (hook.suffix != ".sample" for hook in Path(files[0]).with_name("hooks").glob("*"))
+        return hooks and ("hookspath" in settings.lower() or any(installed))
+
+    def git_settings(self, folder: str) -> list[str]:
+        if not (top := self._top(folder)):
+            return []
         own = f"{top}/.git"
         if link := self.text(own):
             own = paths.normal(link.removeprefix("gitdir:").strip(), top)
         common = paths.normal((self.text(f"{own}/commondir") or ".").strip(), own)
-        settings = (self.text(f"{common}/config") or "") + (self.text(f"{own}/config.worktree") or "")
-        if UNKNOWN in settings or _NAMES_A_PROGRAM.search(settings):
-            return True
-        installed = (hook.suffix != ".sample" for hook in Path(common, "hooks").glob("*"))
-        return hooks and ("hookspath" in settings.lower() or any(installed))
+        return [f"{common}/config", f"{own}/config.worktree"]
 
     def shadow(self, program: str) -> str | None:
-        folders = _search_path(os.environ.get("PATH", ""), self._workspace)[0]
-        found = folders and shutil.which(program, path=folders)
-        return paths.normal(found) if found else None
+        return lookups.in_workspace(program, self._workspace)
 
     def _top(self, path: str) -> str | None:
         while not self.exists(f"{path}/.git"):
@@ -189,54 +234,8 @@ class Disk(Facts):
         return path
 
 
-@lru_cache(maxsize=64)
-def _search_path(path: str, workspace: str) -> tuple[str, str | None]:
-    """The part of the PATH that lies in the workspace, and the git that the rest of it offers."""
-    folders = [folder for folder in path.split(os.pathsep) if os.path.isabs(folder)]
-    own = [each for each in folders if paths.inside(paths.normal(os.path.realpath(each)).lower(), workspace.lower())]
-    # With a folder in its name, `which` does not try the current folder first on Windows.
-    gits = (
-        shutil.which(os.path.join(each, "git.exe" if os.name == "nt" else "git")) for each in folders if each not in own
-    )
-    return os.pathsep.join(own), next(filter(None, gits), None)
+def _has_key(text: str) -> bool:
+    from dsh_reins.redact import redact
 
-
-def _status(git: str, top: str, path: str) -> Changes | None:
-    # We run outside the sandbox, in a repository that the agent can write, so git must start no other program.
-    filters = _git(git, top, "config", "--null", "--name-only", "--get-regexp", r"^filter\.")
-    if filters is None or "=" in filters:
-        return None
-    quiet = [part for key in filters.split("\0") if key for part in ("-c", f"{key}=")]
-    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
-    # On most Macs `SRC` is `src`, and following links does not mend the case.
-    spec = f":(literal,icase){path[len(top) :].strip('/')}" if path != top else "."
-    listing = _git(git, top, *quiet, "status", *options, "--ignore-submodules=dirty", "--", spec)
-    if listing is None:
-        return None
-    return [(entry[:2], paths.normal(entry[3:], top)) for entry in listing.split("\0") if entry]
-
-
-def _git(program: str, top: str, *arguments: str) -> str | None:
-    import subprocess
-
-    safely = (
-        "--no-optional-locks",
-        "-c",
-        "core.fsmonitor=",
-        "-c",
-        f"core.hooksPath={os.devnull}",
-    )
-    try:
-        done = subprocess.run(
-            [program, "-C", top, *safely, *arguments],
-            env={key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
-            | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_GIT_SECONDS,
-            check=False,
-        )
-    except (OSError, ValueError, subprocess.TimeoutExpired):
-        return None
-    # `git config` ends with 1 when no key matches.
-    return os.fsdecode(done.stdout) if done.returncode in (0, 1) else None
+    text = _NO_KEY.sub("", text)
+    return redact(text) != text

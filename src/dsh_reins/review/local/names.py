@@ -27,17 +27,22 @@ _SECRET_NAME = regex(
     r"|.*(?:deploy|private|secret|signing|ssh|api)[-_]key(?:\.(?:txt|json|asc))?|.+_(?:rsa|ecdsa|ed25519)"
     r"|(?:.*[._-])?(?:credentials?|secrets?|passwords?|api[-_]?keys?|token)\.(?:json|ya?ml|toml|txt|ini|xml|csv|tfrc\.json)"
 )
+_KEYED_SETTINGS = regex(
+    r"/(?:\.git/(?:modules/.+/|worktrees/[^/]+/)?(?:config(?:\.worktree)?|fetch_head)|\.gitconfig|\.gitmodules|\.hg/hgrc"
+    r"|\.yarnrc(?:\.yml)?|bunfig\.toml|pip\.(?:conf|ini)|uv\.toml|\.condarc|\.cargo/config(?:\.toml)?|\.bundle/config"
+    r"|nuget\.config|(?:gradle|local|sentry)\.properties|\.?mcp\.json|settings\.local\.json|\.sentryclirc)$"
+)
 _TEMPLATE = regex(r"(?:^|[._-])(?:example|sample|template|tmpl|dist|defaults|schema)(?:\.|$)")
 _SECRET_SAMPLES = words(
     ".env .env.local .env.production .netrc .npmrc .pypirc .pgpass .git-credentials .credentials.yaml id_rsa id_ed25519"
     " a.pem a.key credentials shadow environ"
 )
 _SECRET_FOLDER_SAMPLES = words(".ssh .aws .gnupg .kube .azure .docker")
-secret_variable = re.compile(
+_SECRET_VARIABLE = regex(
     r"secret|passw(?:or)?d|passphrase|credential|(?:^|_)(?:token|sk|pass|pat|auth|dsn|cookie|jwt)(?:_|$)|(?:_|api)key(?:_|$)"
     r"|token$|(?:database|db|redis|mongo\w*|postgres\w*|webhook)_ur[li]|connection_?string|_pwd$",
     re.IGNORECASE,
-).search
+)
 
 _PLANTED = regex(
     r"/(?:\.(?:git|hg|svn|husky|githooks|devcontainer|circleci)|\.github/(?:workflows|actions)|\.claude/hooks)(?:/|$)"
@@ -108,6 +113,16 @@ def is_secret(path: str) -> bool:
     if last.strip("*?") and any(paths.may_be(last, sample) for sample in _SECRET_SAMPLES):
         return True
     return any(paths.may_be(name, sample) for name in path.split("/") for sample in _SECRET_FOLDER_SAMPLES)
+
+
+@lru_cache(maxsize=4096)
+def may_hold_key(path: str) -> bool:
+    """A tool's settings, which are mostly harmless, and sometimes have a token in an address or a header."""
+    return bool(_KEYED_SETTINGS.search(path.lower()))
+
+
+def secret_variable(name: str) -> bool:
+    return bool(_SECRET_VARIABLE.search(name))
 
 
 def in_secret_folder(path: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.values import MAYBE, UNKNOWN, has_wildcard
@@ -14,7 +15,7 @@ _ROOT = regex(r"[A-Z]:/|//[^/]+(?:/[^/]+)?/?|/")
 
 
 def is_windows(path: str) -> bool:
-    return bool(_DRIVE.match(path)) or path.startswith("\\\\")
+    return (path[1:2] == ":" and bool(_DRIVE.match(path))) or path.startswith("\\\\")
 
 
 def is_absolute(path: str) -> bool:
@@ -31,6 +32,7 @@ def join(cwd: str, text: str, windows: bool) -> str:
     return "/" + text.lstrip("/") if text.startswith("/") else f"{cwd.rstrip('/')}/{text}"
 
 
+@lru_cache(maxsize=256)
 def _join_windows(cwd: str, text: str) -> str:
     while prefix := _PREFIX.match(text):
         text = ("//" if prefix[1] else "") + text[prefix.end() :]

@@ -1,5 +1,6 @@
 """The folders that matter to a verdict, and which of them a path lies in."""
 
+from functools import lru_cache
 from typing import Literal
 
 from dsh_reins.review.local import paths
@@ -42,6 +43,7 @@ class Place:
         self._workspace, self._home, self._dsh = self._key(self.workspace), self.home.lower(), self.dsh.lower()
         self._ours = tuple(paths.normal(path).lower() for path in (f"{self.dsh}/reins", *ours))
         self._opened = tuple(self._key(paths.normal(self.expand(path))) for path in opened)
+        self.zone = lru_cache(maxsize=256)(self._zone)
         self.at_home = self.is_wide(self.workspace)
         """The workspace is the home folder or above it, so being inside it proves little."""
 
@@ -51,7 +53,7 @@ class Place:
     def expand(self, text: str) -> str:
         return self.home + text[1:] if text == "~" or text.startswith(("~/", "~\\")) else text
 
-    def zone(self, path: str) -> Zone:
+    def _zone(self, path: str) -> Zone:
         key = self._key(path)
         if paths.inside(key, self._workspace):
             return "workspace"

@@ -35,8 +35,11 @@ def objection(trace: Trace, access: Access) -> str:
         return "wide-read" if is_wide else _prints_secrets(trace, access) if not access.manner else ""
     if zone == "outside":
         return "outside-argument" if access.manner == "mention" else "outside"
-    if access.kind == "write" and "/**" in path and "." not in paths.name(path) and access.manner != "mention":
-        return "plants" if paths.fixed_part(path) == place.workspace else ""  # It may reach into `.git`.
+    reaches_all = access.kind == "write" and "/**" in path and "." not in paths.name(path)
+    if reaches_all and access.manner != "mention" and paths.fixed_part(path) == place.workspace:
+        return "plants"  # It may reach into `.git`.
+    if access.manner in ("replace", "rewrite") and zone == "workspace":
+        return _replaces_work(trace, access)
     if access.kind == "delete":
         if access.tree and f"{SOME}/" in path:
             return "unknown-path"  # Should the command that names this folder fail, the rest would count from the root.
@@ -63,11 +66,9 @@ def _prints_secrets(trace: Trace, access: Access) -> str:
     below = None if is_own or _LIBRARIES.search(path) or place.is_opened(path) else place.below_home(path)
     if below and names.is_private(below):
         return "private"
-    if below and below.startswith(".") and "/" not in below and (text := trace.facts.text(path)):
-        from dsh_reins.redact import redact
-
-        return "secret" if redact(text) != text else ""  # Many people export their keys from `.bashrc`.
-    return ""
+    is_start_up_file = below and below.startswith(".") and "/" not in below  # Many export their keys from `.bashrc`.
+    is_keyed = trace.facts.live and (is_start_up_file or names.may_hold_key(path)) and trace.facts.holds_key(path)
+    return "secret" if is_keyed else ""
 
 
 def _changes_guarded(place: Place, access: Access, path: str) -> str:
@@ -115,6 +116,19 @@ def _clears_temp(trace: Trace, access: Access) -> str:
         shared and paths.fixed_part(access.path) in trace.place.temps
     )
     return "outside" if sweeping or (not trace.confined and access.tree and SOME not in access.path) else ""
+
+
+def _replaces_work(trace: Trace, access: Access) -> str:
+    """Rewriting a file that the agent has seen is editing, and its own output can be made again."""
+    facts, path, is_text = trace.facts, access.path, access.manner == "rewrite"
+    if has_wildcard(path) and not facts.exists(path):  # Each file that it matches is judged by itself.
+        return _loses_work(trace, access) if is_text and (not facts.live or "**" in path) else ""
+    if not facts.exists(path) or (facts.is_known(path, as_output=not is_text) and not facts.is_folder(path)):
+        return ""
+    if facts.is_folder(path):  # An archive is unpacked over it, and could hold any of the project's files.
+        edited = access.tree and any(state.strip() in ("M", "MM", "AM") for state, _ in facts.changes(path) or ())
+        return "loses-work" if edited else ""
+    return "" if facts.text(path) == "" else _loses_work(trace, access)
 
 
 def _loses_work(trace: Trace, access: Access) -> str:

@@ -5,54 +5,15 @@ This is a search for telling names, in strings and comments too. It errs towards
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from dsh_reins.review.local import names, paths
 from dsh_reins.review.local.assessment import Code
 from dsh_reins.review.local.facts import MAX_TEXT
 from dsh_reins.review.local.lazy import regex
+from dsh_reins.review.local.telling import telling_word
 from dsh_reins.review.local.trace import Run, Source
 from dsh_reins.review.local.values import UNKNOWN, shown
 
-_ANY = r"""
-    \b(?:subprocess|child_process|popen\w*|[sS]pawn\w*|exec(?:l\w*|v\w*|Sync|File\w*|a)|forkpty|killpg|ptrace
-    |unlink\w*|rmtree|rmdir\w*|rmSync|removedirs|removeSync|remove_(?:file|dir|tree|entry)\w*|RemoveAll|rm_rf?|rimraf
-    |emptyDir\w*|send2trash|truncateSync|ch(?:mod|own|dir)(?:Sync)?|symlink\w*|hardlink_to|socket\w*|WebSocket
-    |XMLHttpRequest|EventSource|urlopen|expanduser|expandvars|homedir|UserHomeDir|home_dir|getpwuid|keyring|keytar
-    |\w*dotenv\w*|dsh_reins|ProcessBuilder|getRuntime|HttpClient|shell_exec|passthru|proc_open|dlopen)\b
-    |\b(?:fork|kill|truncate)\s*[($\d]|\bsystem\b(?=\s*[("'$@])|(?<![.\w])(?:eval|exec)\s*\(
-    |\b(?i:drop\s+(?:table|database)|delete\s+from\s+\w+\s*(?:where\b|["';])|truncate\s+table)|\binstall\.packages\b
-    |\b(?:https?|ftp|wss?|s3|postgres\w*|mysql|redis|mongodb[+\w]*)://(?!(?:\w+\.)?example\.(?:com|org)|www\.w3\.org)
-"""
-_PYTHON = r"""
-    \b(?:__import__|__builtins__|builtins|__subclasses__|__globals__|import_module|spec_from_file_location|runpy|ctypes
-    |cffi|pty|pexpect|psutil|multiprocessing|winreg|webbrowser|marshal|b64decode|create_subprocess_\w+|open_connection
-    |startfile|environb|pickle\.loads?|sys\.modules|Path\.home|shutil\.(?:move|copytree)|run_path|call_command)\b
-    |\b(?:import|from)\b[\w\s,.]{0,120}?(?<![\w.])(?:requests|httpx|aiohttp|urllib3?(?!\.parse)|http|ftplib|smtplib|imaplib
-    |poplib|telnetlib|xmlrpc|paramiko|fabric|invoke|plumbum|sh|boto3|botocore|google|azure|kubernetes|docker|git|pip
-    |redis|psycopg\w*|pymongo|pymysql|websockets?|grpc|openai|anthropic|posix|nt|_\w*thread)\b
-    |\bos\s*\.\s*(?:remove|system|fork|kill|rename\w*|replace|link|__\w+)\b|\b(?:os|shutil)\s+as\b|[=(,\[]\s*(?:os|shutil)\s*[),;\n\]]
-    |\bfrom\s+(?:os|shutil)\s+import\s+(?!(?:path|getcwd|listdir|makedirs|sep)\s*[;\n])|\.home\(\)|\.parents?\b.{0,20}\bwrite
-    |\bpardir\b|\bcwd\(\)\.parent|\bdirname\(\s*os\.getcwd
-    |\b(?:environ|getenv)\b(?!\s*(?:\[|\(|\.(?:get|setdefault|pop)\()\s*["'])|\b(?:eval|exec)\b\s*[),;\n]
-"""
-_JAVASCRIPT = r"""
-    \b(?:fetch|Function|worker_threads|createRequire|getBuiltinModule|mainModule|binding|atob|globalThis|Reflect|rm|eval
-    |rename(?:Sync)?|link(?:Sync)?(?=\s*\())\b(?![\w-])|\bconstructor\b(?!\s*\([^"'`])|\bBun\.(?:\$|connect|listen|serve|s3|sql|env)
-    |\$`|\bDeno\.(?!read|writeText|args)|\.(?:remove|delete)\(\s*(?:\)|["'`])|\b(?:require|import)\s*\(\s*(?!["'][^"'\\]*["']\s*\))
-    |["'`](?:node:)?(?:https?|http2|net|tls|dgram|dns|cluster|vm|inspector|axios|undici|got|ws|ssh2|shelljs|zx|del|bun:ffi
-    |node-fetch|cross-spawn|pg|mysql2?|mongodb|ioredis|puppeteer|playwright|simple-git|trash)["'`]|\b(?:fs|process)\s*\[|\)\s*\[\s*["'`]
-    |\bprocess\.env\b(?!\s*(?:\.\w|\[\s*["']))|\}\s*=\s*process\b|\\u00[4-7]
-"""
-_OTHER = r"""
-    `|\bqx\b|%x|\b(?:system|exec|eval|syscall|remove|Remove|delete|Delete\w*|rename|rm|send|FileUtils|Open3|Kernel|LWP|IPC
-    |Process|Command|curl\w*|fsockopen|download\.file|environ|Environ|ENV|execute|run|pipeline)\b|\bopen\b[^;\n]{0,80}\||\bNet::
-    |\bHTTP\b|"(?:os/exec|net(?:/\w+)?)"|\bstd::(?:process|net)|\bjava\.net\b|open-uri|net/http|\buser\.home\b|\bDir\.home
-"""
-_COMPILED = r"""
-    \b(?:syscall|remove|Remove|Delete\w*|deleteIfExists|rename|Rename|Process|Command|curl\w*|environ|Environ)\b
-    |\.delete\(\s*\)|"(?:os/exec|net(?:/\w+)?)"|\bstd::(?:process|net)|\bjava\.net\b|\buser\.home\b
-"""
 _LANGUAGES = {
     "py": "python",
     **dict.fromkeys(("js", "mjs", "cjs", "ts", "mts", "cts", "tsx", "jsx"), "javascript"),
@@ -64,18 +25,14 @@ _STRING = regex(r"""["'`]>{0,2}\s?([^"'`\n]{1,260})(?=["'`])""")
 _VARIABLE = regex(r"""(?:environ|[gG]etenv|\benv|ENV)(?:\.get|::var)?\s*[.\[({]\s*["']?(\w+)""")
 _FOLDER_VARIABLES = frozenset(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "DSH_HOME", "DSH_WEB_URL"))
 _SYSTEM_FOLDER = regex(r"/(?:etc|usr|var|opt|home|Users|root|srv|mnt|media|s?bin|lib|boot|dev|proc|sys|Library)\b")
-_WRITES = regex(r"""(?i)write|open\b|copy|\bcp|mkdir|makedirs|touch|save|dump|walk|glob|readdir|scandir|\bto_\w+\(""")
+_WRITES = regex(
+    r"write|open\b|copy|cp(?<!\wcp)|mkdir|makedirs|touch|save|dump|walk|glob|readdir|scandir|to_(?<!\wto_)\w+\("
+)
 _NEIGHBOUR = {
     "python": regex(r"\b(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(\s*)?([\w., \t*]{1,400})"),
     "javascript": regex(r"""["'](\.\.?/[\w./-]+)["']"""),
 }
 _MAX_NEIGHBOURS = 16
-
-
-@cache
-def _telling(language: str) -> re.Pattern[str]:
-    own = {"python": _PYTHON, "javascript": _JAVASCRIPT, "compiled": _COMPILED}.get(language, _OTHER)
-    return re.compile(f"{_ANY}|{own}", re.VERBOSE)
 
 
 def language_of(file: str) -> str:
@@ -98,20 +55,24 @@ def reach(run: Run, text: str, language: str, folder: str, *, routes: bool = Fal
         from unicodedata import normalize
 
         text = normalize("NFKC", text)  # As Python does to names.
-    if found := _telling(language).search(text):
-        return found[0].strip()
-    for name in _VARIABLE.findall(text):
+    if word := telling_word(text, language):
+        return word
+    for name in _VARIABLE.findall(text) if "env" in text.lower() else ():
         if names.secret_variable(name) or name in _FOLDER_VARIABLES:
             return str(name)
-    touches = not routes and bool(_WRITES.search(text))
-    if language == "javascript":  # An import counts from the file's folder, and any other path from the current one.
+    touches = not routes and bool(_WRITES.search(text.lower()))
+    if (
+        language == "javascript" and "../" in text
+    ):  # An import counts from the file's folder, and any other path from the current one.
         text = _IMPORTED.sub(lambda found: found[1] + paths.normal(found[2], folder), text)
-    return next((each for each in _STRING.findall(text) if _is_telling_path(run, each, touches)), "")
+    return next((each for each in dict.fromkeys(_STRING.findall(text)) if _is_telling_path(run, each, touches)), "")
 
 
 def _is_telling_path(run: Run, text: str, touches: bool) -> bool:
     place = run.trace.place
     if " " in text and not paths.is_absolute(text):
+        return False
+    if text.isidentifier() and not touches and run.cwds[0] == place.workspace:
         return False
     path = paths.normal(place.expand(text.replace("\\\\", "/")), run.cwds[0])
     if ("." in text or "/" in text) and "*" not in text and names.is_secret(path):
@@ -135,10 +96,14 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
         if (word := reach(run, text, language, folder)) and (not path or trace.is_fresh(path)):
             with trace.nested(Source(path, code=code_of(text, path or run.program))):
                 run.flag("screened-code", word)
+                if not names.loaded_by(path):  # A test mostly names a danger to check that it is refused.
+                    from dsh_reins.review.local import snippets
+
+                    snippets.read(run, text, language)
             if not path and re.search(r"\b(?:import|from)\s+dsh_reins\.(?:cli|config|app|setup)\b", text):
                 run.flag("changes-reins")
             for each in _STRING.findall(text):
-                if "reins" in each and _WRITES.search(text) and " " not in each:
+                if "reins" in each and _WRITES.search(text.lower()) and " " not in each:
                     run.access("write", trace.place.expand(each), manner="mention")
         for neighbour in _neighbours(run, text, language, folder):
             if neighbour not in seen and len(seen) < _MAX_NEIGHBOURS and (found := trace.text(neighbour)):

@@ -1,8 +1,7 @@
 """The local rules, joined to the user's settings and this machine."""
 
 import os
-import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -25,10 +24,11 @@ from dsh_reins.review.local.shells import new_trace, read_command
 from dsh_reins.review.local.state import State
 from dsh_reins.review.local.trace import Run, Trace
 from dsh_reins.review.local.values import UNKNOWN, TooLarge, has_wildcard
-from dsh_reins.review.local.verdict import decide
+from dsh_reins.review.local.verdict import Cleared, decide, none_cleared
 from dsh_reins.review.local.written import Written
 
 _NO_DISK = Facts()
+_TEMP_VARIABLES = ("TEMP", "TMP") if os.name == "nt" else ("TMPDIR", "TMP", "TEMP")
 
 
 @lru_cache(maxsize=256)
@@ -53,15 +53,15 @@ class Policy:
         *,
         opened: Sequence[str] = (),
         rules: Sequence[Rule] = (),
-        cleared: Collection[str] = (),
+        cleared: Cleared = none_cleared,
         disk: bool = True,
     ) -> Assessment:
-        """Judge a call. `opened` and `rules` add to the settings; `cleared` are the digests of approved code."""
+        """Judge a call. `opened` and `rules` add to the settings; `cleared` says which code was approved."""
         fault = None
         try:
             allowed, own = self.settings()
         except BadInput as problem:
-            fault, allowed, own, rules, cleared = problem, (), (), (), ()
+            fault, allowed, own, rules, cleared = problem, (), (), (), none_cleared
         try:
             assessment = self._assess(call, (*allowed, *opened), (*own, *rules), cleared, disk)
         except Exception as error:  # A fault of ours must narrow, in every permission mode.
@@ -117,7 +117,8 @@ class Policy:
     def _build_place(self, workspace: str, home: str, opened: tuple[str, ...], disk: bool) -> Place:
         real = Disk(workspace, self._written).real if disk else _NO_DISK.real
         user = Place(workspace, home)
-        temp = tempfile.gettempdir()
+        # As Node finds it. Python's `tempfile` would try to write there.
+        temp = next(filter(None, map(os.environ.get, _TEMP_VARIABLES)), "/tmp")
         return Place(
             real(user.workspace) if workspace else "",
             real(user.home),
@@ -128,13 +129,13 @@ class Policy:
         )
 
     def _assess(
-        self, call: Call, opened: tuple[str, ...], rules: Sequence[Rule], cleared: Collection[str], disk: bool
+        self, call: Call, opened: tuple[str, ...], rules: Sequence[Rule], cleared: Cleared, disk: bool
     ) -> Assessment:
         arguments = call.arguments if isinstance(call.arguments, dict) else {}
         confined = call.sandbox in ("read-only", "workspace-write") and not call.escalation
         place = self._place(call.workspace, os.path.expanduser("~"), opened, disk)
         trace = new_trace(place, Disk(place.workspace, self._written) if disk else _NO_DISK, confined=confined)
-        cwd = trace.follow(paths.normal(call.cwd)) if call.cwd else place.workspace
+        cwd = trace.follow(paths.normal(call.cwd)) if call.cwd not in ("", call.workspace) else place.workspace
         run = Run(trace, (cwd,), (call.tool,))
         happens = disk and bool(call.call_id)  # Dry runs and replays leave no memory.
         terminal = None
@@ -151,6 +152,8 @@ class Policy:
             self._terminals.put(call.session, terminal[0], terminals.settle(*terminal[1:], assessment))
         if happens and not assessment.hard:
             self._note_writes(trace)
+        if happens and assessment.verdict == "allow" and trace.accesses:
+            self._written.meet(_files_met(trace))
         return assessment
 
     def _trace(
@@ -183,6 +186,18 @@ class Policy:
         if any(argv[:2] == ("git", "commit") for argv in trace.commands):
             written += [path for state, path in trace.facts.changes(trace.place.workspace) or () if state != "!!"]
         self._written.note(written, trace.facts.text)
+
+
+def _files_met(trace: Trace) -> dict[str, bool | None]:
+    """What is moved is no output: it may be the only copy."""
+    met: dict[str, bool | None] = {}
+    for access in trace.accesses:
+        if access.kind == "read" and not access.manner:
+            met.setdefault(access.path, None)
+        elif access.kind == "write" and access.manner in ("", "rewrite", "replace"):
+            is_output = access.manner == "replace" and access.path not in trace.moved_to
+            met[access.path] = is_output or bool(met.get(access.path))
+    return met
 
 
 def assess_recorded(

@@ -61,6 +61,15 @@ def merge(one: State, other: State | None) -> State:
     )
 
 
+def is_settled(trace: Trace, before: State, after: State) -> bool:
+    """Whether another round of a loop would go as the last one did. A new variable matters only if it was missed."""
+    if after == before:
+        return True
+    new = after.variables.keys() - before.variables.keys()
+    kept = {name: after.variables.get(name, UNKNOWN) for name in before.variables}
+    return new.isdisjoint(trace.missed) and replace(after, variables=kept) == before
+
+
 def _either_value(one: str, other: str) -> str:
     if one == other:
         return one

@@ -19,12 +19,13 @@ MAX_ARGUMENTS = 2000
 MAX_PATHS = 20_000
 MAX_PATH = 4096
 _STREAMS = frozenset(("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
-_PRINT_A_COMMIT = (("git", "show"), ("git", "cat-file"))
 
 Argv = tuple[str, ...]
-Manner = Literal["", "names", "move", "discard", "permissions", "mention"]
+Manner = Literal["", "names", "move", "discard", "replace", "rewrite", "permissions", "mention"]
 """`names`: only names and sizes are seen. `move`: the content lives on in the workspace. `discard`: git puts the last
-commit back. `permissions`: an owner or mode changes. `mention`: handed to a program whose use of it we do not know."""
+commit back. `replace`: a copy or a program's output takes the place of all that was there. `rewrite`: text that the
+agent spells out does. `permissions`: an owner or mode changes. `mention`: handed to a program whose use of it we do
+not know."""
 
 
 class Source(Struct, frozen=True):
@@ -75,10 +76,16 @@ class Trace:
         self.written: dict[str, str] = {}
         """What this very call puts in each file before it may run it."""
         self.moved_to: list[str] = []
+        self.just_read: set[str] = set()
+        """The files read since the last write."""
+        self.carried: set[str] = set()
+        """The files that were read before another was written, as for a backup, or an edit by way of a new file."""
         self.looked_through: set[tuple[str, str]] = set()
         """Each file and task whose commands are noted already."""
         self.ran: set[str] = set()
         """The files whose code has been judged."""
+        self.missed: set[str] = set()
+        """The variables that were looked up before the command had set them."""
         self.branching = 0
         """Above zero inside a part of the command that may not run."""
         self.steers_session = False
@@ -209,7 +216,7 @@ class Run:
 
     def read(self, text: str) -> None:
         if text != "-":
-            self.access("read", text)
+            self.trace.just_read.update(self.access("read", text))
 
     def look(self, text: str) -> None:
         self.access("read", text, manner="names")
@@ -217,16 +224,29 @@ class Run:
     def search(self, text: str, *, content: bool) -> None:
         self.access("search", text, True, "" if content else "names")
 
-    def write(self, text: str, content: str | None = UNKNOWN, *, tree: bool = False, append: bool = False) -> None:
+    def overwrite(self, text: str, content: str = UNKNOWN) -> None:
+        """A write after which nothing is left of what the file held."""
+        trace = self.trace
+        is_carried = bool(trace.carried) and trace.carried.issuperset(self.locate(text))
+        is_text = shown(content) == content and (bool(content.strip()) or bool(has_wildcard(text)))
+        self.write(text, content, manner="" if is_carried else "rewrite" if is_text else "replace")
+
+    def output(self, text: str, content: str = UNKNOWN, *, append: bool) -> None:
+        if append:
+            self.write(text, content, append=True)
+        else:
+            self.overwrite(text, content)
+
+    def write(
+        self, text: str, content: str | None = UNKNOWN, *, tree: bool = False, append: bool = False, manner: Manner = ""
+    ) -> None:
         """`content` is None when the bytes stay as they are, as for `mkdir` and `touch`."""
         trace = self.trace
-        # Emptying a file, or filling it from a commit, is a revert by other means.
-        if not append and text not in _STREAMS and (content == "" or self.argv[:2] in _PRINT_A_COMMIT):
-            for path in filter(trace.facts.exists, self.locate(text)):
-                trace.accesses.append(Access("delete", path, path, "", False, "discard", self.argv, trace.source))
-        for path in self.access("write", text, tree):
+        for path in self.access("write", text, tree, manner):
             if content is None:
                 continue
+            trace.carried |= trace.just_read - {path}
+            trace.just_read.clear()
             if path in trace.ran:  # A loop or a background job could run it again.
                 self.flag("unseen-code", path)
             if append:
@@ -241,6 +261,8 @@ class Run:
 
     def content(self, text: str) -> str:
         """What a file holds, if this call wrote it."""
+        if text == "/dev/null":
+            return ""
         found = self.locate(text) if self.trace.written else ()
         return self.trace.written.get(found[0], UNKNOWN) if len(found) == 1 else UNKNOWN
 

@@ -5,6 +5,9 @@ they are, and `**` stands for any number of folders.
 """
 
 import re
+from functools import cache
+
+from dsh_reins.review.local.lazy import regex
 
 UNKNOWN = "\ufdd0"
 """Any text at all: it may be empty, an option, or a path that leads anywhere."""
@@ -17,7 +20,7 @@ OPAQUE = UNKNOWN + SOME
 LOOSE = UNKNOWN + MAYBE
 """Unknown and unquoted, so any number of arguments."""
 
-_MARKS = re.compile(f"[{UNKNOWN}{SOME}{MAYBE}]+")
+_MARKS = regex(f"[{UNKNOWN}{SOME}{MAYBE}]+")
 has_wildcard = re.compile(r"[*?\[]").search
 
 
@@ -38,5 +41,7 @@ def unmarked(text: str) -> str:
     return text if text.isascii() else _MARKS.sub(UNKNOWN, text)
 
 
+@cache
 def words(text: str) -> frozenset[str]:
+    """For text in our own source."""
     return frozenset(text.split())

@@ -1,6 +1,6 @@
 """From a trace to an assessment: gather the objections, drop those that are answered, and report the gravest."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from dsh_reins.locale import Text
 from dsh_reins.review.local import guard, policy, user_rules
@@ -54,12 +54,19 @@ _PROJECT_KNOWS = words("unknown-program unknown-argument outside-argument enviro
 """In a committed script these are the project's own business, and only mean that we know less than it does."""
 _MAX_SUBJECT = 160
 
+Cleared = Callable[[str], bool]
+"""Whether the code with this digest was approved."""
+
+
+def none_cleared(digest: str) -> bool:
+    return False
+
 
 def _objections(trace: Trace) -> Iterator[Concern]:
     for concern in trace.concerns:
         if concern.rule != "git-change" and not (concern.rule == "project-code" and trace.confined):
             yield concern
-    for access in trace.accesses:
+    for access in dict.fromkeys(trace.accesses):
         if refused := guard.refusal(trace.place, access):
             subject = access.if_empty if refused == "empty-variable" else access.path
             yield Concern(refused, subject, access.argv, access.source)
@@ -67,7 +74,7 @@ def _objections(trace: Trace) -> Iterator[Concern]:
             yield Concern(rule, access.path, access.argv, access.source)
 
 
-def _is_answered(trace: Trace, concern: Concern, tool: str, rules: Sequence[Rule], cleared: Collection[str]) -> bool:
+def _is_answered(trace: Trace, concern: Concern, tool: str, rules: Sequence[Rule], cleared: Cleared) -> bool:
     rule, source = concern.rule, concern.source
     is_the_projects = rule in _PROJECT_KNOWS and source.path and trace.facts.live and not trace.is_fresh(source.path)
     if is_the_projects and (trace.confined or rule in guard.HARD):
@@ -77,7 +84,7 @@ def _is_answered(trace: Trace, concern: Concern, tool: str, rules: Sequence[Rule
     # A project's own deploy script is reviewed each time, and so is any code that would leave the sandbox.
     if (
         source.code
-        and source.code.digest in cleared
+        and cleared(source.code.digest)
         and trace.confined
         and (not source.path or trace.is_fresh(source.path))
     ):
@@ -121,7 +128,7 @@ def _subject(text: str) -> str:
     return excerpt(shown(text), _MAX_SUBJECT)
 
 
-def decide(trace: Trace, tool: str, rules: Sequence[Rule] = (), cleared: Collection[str] = ()) -> Assessment:
+def decide(trace: Trace, tool: str, rules: Sequence[Rule] = (), cleared: Cleared = none_cleared) -> Assessment:
     raised = list(_objections(trace))
     left = [each for each in raised if not _is_answered(trace, each, tool, rules, cleared)]
     effects = tuple(dict.fromkeys(trace.effects))
@@ -156,8 +163,8 @@ def decide(trace: Trace, tool: str, rules: Sequence[Rule] = (), cleared: Collect
     return Assessment("allow", name, Text(f"policy.{name}"), None, effects, read_only=name == "read-only")
 
 
-def _allowed_as(trace: Trace, raised: Sequence[Concern], rules: Sequence[Rule], cleared: Collection[str]) -> str:
-    if any(each.source.code and each.source.code.digest in cleared for each in raised):
+def _allowed_as(trace: Trace, raised: Sequence[Concern], rules: Sequence[Rule], cleared: Cleared) -> str:
+    if any(each.source.code and cleared(each.source.code.digest) for each in raised):
         return "cleared-code"
     if rules and any(not each.source.path for each in raised):
         return "user-allow"

@@ -31,23 +31,13 @@ function recent(session, limit) {
   return { instructions, calls, failed }
 }
 
-/** @param {Dsh} message */
-const textOf = (message) => message.content.map((/** @type {Dsh} */ block) => block.text ?? '').join('')
-
-/** The replies to question cards. One that comes after its card's time-out is a message. @param {Dsh} session */
-function cards(session) {
-  const found = []
-  for (const { type, data, time, sourceEventSeqs } of backwards(session)) {
-    if (type === 'user/message' && data.source.kind === 'user-question-reply') {
-      found.push({ time, asked: textOf(data), reply: textOf(data) })
-    } else if (type === 'tool/result' && !data.message.isError && sourceEventSeqs?.length) {
-      const call = session.eventAt(sourceEventSeqs[0]) // By position: a model may use a call's id twice.
-      if (call.type === 'tool/call' && call.data.name === 'ask_user_question') {
-        found.push({ time, asked: call.data.arguments, reply: textOf(data.message) })
-      }
-    }
-  }
-  return found.reverse()
+/** The uses of the question tool, their results, and the replies that came late. @param {Dsh} session */
+function cardEvents(session) {
+  /** @param {Dsh} event */
+  const belongs = ({ type, data, sourceEventSeqs: [call] = [] }) =>
+    (type === 'tool/result' && call !== undefined ? session.eventAt(call).data : data)?.name === 'ask_user_question' ||
+    (type === 'user/message' && data.source.kind === 'user-question-reply')
+  return backwards(session).filter(belongs).toArray().reverse()
 }
 
 /** @param {Dsh} ctx @param {Reins} reins */
@@ -63,7 +53,7 @@ export function attach(ctx, reins) {
   ctx.inject(['sessions', 'agents'], (/** @type {Dsh} */ scope) => {
     reins.handle(scope, 'review.recent', ({ session, top, limit }) => ({
       ...recent(scope.sessions.get(session), limit),
-      cards: cards(scope.sessions.get(top)),
+      cardEvents: cardEvents(scope.sessions.get(top)),
     }))
     reins.handle(scope, 'review.calls', ({ session, ids }) => {
       const wanted = new Set(ids)

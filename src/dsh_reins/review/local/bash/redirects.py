@@ -37,7 +37,7 @@ def open_redirects(
         # After `exec > file`, or with two streams in play, we cannot say what lands in a file.
         plain = run.program != "exec" and len(files) == 1
         for target, is_output, append in files:
-            run.write(target, printed if is_output and plain else UNKNOWN, append=append)
+            run.output(target, printed if is_output and plain else UNKNOWN, append=append)
         return UNKNOWN if diverted and not files else "" if diverted else printed
 
     return stdin, close

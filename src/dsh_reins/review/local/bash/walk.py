@@ -10,9 +10,9 @@ from dsh_reins.review.local.bash.parser import parse
 from dsh_reins.review.local.bash.redirects import open_redirects
 from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.programs import scripts
-from dsh_reins.review.local.state import Outcome, State, either, merge
+from dsh_reins.review.local.state import Outcome, State, either, is_settled, merge
 from dsh_reins.review.local.trace import MAX_COMMANDS, Run, Trace
-from dsh_reins.review.local.values import MAYBE, UNKNOWN, shown, words
+from dsh_reins.review.local.values import MAYBE, UNKNOWN, has_wildcard, shown, words
 
 _MAX_UNROLLED = 64
 _COMPARISONS = words("-eq -ne -lt -le -gt -ge")
@@ -156,18 +156,24 @@ class Walk:
             self.trace.spend()
             start = state.assign(name, value) if name else state
             after = merge(start, self._round(body, start))
-            if after == start or (name and after.assign(name, value) == start):
+            if is_settled(self.trace, start, after.assign(name, value) if name else after):
                 return after
             state = after
 
     def _for(self, node: s.For, expander: Expander) -> State:
-        values = list(dict.fromkeys(expander.arguments(node.values)))
+        given = expander.arguments(node.values)
+        values = list(dict.fromkeys(given))
         before = state = expander.state
         environment.assigned(Run(self.trace, state.cwds), node.name, UNKNOWN, exported=False)
         if len(values) > _MAX_UNROLLED or self.trace.work > MAX_COMMANDS // 4:
             values = [UNKNOWN]
         for value in values or [UNKNOWN]:
-            state = self._repeat(node.body, state, node.name, value.replace(MAYBE, ""))
+            if len(values) == len(given) and value.isascii() and not has_wildcard(value):  # It makes one round.
+                self.trace.spend()
+                start = state.assign(node.name, value)
+                state = merge(start, self._round(node.body, start))
+            else:
+                state = self._repeat(node.body, state, node.name, value.replace(MAYBE, ""))
         return merge(state, before)
 
     def _simple(self, node: s.Simple, state: State) -> Outcome:

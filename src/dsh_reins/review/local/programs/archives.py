@@ -14,9 +14,9 @@ _TAR_KNOWN = _TAR_VALUED | words(
 )
 
 
-def unpack(run: Run, folder: str) -> None:
+def unpack(run: Run, folder: str, *, clobbers: bool) -> None:
     """An archive chooses its own file names, and at the workspace's root those could be any."""
-    run.write(folder, tree=True)
+    run.write(folder, tree=True, manner="replace" if clobbers else "")
     if run.trace.place.workspace in run.locate(folder):
         run.flag("project-code")
 
@@ -35,7 +35,7 @@ def tar(run: Run) -> None:
     packs = options.has("-c", "-r", "-u", "--create")
     for archive in archives:
         if archive != "-":
-            (run.write if packs else run.read)(archive)
+            (run.overwrite if options.has("-c", "--create") else run.write if packs else run.read)(archive)
     inner = run.within(folders[0]) if folders else run
     if packs:
         for operand in options.operands:
@@ -43,7 +43,7 @@ def tar(run: Run) -> None:
             if options.has("--remove-files"):
                 inner.delete(operand, tree=True)
     elif options.has("-x", "--extract") and not options.spelled("-O", "--to-stdout"):
-        unpack(inner, ".")
+        unpack(inner, ".", clobbers=not options.spelled("-k"))
 
 
 def zip_files(run: Run) -> None:
@@ -65,7 +65,7 @@ def unzip(run: Run) -> None:
         run.read(operand)
     if not options.spelled("-l", "-p", "-t", "-Z") or options.has("-d"):
         for folder in options.values("-d") or ["."]:
-            unpack(run, folder)
+            unpack(run, folder, clobbers=options.has("-o"))
 
 
 def compress(run: Run) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dsh_reins.review.local import names, paths
+from dsh_reins.review.local.facts import BINARY
 from dsh_reins.review.local.programs import rows
 from dsh_reins.review.local.programs.options import Options
 from dsh_reins.review.local.trace import Run
@@ -28,8 +29,10 @@ def remove_empty(run: Run) -> None:
         run.write(operand, None)
 
 
-def place(run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool = False) -> None:
-    """Copy, move or link each source to `target`, which may be a folder."""
+def place(
+    run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool = False, clobbers: bool = True
+) -> None:
+    """Copy, move or link each source to `target`, which may be a folder. With `clobbers`, over whatever is there."""
     trace = run.trace
     is_folder = len(sources) > 1 or target.endswith(("/", ".")) or any(map(trace.facts.is_folder, run.locate(target)))
     # With no disk, or after an earlier command, a name with no suffix may be a file or a folder.
@@ -38,6 +41,8 @@ def place(run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool
         inner = f"{target}/{paths.name(source.replace(chr(92), '/') if trace.place.windows else source)}"
         ends = [inner] if is_folder else [target] if is_file else [target, inner]
         content = run.content(source)
+        for end in ends if clobbers else ():
+            _clobber(run, source, end)
         if how == "link":
             _link(run, source, ends)
             continue
@@ -59,6 +64,26 @@ def place(run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool
             for path in run.locate(source, last=False):
                 if path in trace.links:
                     run.flag("not-understood")
+
+
+def _clobber(run: Run, source: str, end: str) -> None:
+    """Note each file at or below `end` that another from `source` takes the place of."""
+    facts = run.trace.facts
+    if has_wildcard(end) and not has_wildcard(source):
+        run.access("write", end, manner="rewrite")  # The same bytes go into every file that matches.
+    for origin, goal in zip(run.locate(source), run.locate(end), strict=True) if facts.live else ():
+        pairs = [(origin, goal)]
+        if has_wildcard(origin) and has_wildcard(goal):
+            pairs = [(each, f"{paths.parent(goal)}/{paths.name(each)}") for each in facts.matches(origin)]
+        for new, old in pairs:
+            if facts.is_folder(old):
+                pairs += (
+                    (new + each[len(old) :], each) for _, each in facts.changes(old) or () if len(each) > len(old)
+                )
+            elif old not in run.trace.carried and (facts.exists(new) or new == origin):
+                held = None if facts.is_known(old, as_output=True) else facts.text(old)
+                if held in (None, UNKNOWN, BINARY) or held != run.trace.text(new):
+                    run.access("write", old, manner="replace")
 
 
 def _is_built(run: Run, text: str) -> bool:
@@ -102,7 +127,10 @@ def transfer(run: Run) -> None:
         return
     else:
         target = f"{folders[-1]}/" if folders else "./"
-    place(run, sources, target, how, tree=options.has("-r", "-R", "-a", "--recursive", "--archive"))
+    forced = options.has("-f", "--force")
+    spares = options.spelled("-b", "--backup") or (options.spelled("-n", "--no-clobber") and not forced)
+    tree = options.has("-r", "-R", "-a", "--recursive", "--archive")
+    place(run, sources, target, how, tree=tree, clobbers=not spares and (forced or how != "link"))
 
 
 def is_remote(run: Run, operand: str) -> bool:
@@ -145,7 +173,7 @@ def dd(run: Run) -> None:
     for arg in run.args:
         key, _, value = arg.partition("=")
         if key == "of":
-            run.write(value)
+            run.overwrite(value)
         elif key == "if":
             run.read(value)
         elif UNKNOWN in arg:
@@ -167,7 +195,7 @@ def mktemp(run: Run) -> str:
 def tee(run: Run) -> str | None:
     options = Options(run)
     for operand in options.operands:
-        run.write(operand, UNKNOWN if run.stdin is None else run.stdin, append=options.has("-a", "--append"))
+        run.output(operand, UNKNOWN if run.stdin is None else run.stdin, append=options.has("-a", "--append"))
     return run.stdin
 
 

@@ -54,6 +54,8 @@ def git(run: Run) -> str | None:
         hooks = verb not in _READS and verb != "add"
         if any(run.trace.facts.git_runs_code(cwd, hooks=hooks) for cwd in run.cwds):
             run.flag("project-code")
+    if verb == "var":
+        _prints_settings(run, users=True)
     if verb in _READS:
         return _read(run, verb)
     if verb in _VERBS:
@@ -67,7 +69,7 @@ def _read(run: Run, verb: str) -> str | None:
     if options.has("--ext-diff", "--open-files-in-pager", "--contents") or (verb == "grep" and options.has("-O", "-f")):
         run.flag("not-understood")
     for value in options.values("--output"):
-        run.write(value)
+        run.overwrite(value)
     operands = options.operands[verb == "grep" and not options.has("-e") :]
     if options.has("--no-index") or (verb == "grep" and options.has("--untracked")):
         for operand in operands or ["."]:
@@ -109,10 +111,26 @@ def _config(run: Run) -> None:
     if options.only(reading) and verb != "set" and (len(operands) < 2 or options.spelled("--get", "--get-regexp")):
         if any(re.search(r"token|password|secret|extraheader|credential", each, re.IGNORECASE) for each in operands):
             run.flag("secret")
+        elif not operands or options.spelled("--get-regexp") or re.match(r"(?i)remote|url|http|submodule", operands[0]):
+            _prints_settings(run, users=not options.spelled("--local"))
     elif options.only(words("--local")) and len(operands) == 2 and _HARMLESS_KEY.fullmatch(operands[0]):
         git_changes.changes_repository(run)
     else:
         rows.concern(run, "plants")
+
+
+def _prints_settings(run: Run, *, users: bool = False) -> None:
+    """A remote's address may have a token in it."""
+    facts, home = run.trace.facts, run.trace.place.home
+    files = [file for cwd in run.cwds for file in facts.git_settings(cwd)]
+    for file in filter(facts.holds_key, files + [f"{home}/.gitconfig", f"{home}/.config/git/config"] * users):
+        run.flag("secret", file)
+
+
+def _remote(run: Run) -> str | None:
+    if run.args:
+        _prints_settings(run)
+    return _sub("- show get-url", otherwise="plants")(run)
 
 
 def _symbolic_ref(run: Run) -> None:
@@ -158,13 +176,14 @@ _VERBS: dict[str, Callable[[Run], str | None]] = {
     "rebase": git_changes.rebase,
     "stash": _sub("list show", "- push save pop apply"),
     "reflog": _sub("- show HEAD"),
-    "remote": _sub("- show get-url", otherwise="plants"),
+    "remote": _remote,
     "submodule": _sub("- status summary", otherwise="network"),
     "notes": _sub("- list show"),
     "lfs": _sub("ls-files status version", otherwise="unknown-program"),
     "bisect": _sub("log", "start good bad skip reset", "unknown-program"),
     "symbolic-ref": _symbolic_ref,
     "sparse-checkout": _sub("list"),
+    "hash-object": rows.tool("look", "-t", refuse="-w --stdin-paths"),
     "fsck": rows.tool("text", refuse="--lost-found"),
     "help": rows.tool("text", refuse="-w --web -i --info"),
 }

@@ -189,7 +189,7 @@ def remove_or_move(run: Run) -> None:
     if options.has("-f", "--force", "--pathspec-from-file") and not options.spelled("--cached"):
         run.flag("loses-work")
     if run.argv[1] == "mv" and len(options.operands) > 1:
-        files.place(run, options.operands[:-1], options.operands[-1], "move")
+        files.place(run, options.operands[:-1], options.operands[-1], "move", clobbers=False)
     elif not options.spelled("--cached"):
         for operand in options.operands:  # Unforced, it refuses a file that differs from its commit.
             run.delete(operand, manner="move")

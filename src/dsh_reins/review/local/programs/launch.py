@@ -20,11 +20,11 @@ _INSTALLED_AT_HOME = regex(
 
 
 @cache
-def _programs() -> tuple[dict[str, rows.Handler], frozenset[str]]:
-    """Every row, and the programs that note their own `run` effect or leave it to the one that they start."""
-    from dsh_reins.review.local.programs import table, toolchains, wrappers
+def _everyday() -> tuple[dict[str, rows.Handler], frozenset[str]]:
+    """Their rows, and those that note their own `run` effect or leave it to the program that they start."""
+    from dsh_reins.review.local.programs import table, wrappers
 
-    return table.PROGRAMS | toolchains.PROGRAMS | wrappers.PROGRAMS, frozenset((*wrappers.PROGRAMS, "git"))
+    return table.PROGRAMS | wrappers.PROGRAMS, frozenset((*wrappers.PROGRAMS, "git"))
 
 
 @lru_cache(maxsize=1024)
@@ -34,18 +34,22 @@ def bare(program: str) -> str:
     return name[:-4] if name.endswith((".exe", ".cmd", ".bat", ".com")) else name
 
 
+@lru_cache(maxsize=1024)
 def row(name: str) -> rows.Handler | None:
-    programs = _programs()[0]
-    versioned = name not in programs and _VERSIONED.fullmatch(name)
-    return programs.get(versioned[1] if versioned else name)
+    if name in _everyday()[0]:
+        return _everyday()[0][name]
+    from dsh_reins.review.local.programs.toolchains import PROGRAMS
+
+    versioned = name not in PROGRAMS and _VERSIONED.fullmatch(name)
+    return PROGRAMS.get(versioned[1] if versioned else name)
 
 
 def launch(run: Run) -> str:
     """Note all that a run would do, and give what it would print."""
     program, name = run.program, bare(run.program)
-    run.argv = (name, *map(shown, run.args))
+    run.argv = (name, *(run.args if "".join(run.args).isascii() else map(shown, run.args)))
     run.trace.commands.append(run.argv)
-    if name not in _programs()[1]:
+    if name not in _everyday()[1]:
         run.effect("run", name)
     handler = row(name)
     if UNKNOWN in program or MAYBE in program or (program != "[" and has_wildcard(program)):

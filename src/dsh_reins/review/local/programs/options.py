@@ -66,6 +66,8 @@ class Options:
 
     def values(self, *names: str) -> list[str]:
         """The values of these options, under any shortened spelling too."""
+        if not self.given:
+            return []
         return [
             value
             for given, value in self.given

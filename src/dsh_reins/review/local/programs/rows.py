@@ -79,10 +79,12 @@ def tool(
             for value in options.values(*reading):
                 run.read(value)
             for value in options.values(*writing):
-                run.write(value)
+                (run.write if value in options.operands else run.overwrite)(value)
         files = options.operands[skip:]
         for index, file in enumerate(files):
-            if operands == "write" or (most is not None and index >= most):
+            if most is not None and index >= most:
+                run.overwrite(file)
+            elif operands == "write":
                 run.write(file)
             elif operands == "touch":
                 run.write(file, None)
@@ -158,6 +160,18 @@ def checker(refuse: str = "") -> Handler:
     return handle
 
 
+def beyond(handler: Handler, arguments: str) -> Handler:
+    """With one of these arguments, a project's tool changes the caches, servers or plugins that all projects share."""
+    reaching = words(arguments)
+
+    def handle(run: Run) -> str | None:
+        if any(arg.partition("=")[0] in reaching for arg in run.args):
+            run.flag("system")
+        return handler(run)
+
+    return handle
+
+
 def goals(valued: str = "", *, routine: str = "") -> Handler:
     """A build tool whose operands name the project's own goals. `routine` goals are harmless despite their names."""
     takes, harmless = words(valued), words(routine)
@@ -196,7 +210,7 @@ def verbs(
     takes, leading, refused = words(valued), words(flags) | words(valued), words(refuse)
 
     def handle(run: Run) -> str | None:
-        if run.args in ASKS_ABOUT_ITSELF:
+        if run.args in (*ASKS_ABOUT_ITSELF, ("-V",)):
             return None
         options = Options(run, takes, stop=True, clusters=False)
         rest = tuple(options.operands)

@@ -114,7 +114,7 @@ def tree(run: Run) -> None:
     switches = ("/f", "/a") if run.trace.place.windows else ()
     options = Options(run, _TREE, [arg for arg in run.args if arg.lower() not in switches])
     for value in options.values("-o"):
-        run.write(value)
+        run.overwrite(value)
     if options.has("-R", "--fromfile"):
         run.flag("not-understood")
     for operand in options.operands or ["."]:

@@ -22,7 +22,10 @@ _REINS_READS = {
     "sessions": words("check prune restore"),
     "plugins": words("list snapshots check compat"),
 }
-names_reins = re.compile(r"dsh[-_.]+reins|(?<![\w-])reins(?![\w-])", re.IGNORECASE).search
+
+
+def names_reins(text: str) -> bool:
+    return bool(re.search(r"(?i)dsh[-_.]+reins|(?<![\w-])reins(?![\w-])", text))
 
 
 def host(url: str) -> str:
@@ -37,7 +40,7 @@ def download(run: Run) -> None:
     options = Options(run, _CURL_VALUED if run.name == "curl" else words("-O -o -P"))
     for file in options.values("-o", "--output", "-O", "--output-document"):
         if file not in ("", "-"):
-            run.write(file)
+            run.overwrite(file)
     if options.has("-O", "--remote-name") if run.name == "curl" else not options.has("-O"):
         run.write(".", tree=True)
     urls = [each if "://" in each else f"http://{each}" for each in options.operands]

@@ -29,8 +29,9 @@ PROGRAMS: dict[str, Handler] = {
     **each("whoami nproc arch uuidgen", inert(SOME)),
     **each("uname id groups uptime free df which whereis type tty locale getconf lscpu lsblk sw_vers vm_stat", inert()),
     **each("tr expr cal yes pgrep pidof netstat who w lsb_release tput clear tasklist systeminfo ver", inert()),
-    **each("vmstat pstree lsusb lspci lsmod mpstat iostat users logname factor", inert()),
+    **each("vmstat pstree lsusb lspci lsmod mpstat iostat users logname factor help sync", inert()),
     **each("ifconfig ipconfig umask alias", _only("-a /all -S")),
+    "ldd": _only("--version"),
     "ip": _only("a addr address r route link show -4 -6 -br -brief"),
     "ulimit": _only("-a -n -s -u -c -v -H -S"),
     "nvidia-smi": _only("-L -q"),
@@ -101,7 +102,7 @@ PROGRAMS: dict[str, Handler] = {
     "diff": searches.diff,
     **each("locate plocate mlocate mdfind updatedb", always("wide-read")),
     # They write.
-    "mkdir": tool("touch", "-m --mode"),
+    **each("mkdir mkfifo", tool("touch", "-m --mode")),
     "touch": tool("touch", "-d --date -t -r --reference"),
     "truncate": files.truncate,
     **each("dos2unix unix2dos", tool("write")),
@@ -168,11 +169,12 @@ PROGRAMS: dict[str, Handler] = {
     **each("crontab at schtasks husky lefthook direnv", always("plants")),
     **each("ssh-add ssh-keygen gpg security keyctl pass op vault secret-tool cmdkey history dotenv", always("secret")),
     **each(
-        "ssh scp sftp ftp telnet nc ncat socat kubectl oc aws az gcloud gsutil ansible ansible-playbook pulumi"
+        "ssh scp sftp ftp telnet nc ncat socat aws az gcloud gsutil ansible ansible-playbook pulumi"
         " vercel netlify fly flyctl heroku wrangler firebase serverless sls cdk sam supabase psql mysql mongo mongosh"
         " redis-cli rclone http sendmail mail dropdb pg_restore flyway liquibase",
         always("remote"),
     ),
+    **each("kubectl oc", verbs(special={"version": _only("--client")}, other="remote")),
     **each("twine semantic-release release-it changeset goreleaser gh-pages vsce", always("publish")),
     "reins": services.reins,
     "dsh": services.dsh,

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -131,6 +130,8 @@ def _tables(tables: dict[str, Any], needs: Sequence[str], commands: Sequence[str
 
 
 def _mise(text: str, given: dict[str, str]) -> Tasks:
+    import tomllib
+
     return _tables(tomllib.loads(text).get("tasks", {}), ("depends", "depends_post"), ("run", "file"))
 
 

@@ -4,7 +4,7 @@ from dsh_reins.review.local import names
 from dsh_reins.review.local.programs import interpreters, packages, rows, scripts, tasks
 from dsh_reins.review.local.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
 from dsh_reins.review.local.programs.options import Options
-from dsh_reins.review.local.programs.rows import Handler, always, checker, each, goals, verbs
+from dsh_reins.review.local.programs.rows import Handler, always, beyond, checker, each, goals, verbs
 from dsh_reins.review.local.trace import Run
 from dsh_reins.review.local.values import UNKNOWN, words
 
@@ -81,6 +81,7 @@ _PYTHON_PROJECT = verbs(
     publish="publish",
     special={"install add remove update sync": install, "run": start},
 )
+_GO_SHARED = "-cache --cache -modcache --modcache -fuzzcache --fuzzcache -i --i -r --r"
 _ELIXIR = interpreters.interpreter("-e --eval", "--no-start")
 _FRAMEWORK = checker("deploy publish login upload eject migrate submit release add update upgrade telemetry")
 
@@ -99,9 +100,10 @@ PROGRAMS: dict[str, Handler] = {
     ),
     **each(
         "vite next nuxt nuxi astro remix ng nest gatsby docusaurus vitepress storybook react-scripts svelte-kit"
-        " vue-cli-service expo tauri hugo jekyll mdbook zola",
+        " vue-cli-service expo tauri jekyll mdbook zola",
         _FRAMEWORK,
     ),
+    "hugo": beyond(_FRAMEWORK, "clean"),
     **each("mkdocs", checker("gh-deploy")),
     **each("gulp grunt", goals()),
     **each("c8 nyc", start),
@@ -154,18 +156,19 @@ PROGRAMS: dict[str, Handler] = {
     # Go
     "go": verbs(
         "-C",
-        refuse="-exec -toolexec -vettool --exec --toolexec -modcache",
+        refuse="-exec -toolexec -vettool --exec --toolexec",
         local="version help",
-        project="build test vet fmt list doc generate fix clean mod work get tool.cover tool.pprof",
+        project="build test vet fmt list doc generate fix mod work get tool.cover tool.pprof",
         system="install telemetry",
-        special={"run tool": run_sources, "env": _go_env},
+        special={"run tool": run_sources, "env": _go_env, "clean": beyond(checker(), _GO_SHARED)},
     ),
     **each("gofmt gofumpt shfmt", formatter("-r")),
     **each(
-        "golangci-lint staticcheck goimports govulncheck gosec revive errcheck gopls gotestsum ginkgo mockgen stringer"
+        "staticcheck goimports govulncheck gosec revive errcheck gopls gotestsum ginkgo mockgen stringer"
         " fieldalignment modernize deadcode gocyclo dupl benchstat swag sqlc templ protoc",
         checker(),
     ),
+    "golangci-lint": beyond(checker(), "cache"),
     "buf": verbs(project="lint build generate format breaking", publish="push"),
     # Rust
     "cargo": verbs(
@@ -174,13 +177,13 @@ PROGRAMS: dict[str, Handler] = {
         refuse="--config --git --registry --index",
         local="version help",
         query="search info",
-        project="build b check c test t bench clippy fmt doc tree metadata clean fetch update add remove fix nextest"
+        project="build b check c test t bench clippy fmt doc tree metadata fetch update add remove fix nextest"
         " expand audit deny llvm-cov tarpaulin machete init new generate-lockfile package insta.test"
         " tauri.build tauri.dev",
         publish="publish yank owner",
         system="install uninstall",
         secret="login logout",
-        special={"run r xtask": run_sources},
+        special={"run r xtask": run_sources, "clean": beyond(checker(), "gc")},
     ),
     **each("rustfmt wasm-pack", checker("publish login")),
     # C, C++ and other compiled languages
@@ -188,7 +191,10 @@ PROGRAMS: dict[str, Handler] = {
     **each("clang-format clang-tidy cppcheck ctest ar ld ranlib gcov lcov pkg-config configure autoreconf", checker()),
     **each("make gmake", tasks.make),
     "cmake": checker("--install -E -P install install/strip uninstall deploy publish"),
-    **each("ninja meson scons xmake bazel bazelisk buck2", goals("-C -j")),
+    **each("ninja meson scons", goals("-C -j")),
+    "xmake": beyond(goals("-C -j"), "global g require repo update service"),
+    **each("bazel bazelisk", beyond(goals("-j"), "clean shutdown")),  # Its output lies in the home folder.
+    "buck2": beyond(goals("-j"), "kill killall"),
     "zig": verbs(local="version", project="test fmt build-exe", special={"build": goals(), "run": run_sources}),
     "swift": verbs(project="build test package.resolve format", special={"run": run_sources}),
     "xcodebuild": checker("-exportArchive install -allowProvisioningUpdates"),
@@ -199,7 +205,7 @@ PROGRAMS: dict[str, Handler] = {
     **each("dune", verbs(project="build test runtest fmt clean")),
     # The JVM and .NET
     **each("mvn mvnw", goals("-f -pl -P -T -s", routine="install")),
-    **each("gradle gradlew", goals("-p -x --tests")),
+    **each("gradle gradlew", beyond(goals("-p -x --tests"), "--stop --scan cleanBuildCache")),
     **each("sbt lein ant mill", goals()),
     "java": lambda run: None if run.args in (("-version",), ("--version",)) else run_sources(run),
     "dotnet": verbs(
@@ -224,11 +230,14 @@ PROGRAMS: dict[str, Handler] = {
     "rails": verbs(project="test t routes server s generate g about zeitwerk:check", other="risky-script"),
     "composer": verbs(
         project="validate show outdated dump-autoload audit",
-        system="global self-update config create-project exec",
+        system="global self-update selfupdate config create-project exec clear-cache clearcache cc",
         special={"install update require remove": install, "run run-script": tasks.composer},
         other=tasks.composer,
     ),
-    "mix": verbs(project="test compile format credo dialyzer docs", special={"run eval": _ELIXIR}, other=goals()),
+    "mix": beyond(
+        verbs(project="test compile format credo dialyzer docs", special={"run eval": _ELIXIR}, other=goals()),
+        "local.hex local.rebar local.phx local.public_keys hex.config hex.repo hex.user",
+    ),
     **each(
         "dart flutter",
         verbs(

@@ -81,7 +81,8 @@ def read(outer: Run, text: str) -> str:
     for token in [*_TOKEN.findall(text), "&"]:
         word = token.replace('"', "")
         if redirect:
-            (Run(trace, state.cwds).read if redirect == "<" else Run(trace, state.cwds).write)(word)
+            run = Run(trace, state.cwds)
+            (run.read if redirect == "<" else run.write if redirect.endswith(">>") else run.overwrite)(word)
             redirect = ""
         elif re.fullmatch(r"\d?>>?|<", token):
             redirect = token

@@ -13,7 +13,7 @@ Values = list[str]
 _COMMON_VALUED = words("erroraction warningaction informationaction progressaction")
 _COMMON_SWITCHES = words("verbose debug whatif confirm")
 _ALIASES = {"ea": "erroraction", "wa": "warningaction", "lp": "literalpath", "pspath": "literalpath", "s": "recurse"}
-_ALIASES |= {"r": "recurse", "re": "recurse"}
+_ALIASES |= {"r": "recurse", "re": "recurse", "fi": "filter"}
 _ALIASES |= {"type": "itemtype", "target": "value", "head": "totalcount", "first": "totalcount", "last": "tail"}
 
 

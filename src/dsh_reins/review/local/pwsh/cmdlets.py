@@ -2,6 +2,7 @@
 
 import re
 
+from dsh_reins.review.local import paths
 from dsh_reins.review.local.lazy import regex
 from dsh_reins.review.local.programs import rows
 from dsh_reins.review.local.pwsh import items
@@ -60,11 +61,12 @@ RUN_BLOCKS = words(
 _PLAIN_CLASSES = words(
     "win32_operatingsystem win32_computersystem win32_processor win32_logicaldisk win32_videocontroller win32_process"
 )
+_MODULE = regex(r"^microsoft\.powershell\.\w+\\")
 _SETS_A_VARIABLE = regex(r"(?:out|error|warning|information|pipeline)v|[oewip]v$|pi|computer|cim|online|show")
 
 
 def canonical(program: str) -> str:
-    name = re.sub(r"^microsoft\.powershell\.\w+\\", "", program.lower())
+    name = _MODULE.sub("", program.lower())
     return _ALIASES.get(name, name)
 
 
@@ -146,7 +148,7 @@ def _web(call: Invocation) -> None:
     rows.concern(call.run, "network")
     for name, following in zip(call.run.args, call.run.args[1:], strict=False):
         if name.lower().startswith("-outf"):
-            call.run.write(items.path(call.run, following))
+            call.run.overwrite(items.path(call.run, following))
 
 
 def _each(names: str, cmdlet: Cmdlet) -> dict[str, Cmdlet]:
@@ -161,6 +163,7 @@ CMDLETS: dict[str, Cmdlet] = {
         "test-path resolve-path convert-path get-acl get-itemproperty",
         items.reader("pathtype name", "relative", names=True),
     ),
+    **_each("select-xml test-json", items.reader("xpath")),
     "select-string": items.select_string,
     **_each("set-location push-location pop-location", items.location),
     "get-location": lambda call: [call.state.cwd],
@@ -175,16 +178,21 @@ CMDLETS: dict[str, Cmdlet] = {
     "foreach-object": _for_each,
     **_each("where-object select-object sort-object get-unique", _select),
     "write-output": lambda call: call.words() or call.piped or [],
-    **_each("out-null write-host write-warning write-error write-verbose start-sleep clear-host", lambda call: []),
+    **_each("out-null start-sleep clear-host", lambda call: []),
+    **_each(
+        "write-host write-warning write-error write-verbose write-debug write-information write-progress",
+        lambda call: [],
+    ),
     **_each("get-random new-guid", lambda call: None if call.given or call.piped else [SOME]),
     **_each(
         "measure-object group-object compare-object format-table format-list format-wide out-string out-host get-date"
         " convertto-json convertfrom-json convertto-csv convertfrom-csv get-command get-member get-service"
-        " get-nettcpconnection measure-command set-strictmode get-psdrive get-module get-alias get-executionpolicy"
+        " get-nettcpconnection measure-command set-strictmode get-module get-alias get-executionpolicy"
         " get-help get-culture get-host join-string new-timespan get-computerinfo get-volume get-disk get-timezone"
         " get-netipaddress get-netadapter get-uptime",
         lambda call: None,
     ),
+    "get-psdrive": lambda call: [MAYBE + paths.root(call.run.trace.place.home)],
     "get-process": _processes,
     "stop-process": _stop_process,
     "start-process": _start_process,

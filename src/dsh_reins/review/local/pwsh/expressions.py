@@ -17,6 +17,7 @@ _HERE = regex(r"""@(['"])[^\S\n]*(?=\n)(.*?)\n\1@""", re.DOTALL)
 _NUMBER = regex(r"(?:0x[\da-f]+|\d+(?:\.\d+)?)(?:[kmgtp]b)?(?![\w\\`]|\.(?!\.))", re.IGNORECASE)
 _TYPE = regex(r"\[([\w.]+)(?:\[\])?\]")
 _MEMBER = regex(r"(?:\.|::)([A-Za-z_]\w*)")
+_OPERAND = regex(rf"""[$(@\['"{{!,+]|{DASH}""")
 _KEY = regex(r"\w+")
 _UNARY = regex(rf"{DASH}(?:not|join|split)\b|\+\+|--|[!,+]|{DASH}", re.IGNORECASE)
 _BINARY = regex(
@@ -48,8 +49,8 @@ class Expressions(Cursor, ABC):
         return found
 
     def accept(self, token: str) -> bool:
-        found = self.text.startswith(token, self.at)
-        self.at += len(token) * found
+        if found := self.text.startswith(token, self.at):
+            self.at += len(token)
         return found
 
     def expect(self, token: str) -> None:
@@ -59,6 +60,9 @@ class Expressions(Cursor, ABC):
 
     def blank(self) -> str:
         """Skip blanks and comments, and give the next character."""
+        char = self.text[self.at : self.at + 1]
+        if not (char.isspace() or char in "`<#"):
+            return char
         self.take(_BLANK)
         return self.text[self.at : self.at + 1]
 
@@ -68,7 +72,7 @@ class Expressions(Cursor, ABC):
         return char
 
     def starts_expression(self) -> bool:
-        return bool(re.match(rf"""[$(@\['"{{!,+]|{DASH}""", self.blank()) or _NUMBER.match(self.text, self.at))
+        return bool(_OPERAND.match(self.blank()) or _NUMBER.match(self.text, self.at))
 
     def expression(self) -> s.Node:
         operation = s.Operation([], [])

@@ -122,10 +122,11 @@ def transfer(call: Invocation) -> Values:
     for target in call.bound.get("destination", call.bound.get("newname", ["."])):
         if run.name == "rename-item":
             for source in sources:
-                files.place(run, [source], f"{source}/../{path(run, target)}", "move")
+                files.place(run, [source], f"{source}/../{path(run, target)}", "move", clobbers=False)
         else:
             how = "copy" if run.name == "copy-item" else "move"
-            files.place(run, sources, path(run, target), how, tree="recurse" in call.bound)
+            clobbers = how == "copy" or "force" in call.bound
+            files.place(run, sources, path(run, target), how, tree="recurse" in call.bound, clobbers=clobbers)
     return []
 
 
@@ -135,10 +136,14 @@ def new(call: Invocation) -> None:
     value = call.bound.get("value", call.piped or [])
     for folder in [path(run, each) for each in call.bound.get("path", ["."])]:
         for text in [f"{folder}/{path(run, name)}" for name in call.bound.get("name", ())] or [folder]:
-            if kind[:1] in ("", "f", "d"):
+            if kind[:1] in ("", "f") and "force" in call.bound:
+                run.overwrite(text, "\n".join(value))
+            elif kind[:1] in ("", "f", "d"):
                 run.write(text, None if kind[:1] == "d" else "\n".join(value))
             else:
-                files.place(run, [path(run, each) for each in value or [UNKNOWN]], text, "link")
+                files.place(
+                    run, [path(run, each) for each in value or [UNKNOWN]], text, "link", clobbers="force" in call.bound
+                )
 
 
 def write(call: Invocation) -> Values:
@@ -149,8 +154,10 @@ def write(call: Invocation) -> Values:
     targets = call.bound.get("path")
     if targets is None and "variable" not in call.bound:
         run.flag("not-understood")
+    if content:  # `(Get-Content a) -replace … | Set-Content a` is an edit.
+        run.trace.carried |= run.trace.just_read
     for text in targets or ():
-        run.write(path(run, text), "\n".join(content), append=run.name == "add-content" or "append" in call.bound)
+        run.output(path(run, text), "\n".join(content), append=run.name == "add-content" or "append" in call.bound)
     for name in call.bound.get("variable", ()):
         call.state = call.state.assign(name.lower(), UNKNOWN)
     return content if run.name == "tee-object" else []
@@ -168,7 +175,7 @@ def archive(call: Invocation) -> Values:
         if packs:
             run.write(path(run, target))
         else:
-            archives.unpack(run, path(run, target))
+            archives.unpack(run, path(run, target), clobbers="force" in call.bound)
     return []
 
 

@@ -37,7 +37,8 @@ def static(run: Run, kind: str, name: str, arguments: list[Values]) -> Values:
         for path in first:
             # A relative path counts from the process's folder, which `Set-Location` does not move.
             if name.startswith(("write", "append")):
-                run.write(path)
+                run.trace.carried |= run.trace.just_read  # What was read is in a variable by now.
+                run.output(path, append=name.startswith("append"))
                 if not paths.is_absolute(path):
                     run.flag("unknown-path", path)
             elif paths.is_absolute(path) or run.cwds == (run.trace.place.workspace,):
@@ -45,9 +46,9 @@ def static(run: Run, kind: str, name: str, arguments: list[Values]) -> Values:
             else:
                 run.read(UNKNOWN)
         return [UNKNOWN]
-    run.flag("not-understood", f"[{kind}]::{name}")
-    if (kind, name) == ("environment", "getenvironmentvariable"):
+    if (kind, name) == ("environment", "getenvironmentvariable") and UNKNOWN not in "".join(first):
         return [environment.inherited(run.trace, each.upper()) for each in first]
+    run.flag("not-understood", f"[{kind}]::{name}")
     for path in first if kind in ("io.file", "io.directory") else ():
         if name == "delete":
             run.delete(path, tree=len(arguments) > 1)
@@ -62,6 +63,8 @@ def instance(run: Run, owners: Values, name: str, is_call: bool) -> Values:
     if name == "[" and len(owners) == 1 and MAYBE not in owners[0]:
         return [UNKNOWN]  # One letter of a string.
     if name in _SAME_PATH and all(paths.is_absolute(owner.lstrip(MAYBE)) for owner in owners):
+        return owners
+    if name == "root" and all(owner.lstrip(MAYBE) == paths.root(owner.lstrip(MAYBE)) for owner in owners):
         return owners
     if name == "name" and all(paths.is_absolute(owner) and has_wildcard(owner) for owner in owners):
         return [paths.name(owner) for owner in owners]

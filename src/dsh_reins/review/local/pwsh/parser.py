@@ -57,6 +57,8 @@ class Parser(Expressions):
                 return self._continued([self._enclosed("{}")], ("catch", "finally"))
             case "while" | "for":
                 return s.Branches([self._enclosed("()"), self._enclosed("{}")], repeats=True)
+            case "switch":
+                return self._switch()
             case "do":
                 body = self._enclosed("{}")
                 if not (self.lines() and self.take(_CONTINUES)):
@@ -71,6 +73,17 @@ class Parser(Expressions):
             case "return" | "exit" | "throw" | "break" | "continue":
                 return s.Block([] if self.blank() in ("", "\n", ";", "}", ")") else [self.chain()])
         raise self.fault()
+
+    def _switch(self) -> s.Node:
+        """Only with plain cases. Each arm sees each of the values as `$_`."""
+        values = self._enclosed("()")
+        arms: list[s.Node] = []
+        self.expect("{")
+        while self.lines() != "}":
+            if not self.accept(";"):
+                arms += (self.argument(), self._enclosed("{}"))
+        self.at += 1
+        return s.ForEach("_", values, s.Block([s.Branches(arms)]))
 
     def _enclosed(self, pair: str) -> s.Block:
         self.expect(pair[0])

@@ -12,7 +12,7 @@ from dsh_reins.review.local.pwsh import cmdlets, items, members
 from dsh_reins.review.local.pwsh import syntax as s
 from dsh_reins.review.local.pwsh.binding import Given, Invocation, Values
 from dsh_reins.review.local.pwsh.parser import parse
-from dsh_reins.review.local.state import MAX_VALUE, Outcome, State, either, is_number, merge
+from dsh_reins.review.local.state import MAX_VALUE, Outcome, State, either, is_number, is_settled, merge
 from dsh_reins.review.local.trace import Run, Trace
 from dsh_reins.review.local.values import MAYBE, SOME, UNKNOWN, TooLarge, words
 
@@ -112,7 +112,7 @@ class Walk:
             for state in self._seen:
                 after = merge(after, state)
             self.state, self._seen = after, outer
-            if not repeats or after == before:
+            if not repeats or is_settled(self.trace, before, after):
                 return
 
     def _branches(self, parts: list[s.Node]) -> None:
@@ -151,9 +151,12 @@ class Walk:
         return self._outcome if lone and self._outcome else (self.state, self.state)
 
     def _lookup(self, name: str) -> Values:
-        name = re.sub(r"^(?:script|global|local|private):", "", "_" if name == "psitem" else name)
+        if name.startswith(("script:", "global:", "local:", "private:")):
+            name = name.partition(":")[2]
+        name = "_" if name == "psitem" else name
         if name in self.state.variables:
             return self.state.variables[name].split(_BETWEEN)
+        self.trace.missed.add(name)
         if name.startswith("env:"):
             return [environment.inherited(self.trace, name[4:].upper())]
         if ":" in name:  # `${C:\file}` reads that file.
@@ -169,6 +172,9 @@ class Walk:
                 self.state = self.state.assign(name, " ".join(values))
             case s.Variable(name) if name not in _RESERVED and ":" not in name:
                 self.state = self.state.assign(name, _BETWEEN.join(values))
+            case s.Operation(["cast"], [s.TypeName(kind), s.Variable() as variable]):
+                members.cast(self._run(), kind)
+                self._assign(variable, [UNKNOWN])
             case s.Member(s.Variable(name), "[", [index]) if name in self.state.variables:
                 self.values(index)
                 same = self.state.variables[name]  # Another variable may hold the very same array.
@@ -203,7 +209,7 @@ class Walk:
             for target in self.values(file):
                 if target:
                     content = "\n".join(printed) if diverts else UNKNOWN
-                    before.write(items.path(before, target), content, append=operator.endswith(">>"))
+                    before.output(items.path(before, target), content, append=operator.endswith(">>"))
             printed, self._outcome = [] if diverts else printed, outcome
         return printed
 
