@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.redact import redact
-from dsh_reins.rules.language.message import Reading, read
+from dsh_reins.rules.language.message import Reading
 from dsh_reins.rules.language.sentence import Found
 from dsh_reins.rules.ledger import Ledger, Quote
 from dsh_reins.rules.model_pass import Ask, findings, scope_of
@@ -89,14 +89,14 @@ class Chain:
         for turn in range(self._ledger.turns, len(self.messages)):
             text, key = self.messages[turn].text, key_of(self.messages[turn])
             if key not in self._readings:
-                self._readings[key] = read(text)
+                self._readings[key] = Reading(text)
             for note in lifted.get(key, ()):
                 where = (turns.get(note.message, -1), note.start, note.stop)
                 self._ledger.end([quote for quote in self._ledger.standing if quote.overlaps(*where)], turn)
             spans = [(note.start, note.stop, scope_of(text[note.start : note.stop])) for note in quoted.get(key, ())]
             if key.startswith(_SPARE):
                 spans.append((0, len(text), "always"))
-            self._ledger.add(text, self._readings[key], [Found(*span) for span in spans])
+            self._ledger.add(self._readings[key], [Found(*span) for span in spans])
 
     def _compile(self) -> Book:
         turns = {key_of(message): turn for turn, message in enumerate(self.messages)}

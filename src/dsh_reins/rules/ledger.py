@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from dsh_reins.rules.language import revision
 from dsh_reins.rules.language.message import Reading, Remark
-from dsh_reins.rules.language.message import read as read_message
 from dsh_reins.rules.language.revision import Earlier, Gist
 from dsh_reins.rules.language.scope import Scope
 from dsh_reins.rules.language.sentence import Found
@@ -46,25 +45,17 @@ class Ledger:
     def standing(self) -> list[Quote]:
         return list(self._standing)
 
-    def add(self, text: str, reading: Reading, proposed: Iterable[Found] = ()) -> None:
+    def add(self, reading: Reading, proposed: Iterable[Found] = ()) -> None:
         """Take in the next message. `proposed` is what the model pass quoted from it."""
         self._end_limits(reading)
-        quotes = [Quote(self.turns, found.start, found.end, found.scope) for found in reading.rules]
-        self._unproven = [quote for quote, found in zip(quotes, reading.rules, strict=True) if not found.proven]
+        rules = [found for found in reading.rules if found.enough or self._replaces(found, reading)]
+        quotes = [Quote(self.turns, found.start, found.end, found.scope) for found in rules]
+        self._unproven = [quote for quote, found in zip(quotes, rules, strict=True) if not found.proven]
         for found in proposed:
             if not any(quote.overlaps(self.turns, found.start, found.end) for quote in quotes):
                 quotes.append(Quote(self.turns, found.start, found.end, found.scope, by_model=True))
-        steps: list[tuple[int, int, Remark | Quote]] = [(r.clause.start, 0, r) for r in reading.remarks]
-        steps += [(quote.end - 1, 1, quote) for quote in quotes]
-        spent, before = -1, self._recent() if reading.remarks else {}
-        for _, _, step in sorted(steps, key=lambda step: step[:2]):
-            if isinstance(step, Quote):
-                if not step.start <= spent < step.end:
-                    self._state(step, text, reading)
-            elif step.kind != "change":
-                spent = step.clause.start if self._lift(step, text, before) else spent
-            elif not quotes:
-                self._amend(step, text, reading, before)
+        if quotes or self._standing:
+            self._take(quotes, reading)
         self._fresh = None if reading.ends_on_order else self.turns
         self.turns += 1
 
@@ -73,17 +64,42 @@ class Ledger:
             if self._standing.pop(quote, None):
                 self.ended.append((quote, turn))
 
+    def _take(self, quotes: list[Quote], reading: Reading) -> None:
+        """The message's rules and remarks, in the order in which they are said."""
+        remarks = [remark for remark in reading.remarks if not (quotes and remark.kind == "change")]
+        steps: list[tuple[int, int, Remark | Quote]] = [(remark.clause.start, 0, remark) for remark in remarks]
+        steps += [(quote.end - 1, 1, quote) for quote in quotes]
+        spent, before = -1, self._recent() if remarks else {}
+        for _, _, step in sorted(steps, key=lambda step: step[:2]):
+            if isinstance(step, Quote):
+                if not step.start <= spent < step.end:
+                    self._state(step, reading)
+            elif step.kind == "change":
+                self._amend(step, reading, before)
+            elif self._lift(step, reading.text, before):
+                spent = step.clause.start
+
     def _end_limits(self, reading: Reading) -> None:
-        over = {"task": reading.finishes or not reading.resumes, "period": reading.finishes or reading.reports}
-        self.end(self._unproven if reading.reports or reading.moves_on else (), self.turns)
-        self.end([quote for quote in self._limits if over[quote.scope]], self.turns)
-        self._limits = [quote for quote in self._limits[-MAX_COMPARED:] if not over[quote.scope]]
+        if self._unproven and (reading.reports or reading.moves_on):
+            self.end(self._unproven, self.turns)
+        if self._limits:
+            over = {"task": reading.finishes or not reading.resumes, "period": reading.finishes or reading.reports}
+            self.end([quote for quote in self._limits if over[quote.scope]], self.turns)
+            self._limits = [quote for quote in self._limits[-MAX_COMPARED:] if not over[quote.scope]]
 
     def _recent(self) -> dict[Quote, Earlier]:
+        if len(self._standing) <= MAX_COMPARED:
+            return self._standing.copy()
         return dict(reversed(list(islice(reversed(self._standing.items()), MAX_COMPARED))))
 
-    def _state(self, quote: Quote, text: str, reading: Reading) -> None:
-        gist = Gist.of(text[quote.start : quote.end])
+    def _replaces(self, found: Found, reading: Reading) -> bool:
+        if not self._standing:
+            return False
+        gist = Gist.of(reading.text[found.start : found.end])
+        return bool(revision.replaced(gist, reading, list(self._recent().values()), self.turns))
+
+    def _state(self, quote: Quote, reading: Reading) -> None:
+        gist = Gist.of(reading.text[quote.start : quote.end])
         if quote.scope == "always":  # "Use npm this once" is an exception, and replaces nothing.
             recent = self._recent()
             quotes, earlier = list(recent), list(recent.values())
@@ -101,13 +117,11 @@ class Ledger:
         self.end([quotes[i] for i in gone], self.turns)
         return bool(gone)
 
-    def _amend(self, remark: Remark, text: str, reading: Reading, before: dict[Quote, Earlier]) -> None:
+    def _amend(self, remark: Remark, reading: Reading, before: dict[Quote, Earlier]) -> None:
         """`before` still has a rule that this message has lifted: "we dropped flake8, it's ruff now"."""
-        if not (reading.changes or reading.rethinks):
-            return
         quotes, earlier = list(before), list(before.values())
         start, end = remark.clause.start, remark.clause.end
-        gist = Gist.of(text[start:end])
+        gist = Gist.of(reading.text[start:end])
         if gone := revision.amended(gist, reading, earlier, self.turns):
             self.end([quotes[i] for i in gone], self.turns)
             self._standing[Quote(self.turns, start, end)] = Earlier(gist, self.turns)
@@ -117,5 +131,5 @@ def extract(messages: Sequence[str]) -> list[str]:
     """The local pass alone: the rules that stand after the last message."""
     ledger = Ledger()
     for text in messages:
-        ledger.add(text, read_message(text))
+        ledger.add(Reading(text))
     return [quote.words(messages[quote.turn]) for quote in ledger.standing]

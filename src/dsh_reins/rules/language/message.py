@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
-from dsh_reins.rules.language.clauses import BULLET, Clause, sentences
+from dsh_reins.rules.language.clauses import BULLET, Clause, sentences, shows
 from dsh_reins.rules.language.prose import own_lines
 from dsh_reins.rules.language.roles import RULES, Role
 from dsh_reins.rules.language.scope import Scope, Setting
 from dsh_reins.rules.language.sentence import Found, is_single, roles_in, rules_in
-from dsh_reins.rules.language.signs import ENDINGS, SIGNS, Sign
+from dsh_reins.rules.language.signs import ENDINGS, EVIDENCE, SIGNS, Sign
 
 DONE_WITH = re.compile(r"([^写改做弄搞看说])(?:完了|完成|完毕|结束)")
 """Names the activity that has ended."""
+_RELEASES = ENDINGS.obsolete | ENDINGS.waive | ENDINGS.permit
 
 Kind = Literal["lift", "retract", "permit", "waive", "obsolete", "finish", "change"]
 
@@ -26,22 +28,6 @@ class Remark(Struct, frozen=True):
     clause: Clause
     around: str
     """The clauses beside it, which may be the ones to name the rule."""
-
-
-class Reading(Struct, frozen=True):
-    rules: tuple[Found, ...]
-    remarks: tuple[Remark, ...]
-    changes: bool
-    rethinks: bool
-    reacts: bool
-    """It opens with a comment, as an answer to the message before does, and not with thanks or a new subject."""
-    finishes: bool
-    reports: bool
-    """It opens by saying that something has come about."""
-    moves_on: bool
-    """It comments on what was made, and then gives the next order."""
-    resumes: bool
-    ends_on_order: bool
 
 
 class Sentence(Struct, frozen=True):
@@ -63,26 +49,61 @@ def parse(text: str) -> list[Sentence]:
     return parsed
 
 
-def read(text: str) -> Reading:
-    parsed = parse(text)
-    said = [(c, r) for s in parsed for c, r in zip(s.clauses, s.roles, strict=True) if r is not Role.HEARSAY]
+class Reading:
+    """Most messages have no earlier rule to bear on, so each thing is worked out when it is first asked for."""
 
-    def says(sign: Sign) -> bool:
-        return any(sign.search(clause.whole) for clause, role in said if role is not Role.QUESTION)
+    def __init__(self, text: str) -> None:
+        self.text = text
+        parsed = parse(text)
+        self.rules = tuple(_rules(parsed))
+        self._said = [(c, r) for s in parsed for c, r in zip(s.clauses, s.roles, strict=True) if r is not Role.HEARSAY]
 
-    comments = len(said) > 1 and _is_comment(*said[0])
-    return Reading(
-        rules=tuple(_rules(parsed)),
-        remarks=tuple(_remarks(text, said)),
-        changes=says(ENDINGS.change),
-        rethinks=says(ENDINGS.rethink),
-        reacts=comments and not says(SIGNS.shift),
-        finishes=says(ENDINGS.finished),
-        reports=bool(said) and _is_report(*said[0]),
-        moves_on=comments and (said[0][1], said[-1][1]) == (Role.OTHER, Role.ORDER) and not says(ENDINGS.waive),
-        resumes=not said or bool(ENDINGS.resumed.match(" ".join(clause.whole for clause, _ in said[:3]))),
-        ends_on_order=bool(said) and said[-1][1] is Role.ORDER,
-    )
+    @cached_property
+    def remarks(self) -> tuple[Remark, ...]:
+        return tuple(_remarks(self, self._said))
+
+    @cached_property
+    def changes(self) -> bool:
+        return self._says(ENDINGS.change)
+
+    @cached_property
+    def revises(self) -> bool:
+        """It changes something, or at least hints at a change of mind."""
+        return self.changes or self._says(ENDINGS.rethink)
+
+    @cached_property
+    def reacts(self) -> bool:
+        """It opens with a comment, as an answer to the message before does, and not with thanks or a new subject."""
+        return self._comments() and not self._says(SIGNS.shift)
+
+    @cached_property
+    def finishes(self) -> bool:
+        return self._says(ENDINGS.finished)
+
+    @cached_property
+    def reports(self) -> bool:
+        """It opens by saying that something has come about."""
+        return bool(self._said) and _is_report(*self._said[0])
+
+    @property
+    def moves_on(self) -> bool:
+        """It comments on what was made, and then gives the next order."""
+        shaped = self.ends_on_order and self._said[0][1] is Role.OTHER
+        return shaped and self._comments() and not self._says(ENDINGS.waive)
+
+    @property
+    def resumes(self) -> bool:
+        return not self._said or bool(ENDINGS.resumed.match(" ".join(clause.whole for clause, _ in self._said[:3])))
+
+    @property
+    def ends_on_order(self) -> bool:
+        return bool(self._said) and self._said[-1][1] is Role.ORDER
+
+    def _says(self, sign: Sign) -> bool:
+        return any(sign.search(clause.whole) for clause, role in self._said if role is not Role.QUESTION)
+
+    def _comments(self) -> bool:
+        return len(self._said) > 1 and _is_comment(*self._said[0])
 
 
 def _is_report(clause: Clause, role: Role) -> bool:
@@ -95,27 +116,35 @@ def _is_comment(clause: Clause, role: Role) -> bool:
 
 
 def _rules(parsed: list[Sentence]) -> Iterator[Found]:
-    headed = after_order = after_errand = in_list = False
-    scope: Scope = "always"
-    orders = any(Role.ORDER in sentence.roles for sentence in parsed)
+    orders = [i for i, sentence in enumerate(parsed) if Role.ORDER in sentence.roles]
+    headed = in_list = after_order = False
+    intro: Sentence | None = None  # What a list would belong to.
+    previous: Sentence | None = None  # The last that is no item.
     for i, sentence in enumerate(parsed):
-        own = [clause.core for clause in sentence.clauses]
-        following = [clause.core for later in parsed[i + 1 : i + 2] for clause in later.clauses[:3]]
-        only_states = not {Role.ORDER, Role.FAULT, Role.HEADING} & set(sentence.roles)
+        roles = set(sentence.roles)
+        only_states = roles.isdisjoint((Role.ORDER, Role.FAULT, Role.HEADING))
         listed = headed and (sentence.item or (only_states and not in_list))
-        listed = listed or (sentence.item and set(sentence.roles) == {Role.OTHER} and _among_rules(parsed, i))
-        about_fault = any(SIGNS.inquiry.search(core) or SIGNS.complaint.search(core) for core in own + following)
-        if not any(SIGNS.dissent.search(core) for core in following):
-            inherited = scope if sentence.item or listed else "always"
-            setting = Setting(listed, after_order, after_errand, orders, about_fault, inherited)
-            yield from rules_in(sentence.clauses, sentence.roles, setting)
+        listed = listed or (sentence.item and roles == {Role.OTHER} and _among_rules(parsed, i))
+        if listed or not roles.isdisjoint(RULES):
+            following = [clause for later in parsed[i + 1 : i + 2] for clause in later.clauses[:3]]
+            near = sentence.clauses + following
+            setting = Setting(
+                listed=listed,
+                after_order=after_order,
+                after_errand=previous is not None and shows(SIGNS.errand, previous.clauses),
+                orders=bool(orders),
+                before_order=bool(orders) and i < orders[0],
+                before_build=shows(EVIDENCE.ordered, following),
+                about_fault=Role.GENERIC in roles and (shows(SIGNS.inquiry, near) or shows(SIGNS.complaint, near)),
+                scope=_list_scope(intro) if intro and (sentence.item or listed) else "always",
+            )
+            if not shows(SIGNS.dissent, following):
+                yield from rules_in(sentence.clauses, sentence.roles, setting)
         in_list = sentence.item
         if not sentence.item:
-            announces = sentence.roles[-1] is Role.HEADING and not set(RULES) & set(sentence.roles)
-            headed = announces or listed
-            scope = scope if listed else _list_scope(sentence)
-            after_order = after_order or Role.ORDER in sentence.roles
-            after_errand = any(SIGNS.errand.search(core) for core in own)
+            headed = listed or (sentence.roles[-1] is Role.HEADING and roles.isdisjoint(RULES))
+            intro, previous = intro if listed else sentence, sentence
+            after_order = after_order or Role.ORDER in roles
 
 
 def _among_rules(parsed: list[Sentence], i: int) -> bool:
@@ -126,26 +155,33 @@ def _among_rules(parsed: list[Sentence], i: int) -> bool:
 
 def _list_scope(intro: Sentence) -> Scope:
     """How long the items under this sentence hold."""
-    if any(ENDINGS.for_task.search(clause.core) or ENDINGS.spec_list.search(clause.core) for clause in intro.clauses):
+    if shows(ENDINGS.for_task, intro.clauses) or shows(ENDINGS.spec_list, intro.clauses):
         return "task"
-    return "period" if any(ENDINGS.for_period.search(clause.core) for clause in intro.clauses) else "always"
+    return "period" if shows(ENDINGS.for_period, intro.clauses) else "always"
 
 
-def _remarks(text: str, said: Sequence[tuple[Clause, Role]]) -> Iterator[Remark]:
+def _remarks(reading: Reading, said: Sequence[tuple[Clause, Role]]) -> Iterator[Remark]:
     for i, (clause, role) in enumerate(said):
         near = said[max(0, i - 2) : i + 3]
         if role is not Role.LIFT and _is_dismissed(said[i : i + 2]):
             role = Role.LIFT
-        if role is Role.QUESTION or ENDINGS.reaffirm.search(clause.core) or not (kind := _kind(clause, role)):
+        if role is Role.QUESTION or not (kind := _kind(clause, role)):
             continue
-        if kind != "change" and any(ENDINGS.once.search(other.core) for other, _ in said[max(0, i - 1) : i + 2]):
+        if kind == "change" and (not reading.revises or is_single(clause)):
+            continue
+        if ENDINGS.reaffirm.search(clause.core):
+            continue
+        if kind == "change":
+            yield Remark(kind, clause, "")
+            continue
+        if any(ENDINGS.once.search(other.core) for other, _ in said[max(0, i - 1) : i + 2]):
             continue
         around = (
             c
             for c, r in near
             if (r not in (Role.ORDER, *RULES) or ENDINGS.waive.search(c.core)) and not ENDINGS.reaffirm.search(c.core)
         )
-        yield Remark(kind, clause, " ".join(text[c.start : c.end] for c in around))
+        yield Remark(kind, clause, " ".join(reading.text[c.start : c.end] for c in around))
 
 
 def _is_dismissed(said: Sequence[tuple[Clause, Role]]) -> bool:
@@ -160,13 +196,17 @@ def _is_dismissed(said: Sequence[tuple[Clause, Role]]) -> bool:
 def _kind(clause: Clause, role: Role) -> Kind | None:
     if role is Role.LIFT:
         return "retract" if ENDINGS.retract.search(clause.core) else "lift"
+    if _RELEASES.search(clause.core) and (kind := _release(clause, role)):
+        return kind
+    if role in (Role.OTHER, Role.ORDER) and DONE_WITH.search(clause.core):
+        return "finish"
+    loose = role in (Role.OTHER, Role.GENERIC) or (role is Role.ORDER and ENDINGS.change.search(clause.core))
+    return "change" if loose else None
+
+
+def _release(clause: Clause, role: Role) -> Kind | None:
     if role not in RULES and ENDINGS.obsolete.search(clause.core) and not ENDINGS.waive.search(clause.core):
         return "obsolete"
     if ENDINGS.waive.search(clause.core) and not (role in RULES and "without asking" in clause.core):
         return "waive"
-    if ENDINGS.permit.search(clause.core) and role is not Role.BAN:
-        return "permit"
-    if role in (Role.OTHER, Role.ORDER) and DONE_WITH.search(clause.core):
-        return "finish"
-    loose = role in (Role.OTHER, Role.GENERIC) or (role is Role.ORDER and ENDINGS.change.search(clause.core))
-    return "change" if loose and not is_single(clause) else None
+    return "permit" if role is not Role.BAN and ENDINGS.permit.search(clause.core) else None

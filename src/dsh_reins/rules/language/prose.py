@@ -26,6 +26,8 @@ _MACHINE = re.compile(
     r"|不[要得许])))"
     r"|(?:\t| {4})\s*[^\s\d*+•-]|.*(?:[{}]|\);)\s*$"
 )
+_LINE = re.compile(r"[^\r\n]+")
+_SUBJECT = re.compile("Subject:|主题[：:]")
 _LABELLED = re.compile(r"\s*(?:(?i:help|detail|reason|expected|actual)|注意|原因|详情|建议|说明)[：:]")
 _MODAL = re.compile(r"\b(?:must|may not|cannot)\b|必须|不得|不能|不允许|禁止", re.ASCII)
 _PERSON = re.compile(r"\b(?:you|we|i|our|my|all|every)\b|[你我咱都]|所有", re.ASCII)
@@ -54,12 +56,14 @@ def _ends(lines: list[Span | None]) -> list[Span | None]:
 
 def _lines(text: str) -> Iterator[Span | None]:
     """Each line that is not blank; None for a block or a line whose form shows that it was pasted."""
-    position = int(text.startswith("\ufeff"))
+    position, last = int(text.startswith("\ufeff")), len(text.rstrip())
     for start, end in (*(block.span() for block in _BLOCK.finditer(text)), (len(text), len(text))):
-        printed = False
-        for line in re.compile(r"[^\r\n]+").finditer(text, position, start):
+        printed = mailed = False
+        for line in _LINE.finditer(text, position, start):
             if line[0].strip():
-                goes_on = printed and _LABELLED.match(line[0])
+                # A mail runs from its headers to the last line, where the user says what to do with it.
+                mailed = (mailed or bool(_SUBJECT.match(line[0]))) and line.end() < last
+                goes_on = mailed or (printed and _LABELLED.match(line[0]))
                 printed = bool(goes_on or _MACHINE.match(line[0][:2000]))
                 yield None if printed else line.span()
         if end > start:

@@ -29,11 +29,11 @@ _FRAME = re.compile(r"call me|叫我|.{2,20}?(?:放|[存用走](?= ?[a-z])|\b(?:
 _WORK_ON_A_LIMIT = re.compile(r"把(?:限制|约束|要求)|(?:remove|drop|lift) the (?:limit|constraint)")
 # 条 counts rules, but also rows and logs: 第二条日志.
 _COUNTS_A_THING = re.compile(
-    "[那这一二两三四五几]条(?![是就都也吧不算去删撤取作废别我太没那先可忽给解收当免划忘全已规要限约禁])[一-鿿]"
+    "[那这一二两三四五几]条(?![是就都也吧不算去删撤取作废别我太没那先可忽给解收当免划忘全已规要限约禁])[^ -~]"
 )
 _LEAVE = re.compile("尽管|放心|随意|随你|没关系|无所谓|也挺好|也不错|也行|都行|能(?=[动改用碰])|没必要|用不着|无需")
 _EMPHASIS = re.compile("以后|今后|一律|统一|全部|都|always ")
-_ACTS = topic("edit add write run install put")
+_ACTS = frozenset(("edit", "ad", "writ", "run", "instal", "put"))  # As `topic` stems them.
 
 
 class Gist(Struct, frozen=True):
@@ -44,11 +44,14 @@ class Gist(Struct, frozen=True):
     forbids: bool
     counts: bool
     words: str
+    frame: str
 
     @classmethod
     def of(cls, text: str) -> "Gist":
         words = plain(text)
-        return cls(topic(text), choices(text), bool(ENDINGS.forbids.search(words)), bool(_NUMBER.search(words)), words)
+        forbids, counts = bool(ENDINGS.forbids.search(words)), bool(_NUMBER.search(words))
+        framed = _FRAME.match(_EMPHASIS.sub("", words))
+        return cls(topic(text), choices(text), forbids, counts, words, framed[0] if framed else "")
 
 
 class Earlier(Struct, frozen=True):
@@ -105,9 +108,11 @@ def lifted(remark: Remark, said: str, rules: Sequence[Earlier], fresh: int | Non
 def _closest(about: Topic, rules: Sequence[Earlier]) -> list[int]:
     """The rule that shares most with the words, if it shares enough that they can be about it."""
     shares = [len(about & rule.gist.topic) for rule in rules]
-    best = max(range(len(rules)), key=lambda i: (shares[i], -len(rules[i].gist.topic), i))
+    if not (most := max(shares)):
+        return []
+    best = max((i for i, share in enumerate(shares) if share == most), key=lambda i: (-len(rules[i].gist.topic), i))
     theirs = rules[best].gist.topic
-    return [best] if shares[best] and _size(about & theirs) * 3 >= min(_size(about), _size(theirs)) else []
+    return [best] if _size(about & theirs) * 3 >= min(_size(about), _size(theirs)) else []
 
 
 def _size(about: Topic) -> int:
@@ -121,12 +126,12 @@ def _opposes(remark: Remark, rule: Gist) -> bool:
 
 
 def _excused(remark: Remark, about: Topic, rule: Gist) -> bool:
-    if not _opposes(remark, rule):
-        return False
     shared = about & rule.topic
+    if not shared or not _opposes(remark, rule):
+        return False
     # Leave to edit one file under vendor/, or to push to some other branch, leaves the rule as it was.
     narrower = len(about - rule.topic - _ACTS) > (len(shared) if remark.kind == "waive" else len(shared) - 1)
-    return bool(shared - _ACTS or (shared and rule.topic <= _ACTS)) and not narrower
+    return bool(shared - _ACTS or rule.topic <= _ACTS) and not narrower
 
 
 def replaced(new: Gist, reading: Reading, rules: Sequence[Earlier], turn: int) -> list[int]:
@@ -138,7 +143,7 @@ def replaced(new: Gist, reading: Reading, rules: Sequence[Earlier], turn: int) -
         return []
     if reading.reacts and (answered := _answered(new, older, turn)):
         return answered
-    if not (reading.changes or reading.rethinks):
+    if not reading.revises:
         return []
     for i in _closest(new.topic, older):
         old = older[i].gist
@@ -198,13 +203,12 @@ def _same_matter(new: Gist, old: Gist) -> bool:
         return new.forbids != old.forbids or (new.counts and old.counts)
     if new.forbids or old.forbids:
         return False
-    if _rivals(new, old):
+    if new.choices and _rivals(new, old):
         names = topic(" ".join(name for _, name in new.choices | old.choices))
         mine, theirs = new.topic - names, old.topic - names
         return not mine or not theirs or 2 * len(mine & theirs) >= max(len(mine), len(theirs))
+    if new.frame and new.frame == old.frame:
+        return True
     shared = len(new.topic & old.topic)
     one_swap = shared and len(new.topic) - shared <= 1 and 1 <= len(old.topic) - shared <= 2
-    framed = _FRAME.match(_EMPHASIS.sub("", new.words)), _FRAME.match(_EMPHASIS.sub("", old.words))
-    if framed[0] and framed[1] and framed[0][0] == framed[1][0]:
-        return True
     return bool(one_swap and ENDINGS.onward.search(new.words) and _USES.search(new.words) and _USES.search(old.words))

@@ -25,27 +25,24 @@ class Role(Enum):
 
 RULES = (Role.LASTING, Role.BAN, Role.MANNER, Role.GENERIC)
 
+_ABOUT_WORDS = SIGNS.question | ENDINGS.lift | ENDINGS.retract | ENDINGS.change | ENDINGS.rethink | SIGNS.hearsay
+_ANNOUNCES = SIGNS.heading | SIGNS.adverbial
+
 
 def role_of(clause: Clause) -> Role:
     """The first sign that fits decides, so the order runs from the surest to the weakest."""
     core = clause.core.rstrip("?")
     if not core:
         return Role.OTHER
-    if SIGNS.question.search(clause.core) and not SIGNS.request.search(clause.whole):
-        return Role.QUESTION
-    if ENDINGS.lift.search(core) or ENDINGS.retract.search(core):
-        return Role.LIFT
-    if ENDINGS.change.fullmatch(core.removesuffix("一下").rstrip("了")) or ENDINGS.rethink.fullmatch(core):
-        return Role.OTHER
-    if SIGNS.hearsay.search(core) and not _opens_with(core):
-        return Role.HEARSAY
+    if _ABOUT_WORDS.search(clause.core) and (role := _speech_role(clause, core)):
+        return role
     if _is_errand(core):
         return Role.ORDER
-    if heading := SIGNS.heading.search(core) or SIGNS.adverbial.search(core):
+    if heading := _ANNOUNCES.search(core):
         # Without its comma, "… and that's a rule" shares a clause with the rule itself.
         trails = core[: heading.start()].count(" ") > 2 and SIGNS.afterthought.match(heading[0])
         return Role.LASTING if trails else Role.HEADING
-    if core.isascii() and ENDINGS.permit.match(core) and core.startswith(("you", "feel free")):
+    if core.startswith(("you", "feel free")) and core.isascii() and ENDINGS.permit.match(core):
         return Role.OTHER  # Leave may lift a rule, but it is not one.
     fault = SIGNS.fault.search(core) or SIGNS.symptom.search(core)
     if fault and _narrates(core, fault.end()):
@@ -74,10 +71,21 @@ def role_of(clause: Clause) -> Role:
     return Role.FAULT if fault else Role.OTHER
 
 
+def _speech_role(clause: Clause, core: str) -> Role | None:
+    if SIGNS.question.search(clause.core) and not SIGNS.request.search(clause.whole):
+        return Role.QUESTION
+    if ENDINGS.lift.search(core) or ENDINGS.retract.search(core):
+        return Role.LIFT
+    if ENDINGS.change.fullmatch(core.removesuffix("一下").rstrip("了")) or ENDINGS.rethink.fullmatch(core):
+        return Role.OTHER
+    return Role.HEARSAY if SIGNS.hearsay.search(core) and not _opens_with(core) else None
+
+
 def _is_errand(core: str) -> bool:
     # In 禁止注册的那个开关, the ban only describes a thing.
-    bans = _opens_with(core) and "的那个" not in core
-    return bool(SIGNS.errand.search(core)) and not (bans or ENDINGS.onward.search(core) or SIGNS.habit.search(core))
+    if not SIGNS.errand.search(core) or (_opens_with(core) and "的那个" not in core):
+        return False
+    return not (ENDINGS.onward.search(core) or SIGNS.habit.search(core))
 
 
 def _narrates(core: str, fault: int) -> bool:

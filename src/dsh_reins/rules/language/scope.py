@@ -24,6 +24,10 @@ class Setting(Struct, frozen=True):
     """It follows straight on an order to make something."""
     orders: bool = False
     """The message gives an order somewhere."""
+    before_order: bool = False
+    """It stands by itself and a later sentence gives the order, as ground rules come before a task."""
+    before_build: bool = False
+    """The next sentence asks for it to be built."""
     about_fault: bool = False
     scope: Scope = "always"
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from dsh_reins.rules.language.clauses import Clause
+from dsh_reins.rules.language.evidence import binds, lasts
 from dsh_reins.rules.language.roles import RULES, Role, role_of
 from dsh_reins.rules.language.scope import Scope, Setting, limit_in, scope_of
 from dsh_reins.rules.language.signs import ENDINGS, SIGNS
@@ -18,6 +19,8 @@ class Found(Struct, frozen=True):
     start: int
     end: int
     scope: Scope
+    enough: bool = True
+    """If not, it is a rule only where it takes the place of one."""
     proven: bool = True
     """Its own words show that it outlasts the moment. If not, "done" in the next message is about this very thing."""
 
@@ -105,7 +108,12 @@ def rules_in(clauses: list[Clause], roles: list[Role], setting: Setting) -> Iter
         while taken < len(clauses) and _continues(clauses, roles, taken, whole=whole):
             taken += 1
         scope = scope_of(clauses, roles, first, i, setting)
-        yield Found(clauses[first].start, clauses[taken - 1].end, scope, _is_proven(clauses, roles, first, i, setting))
+        start, end = clauses[first].start, clauses[taken - 1].end
+        if scope == "always":
+            lasting = lasts(clauses, roles, range(first, taken), i, setting)
+            yield Found(start, end, scope, lasting, lasting and _is_proven(clauses, roles, first, i, setting))
+        elif binds(clauses[first:taken], roles[i]):
+            yield Found(start, end, scope, True, _is_proven(clauses, roles, first, i, setting))
 
 
 def _is_proven(clauses: list[Clause], roles: list[Role], first: int, i: int, setting: Setting) -> bool:
@@ -138,9 +146,6 @@ def _describes(clauses: list[Clause], roles: list[Role], i: int, setting: Settin
         return True
     if roles[i] is Role.MANNER and ENDINGS.once.match(clauses[i].whole) and words.isascii():
         return True  # "Just this once, use sudo" gives leave.
-    supported = words.isascii() or setting.orders or SIGNS.quantified.search(words) or SIGNS.generic.search(words)
-    if roles[i] is Role.GENERIC and not supported:
-        return True  # A Chinese order often puts its object first, and the message has no other order.
     near = roles[max(0, i - 3) : i + 4]
     return roles[i] is Role.GENERIC and (setting.about_fault or Role.FAULT in near or Role.QUESTION in near)
 

@@ -1,6 +1,7 @@
 """What a statement is about, so that a later one can be matched to the rule that it changes."""
 
 import re
+from functools import lru_cache
 
 Topic = frozenset[str]
 
@@ -72,29 +73,30 @@ _RIVALS = (
     "rebase|squash|merge commits?",
     "metric|imperial",
 )
-_IDEAS = [(name, re.compile(spellings, re.ASCII)) for name, spellings in _SAME.items()]
-_CHOICES = [re.compile(rf"(?<![a-z])(?:{names})(?![a-z])") for names in _RIVALS]
+_IDEAS = re.compile("|".join(f"(?P<{name}>{spellings})" for name, spellings in _SAME.items()), re.ASCII)
+_CHOICES = re.compile(rf"(?<![a-z])(?:{'|'.join(f'({names})' for names in _RIVALS)})(?![a-z])")
+_WORD = re.compile(r"[a-z][a-z0-9_]*")
+_HAN = re.compile(r"[一-鿿]+")
 
 
 def topic(text: str) -> Topic:
     """Stems of English content words, and pairs of Chinese characters."""
-    text = re.sub("['’]", "", text.lower())
-    for name, spellings in _IDEAS:
-        text = spellings.sub(f" {name} ", text)
-    words = {_stem(word) for word in re.findall(r"[a-z][a-z0-9_]*", text) if word not in _STOP}
-    runs = re.findall(r"[一-鿿]{2,}", _CHINESE_STOP.sub(" ", text))
-    return frozenset(words.union(run[i : i + 2] for run in runs for i in range(len(run) - 1)))
+    text = _IDEAS.sub(lambda idea: f" {idea.lastgroup} ", text.lower().replace("'", "").replace("’", ""))
+    words = {_stem(word) for word in _WORD.findall(text) if word not in _STOP}
+    runs = [] if text.isascii() else _HAN.findall(_CHINESE_STOP.sub(" ", text))
+    return frozenset(words.union([run[i : i + 2] for run in runs for i in range(len(run) - 1)]))
 
 
 def characters(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[一-鿿]", _CHINESE_STOP.sub("", text)))
+    return frozenset("".join(_HAN.findall(_CHINESE_STOP.sub("", text))))
 
 
 def choices(text: str) -> frozenset[tuple[int, str]]:
     """The options that the text names, each with the set of rivals that it belongs to."""
-    return frozenset((group, name) for group, names in enumerate(_CHOICES) for name in names.findall(text.lower()))
+    return frozenset((name.lastindex or 0, name[0]) for name in _CHOICES.finditer(text.lower()))
 
 
+@lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
     stem = re.sub(r"(?<=\w{3})(?:ing|ed|ies|es|(?<!s)s|y|e)$", "", word)
     return re.sub(r"(\w)\1$", r"\1", stem)

@@ -31,8 +31,6 @@ class Cues(NamedTuple, Generic[T]):
     """A timeless statement about a kind of thing. It is a convention unless a fault is being described."""
     timeless: T
     """The weakest sign of a convention: the present tense, said of the craft or with a quantifier."""
-    quantified: T
-    """Speaks of all or none."""
     craft: T
     """Names something that conventions are usually about."""
     heading: T
@@ -145,3 +143,33 @@ class Endings(NamedTuple, Generic[T]):
     onward: T
     """Starts something new from this moment."""
     rule_word: T
+
+
+class Evidence(NamedTuple, Generic[T]):
+    """The signs that a statement with the form of a rule is meant to last, and that it is not."""
+
+    outright: T
+    """Says that it holds on every occasion."""
+    policy: T
+    """Is worded as people word a policy or a taste, and not a passing wish."""
+    practice: T
+    """Is about how work is done, and not about the thing being made."""
+    consent: T
+    """Settles what the agent may do on its own."""
+    kind: T
+    """Is about a whole kind of thing."""
+    named: T
+    """Names a file, a tool or a command."""
+    limits: T
+    """Forbids or requires, which is more than to wish."""
+
+    particular: T
+    """Points at one thing or one moment."""
+    definite: T
+    """May be about one thing."""
+    moment: T
+    """In the next clause: gives a reason that will pass."""
+    contrary: T
+    """In the next clause: says that things are otherwise, so what came before is what a program fails to do."""
+    ordered: T
+    """In a later clause: shows that what came before describes a feature."""

@@ -21,7 +21,7 @@ from dsh_reins.rules.language.signs.english_words import (
 
 ENGLISH = Cues(
     filler=(
-        r"(?:and|also|but|so|oh|ok|okay|btw|fyi|psa|please|pls|plz|kindly|hey|well|then|plus|separately|yeah|yes|hmm+"
+        r"^(?:and|also|but|so|oh|ok|okay|btw|fyi|psa|please|pls|plz|kindly|hey|well|then|plus|separately|yeah|yes|hmm+"
         r"|um+|nah|m?eh|ugh|just(?! this| for| once)|lastly|finally|anyway|again|seriously|generally(?: though)?"
         r"|normally|honestly|actually|by the way|heads up"
         r"|note that|(?:remember|dont forget|do not forget|be sure|make sure|try|be careful) (?:to|that you|that|you)"
@@ -33,19 +33,20 @@ ENGLISH = Cues(
     lasting=(
         r"\b(?:from (?:now|here|today|this point)(?: on\w*| forward)|(?:going|moving) forwards?|in (?:the )?future"
         r"|henceforth|hereafter|at all times|as a (?:general )?rule|in general|without exception|on no account"
-        r"|at no (?:point|time)|under (?:no|any) circumstances?|next time|starting (?:now|today)"
+        r"|at no (?:point|time)|under (?:no|any) circumstances?|next time(?! the| it)|starting (?:now|today)"
         r"|(?:now|today) onwards?|(?:for|throughout|during) (?:the rest of |the remainder of )?(?:this|the|our) "
         r"(?:whole |entire )?(?:session|conversation|chat|project))\b"
         rf"|{OPEN}(?:always|never(?: ever)?)(?: |(?=[^ -~]))(?!{NOT_A_VERB}|again\b)[^\s]"
-        rf"|^(?:you|u) (?:{MUST} always|always {MUST}|(?:must|should|may|can|will|are to|are) never)\b"
+        rf"|^(?:you|u) (?:{MUST} always|may only|always {MUST}|(?:must|should|may|can|will|are to|are) never)\b"
         r"|^(?:dont|do not) ever\b|^(?:switch|stick|use|keep|stay|(?:go )?back to)\b.* (?:for good|permanently"
         r"|forever)\b"
     ),
     adverbial=(
         r"^(?:from (?:now|here|today|this point)(?: on\w*| forward| on out)?|(?:going|moving) forwards?"
-        r"|in (?:the )?future|henceforth|at all times|as a (?:general )?rule|in general|no matter what|next time"
+        r"|in (?:the )?future|henceforth|at all times|as a (?:general )?(?:rule|habit)|in general|no matter what"
+        r"|next time"
         r"|by default|(?:for|throughout|during) (?:the rest of )?(?:this|the|our) (?:whole |entire )?"
-        r"(?:session|conversation|chat))$"
+        r"(?:session|conversation|chat)|for the rest of (?:this|the) project)$"
     ),
     setting=rf"^(?:{HERE}|by default|in general|next time)$",
     ban=(
@@ -91,7 +92,7 @@ ENGLISH = Cues(
         r"(?:prefer|like|love|hate|dislike|expect|cant stand|dont like|do not like"
         r"|(?:dont|do not|never) (?:ever )?want|insist|am allergic|favou?r) "
         r"(?!(?:it|this|that|what|how|the new|the look|the idea|the result|your)\b(?! when))"
-        rf"|^(?:i|we) (?:always |only )?(?:want|need) (?:{ALL}|to (?:approve|review|be asked|be told"
+        rf"|^(?:i|we) always want |^(?:i|we) (?:only )?(?:want|need) (?:{ALL}|to (?:approve|review|be asked|be told"
         rf"|\w+ .* (?:before you|whenever|every time))|{KIND} (?!for\b|on\b|of\b)\w)"
         r"|^(?:id|i would) (?:much )?(?:rather|prefer)|^im not a fan|\b"
         r"(?:off[ _]limits|out of bounds|is hands off|no[ _]go|sacred|untouchable|hands_off|non[ _]negotiable|a must$"
@@ -156,7 +157,6 @@ ENGLISH = Cues(
         r"|.* (?:everywhere|only)(?: please| pls)?$)|^(?:the )?(?:min|max|minimum|maximum|default"
         r"|target) [\w ]{1,30} is (?!not\b)"
     ),
-    quantified=r"\b(?:all|every\w*|any\w*|only|always|never|not|no)\b",
     craft=rf"\b{CRAFT}",
     heading=(
         r"^(?:(?:a|an|the|my|our|some|few|one|two|three|four|five|\d|more|other|new|ground|house|hard|golden|general"
@@ -170,7 +170,8 @@ ENGLISH = Cues(
         r"|(?:thats|its|this is|that is|it is) (?:just )?(?:an? |the |our |my )?(?:\w+ )?"
         r"(?:rule|policy|convention|habit|standard|norm|tradition|preference|house style)|always (?:has|have) been"
         rf"|(?:applies|goes for) (?:to )?every)|^{HERE}$|\bpet peeves?$|^(?:bear|keep) (?:that|this|it) in mind$"
-        r"|\bhow its done\b|^(?:cut it out|knock it off|stop (?:it|that)|permanently|for good|forever)$"
+        r"|\bhow its done\b|\bi expect (?:from|of) you$|^(?:cut it out|knock it off|stop (?:it|that)|permanently"
+        r"|for good|forever)$"
         r"|\b(?:that|this|which) (?:wont|will not|never) changes?$|^thats just me$|^personal preference$"
     ),
     order=(
@@ -216,7 +217,8 @@ ENGLISH = Cues(
         r"|^whats (?:going on|wrong|up)"
     ),
     question=(
-        r"\?$|^(?:why|what(?! (?:i|we) )|whats|how(?! (?:i|we) )|where(?! possible)|which(?! is)|who"
+        r"\?$|\bhow (?:does|do i)\b|^(?:why|what(?! (?:i|we) )|whats|how(?! (?:i|we) )|where(?! possible)"
+        r"|which(?! is)|who"
         r"|is (?:it|there|that|this)|are (?:we|you|there)|should (?:i|we)|do (?:i|we|you)|does|did|i wonder|wondering"
         r"|not sure|maybe|perhaps)\b"
     ),

@@ -15,7 +15,10 @@ ENGLISH_ENDINGS = Endings(
         r"|^this \w+ (?:only|just)$"
     ),
     specifies=rf"^(?!{ALL}|(?:\w+ ){{0,2}}{CRAFT}|you\b|we\b|.*\b(?:always|never|stay|remain)\b).* {MUST}\b",
-    spec_list=r"\b(?:requirements?|acceptance criteria|specs?|features|steps|tasks|checklist)$|^to[ _]?dos?\b",
+    spec_list=(
+        r"\b(?:requirements?|acceptance criteria|specs?|features|steps|tasks|checklist)$|^(?:\w+ )?(?:bugs|issues"
+        r"|problems)\b|^to[ _]?dos?\b"
+    ),
     passing=(
         r"\b(?:option|approach|alternative|variant)\b|\bthe (?:first|second|third|former|latter|other|existing"
         r"|steps)\b|\b(?:like|love|hate) the \w+$|^avoid the .* by\b|\bbe able to\b|\bto be \w+er$"
@@ -39,7 +42,7 @@ ENGLISH_ENDINGS = Endings(
     ),
     occasion=r"^(?:for|while|during) (?:the|that|i|im|we|were)\b|^on the \w+ branch",
     resumed=(
-        r"^(?:(?:ok|okay|yes|yeah|yep|sure|please|no|hmm)\W*)*(?:$|continue|go on|go ahead|keep going|carry on"
+        r"^(?:(?:ok|okay|yes|yeah|yep|sure|please|no|hmm)\b\W*+){0,9}(?:$|continue|go on|go ahead|keep going|carry on"
         r"|proceed|resume|try again|retry|also|and |but |still|wait|you (?:missed|forgot)"
         r"|(?:it|that|its) (?:still|didnt|doesnt))"
     ),

@@ -1,12 +1,12 @@
 """The classes of English words and phrases that its signs are built from."""
 
 
-def _words(words: str) -> str:
-    return rf"(?:{'|'.join(words.split())})\b"
+def words(listed: str) -> str:
+    return rf"(?:{'|'.join(listed.split())})\b"
 
 
 # Verbs that ask for a result, and verbs that may as well describe a way of working.
-RESULT = _words("""
+RESULT = words("""
     add adjust analy[sz]e apply archive audit backport benchmark bisect build bump cancel change clean clear clone
     close compare compile configure continue convert copy correct create debug delete deploy design diagnose disable do
     double_check download draft draw drop dump enable export extend extract fetch figure fill find finish fix flush
@@ -18,7 +18,7 @@ RESULT = _words("""
     swap switch sync take tidy translate trim truncate try turn tweak undo uninstall update upgrade upload wipe wire
     carry help cherry_pick back bring proceed resume tackle work cut edit touch
 """)
-METHOD = _words("""
+METHOD = words("""
     write put name format log store wrap sort sign squash document pin give show cite include explain run mark label
     end begin commit push test lint check verify validate tell send save place quote return handle mask redact escape
     spell phrase number group order report print provide state mention note flag tag link attach annotate comment
@@ -32,12 +32,12 @@ NOT_A_VERB = (
     r"|slow|same|red|mind|know|think|see|get it|understand|remember|recall|care|worry|forget|have|need|really|like"
     r"|want|panic)\b"
 )
-DEFINITE = _words("the this that these those it its them my a an some both there what which he she they i")
+DEFINITE = words("the this that these those it its them my a an some both there what which he she they i")
 PLURAL = r"(?!this\b|its\b|is\b|was\b|has\b|does\b|us\b|thats\b|lets\b|as\b|yes\b|thanks\b)\w+[^su\W]s\b"
-MASS = _words(r"code money config\w* documentation data text copy logging styling state sql css time currency output")
+MASS = words(r"code money config\w* documentation data text copy logging styling state sql css time currency output")
 KIND = rf"(?!{DEFINITE})(?:(?!that |which |the )\w+ ){{0,2}}(?:{PLURAL}|{MASS})"
-ALL = _words("all every each any no nothing nobody everything anything everyone only new future")
-RECURRING = _words(r"""
+ALL = words("all every each any no nothing nobody everything anything everyone only new future")
+RECURRING = words(r"""
     new future repl(?:y|ies) responses? answers? messages? commits? changes? prs? pull edits? steps? turns? tasks?
     releases? features? push(?:es)? merges? deploys? claims? fix(?:es)? bug_?fix(?:es)? summar(?:y|ies) sessions? time
 """)
@@ -66,33 +66,33 @@ HERE = (
     r"|(?:project|repo|team)_wide)\b"
 )
 # What conventions are about. A timeless statement on one of these is taken for a convention.
-CRAFT = _words(r"""
+CRAFT = words(r"""
     code commits? messages tests comments logs logging docs docstrings documentation branch(?:es)? names naming errors
     exceptions dependencies deps secrets credentials keys replies answers responses explanations dates times timestamps
     amounts ids releases deploys deployments migrations prs imports functions methods classes components modules
     variables constants types apis endpoints queries sql styles css strings flags config settings assets scripts
     examples samples diagrams indentation formatting spelling changes reviews columns tables units versions data
 """)
-SOURCE = _words(r"""
+SOURCE = words(r"""
     e?mails? message letter comment feedback ticket post slack logs? output errors? warning docs? readme guide blog
     article snippet excerpt quote trace\w* contributing\w* license terms notice manual transcript
 """)
-HAPPENS = _words(r"""
+HAPPENS = words(r"""
     indicates? occurs? happens? \d+\s(?:milli)?seconds
     shows? pass(?:es)? takes? looks? seems? returns? loads? works? says? appears? keeps? came comes? receives? gets?
     was were had did been has have now again currently still already today sometimes slow green red done ready fine good
     great empty stale outdated attached here there too i my me this that these those it null \w+ing$ first next please
 """)
-RULE = _words(r"""
+RULE = words(r"""
     rules? polic(?:y|ies) conventions? guidelines? constraints? restrictions? bans? freeze embargo preferences?
     requirements? instructions? limits?
 """)
 # What outlasts a task.
-PLACE = _words(r"""
+PLACE = words(r"""
     repo\w* project code\w* monorepo team org company shop house app\w* service system product stack library package
     module folder dir\w* workspace machine box server environment language session conversation chat whole entire
 """)
-WORK = _words(r"""
+WORK = words(r"""
     one task fix change pr patch commit ticket issue bug step run reply answer response message question post email
     tweet draft script query refactor migration demo test round turn case job hotfix release note summary piece file
     function feature experiment prototype spike pass review request snippet example batch deploy edit page doc\w*
