@@ -7,7 +7,18 @@ from msgspec import Struct
 PRESET = "reins"
 
 
-class Call(Struct, frozen=True, kw_only=True, rename="camel"):
+class Caller(Struct, frozen=True, kw_only=True, rename="camel"):
+    session: str = ""
+    """Empty when no agent made the call."""
+    ancestors: tuple[str, ...] = ()
+    """For a subagent, the sessions above it, nearest first."""
+
+    @property
+    def top_session(self) -> str:
+        return self.ancestors[-1] if self.ancestors else self.session
+
+
+class Call(Caller, frozen=True, kw_only=True):
     tool: str
     arguments: Any
     """As the model sent them: DSH has not validated them yet."""
@@ -16,10 +27,6 @@ class Call(Struct, frozen=True, kw_only=True, rename="camel"):
     call_id: str = ""
     root_call_id: str = ""
     """The enclosing `run_code` call for a call made inside one; else the same as `call_id`."""
-    session: str = ""
-    """Empty when no agent made the call."""
-    ancestors: tuple[str, ...] = ()
-    """For a subagent, the sessions above it, nearest first."""
     aside: bool = False
     """DSH's own record marks the session as one of our asides."""
     cwd: str = ""
@@ -30,10 +37,6 @@ class Call(Struct, frozen=True, kw_only=True, rename="camel"):
     """The permission mode of the top-level session; empty when DSH would not say."""
     can_ask: bool = False
     """False for subagents and under full access, where DSH rejects every question unasked."""
-
-    @property
-    def top_session(self) -> str:
-        return self.ancestors[-1] if self.ancestors else self.session
 
     @property
     def escalation(self) -> str:

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from dsh_reins.app import App
+from dsh_reins.dsh.calls import Caller
 from dsh_reins.errors import BadInput
 from dsh_reins.locale import Text
 from dsh_reins.redact import printable
@@ -30,17 +31,11 @@ class Command(Struct, frozen=True):
     text: str
 
 
-class ToolUse(Struct, Generic[A], frozen=True, rename="camel"):
+class ToolUse(Caller, Generic[A], frozen=True, kw_only=True):
     """A call of one of our own tools."""
 
-    session: str
-    ancestors: tuple[str, ...]
     call_id: str
     arguments: A
-
-    @property
-    def top_session(self) -> str:
-        return self.ancestors[-1] if self.ancestors else self.session
 
 
 def host(function: F) -> F:

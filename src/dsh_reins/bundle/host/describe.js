@@ -24,14 +24,32 @@ export function ancestry(ctx, session) {
   return { ancestors, top }
 }
 
+/** Cordis hands each plugin its own proxy of a service, which stops working once that plugin is unloaded. @param {Dsh} handle */
+export const unwrap = (handle) => handle?.[Symbol.for('cordis.original')] ?? handle
+
+/** One of DSH's running summaries of a session. Through the proxy, a read takes longer than a verdict. @param {Dsh} ctx @param {Dsh} session @param {string} key */
+export const stateOf = (ctx, session, key) => unwrap(ctx.get('sessionProjections'))?.stateOf(session, key)
+
 /**
  * Where the call will run. `ensure` moves a session out of a folder that has gone, as the tool itself would, but its
- * trips through the thread pool cost more than the verdict.
- * @param {Dsh} service @param {Dsh} exec
+ * trips through the thread pool are slow.
+ * @param {Dsh} ctx @param {Dsh} exec
  */
-function folderOf(service, { agent, signal }) {
-  const folder = service?.get?.(agent.session)
-  return folder && existsSync(`${folder}/.`) ? folder : service?.ensure(agent, signal)
+function folderOf(ctx, { agent, signal }) {
+  const folder = stateOf(ctx, agent.session, 'workingDirectory')
+  return folder && existsSync(`${folder}/.`) ? folder : ctx.get('workingDirectory')?.ensure(agent, signal)
+}
+
+/** Permission states whose recorded mode DSH has confirmed. Any change makes a new state. */
+const confirmed = new WeakSet()
+
+/** @param {Dsh} ctx @param {Dsh} session */
+function presetOf(ctx, session) {
+  const state = stateOf(ctx, session, 'permissions')
+  if (confirmed.has(state)) return state.preset
+  const preset = ctx.get('permissionPresets')?.current(session)
+  if (preset && preset === state?.preset) confirmed.add(state)
+  return preset
 }
 
 /** @param {Dsh} ctx @param {Dsh} exec */
@@ -51,14 +69,14 @@ export async function describeCall(ctx, exec) {
   if (!session) return { ...call, cwd: workspace }
   const { ancestors, top } = ancestry(ctx, session)
   const approval = ctx.get('approval')
-  const permissions = ctx.get('sessionProjections')?.stateOf(session, 'permissions')
+  const permissions = stateOf(ctx, session, 'permissions')
   return {
     ...call,
     session: session.id,
     ancestors,
     aside: isAside(top ?? session),
-    cwd: (await folderOf(ctx.get('workingDirectory'), exec)) ?? workspace,
-    preset: top && ctx.get('permissionPresets')?.current(top),
+    cwd: (await folderOf(ctx, exec)) ?? workspace,
+    preset: top && presetOf(ctx, top),
     canAsk: Boolean(approval) && (permissions?.approval ?? approval.config?.policy) !== 'never',
   }
 }

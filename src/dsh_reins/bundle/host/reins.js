@@ -4,7 +4,7 @@ import { EventEmitter } from 'node:events'
 import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { Bridge } from './bridge.js'
-import { ancestry } from './describe.js'
+import { ancestry, unwrap } from './describe.js'
 import { messageOf, ReinsError } from './peer.js'
 
 /** @import { Dsh, Handler, RequestOptions, Words } from './types.js' */
@@ -25,9 +25,6 @@ export const note = (text) => ({
 
 /** Turns a throw into a rejection. DSH also runs on Node 22, which has no `Promise.try`. @template T @param {() => T} job */
 export const attempt = async (job) => job()
-
-/** Cordis hands each plugin its own proxy of a service, which stops working once that plugin is unloaded. @param {Dsh} handle */
-export const unwrap = (handle) => handle[Symbol.for('cordis.original')] ?? handle
 
 /**
  * Put `around` in the way of a service's method, for as long as `ctx` lives.

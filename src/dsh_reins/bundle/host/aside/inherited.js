@@ -1,6 +1,6 @@
 /** An aside inherits its parent's whole log. This keeps DSH from copying, sending and drawing more of it than it must. */
-import { ASIDE_PARENT, isAside } from '../describe.js'
-import { unwrap, wrap } from '../reins.js'
+import { ASIDE_PARENT, isAside, unwrap } from '../describe.js'
+import { wrap } from '../reins.js'
 import { observe } from './log.js'
 
 /** @import { Dsh } from '../types.js' */

@@ -1,7 +1,8 @@
 // The `reins` permission mode. It lives only in the running service, never in a patch file, because DSH copies
 // its whole table into the user's patch when they save a default: an earlier copy would hide a declared mode,
 // and a later one would go on promising review after Reins was switched off.
-import { unwrap, wrap } from '../reins.js'
+import { unwrap } from '../describe.js'
+import { wrap } from '../reins.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh } from '../types.js' */
