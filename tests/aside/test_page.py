@@ -72,7 +72,13 @@ def test_both_stream_at_once_in_the_first_turn_and_the_parent_is_untouched(web, 
     hold = threading.Event()
     parent = begin(web, page, Reply("Halfway through the job", hold=hold))
     expect(main(page)).to_contain_text("Halfway through the job")
-    before = len(until(lambda: web.stage.events(parent, "session/title")[1:] and web.stage.events(parent)))
+    until(lambda: web.stage.events(parent, "session/title")[1:])
+
+    def logged():
+        """Receipts for DSH's own uploads come in their own time."""
+        return [event for event in web.stage.events(parent) if not event.type.endswith("delivery-accepted")]
+
+    before = logged()
 
     first, second = cue(web, Reply("It is **halfway**", hold=hold)), cue(web, "Second answer.")
     send(page, "/btw ")
@@ -98,7 +104,7 @@ def test_both_stream_at_once_in_the_first_turn_and_the_parent_is_untouched(web, 
     request = requests(web, aside)[0]
     assert_same_prefix(requests(web, parent)[0], request)
     assert "Halfway through the job" in request.text
-    assert len(web.stage.events(parent)) == before
+    assert logged() == before
 
     hold.set()
     expect(panel(page)).to_contain_text("Second answer.")
