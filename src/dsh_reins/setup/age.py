@@ -1,6 +1,8 @@
 """Whether a home was last written by an older DSH. A newer one migrates it, and the older may never read it again."""
 
 import json
+import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +14,7 @@ LOG_FORMAT = 4
 BEFORE_LOG_FORMAT = "0.1"
 """What a log in an earlier format tells of its writer."""
 
+_UNNAMED = "?"
 _RECORD_VERSION = 1
 
 
@@ -20,8 +23,10 @@ def older_writer(home: Home, runtime: Runtime) -> str | None:
     command, writer = _recorded(home)
     if command == runtime.argv[0] and not runtime.embedded:
         return None  # The user's own DSH, as last time. If it is newer now, they upgraded it.
-    if not (writer := writer or max(_traces(home), default=(0, ""))[1]):
-        return None
+    writer = writer or max(_traces(home), default=(0, ""))[1]
+    if writer == _UNNAMED:
+        # No file in such a home names its writer. A user with no `dsh` on PATH has usually been running it with npx.
+        writer = _last_run_by_npx() if runtime.embedded else ""
     ours = version_order(runtime.version)
     if writer == BEFORE_LOG_FORMAT:
         return writer if ours and ours[:2] > (0, 1) else None
@@ -46,7 +51,7 @@ def _recorded(home: Home) -> tuple[str, str]:
 
 
 def _traces(home: Home) -> Iterator[tuple[float, str]]:
-    """When each trace was left, and by what version; an empty one for a DSH that writes today's logs."""
+    """When each trace was left, and by what version, which today's logs do not tell."""
     # Up to 0.1.5, DSH mirrored its own packages into the home.
     mirror = home.profiles / "node_modules/@deepseek-ai/dsh-base/package.json"
     mirrored = _json(mirror).get("version", "")
@@ -57,7 +62,15 @@ def _traces(home: Home) -> Iterator[tuple[float, str]]:
     for log in home.sessions.glob("*/*/session*.jsonl*"):
         number = log.name.split(".")[1].removeprefix("v")
         current = number.isdecimal() and int(number) >= LOG_FORMAT
-        yield log.stat().st_mtime, "" if current else mirrored or BEFORE_LOG_FORMAT
+        yield log.stat().st_mtime, _UNNAMED if current else mirrored or BEFORE_LOG_FORMAT
+
+
+def _last_run_by_npx() -> str:
+    """The newest DSH in npx's cache."""
+    usual = os.path.expandvars(r"%LOCALAPPDATA%\npm-cache") if sys.platform == "win32" else os.path.expanduser("~/.npm")
+    copies = Path(os.environ.get("npm_config_cache", usual)).glob("_npx/*/node_modules/@deepseek-ai/dsh/package.json")  # noqa: SIM112
+    versions = (_json(package).get("version", "") for package in copies)
+    return max(versions, key=lambda version: version_order(version) or (), default="")
 
 
 def _json(path: Path) -> dict[str, str]:
