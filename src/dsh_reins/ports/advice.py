@@ -15,7 +15,7 @@ from dsh_reins.redact import excerpt
 MOST_ROWS = 40
 MOST_NOTED = 5
 _COMMAND_LIMIT = 160
-# bundle/host/ports/in-use.js passes on only output that has one of these.
+# bundle/host/seams/ports.js passes on only output that has one of these.
 _IN_USE = re.compile(
     r"AddrInUse|(?:address|port)\b.{0,60}?\b(?:in use|already allocated)|only one usage of each socket|\b10048\b"
     r"|(?:地址|端口).{0,30}?(?:已在使用|被占用|只允许使用一次)",

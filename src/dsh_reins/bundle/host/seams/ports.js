@@ -1,13 +1,33 @@
 /** Ports: tracing, closing jobs and terminals for Python (dsh/host/ports.py), `/ports` and `port_list`. */
 import { setTimeout as sleep } from 'node:timers/promises'
-import { explainInUse } from '../ports/in-use.js'
 import { trace } from '../ports/trace.js'
+import { note } from '../reins.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh } from '../types.js' */
 
 const REASON = 'The user stopped it to free its port.'
 const LONGEST_WAIT_MS = 2 ** 31 - 1
+const RUNS_COMMANDS = /^(bash|pwsh|run_code|job_output|terminal_(send|read))$/
+/** Only a sieve, so that other results never cross the bridge. ports/advice.py decides. */
+const IN_USE = /in use|addrinuse|already allocated|only one usage|10048|已在使用|被占用|只允许使用一次/gi
+
+/** @param {Dsh} ctx @param {Reins} reins */
+function explainInUse(ctx, reins) {
+  /** @param {Dsh} exec @param {Dsh} result */
+  async function ask(exec, result) {
+    /** @type {string} */
+    const text = result.content.map((/** @type {Dsh} */ block) => block.text ?? '').join('\n')
+    const mentions = [...text.matchAll(IN_USE)]
+    return mentions.length ? (await import('../ports/in-use.js')).explain(ctx, reins, exec, result, mentions) : ''
+  }
+  ctx.on('tools/post-execute', async (/** @type {Dsh} */ exec, /** @type {Dsh} */ result, /** @type {Dsh} */ next) => {
+    const decision = await next()
+    // A throw here would replace the result with an error.
+    const text = exec.agent && RUNS_COMMANDS.test(exec.name) && (await ask(exec, result).catch(() => ''))
+    return text ? { ...decision, additionalContexts: [...(decision.additionalContexts ?? []), note(text)] } : decision
+  })
+}
 
 /** @param {Dsh} ctx @param {Reins} reins */
 export function attach(ctx, reins) {
