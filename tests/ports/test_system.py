@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 from dsh_reins.demo.stage import until
@@ -155,6 +156,15 @@ def test_the_command_lists_asks_and_stops_with_no_dsh(reins, servers, stage):
     reins("ports", "stop", server.port, "--yes", status=1)
     reins("ports", "70000", status=2)
     assert not stage.home.reins.exists()
+
+
+def test_a_process_whose_command_line_psutil_calls_gone_is_still_running(monkeypatch):
+    def refuse(process):
+        raise psutil.NoSuchProcess(process.pid)
+
+    monkeypatch.setattr(psutil.Process, "cmdline", refuse)
+    found = Portable().process(os.getpid())
+    assert (found.argv, found.parent) == ((), os.getppid())
 
 
 def test_bsd_netstat_gives_the_listeners_of_other_users():

@@ -12,7 +12,9 @@ import psutil
 from dsh_reins.ports import stamp
 from dsh_reins.ports.system import MARKER, OUTSIDE, Endpoint, Process, Scan
 
-_FACTS = ("ppid", "create_time", "name", "exe", "cmdline", "cwd", "username", "environ", "status")
+_FACTS = ("ppid", "create_time", "name", "exe", "cmdline", "cwd", "username", "environ")
+# Windows has no zombies, and there psutil reads the whole process table to learn one status.
+_STATUS = () if psutil.WINDOWS else ("status",)
 _NETSTAT = ("/usr/sbin/netstat", "-an", "-p", "tcp")
 # psutil lets a failed system call through as one of the last three, on a process that is protected or just ending.
 _UNREADABLE = (psutil.Error, OSError, RuntimeError, SystemError)
@@ -40,7 +42,7 @@ class Portable:
 
     def process(self, pid: int) -> Process | None:
         facts = _facts(pid)
-        if not facts or facts["status"] == psutil.STATUS_ZOMBIE:
+        if not facts or facts.get("status") == psutil.STATUS_ZOMBIE:
             return None
         started = round(facts["create_time"] - self._shift(), 6) if facts["create_time"] else 0
         exe = _text(facts["exe"])
@@ -76,11 +78,12 @@ def _facts(pid: int) -> dict[str, Any] | None:
     except _UNREADABLE:
         return None
     with process.oneshot():
-        for name in _FACTS:
+        for name in (*_FACTS, *_STATUS):
             try:
                 facts[name] = getattr(process, name)()
-            except psutil.NoSuchProcess:
-                return None
+            except psutil.NoSuchProcess:  # On macOS, psutil 7.0 says so too of a command line that it may not read.
+                if not process.is_running():
+                    return None
             except _UNREADABLE:
                 continue
     return facts
