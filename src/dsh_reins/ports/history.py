@@ -69,11 +69,6 @@ class History:
             del self._read[next(iter(self._read))]
         return self._read[name][2]
 
-    def created_before(self, folder: Path, when: float) -> Session | None:
-        """The session in that folder, unless it is younger. Only its header is read to find out."""
-        header = _header(folder)
-        return self.session(header.id) if header and header.created_at / 1000 <= when else None
-
     def top(self, session: Session) -> Session:
         """The session above a subagent; any other is its own."""
         seen = {session.header.id}
@@ -93,7 +88,7 @@ class History:
         """Each workspace that has sessions, and DSH's folder for them."""
         found = []
         for group in self._home.sessions.glob("*/"):
-            if header := next(filter(None, map(_header, group.glob("*/"))), None):
+            if header := next(filter(None, map(header_in, group.glob("*/"))), None):
                 found.append((header.cwd, group))
         return found
 
@@ -112,7 +107,7 @@ class History:
             yield from filter(None, map(self.session, reversed(chain[: chain.index(session.header.id)])))
 
 
-def _header(folder: Path) -> logs.Header | None:
+def header_in(folder: Path) -> logs.Header | None:
     with suppress(Problem, OSError):
         return logs.header(log) if (log := logs.log_in(folder)) else None
     return None

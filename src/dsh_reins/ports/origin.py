@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from dsh_reins.locale import Text
 from dsh_reins.ports.descent import Claim, Descent
-from dsh_reins.ports.history import History, LoggedCall, Session
+from dsh_reins.ports.history import History, LoggedCall, Session, header_in
 from dsh_reins.ports.kinds import within
 from dsh_reins.ports.records import Origin, Owner
 from dsh_reins.ports.system import Process
@@ -41,13 +41,16 @@ class Tracer:
         self._slack = slack
         self._workspaces = cache(history.workspaces)
         self._written_in = cache(history.written_in)
+        self._header_in = cache(header_in)
+        self._session = cache(history.session)
+        self._groups_above = cache(lambda folder: [group for top, group in self._workspaces() if within(folder, top)])
 
     def trace(self, process: Process, claim: Claim | None) -> Traced:
         settled = time.time() - process.started > LOG_DELAY
         if not claim:
             return Traced(self._likeness(process), final=settled)
         marker = claim.marker
-        session = self._history.session(marker.session)
+        session = self._session(marker.session)
         calls = [call for call in session.calls if call.id == marker.call] if session else []
         call = next((call for call in reversed(calls) if call.began <= marker.time), None)
         if not session or not call or call.returned < marker.time:
@@ -91,12 +94,12 @@ class Tracer:
         began = self._descent.began(process)
         folders = (
             folder
-            for workspace, group in self._workspaces()
-            if within(process.cwd, workspace)
+            for group in self._groups_above(process.cwd)
             for written, folder in self._written_in(group)
             if written >= began - _LIKELY_WITHIN
         )
-        sessions = (self._history.created_before(folder, began + self._slack) for folder in folders)
+        headers = filter(None, map(self._header_in, folders))
+        sessions = (self._session(header.id) for header in headers if header.created_at / 1000 <= began + self._slack)
         matches = [
             (session, call)
             for session in islice(filter(None, sessions), SESSIONS_COMPARED)
