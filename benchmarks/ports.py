@@ -9,22 +9,20 @@ import shutil
 import socket
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
 from benchmarks.measure import Figure, command, scratch, side_by_side
+from benchmarks.running import REINS, page_of
 from dsh_reins.app import App
 from dsh_reins.demo.stage import RunningWeb, Stage
 from dsh_reins.dsh.scripted import ScriptedModel, call
-from dsh_reins.plugins.trial.browser import find_browser
 from dsh_reins.ports.system import this_system
 
-REINS = str(Path(sys.executable).with_name("reins"))
 SIZES = ((200, 20), (2000, 200))
 LISTERS = {"ss": ("ss", "-ltnp"), "lsof": ("lsof", "-nP", "-iTCP", "-sTCP:LISTEN")}
 STOPPERS = {"kill-port": "{}", "fkill": ":{}"}
@@ -85,9 +83,7 @@ def run(quick: bool) -> Iterator[Figure]:
         stage = Stage(stack.enter_context(scratch()), stack.enter_context(ScriptedModel()))
         stage.install()
         web = stack.enter_context(stage.web())
-        browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=find_browser())
-        page = browser.new_page(locale="en-US")
-        page.goto(web.url)
+        page = stack.enter_context(page_of(web))
         page.locator(".reins-ports-entry").wait_for()
         crowd, ports, runs = stack.enter_context(idlers(stage.workspace)), set[int](), 3 if quick else 9
         for processes, listeners in SIZES:

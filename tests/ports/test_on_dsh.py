@@ -2,11 +2,14 @@
 
 import json
 import re
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import psutil
 import pytest
 
+from benchmarks.running import worker_of
 from dsh_reins.app import App
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import bash, call
@@ -42,11 +45,6 @@ def in_job(web, servers, *options, mode=CONFINED):
     return session, server
 
 
-def worker_of(web):
-    children = psutil.Process(web.process.pid).children()
-    return next(child for child in children if "dsh_reins.worker" in " ".join(child.cmdline()))
-
-
 def test_twenty_servers_from_four_sessions_at_once_each_name_their_own_call(web, servers, reins):
     plans = [(session_in(web, mode), ways) for mode, ways in [(FULL, FREE_WAYS), (CONFINED, CONFINED_WAYS)] * 2]
     started = {session: [servers.new(*options) for _, options in ways] for session, ways in plans}
@@ -62,10 +60,10 @@ def test_twenty_servers_from_four_sessions_at_once_each_name_their_own_call(web,
             future.result()
     assert all(server.port for server in servers.made)
 
+    sources = [in_panel(web), in_cli(reins, web.stage)]  # The first waits until every root is recorded.
     app, system = App(web.stage.home), Portable()
     system.boot = this_system().boot
     portable = Ports(app.home, app.store, app.lineage, None, system).view().listeners
-    sources = [in_panel(web), in_cli(reins, web.stage)]
     for session, made in started.items():
         for server, logged in zip(made, calls_of(web.stage, session), strict=True):
             expected = {
@@ -128,14 +126,16 @@ def test_a_copied_marker_is_not_verified(web, servers):
 
 def test_a_subagents_server_names_its_call_and_belongs_to_the_session_above(web, servers):
     session, server = session_in(web, FULL), servers.new()
-    task = web.stage.model.on("Serve the docs as a subagent.", bash(f"nohup {server.quiet} &"))
+    idle = threading.Event()
+    task = web.stage.model.on("Serve the docs as a subagent.", replace(bash(f"nohup {server.quiet} &"), hold=idle))
     web.play(session, call("subagent", description="Serve", prompt=task), saying="Have someone serve the docs.")
+    idle.set()
+    until(lambda: len(web.stage.events(session, "turn/end")) == 2)  # The subagent's report wakes it.
     port = server.port
     origin = in_panel(web)[port]["origin"]
     assert (origin["level"], origin["top_session"]) == ("verified", session)
     assert origin["call"] == calls_of(web.stage, origin["session"])[0]["callId"]
     assert origin["request"] == "Have someone serve the docs."
-    until(lambda: len(web.stage.events(session, "turn/end")) == 2)  # The subagent's report wakes it.
     assert "yours" in web.play(session, call("port_list", port=port))[0]
 
 
@@ -147,6 +147,7 @@ def test_run_code_names_the_inner_call_or_itself(web, servers):
     steps = [call("run_code", description="Serve", code=code) for code in (f"await tools.bash({given})", spawn)]
     web.api.prompt(session, web.stage.model.on("Serve from code.", *steps))
     ports = [inner.port, direct.port]
+    until(lambda: len(calls_of(web.stage, session)) == 2)  # DSH writes its log in batches.
     listed, ids = in_panel(web), [logged["callId"] for logged in calls_of(web.stage, session)]
     origins = [listed[port]["origin"] for port in ports]
     assert [(origin["level"], origin["call"], origin["root_call"], origin["tool"]) for origin in origins] == [
@@ -253,7 +254,8 @@ def test_a_background_jobs_clash_is_explained_when_its_output_is_read(web, serve
     def read_output(request):
         return call("job_output", job_id=re.search(r"bash-\w+", request.results[-1])[0], wait=True)
 
-    web.play(session, bash(servers.new(f"port={holder.port}").command, run_in_background=True), read_output)
+    clash = f"echo cache in use >&2; seq 800 >&2; {servers.new(f'port={holder.port}').command}; seq 800 >&2"
+    web.play(session, bash(clash, run_in_background=True), read_output)
     notes = "".join(json.dumps(event.data) for event in web.stage.events(session, "user/message"))
     assert re.search(rf"127.0.0.1:{holder.port}: [^,]+, PID {holder.pid}; not traced", notes), notes
 

@@ -1,12 +1,12 @@
 """What cannot be arranged on a real machine: reused PIDs, clock changes, other users, a DSH that fails."""
 
-import json
 import os
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.session_log import write_log
 from dsh_reins.dsh.host import HostError
 from dsh_reins.dsh.host.ports import Tracing
 from dsh_reins.effects import Effect
@@ -71,9 +71,7 @@ class World:
             rows += [("job/registered", began, {"jobId": "j1", "label": "x", "toolCall": {"callId": name}})] * job
             rows.append(("tool/result", ended, {"message": {"toolCallId": name}}))
         events = [{"type": kind, "time": time * 1000, "data": data} for kind, time, data in rows[not asked :]]
-        log = self.app.home.sessions / "group" / session / "session.v4.jsonl"
-        log.parent.mkdir(parents=True)
-        log.write_text("".join(json.dumps(line) + "\n" for line in [{"id": session, "cwd": "/p"}, *events]))
+        write_log(self.app.home, session, events, cwd="/p")
 
     def root(self, ended=None, shared=False):
         self.ports.record([Root(ROOT, marker(), shared, CALLED, CALLED + 0.01, ended)])

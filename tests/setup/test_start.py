@@ -133,11 +133,11 @@ def test_bad_arguments_change_nothing(stage, reins, args):
 
 
 class Rescuer:
-    def __init__(self, bad_pages=0, mends=99):
-        self.bad_pages, self.mends, self.told = bad_pages, mends, []
+    def __init__(self, bad_pages=0, mends=99, hangs=0):
+        self.bad_pages, self.mends, self.hangs, self.told = bad_pages, mends, hangs, []
 
     def patience(self):
-        return 3
+        return 0 if len(self.told) < self.hangs else 60
 
     def failed(self, output, status):
         self.told.append((output, status))
@@ -162,7 +162,7 @@ SERVES = f"import time; print({URL!r}); time.sleep(60)"
 
 def test_the_rescue_hears_of_a_hang_a_late_crash_and_a_bad_page(monkeypatch):
     monkeypatch.setattr(start, "SETTLE", 1)
-    rescuer = Rescuer(bad_pages=1)
+    rescuer = Rescuer(bad_pages=1, hangs=1)
     serve(rescuer, "import time; time.sleep(60)", f"print({URL!r}); raise SystemExit(3)", SERVES, SERVES)
     assert rescuer.told == [("", None), (URL, 3), (URL, 0)]
 
