@@ -1,30 +1,27 @@
 """Writing session logs in DSH's format, for benchmarks and tests. The product itself never writes one."""
 
 import json
-import sys
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from dsh_reins.dsh.home import Home
+import zstandard
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from dsh_reins.dsh.home import Home
 
 Event = dict[str, Any]
 
-_EVENTS_A_FRAME = 8
-"""DSH writes a frame for each batch of events, which is about a step's worth."""
+_EVENTS_A_FRAME = 3
+"""DSH writes a frame for each batch of events, about two to a step."""
 
 
 def write_log(home: Home, session: str, events: Iterable[Mapping[str, Any]] = (), **header: object) -> Path:
     """Make or replace a session's log. Events are numbered and timed, unless they have their own `seq` or `time`."""
     log = home.sessions / "--work--" / session / "session.v4.jsonl.zstd"
     log.parent.mkdir(parents=True, exist_ok=True)
-    log.write_bytes(frame([{"type": "session", "version": 4, "id": session, "cwd": "/work", **header}]))
+    usual = {"createdAt": 0, "cwd": "/work", "isSeeded": False, "delegationDepth": 0}
+    log.write_bytes(frame([{"type": "session", "version": 4, "id": session, **usual, **header}]))
     append(log, ({"seq": seq, "time": 1000 + seq, **each} for seq, each in enumerate(events)))
     return log
 
@@ -40,12 +37,15 @@ def append(log: Path, lines: Iterable[object]) -> None:
 def frame(lines: Iterable[object]) -> bytes:
     text = "".join(json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n" for line in lines)
     # Half a surrogate pair becomes an escape, as it does in JavaScript's JSON.
-    return zstd.compress(text.encode(errors="backslashreplace"), options={zstd.CompressionParameter.checksum_flag: 1})
+    data = text.encode(errors="backslashreplace")
+    stream = zstandard.ZstdCompressor(write_checksum=True).compressobj()  # Like DSH's, it does not state its size.
+    return stream.compress(data) + stream.flush()
 
 
 def read_log(log: Path) -> list[Event]:
     """The header and every event, with all their fields."""
-    return [json.loads(line) for line in zstd.decompress(log.read_bytes()).splitlines()]
+    frames = zstandard.ZstdDecompressor().stream_reader(log.read_bytes(), read_across_frames=True)
+    return [json.loads(line) for line in frames.readall().split(b"\n")[:-1]]
 
 
 def event(kind: str, /, **data: object) -> Event:

@@ -1,7 +1,13 @@
+import tempfile
+from pathlib import Path
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from benchmarks.session_log import frame, said, write_log
 from dsh_reins.dsh import logs
+from dsh_reins.dsh.home import Home
 from dsh_reins.errors import BadInput, Refused
 
 
@@ -16,6 +22,23 @@ def test_a_torn_tail_ends_the_log(app):
     log = write_log(app.home, "torn", [said("whole", "a")])
     log.write_bytes(log.read_bytes() + frame([said("torn", "b")])[:-9])
     assert [event.seq for event in logs.events(log)] == [0]
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(st.text(max_size=6), st.sampled_from([1, 3000, 70_000])), max_size=8))
+def test_events_of_any_size_come_back_whole(pieces):
+    texts = [text * repeats for text, repeats in pieces]
+    with tempfile.TemporaryDirectory() as folder:
+        log = write_log(Home(Path(folder)), "s", [said(text, "a") for text in texts])
+        assert [message.text for message in logs.user_messages(log)] == texts
+
+
+def test_damage_further_on_leaves_the_header_readable(app):
+    log = write_log(app.home, "bad", [said("whole", "a")])
+    log.write_bytes(log.read_bytes() + b"rubbish")
+    assert logs.header(log).id == "bad"
+    with pytest.raises(Refused, match="Cannot read the session log"):
+        list(logs.events(log))
 
 
 def test_a_damaged_log_is_refused(app):

@@ -67,6 +67,17 @@ def test_a_huge_turn_keeps_its_request_and_its_latest_whole_steps(app):
     assert len(kept) > 200
 
 
+def test_what_is_said_long_before_the_end_still_comes_with_an_exact_count_of_the_gaps(app):
+    log = Log(app).start("First request.").use("grep").end("First answer.").start("Second request.")
+    for number in range(2000):
+        log.use("grep", "x" * 200, pattern=number)
+    recent = section(brief(app, log), "Last turns")
+    assert re.findall(r"(?:First|Second) \w+", recent) == ["First request", "First answer", "Second request"]
+    gaps = re.findall(r"\[([\d,]+) entries left out: read with history from (g1:\d+)", recent)
+    assert [ref for _, ref in gaps] == ["g1:3", "g1:9"]
+    assert sum(int(count.replace(",", "")) for count, _ in gaps) + recent.count("</tool-") == 4002
+
+
 def test_a_large_result_is_a_pointer(app):
     text = brief(app, Log(app).start("Look.").use("read", "line\n" * 5000, file_path="big.txt").end())
     assert '<tool-data ref="g1:4" name="read">[25,000 characters: read with history]</tool-data>' in text

@@ -87,6 +87,12 @@ def test_a_damaged_log_keeps_its_cache_entry(app):
     assert (found.orphans, [(log.code, log.listed) for log in found.unopenable]) == ([], [("header", False)])
 
 
+def test_a_log_that_was_unpacked_in_place_is_named(app):
+    plain = write_log(app.home, "peeked").with_suffix("")
+    plain.write_text("{}\n")
+    assert [(log.code, log.path) for log in app.sessions.check().unopenable] == [("unpacked", plain)]
+
+
 def test_only_a_dead_owners_lock_is_reported_and_none_is_moved(app):
     with subprocess.Popen([sys.executable, "-c", ""]) as ended:
         pass

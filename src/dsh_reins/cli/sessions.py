@@ -1,12 +1,13 @@
 """`reins sessions`."""
 
+import sys
 from collections.abc import Sequence
 
 import click
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app
-from dsh_reins.cli.output import print_json, say
+from dsh_reins.cli.output import print_json, progress, say
 from dsh_reins.locale import Text, tr
 
 SHOWN = 20
@@ -43,7 +44,11 @@ def check(app: App, as_json: bool) -> None:
 
 
 def _check(app: App, as_json: bool) -> None:
-    found = app.sessions.check()
+    if sys.stderr.isatty():  # In a pipe, a line for each log would drown the findings.
+        with progress() as step:
+            found = app.sessions.check(step)
+    else:
+        found = app.sessions.check()
     if as_json:
         print_json(found)
     else:

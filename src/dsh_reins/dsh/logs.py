@@ -1,23 +1,16 @@
 """Reading DSH's session logs. We never write one."""
 
 import re
-import sys
-from collections.abc import Callable, Collection, Iterator
-from functools import cache
-from io import BytesIO
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import IO, Any
 
 import msgspec
-from msgspec import Struct
+import zstandard
+from msgspec import Raw, Struct
 
 from dsh_reins.dsh.home import Home
 from dsh_reins.errors import BadInput, Refused
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
 # Text cut inside an emoji leaves half a surrogate pair (group 1), which DSH accepts and msgspec does not.
@@ -54,11 +47,20 @@ class UserMessage(Struct, frozen=True):
     text: str
 
 
-class _Kind(Struct):
+class Record(Struct, frozen=True, gc=False, rename="camel"):
+    """An event whose data is not decoded yet. Much of a log is token timings, which are slow to decode."""
+
     type: str
+    seq: int = 0
+    time: float = 0
+    data: Raw = Raw(b"null")
+    surface_op: Any = None
 
 
-_kind = msgspec.json.Decoder(_Kind).decode
+MALFORMED = (msgspec.DecodeError, UnicodeError, RecursionError)
+"""What decoding a log's JSON can raise."""
+
+_records = msgspec.json.Decoder(Record).decode_lines
 
 
 def log_in(folder: Path) -> Path | None:
@@ -91,31 +93,27 @@ def resolve(home: Home, typed: str) -> str:
 
 def header(log: Path) -> Header:
     try:
-        return msgspec.json.decode(next(lines(log), b""), type=Header)
-    except msgspec.DecodeError as error:
+        return msgspec.json.decode(first_line(log), type=Header)
+    except MALFORMED as error:
         raise Refused("base.bad_log", path=log, error=error) from error
 
 
-@cache
-def _decoder(fields: tuple[str, ...]) -> Callable[[bytes], Event]:
-    if not fields:
-        return msgspec.json.Decoder(Event).decode
-    data = TypedDict("data", dict.fromkeys(fields, Any), total=False)  # type: ignore[misc]
-    return msgspec.json.Decoder(msgspec.defstruct("Event", [("data", data, None)], bases=(Event,))).decode  # type: ignore[return-value]
-
-
-def events(log: Path, types: Collection[str] | None = None, fields: tuple[str, ...] = ()) -> Iterator[Event]:
-    """The events after the header, or only those of the given types. A torn tail ends them, as it does for DSH.
-
-    With `fields`, an event's data has no others: much of a log is token timings, which are slow to decode.
-    """
-    rest, decode = lines(log), _decoder(fields)
-    next(rest, None)
+def records(log: Path) -> Iterator[Record]:
+    """Every event. A torn tail ends them, as it does for DSH."""
     try:
-        for line in rest:
-            if types is None or _kind(line).type in types:
-                yield decode(line)
-    except msgspec.DecodeError as error:
+        for block in blocks(log):
+            yield from _records(block)
+    except MALFORMED as error:
+        raise Refused("base.bad_log", path=log, error=error) from error
+
+
+def events(log: Path, types: Collection[str] | None = None) -> Iterator[Event]:
+    """Every event, or only those of the given types."""
+    try:
+        for each in records(log):
+            if types is None or each.type in types:
+                yield Event(each.type, each.seq, each.time, msgspec.json.decode(each.data), each.surface_op)
+    except MALFORMED as error:
         raise Refused("base.bad_log", path=log, error=error) from error
 
 
@@ -140,18 +138,34 @@ def _paired(escape: re.Match[bytes]) -> bytes:
     return b"\\ufffd" if escape[1] else escape[0]
 
 
-def lines(log: Path) -> Iterator[bytes]:
-    """The whole lines of a log, the header first."""
+def first_line(log: Path) -> bytes:
+    return next(_whole_lines(log), b"").partition(b"\n")[0]
+
+
+def blocks(log: Path) -> Iterator[bytes]:
+    """The lines after the header, a few at a time."""
+    rest = _whole_lines(log)
+    yield next(rest, b"").partition(b"\n")[2]
+    yield from rest
+
+
+def _whole_lines(log: Path) -> Iterator[bytes]:
     begun: list[bytes] = []
     try:
-        with zstd.open(log) if log.suffix == ".zstd" else log.open("rb") as file:
-            while block := file.read1(_BLOCK):  # Three times as fast as asking the decompressor for each line.
-                end = block.rfind(b"\n") + 1
-                if end:
+        with log.open("rb") as file:
+            for block in _inflated(file) if log.suffix == ".zstd" else file:
+                if end := block.rfind(b"\n") + 1:
                     whole, begun = b"".join((*begun, block[:end])), []
-                    yield from BytesIO(_ESCAPE.sub(_paired, whole) if _SURROGATE.search(whole) else whole)
-                begun.append(block[end:])
-    except EOFError:
-        return
-    except (OSError, zstd.ZstdError) as error:
+                    yield _ESCAPE.sub(_paired, whole) if _SURROGATE.search(whole) else whole
+                if end < len(block):
+                    begun.append(block[end:])
+    except (OSError, zstandard.ZstdError) as error:
         raise Refused("base.bad_log", path=log, error=error) from error
+
+
+def _inflated(file: IO[bytes]) -> Iterator[bytes]:
+    """A log is thousands of small frames that state no size. The standard library would set up anew for each."""
+    frames = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+    yield frames.read1(_BLOCK)  # The header's frame alone, so that damage further on does not hide it.
+    while block := frames.read(_BLOCK):
+        yield block

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from dsh_reins.dsh.host.handoff import Running
+from dsh_reins.handoff.events import Todo
 from dsh_reins.handoff.injection import screened
 from dsh_reins.handoff.quote import cut, fitting, one_line, size, tagged
 from dsh_reins.handoff.touched import Touched
-from dsh_reins.handoff.transcript import Todo, Turn
+from dsh_reins.handoff.transcript import Turn
 from dsh_reins.handoff.turns import digest, verbatim
 from dsh_reins.locale import Language, Text
 from dsh_reins.redact import redact

@@ -15,7 +15,7 @@ from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge, Request, State
 from dsh_reins.errors import BadInput, Problem, Refused
 from dsh_reins.handoff import history, pressure
 from dsh_reins.handoff.chains import Chains, Unfinished
-from dsh_reins.handoff.journal import Pressure
+from dsh_reins.handoff.journal import Move, Pressure
 from dsh_reins.handoff.move import Mover, planned
 from dsh_reins.handoff.quote import BYTES_PER_TOKEN, size
 from dsh_reins.handoff.settings import HandoffSettings
@@ -92,13 +92,14 @@ class Handoff:
         """Without a running DSH it is the plain brief, and knows nothing of jobs or of DSH's goal."""
         if live:
             self._check_request(session, goal)
-            self._writer.rules().refine(session)
         state = host.describe(self._link, session) if live else State()
         source = self._writer.read(session)
         gauge = host.gauge(self._link, session) if live else source.gauge
         request = Request(by="user", goal=goal)
-        ask_model = live and self._settings().summary
-        draft = self._writer.draft(source, gauge, state, request, self._language(), ask_model=ask_model, preview=live)
+        summary = live and self._settings().summary
+        draft = self._writer.draft(
+            source, gauge, state, request, self._language(), live=live, with_summary=summary, preview=live
+        )
         room = (draft.limit - size(draft.head)) // BYTES_PER_TOKEN
         return Preview([redact(rule) for rule in draft.rules], draft.body, redact(draft.text), state.seq, room)
 
@@ -116,13 +117,7 @@ class Handoff:
     def recover(self) -> None:
         """Have each unsettled move looked at. One whose source another DSH has loaded is that DSH's to settle."""
         for move in self._journal.unsettled():
-            try:
-                host.hold(self._link, move.source, None, _MOVE_SECONDS)
-            except HostError as error:
-                if error.kind == "session/not-found":
-                    self._journal.update(move, state="retired")
-                elif error.kind != "session/writer-held":
-                    tell(self._link, error.text)
+            self._link.spawn(partial(self._recover, move))
 
     def history(self, session: str, query: str, ref: str, offset: int) -> str:
         lineage = self._writer.lineage
@@ -164,6 +159,15 @@ class Handoff:
     def health(self) -> list[Check]:
         return self.chains.health(automatic=self._settings().automatic)
 
+    def _recover(self, move: Move) -> None:
+        try:
+            host.hold(self._link, move.source, None, _MOVE_SECONDS)
+        except HostError as error:
+            if error.kind == "session/not-found":
+                self._journal.update(move, state="retired")
+            elif error.kind != "session/writer-held":
+                tell(self._link, error.text)
+
     def _successor(self, mover: Mover, at: Boundary) -> str:
         """Settle whatever move the session is already part of."""
         if not (move := self._journal.leaving(at.session)):
@@ -176,9 +180,10 @@ class Handoff:
 
     def _move(self, mover: Mover, at: Boundary, request: Request) -> str:
         def write(state: State) -> Draft:
-            self._writer.rules().refine(at.session)
             source = self._writer.read(at.session)
-            return self._writer.draft(source, at, state, request, mover.language, ask_model=self._settings().summary)
+            return self._writer.draft(
+                source, at, state, request, mover.language, live=True, with_summary=self._settings().summary
+            )
 
         try:
             return mover.move(planned(at, request), write, request.goal)

@@ -1,15 +1,19 @@
 """One generation's log as turns: what was said and done, and which files were touched."""
 
-import json
-from collections.abc import Iterator
+from array import array
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterator, MutableSequence, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import astuple, replace
 
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.host.handoff import Gauge
 from dsh_reins.errors import Refused
+from dsh_reins.handoff.events import DECODERS, Said, Todo, Usage
 
 OURS = "plugin:reins"
 CARRY_ON = "carry-on"
@@ -18,18 +22,8 @@ CARRY_ON = "carry-on"
 Kind = Literal["user", "agent", "call", "result", "notice"]
 
 _NOTICES = ("tool-jobs", "subagent-settled", "agent-message", "schedule", "user-question-reply")
-_TYPES = frozenset(
-    (
-        *("turn/start", "turn/end", "user/message", "assistant/message", "tool/call", "tool/result"),
-        *("tool/ptc-dispatch", "todo/write", "working-directory/change", "request/header", "request/context"),
-        "session/title",
-    )
-)
-_FIELDS = (
-    *("id", "source", "content", "message", "step", "usage", "callId", "name", "arguments", "isError", "reason"),
-    *("todos", "cwd", "header", "contextWindow", "title"),
-)
-_USAGE = {"inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"}
+_LATEST_ENTRIES = 3000
+"""More than the largest brief can hold."""
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -47,13 +41,20 @@ class Turn(Struct):
     generation: int
     number: int
     entries: list[Entry] = []
+    """All that the user said and the agent's last words; the rest only near the end of the log."""
+    seqs: "array[int]" = field(default_factory=lambda: array("q"))
+    """Of every entry, kept or not."""
     ending: str = ""
     """DSH's reason, such as `completed` or `aborted`. Empty while the turn runs."""
     resumed: bool = False
     """It began in the generation before."""
 
-    def ref(self, entry: Entry) -> str:
-        return ref_of(self.generation, entry.seq)
+    def ref(self, seq: int) -> str:
+        return ref_of(self.generation, seq)
+
+    def since(self, seq: int) -> "Turn":
+        entries = [entry for entry in self.entries if entry.seq >= seq]
+        return replace(self, entries=entries, seqs=self.seqs[bisect_left(self.seqs, seq) :])
 
 
 class Use(Struct, frozen=True, gc=False):
@@ -64,11 +65,6 @@ class Use(Struct, frozen=True, gc=False):
     cwd: str
 
 
-class Todo(Struct, frozen=True):
-    content: str
-    status: str
-
-
 class Transcript(Struct):
     generation: int
     workspace: str
@@ -76,8 +72,8 @@ class Transcript(Struct):
     """As far as the log tells, and with DSH's default compaction settings."""
     brief: str = ""
     turns: list[Turn] = []
-    uses: list[Use] = []
-    todos: list[Todo] = []
+    uses: MutableSequence[Use] = []
+    todos: Sequence[Todo] = ()
     todos_turn: int = 0
     """How many turns lay behind when the todos were written."""
 
@@ -88,19 +84,33 @@ def ref_of(generation: int, seq: int) -> str:
 
 
 def read(log: Path, generation: int) -> Transcript:
+    """Keeps only what a brief could show, so that a long log takes little memory."""
     reader = _Reader(log, generation)
+    turns, answers = reader.transcript.turns, dict[int, Entry]()
+    latest = deque[tuple[Turn, Entry]](maxlen=_LATEST_ENTRIES)
     for entry in reader.entries():
-        # A turn counts once it holds something, which leaves out the seeded one and any that was refused.
-        if not reader.turn.entries:
-            reader.transcript.turns.append(reader.turn)
-        reader.turn.entries.append(entry)
-    reader.transcript.gauge = Gauge(**reader.gauge)
+        turn = reader.turn
+        if not turn.seqs:  # A turn counts once it holds something, which leaves out the seeded one and any refused one.
+            turns.append(turn)
+        turn.seqs.append(entry.seq)
+        latest.append((turn, entry))
+        if entry.kind == "user":
+            turn.entries.append(entry)
+        elif entry.kind == "agent":
+            answers[turn.number] = entry
+    for turn, entry in (*((turns[number - 1], answer) for number, answer in answers.items()), *latest):
+        turn.entries.append(entry)
+    for turn in turns:
+        turn.entries = sorted(set(turn.entries), key=lambda entry: entry.seq)
+    reader.transcript.gauge = Gauge(**reader.gauge, tokens=sum(astuple(reader.usage)))
     return reader.transcript
 
 
 def entries_in(log: Path, generation: int) -> Iterator[Entry]:
-    """One at a time, so that a log of any size takes little memory."""
-    return _Reader(log, generation).entries()
+    """All of them, one at a time."""
+    reader = _Reader(log, generation)
+    reader.transcript.uses = deque(maxlen=0)
+    return reader.entries()
 
 
 def brief_in(log: Path) -> str:
@@ -113,49 +123,49 @@ class _Reader:
     def __init__(self, log: Path, generation: int) -> None:
         head = logs.header(log)
         self.transcript = Transcript(generation, head.cwd, Gauge(session=head.id))
-        self.turn = Turn(generation, 0)
+        self.turn = Turn(generation, 1)
         self.gauge: dict[str, Any] = {"session": head.id}
-        self._log, self._cwd = log, head.cwd
+        self.usage = Usage()
+        self._log, self._cwd, self._step = log, head.cwd, 0
         self._calls: dict[str, Use] = {}
 
     def entries(self) -> Iterator[Entry]:
         try:
-            for event in logs.events(self._log, _TYPES, _FIELDS):
+            for record in logs.records(self._log):
                 # Compaction's replacements only repeat, in short, what is there.
-                if event.surface_op in (None, "append") and (entry := self._take(event)):
+                decode = DECODERS.get(record.type) if record.surface_op in (None, "append") else None
+                if decode and (entry := self._take(record.type, record.seq, decode(record.data))):
+                    self._step = entry.step
                     yield entry
-        except (LookupError, TypeError, AttributeError) as error:  # Another DSH's events may have other shapes.
+        except (*logs.MALFORMED, LookupError, TypeError, AttributeError) as error:  # Another DSH's shapes may differ.
             raise Refused("base.bad_log", path=self._log, error=repr(error)) from error
 
-    def _take(self, event: logs.Event) -> Entry | None:
-        data, seq, transcript = event.data, event.seq, self.transcript
-        match event.type:
+    def _take(self, kind: str, seq: int, data: Any) -> Entry | None:
+        transcript = self.transcript
+        match kind:
             case "assistant/message":
-                if usage := data.get("usage"):
-                    self.gauge["tokens"] = sum(map(usage.get, usage.keys() & _USAGE))
-                if text := logs.text_of(data["message"]["content"]):
-                    return Entry(seq, "agent", text, data["step"])
+                self.usage = data.usage or self.usage
+                if text := data.message.text:
+                    return Entry(seq, "agent", text, data.step)
             case "tool/call":
-                self._calls[data["callId"]] = Use(data["name"], data["arguments"], self._cwd)
-                return Entry(seq, "call", data["arguments"], data["step"], data["name"])
+                self._calls[data.call_id] = Use(data.name, data.arguments, self._cwd)
+                return Entry(seq, "call", data.arguments, data.step, data.name)
             case "tool/result":
-                message = data["message"]
-                use, failed = self._calls.pop(message["toolCallId"], None), bool(message.get("isError"))
-                if use and not failed:
+                message = data.message
+                use = self._calls.pop(message.tool_call_id, None)
+                if use and not message.is_error:
                     transcript.uses.append(use)
-                text = logs.text_of(message["content"])
-                return Entry(seq, "result", text, data["step"], use.tool if use else "", failed)
+                return Entry(seq, "result", message.text, data.step, use.tool if use else "", message.is_error)
             case "user/message":
                 return self._message(seq, data)
             case "turn/start":
-                self.turn = Turn(transcript.generation, len(transcript.turns) + 1)
+                self.turn, self._step = Turn(transcript.generation, len(transcript.turns) + 1), 0
             case "turn/end":
                 self.turn.ending = data["reason"]["kind"]
-            case "tool/ptc-dispatch" if not data.get("isError"):
-                transcript.uses.append(Use(data["name"], json.dumps(data["arguments"]), self._cwd))
+            case "tool/ptc-dispatch" if not data.is_error:
+                transcript.uses.append(Use(data.name, bytes(data.arguments).decode(), self._cwd))
             case "todo/write":
-                transcript.todos = [Todo(todo["content"], todo["status"]) for todo in data["todos"]]
-                transcript.todos_turn = len(transcript.turns)
+                transcript.todos, transcript.todos_turn = data.todos, len(transcript.turns)
             case "working-directory/change":
                 self._cwd = data["cwd"]
             case "request/header":
@@ -166,16 +176,15 @@ class _Reader:
                 self.gauge["title"] = data["title"]
         return None
 
-    def _message(self, seq: int, data: dict[str, Any]) -> Entry | None:
-        kind = data["source"]["kind"]
+    def _message(self, seq: int, said: Said) -> Entry | None:
+        kind = said.source.kind
         if kind == "user":
-            attached = (f"[{block['type']} not carried over]" for block in data["content"] if block["type"] != "text")
-            return Entry(seq, "user", "\n".join(filter(None, (logs.text_of(data["content"]), *attached))))
+            attached = (f"[{block.type} not carried over]" for block in said.content if block.type != "text")
+            return Entry(seq, "user", "\n".join(filter(None, (said.text, *attached))))
         if kind in _NOTICES:
-            step = self.turn.entries[-1].step if self.turn.entries else 0
-            return Entry(seq, "notice", logs.text_of(data["content"]), step, kind)
-        if kind == OURS and data["id"].endswith(CARRY_ON):
+            return Entry(seq, "notice", said.text, self._step, kind)
+        if kind == OURS and said.id.endswith(CARRY_ON):
             self.turn.resumed = True
         elif kind == OURS and self.transcript.generation > 1 and not self.transcript.brief:
-            self.transcript.brief = logs.text_of(data["content"])
+            self.transcript.brief = said.text
         return None

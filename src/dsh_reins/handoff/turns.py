@@ -26,14 +26,14 @@ def verbatim(turns: Sequence[Turn], limit: int) -> str:
         room -= _TURN_FRAME
         for entry in _outline(turn):
             if room > share * _ENTRY_FRAME:
-                text = quote(entry, turn.ref(entry), (room - _ENTRY_FRAME) // share)
+                text = quote(entry, turn.ref(entry.seq), (room - _ENTRY_FRAME) // share)
                 shown[turn.generation, entry.seq] = text
                 room -= size(text) + _ENTRY_FRAME // 2
     room = max(room, 0)
     for number, (turn, step) in enumerate(_steps_backwards(turns)):
         longest = RESULT_CHARS if number or turn.ending else _LATEST_RESULT_CHARS
         texts = {
-            (turn.generation, entry.seq): quote(entry, turn.ref(entry), limit // 8, longest)
+            (turn.generation, entry.seq): quote(entry, turn.ref(entry.seq), limit // 8, longest)
             for entry in step
             if (turn.generation, entry.seq) not in shown
         }
@@ -41,7 +41,7 @@ def verbatim(turns: Sequence[Turn], limit: int) -> str:
         if room < 0:
             break
         shown |= texts
-    parts = [_turn_text(turn, shown) for turn in reversed(turns)]
+    parts = (_turn_text(turn, shown) for turn in reversed(turns))
     return "\n".join(reversed(fitting(filter(None, parts), limit)))
 
 
@@ -50,8 +50,8 @@ def digest(turns: Sequence[Turn], limit: int) -> str:
 
     def line(turn: Turn) -> str:
         said = sorted(_outline(turn)[-2:], key=lambda entry: entry.seq)
-        short = (marked(e, turn.ref(e), cut(" ".join(safe_text(e).split()), _DIGEST_BYTES)) for e in said)
-        return f"- {_label(turn)}: {' '.join(short) or turn.ref(turn.entries[0])}"
+        short = (marked(e, turn.ref(e.seq), cut(" ".join(safe_text(e).split()), _DIGEST_BYTES)) for e in said)
+        return f"- {_label(turn)}: {' '.join(short) or turn.ref(turn.seqs[0])}"
 
     return "\n".join(reversed(fitting(map(line, reversed(turns)), limit)))
 
@@ -73,12 +73,13 @@ def _label(turn: Turn) -> str:
 
 
 def _turn_text(turn: Turn, shown: dict[tuple[int, int], str]) -> str:
-    lines = []
-    for is_shown, run in groupby(turn.entries, key=lambda entry: (turn.generation, entry.seq) in shown):
-        entries = list(run)
+    if not any((turn.generation, entry.seq) in shown for entry in turn.entries):
+        return ""
+    lines = [f"### {_label(turn)}"]
+    for is_shown, run in groupby(turn.seqs, key=lambda seq: (turn.generation, seq) in shown):
+        seqs = list(run)
         if is_shown:
-            lines += [shown[turn.generation, entry.seq] for entry in entries]
+            lines += [shown[turn.generation, seq] for seq in seqs]
         else:
-            lines.append(f"[{len(entries):,} entries left out: read with history from {turn.ref(entries[0])}]")
-    has_text = any((turn.generation, entry.seq) in shown for entry in turn.entries)
-    return "\n".join((f"### {_label(turn)}", *lines)) if has_text else ""
+            lines.append(f"[{len(seqs):,} entries left out: read with history from {turn.ref(seqs[0])}]")
+    return "\n".join(lines)

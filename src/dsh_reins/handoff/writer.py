@@ -1,7 +1,8 @@
 """Gathers what a brief needs from the logs, the standing rules and the model."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -27,6 +28,7 @@ from dsh_reins.locale import Language, Text
 from dsh_reins.redact import redact
 
 _READING_SECONDS = 120
+_POLL_SECONDS = 0.25
 _REQUEST_BYTES = 12_000
 _PREVIEW_SHARE = 0.8
 """A preview leaves room for the user's additions, and for what happens while they edit."""
@@ -79,21 +81,23 @@ class Writer(Struct, frozen=True):
         request: Request,
         language: Language,
         *,
-        ask_model: bool,
+        live: bool,
+        with_summary: bool,
         preview: bool = False,
     ) -> Draft:
         session = gauge.session
         if not (source.turns or source.brief):
             raise Refused("handoff.empty")
         limit = self._limit(gauge, state)
-        material = self._material(source, session)
+        with self._refining(session) if live else nullcontext():
+            material = self._material(source, session)
+            summary = self._summary(state, material, limit) if with_summary and not request.brief else ""
         rules = [rule.text for rule in self.rules().standing(session)]
         head = self._head(session, _goal(request, state, mid_turn=material.mid_turn), rules, limit, language)
         room = limit - size(head) - 2
         if request.brief:
             body = brief.edited_body(request.brief, _since(source.turns, request.through), room, language)
         else:
-            summary = self._summary(state, material, limit) if ask_model else ""
             notes = "\n\n".join(filter(None, (request.notes, summary or material.earlier_notes)))
             body = brief.body(material, state.running, notes, int(room * _PREVIEW_SHARE) if preview else room, language)
         return Draft(head, body, rules, material, limit)
@@ -104,6 +108,23 @@ class Writer(Struct, frozen=True):
         head = self._head(gauge.session, _goal(request, state, mid_turn=True), rules, limit, language)
         if (over := size(f"{head}\n\n{request.brief}") - limit) > 0:
             raise BadInput("handoff.too_long", over=over // BYTES_PER_TOKEN + 1, limit=limit // BYTES_PER_TOKEN)
+
+    @contextmanager
+    def _refining(self, session: str) -> Iterator[None]:
+        """The rules' model pass runs beside the body, so that the user waits for one answer and not for two."""
+        done = threading.Event()
+
+        def refine() -> None:
+            try:
+                self.rules().refine(session)
+            finally:
+                done.set()
+
+        self.link.spawn(refine)
+        yield
+        while not done.wait(_POLL_SECONDS):
+            self.link.check_cancelled()
+            self.link.extend(_READING_SECONDS)
 
     def _log(self, session: str) -> Path:
         self.link.extend(_READING_SECONDS)
@@ -163,5 +184,4 @@ def _goal(request: Request, state: State, *, mid_turn: bool) -> str | Text:
 
 
 def _since(turns: Sequence[Turn], seq: int) -> list[Turn]:
-    later = (turn for turn in turns if turn.entries[-1].seq >= seq)
-    return [replace(turn, entries=[entry for entry in turn.entries if entry.seq >= seq]) for turn in later]
+    return [turn.since(seq) for turn in turns if turn.seqs[-1] >= seq]

@@ -56,6 +56,7 @@ TEXTS: Table = {
         "DSH takes such a lock over when it next writes that file. While DSH is stopped you may remove it.",
         "DSH 下次写入该文件时会接管这种锁。DSH 停止时也可以手动删除。",
     ),
+    "reading": ("Reading log {number:,} of {count:,}", "正在读取第 {number:,} / {count:,} 份日志"),
     "cause_header": (
         "its header is damaged, so DSH does not even list it ({error})",
         "文件头已损坏，DSH 不会列出它（{error}）",
@@ -64,7 +65,14 @@ TEXTS: Table = {
         "a newer DSH wrote it, in format {found}; the DSH that Reins ships reads up to {known}",
         "由更新版本的 DSH 写入（格式 {found}）；Reins 自带的 DSH 最高支持格式 {known}",
     ),
-    "cause_misplaced": ("its folder is not named after its id, {id}", "文件夹名与会话 ID {id} 不符"),
+    "cause_misplaced": (
+        "it belongs in {place}, and can stop DSH from listing any session until it is there",
+        "它应当位于 {place}，放错位置可能导致 DSH 无法列出任何会话",
+    ),
+    "cause_unpacked": (
+        "it lies unpacked among compressed logs, which stops DSH from listing any session at its next start",
+        "这份已解压的日志混在压缩日志中，DSH 下次启动后将无法列出任何会话",
+    ),
     "cause_duplicate": (
         "a second log has the same id, which stops DSH from listing any session: {other}",
         "另一份日志使用了相同的 ID，会导致 DSH 无法列出会话：{other}",
@@ -85,6 +93,38 @@ TEXTS: Table = {
     "cause_out_of_order": (
         "event {seq} ({type}) is outside its turn or step, or wrongly numbered",
         "第 {seq} 个事件（{type}）不在所属的轮次或步骤内，或编号有误",
+    ),
+    "cause_unanswered_call": (
+        "a step ends at event {seq} with a tool call that has no result",
+        "步骤在第 {seq} 个事件处结束，但还有工具调用没有结果",
+    ),
+    "cause_stray_call": (
+        "event {seq} ({type}) does not match one tool call that the model asked for",
+        "第 {seq} 个事件（{type}）与模型发起的工具调用对不上",
+    ),
+    "cause_unpaired": (
+        "event {seq} ({type}) repeats a start, or ends something that never started",
+        "第 {seq} 个事件（{type}）重复开始，或结束了从未开始的操作",
+    ),
+    "cause_context": (
+        "event {seq} ({type}) has no valid place in the conversation, or replaces messages that are not there",
+        "第 {seq} 个事件（{type}）在对话中没有有效位置，或替换了不存在的消息",
+    ),
+    "cause_role": (
+        "the message in event {seq} ({type}) has the wrong role or source",
+        "第 {seq} 个事件（{type}）中消息的角色或来源有误",
+    ),
+    "cause_title": (
+        "the title in event {seq} cites something that is not an earlier message of the user's",
+        "第 {seq} 个事件中的标题引用的不是用户此前的消息",
+    ),
+    "cause_fork": (
+        "its header and its events disagree on whether it is a fork",
+        "文件头与事件对它是否为分叉会话的记录不一致",
+    ),
+    "cause_copied": (
+        "its events name another session, as when a log is copied and given a new id",
+        "其中的事件属于另一个会话，复制日志后改了 ID 就会这样",
     ),
     "cause_no_id": ("the message in event {seq} has no id", "第 {seq} 个事件中的消息没有 ID"),
     "cause_plugin_source": (

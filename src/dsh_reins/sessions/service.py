@@ -66,10 +66,10 @@ class Sessions:
         self._home = home
         self._unfinished = unfinished
 
-    def check(self) -> Findings:
+    def check(self, on_step: Callable[[Text], None] = lambda step: None) -> Findings:
         """Read-only."""
         every = logs.all_logs(self._home)
-        found = self.orphans(), list(_unopenable(every)), self._unfinished(), list(dead_locks(self._home))
+        found = self.orphans(), list(_unopenable(every, on_step)), self._unfinished(), list(dead_locks(self._home))
         return Findings(not any(found), len(every), *found)
 
     def orphans(self) -> list[Orphan]:
@@ -123,10 +123,14 @@ def _has_log(folder: Path) -> bool:
     return any(folder.iterdir()) and logs.log_in(folder) is not None
 
 
-def _unopenable(every: Sequence[Path]) -> Iterator[Unopenable]:
+def _unopenable(every: Sequence[Path], on_step: Callable[[Text], None]) -> Iterator[Unopenable]:
     first: dict[str, Path] = {}
-    for log in every:
+    packed = any(log.suffix == ".zstd" for log in every)  # DSH can be set to write them all plain.
+    for number, log in enumerate(every, 1):
+        on_step(Text("sessions.reading", number=number, count=len(every)))
         session = log.parent.name
+        if packed and (plain := log.with_name(log.name.removesuffix(".zstd"))).exists():
+            yield Unopenable(session, plain, "unpacked", Text("sessions.cause_unpacked"), False)
         if first.setdefault(session, log) != log:
             yield Unopenable(session, log, "duplicate", Text("sessions.cause_duplicate", other=first[session]), False)
         elif fault := diagnose(log):
