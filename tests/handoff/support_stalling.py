@@ -12,13 +12,16 @@ def manifest_with(folder):
 
     fields = json.loads(manifest())
     boot = fields["worker"].index("-c") + 1
-    fields["worker"][boot] = f"import runpy; runpy.run_path({__file__!r})['main']({str(folder)!r})"
+    fields["worker"][boot] = (
+        f"import runpy; runpy.run_path({__file__!r})['main']({str(folder)!r})  # dsh_reins.worker.main"
+    )
     return json.dumps(fields).encode()
 
 
 def main(folder):
     """A file named after a session holds the step, such as `after create`. It is renamed when that is reached."""
     sys.path += sys.argv[1:]
+    from dsh_reins.handoff.move import Mover
     from dsh_reins.worker import main as worker
     from dsh_reins.worker.rpc import Rpc
 
@@ -29,7 +32,11 @@ def main(folder):
             order.rename(order.with_suffix(".reached"))
             threading.Event().wait()
 
-    plain = Rpc.call
+    plain, plain_move = Rpc.call, Mover.move
+
+    def move(self, planned, *rest):
+        stall(self.link, "before", "journal", {"source": planned.source})
+        return plain_move(self, planned, *rest)
 
     def call(self, method, params, *rest, **options):
         stall(self, "before", method, params)
@@ -37,5 +44,5 @@ def main(folder):
         stall(self, "after", method, params)
         return result
 
-    Rpc.call = call
+    Rpc.call, Mover.move = call, move
     worker.main()

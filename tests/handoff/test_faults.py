@@ -4,10 +4,12 @@ import json
 import random
 import threading
 from contextlib import ExitStack
+from pathlib import Path
 
 import psutil
 import pytest
 
+from benchmarks.running import worker_of
 from dsh_reins.app import App
 from dsh_reins.demo.stage import Stage, until
 from dsh_reins.dsh import logs
@@ -38,7 +40,9 @@ class Rig:
 
     def restart(self):
         self.running.close()
-        self.web = self.running.enter_context(self.stage.web())
+        plugin = Path(__file__).with_name("support_stalling.mjs").as_uri()
+        row = {"id": "stalling", "name": plugin, "config": {"folder": str(self.orders)}}
+        self.web = self.running.enter_context(self.stage.web(rows=[{"insert": [row]}]))
 
 
 @pytest.fixture(scope="module")
@@ -49,26 +53,27 @@ def rig(tmp_path_factory):
             yield made
 
 
-def worker_of(web):
-    children = psutil.Process(web.process.pid).children(recursive=True)
-    return next(child for child in children if "-S" in child.cmdline())
-
-
 def kill_worker(web):
     worker = worker_of(web)
     worker.kill()
     until(lambda: not worker.is_running())
 
 
+def stalled_at(web, orders, step):
+    """A full session that is stuck at this step of its move, with a claimed prompt."""
+    source = web.session()
+    web.play(source, reporting(FULL, "Full."))
+    (orders / source).write_text(step)
+    web.api.prompt(source, "The claimed prompt.")
+    until((orders / f"{source}.reached").exists)
+    return source
+
+
 def stalled(web, orders, steps):
     """One full session for each step, stuck there with a claimed prompt and a queued one."""
     sources = []
     for step in steps:
-        source = web.session()
-        web.play(source, reporting(FULL, "Full."))
-        (orders / source).write_text(step)
-        web.api.prompt(source, "The claimed prompt.")
-        until((orders / f"{source}.reached").exists)
+        source = stalled_at(web, orders, step)
         web.api.prompt(source, "The queued prompt.")
         until(lambda: "The queued prompt." in str(web.stage.events(source, "agent/inbox/spliced")))  # noqa: B023
         sources.append(source)
@@ -99,13 +104,30 @@ def test_the_worker_is_killed_mid_move_and_a_second_dsh_leaves_its_moves_alone(r
 @pytest.mark.parametrize(("how", "steps"), [("kill", COMMIT + DEALT[3:]), ("terminate", COMMIT)])
 def test_dsh_is_ended_mid_move(rig, how, steps):
     sources = stalled(rig.web, rig.orders, steps)
+    unrecorded = stalled_at(rig.web, rig.orders, "before journal")
+    until(lambda: len(rig.stage.events(unrecorded, "agent/inbox/spliced")) == 4)  # Two prompts, each sent and claimed.
     worker = worker_of(rig.web)
     getattr(worker.parent(), how)()
     rig.web.process.wait(60)
     until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
     until(lambda: App(rig.stage.home).handoff.unfinished())
     rig.restart()
-    assert_each_moved_once(rig.web, sources)
+    rig.web.api.prompt(unrecorded, "The queued prompt.")
+    assert_each_moved_once(rig.web, [*sources, unrecorded])
+
+
+def test_one_sessions_handoff_does_not_wait_for_anothers(rig):
+    web, slow, quick = rig.web, rig.web.session(), rig.web.session()
+    web.play(slow, reporting(FULL, "Full."))
+    web.play(quick, "Hello.")
+    order = rig.orders / f"{slow}.slow"
+    order.touch()
+    web.api.prompt(slow, "Go on.")
+    until((rig.orders / f"{slow}.slow.reached").exists)
+    hand_off(web, quick)
+    assert chain(web, slow)[1]["state"] == "unfinished"
+    order.unlink()
+    idle(web, successor(web, slow), 2)
 
 
 def test_a_stop_during_a_move_loses_no_prompt(rig, monkeypatch):
@@ -142,6 +164,7 @@ def test_a_damaged_state_file_or_switching_reins_off_loses_no_prompt(rig):
     """Last on the rig, which it spoils."""
     web, damaged, held = rig.web, rig.web.session(), rig.web.session()
     web.play(held, reporting(FULL, "Full."))
+    worker_of(web).suspend()  # Or it might write over the damage, or die of it, first.
     for path in rig.stage.home.reins.glob("state.db*"):
         path.write_bytes(b"not a database" * 100)
     kill_worker(web)

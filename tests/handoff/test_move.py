@@ -232,16 +232,28 @@ def test_a_running_job_lives_on_and_its_result_reaches_the_latest_session(web):
     assert "built-42" in results(web.stage.events(third))[-1]
 
 
-def test_a_subagent_finishes_and_reports_before_its_parent_is_archived(web):
-    source, model, go = web.session(), web.stage.model, threading.Event()
-    task = model.on("Count the owls.", Reply(calls=(("glob", {"pattern": "*"}),), hold=go), "There are nine owls.")
-    web.play(source, call("subagent", description="Count", prompt=task))
-    target = hand_off(web, source)
+def test_subagents_work_on_and_answer_to_the_latest_session(web):
+    source, model, go, never = web.session(), web.stage.model, threading.Event(), threading.Event()
+    owls = model.on("Count the owls.", Reply(calls=(("glob", {"pattern": "*"}),), hold=go))
+    bats = model.on("Count the bats.", Reply("Counting.", hold=never))
+    web.play(source, *(call("subagent", description="Count", prompt=task) for task in (owls, bats)))
+    counter, idler = (event.data["childId"] for event in web.stage.events(source, "subagent/catalog"))
+    until(lambda: requests_of(web.stage, counter) and requests_of(web.stage, idler))
+    second = hand_off(web, source)
+    third = hand_off(web, second)
     assert source not in archived(web)
+    assert f"Subagent {counter}" in section(brief_of(web.stage, third), "Under way")
+
+    steer = call("send_message", agent_id=counter, message=model.on("Barn owls only.", "There are nine barn owls."))
+    assert "another parent" in web.play(web.session(), steer)[0]
+    listed, sent = web.play(third, call("list_agents"), steer)
+    assert (counter in listed, idler in listed, "delivered" in sent) == (True, True, True)
+    web.play(third, call("interrupt_agent", agent_id=idler))
+    until(lambda: web.stage.events(idler, "turn/end"))
+    never.set()
     go.set()
-    until(lambda: messages(web.stage, target, "subagent-settled"))
-    assert "nine owls" in messages(web.stage, target, "subagent-settled")[0]
-    assert successor(web, source) == target
+    until(lambda: "nine barn owls" in str(messages(web.stage, third, "subagent-settled")))
+    assert successor(web, source) == second
 
 
 def test_a_schedule_keeps_its_id_and_time(web):
@@ -263,10 +275,12 @@ def test_a_prompt_to_a_retired_session_follows_the_chain_until_it_is_restored(we
     idle(web, target, 3)
     assert messages(web.stage, target, "user") == ["Write the docs.", "Sent to the old one."]
     assert "already" in web.api.command(source, "/handoff")["text"]
+    for mistyped in ("--restor", "--restore please"):
+        assert "no such option" in web.api.command(target, f"/handoff {mistyped}")["text"]
     assert source in web.api.command(target, "/handoff --restore")["text"]
     web.play(source, "Back.", saying="In the old one again.")
     assert messages(web.stage, source, "user")[-1] == "In the old one again."
-    hand_off(web, source)
+    hand_off(web, source, "--now")
     assert [row["state"] for row in chain(web, source)] == ["retired", "current", "current"]
 
 
@@ -286,6 +300,21 @@ def test_when_the_model_fails_a_plain_brief_is_made(web, monkeypatch):
     brief = brief_of(web.stage, hand_off(web, source))
     assert "The answer is 42." in section(brief, "Last turns")
     assert not section(brief, "Notes")
+
+
+def test_the_summary_and_the_rules_pass_are_asked_for_together(web, monkeypatch):
+    source, both = web.session(), threading.Barrier(2, timeout=60)
+    web.play(source, "Understood.", saying="Never push to the release branch.")
+    until(lambda: any(e.data["source"]["kind"] == "provider" for e in web.stage.events(source, "session/title")))
+
+    def side(request):
+        if "release branch" in request.text:
+            both.wait()
+        return "Notes."
+
+    monkeypatch.setattr(web.stage.model, "side", side)
+    assert "Notes." in section(brief_of(web.stage, hand_off(web, source)), "Notes")
+    assert not both.broken
 
 
 def test_turned_off_nothing_moves_by_itself_and_the_command_still_works(web):

@@ -41,8 +41,8 @@ TEXTS: Table = {
         "后台任务 {id} 仍在运行，你可以读取或停止它：",
     ),
     "brief_subagent": (
-        "Subagent {id} is still working. Its result will reach you; you cannot message it.",
-        "子智能体 {id} 仍在工作，其结果会送达这里；你无法给它发消息。",
+        "Subagent {id} is still working, and yours to message or stop. Its result will reach you:",
+        "子智能体 {id} 仍在工作，你可以给它发消息或让它停止，其结果会送达这里：",
     ),
     "brief_schedule": ("Schedule {id} now reminds this session:", "定时任务 {id} 现在会提醒本会话："),
     "title_goal": ("Goal", "目标"),
@@ -113,6 +113,11 @@ TEXTS: Table = {
     "too_long.hint": (
         "Shorten it; the tool `history` can still read what you leave out.",
         "请删减一些；删去的内容仍可通过工具 `history` 读到。",
+    ),
+    "usage": ("/handoff has no such option.", "/handoff 没有这个选项。"),
+    "usage.hint": (
+        "Use /handoff [goal], /handoff --now [goal] or /handoff --restore.",
+        "用法：/handoff [目标]、/handoff --now [目标] 或 /handoff --restore。",
     ),
     "long_goal": ("A goal has at most {limit:,} characters.", "目标最多 {limit:,} 个字符。"),
     "long_goal.hint": ("Send the details as a message in the new session.", "请在新会话中另发消息说明细节。"),

@@ -105,7 +105,7 @@ def gauge(link: Link, session: str) -> Gauge:
 
 
 def describe(link: Link, session: str) -> State:
-    return link.call("handoff.describe", {"session": session}, State, _LOAD_SECONDS)
+    return link.call("handoff.describe", {"source": session}, State, _LOAD_SECONDS)
 
 
 def hold(link: Link, session: str, request: Request | None, timeout: float) -> Answer | None:

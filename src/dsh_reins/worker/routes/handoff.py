@@ -1,11 +1,13 @@
 """Step boundaries, the tools `handoff` and `history`, `/handoff`, and the handoff screens."""
 
+import re
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from dsh_reins.app import App
 from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge
+from dsh_reins.errors import BadInput
 from dsh_reins.handoff.chains import Generation
 from dsh_reins.handoff.service import Preview
 from dsh_reins.locale import Text
@@ -63,8 +65,10 @@ def history(app: App, use: ToolUse[Question]) -> str:
 def command(app: App, typed: Command) -> str:
     if typed.text == "--restore":
         return reply(app, [Text("handoff.restored", source=app.handoff.restore(typed.session))])
-    flag, _, rest = typed.text.partition(" ")
-    target = app.handoff.user_asks(typed.session, rest.strip() if flag == "--now" else typed.text)
+    goal = re.sub(r"^--now(\s+|$)", "", typed.text)
+    if goal.startswith("--"):  # A mistyped `--restore` must not become the goal of one more handoff.
+        raise BadInput("handoff.usage")
+    target = app.handoff.user_asks(typed.session, goal)
     return reply(app, [Text("handoff.moved", target=target) if target else Text("handoff.after_step")])
 
 

@@ -4,8 +4,8 @@
  */
 import { ReinsError } from '../peer.js'
 import { attempt, note } from '../reins.js'
-import { park, queuedIn } from './inbox.js'
-import { gauge, roughTokens, routeKey } from './read.js'
+import { exactTokens, gauge, roughTokens, routeKey } from './gauge.js'
+import { park, queuedIn, strandedIn } from './inbox.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh } from '../types.js' */
@@ -14,6 +14,13 @@ import { gauge, roughTokens, routeKey } from './read.js'
 /** Python announces its long waits. This bounds what a slow worker adds to a step. */
 const PATIENCE_MS = 15_000
 const ATTEMPTS = 3
+
+/** Loads a session as DSH's own, checking its log. Fails if another DSH has it. @param {Dsh} ctx @param {string} session */
+export async function open(ctx, session) {
+  const { agent, error } = await ctx.sessionController.resolveAgent(session)
+  if (error) throw error
+  return agent
+}
 
 class Hold {
   /** Python need not hear of a step below this many tokens, while the model stays the same. */
@@ -47,6 +54,9 @@ export class Holds {
     ctx.on('agent/pre-step', (/** @type {Dsh} */ step, /** @type {() => unknown} */ next) => this.#step(step, next), {
       prepend: true,
     })
+    ctx.on('agent/created', (/** @type {Dsh} */ { agent }) =>
+      attempt(() => this.#opened(agent)).catch((error) => this.#report(error)),
+    )
     ctx.on('agent/status', (/** @type {Dsh} */ { agent, status }) => {
       if (status === 'idle') this.#soon(() => this.#rested(agent))
     })
@@ -82,6 +92,11 @@ export class Holds {
     return null
   }
 
+  /** DSH may have ended while a step was held, before the journal knew of it. @param {Dsh} agent */
+  #opened(agent) {
+    if (agent.session.header.origin !== 'subagent') park(agent, strandedIn(agent.session))
+  }
+
   /** @param {Dsh} payload @param {() => unknown} next */
   async #step({ agent, messages, step, signal }, next) {
     if (agent.session.header.origin === 'subagent') return next()
@@ -110,7 +125,7 @@ export class Holds {
   #isOrdinary({ session }, hold) {
     if (hold.wanted || hold.leaving || hold.route !== routeKey(session)) return false
     if (roughTokens(this.#ctx, session) < hold.askAt / 2) return true
-    return this.#ctx.tokenMeter.measure(session).totalTokens < hold.askAt
+    return exactTokens(this.#ctx, session) < hold.askAt
   }
 
   /** A worker that dies is asked again: its successor finishes or undoes what it began. @param {Dsh} agent @param {number} step 0 when idle @param {AbortSignal} signal @returns {Promise<Answer>} */
@@ -121,7 +136,7 @@ export class Holds {
     hold.route = ''
     for (let tries = 1; ; tries += 1) {
       const boundary = {
-        ...gauge(this.#ctx, agent),
+        ...gauge(this.#ctx, agent, step && !request ? exactTokens : undefined),
         step,
         request,
         archived: this.#isArchived(agent),

@@ -42,6 +42,25 @@ export function waitingIn(agent, claimed, owed) {
     .filter(({ message }) => travels(message))
 }
 
+/** @param {Dsh} reason Why a turn ended. */
+const endedWithDsh = ({ kind, reason }) => kind === 'interrupted' || reason?.kind === 'disposed'
+
+/** The messages that a step had claimed, and not yet shown its model, when DSH last ended. @param {Dsh} session @returns {Dsh[]} */
+export function strandedIn(session) {
+  /** @type {Record<string, Dsh[]>} */
+  const lanes = { 'next-step': [], 'next-turn': [] }
+  const claimed = new Map()
+  for (const { type, seq, data } of session.snapshotEvents()) {
+    if (type === 'user/message' || (type === 'turn/end' && !endedWithDsh(data.reason))) claimed.clear()
+    if (type !== 'agent/inbox/spliced') continue
+    const removed = lanes[data.target].splice(data.start, data.removedCount ?? 0, ...data.inserted)
+    // A removal with no outcome is a claim. One that a fork inherits was its parent's.
+    if (!data.outcome && session.isOwnSeq(seq)) for (const message of removed) claimed.set(message.id, message)
+    for (const { id } of data.inserted) claimed.delete(id)
+  }
+  return [...claimed.values()]
+}
+
 /** Put claimed messages back at the head of the inbox. @param {Dsh} agent @param {Dsh[]} claimed */
 export function park(agent, claimed) {
   if (claimed.length === 0) return

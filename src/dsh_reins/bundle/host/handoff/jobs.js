@@ -1,4 +1,5 @@
 /** DSH lets only a job's owner read or stop it, and has no way to change the owner. So its successor acts for it. */
+import { wrap } from '../reins.js'
 
 /** @import { Dsh } from '../types.js' */
 
@@ -14,29 +15,20 @@ export function lendJobs(ctx) {
   const lent = new Map()
 
   ctx.inject(['jobs'], (/** @type {Dsh} */ scope) => {
-    const jobs = scope.jobs[Symbol.for('cordis.original')] ?? scope.jobs
-    /** @param {string} name @param {(call: (...args: unknown[]) => Dsh, args: Dsh[]) => unknown} around */
-    const wrap = (name, around) =>
-      scope.effect(() => {
-        const method = jobs[name]
-        jobs[name] = function (/** @type {unknown[]} */ ...args) {
-          return around(method.bind(this), args)
-        }
-        return () => Object.assign(jobs, { [name]: method })
-      })
+    const { jobs } = scope
     for (const [name, at] of Object.entries(CALLER_AT)) {
-      wrap(name, (call, args) => {
+      wrap(scope, jobs, name, (call, args) => {
         const loan = lent.get(args[0])
         return call(...(loan && loan.heir === args[at] ? args.with(at, loan.owner) : args))
       })
     }
-    wrap('list', (call, [caller]) => {
+    wrap(scope, jobs, 'list', (call, [caller]) => {
       const owners = new Set([...lent.values()].filter(({ heir }) => heir === caller).map(({ owner }) => owner))
       const inherited = [...owners].flatMap((owner) => call(owner)).filter(({ id }) => lent.get(id)?.heir === caller)
       return [...inherited, ...call(caller)]
     })
     // The page lists a session's jobs again only on an event that names it as the owner.
-    scope.jobs.events.subscribe({ owners: 'all' }, (/** @type {Dsh} */ { type, job }) => {
+    jobs.events.subscribe({ owners: 'all' }, (/** @type {Dsh} */ { type, job }) => {
       const loan = lent.get(job?.id)
       if (!loan || type === 'progress') return
       if (type === 'removed') lent.delete(job.id)

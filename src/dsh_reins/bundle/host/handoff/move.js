@@ -2,20 +2,14 @@
 import { randomUUID } from 'node:crypto'
 import { note } from '../reins.js'
 import { isRunning } from './jobs.js'
-import { chosenModel, subagentsOf } from './read.js'
+import { chosenModel } from './read.js'
+import { subagentsOf } from './subagents.js'
 
 /** @import { Dsh } from '../types.js' */
 
 const APPEND = { surfaceOp: 'append' }
 /** Jobs of any other kind may yet start subagents, which DSH would not run under an archived session. */
 const SHELL_JOBS = ['bash', 'pwsh']
-
-/** Loads a session as DSH's own, checking its log. Fails if another DSH has it. @param {Dsh} ctx @param {string} session */
-export async function open(ctx, session) {
-  const { agent, error } = await ctx.sessionController.resolveAgent(session)
-  if (error) throw error
-  return agent
-}
 
 /** Only event types of DSH's own, in an order that its cold read accepts. @param {Dsh} ctx @param {Dsh} session @param {string} brief */
 function seedOf(ctx, session, brief) {

@@ -1,59 +1,8 @@
-/** A live session as the plain records of dsh/host/handoff.py. */
-import { ancestry } from '../describe.js'
+/** What a live session is doing, as dsh/host/handoff.py's `State`. */
 import { isRunning } from './jobs.js'
+import { atWork } from './subagents.js'
 
 /** @import { Dsh } from '../types.js' */
-
-/** Changes whenever the compaction threshold can. @param {Dsh} session */
-export function routeKey(session) {
-  const config = session.requestHeader()?.config
-  return `${config?.provider} ${config?.model} ${config?.maxTokens} ${session.requestContext()?.contextWindow}`
-}
-
-/** @param {Dsh} ctx @param {Dsh} session */
-export function roughTokens(ctx, session) {
-  const state = ctx.sessionProjections.stateOf(session, 'contextPressure')
-  return state ? (state.pressureTokens ?? 0) + state.surfaceTokens : Number.POSITIVE_INFINITY
-}
-
-/** @type {WeakMap<object, {seq: number, turns: number, steps: number, longestTurn: number}>} */
-const tallies = new WeakMap()
-
-/** Counts only what the model answered, so neither the seeded turn nor a refused one. @param {Dsh} session */
-function tally(session) {
-  const count = tallies.get(session) ?? { seq: 0, turns: 0, steps: 0, longestTurn: 0 }
-  tallies.set(session, count)
-  for (; count.seq < session.seq; count.seq += 1) {
-    const { type } = session.eventAt(count.seq)
-    if (type === 'assistant/message') count.longestTurn = Math.max(count.longestTurn, ++count.steps)
-    if (type === 'turn/end' && count.steps) Object.assign(count, { turns: count.turns + 1, steps: 0 })
-  }
-  return { turns: count.turns, longestTurn: count.longestTurn }
-}
-
-/** @param {Dsh} ctx @param {Dsh} agent */
-export function gauge(ctx, agent) {
-  const { session } = agent
-  const config = session.requestHeader()?.config
-  const compaction = (ctx.get('agentPresets')?.serviceFor(agent, 'compaction') ?? ctx.get('compaction'))?.config
-  const own = compaction?.modelPolicies?.find(
-    (/** @type {Dsh} */ { provider, model }) => provider === config?.provider && model === config?.model,
-  )
-  return {
-    session: session.id,
-    title: ctx.get('sessionTitle')?.get(session)?.title,
-    tokens: ctx.tokenMeter.measure(session).totalTokens,
-    window: session.requestContext()?.contextWindow,
-    reserved: config?.maxTokens,
-    ratio: own?.thresholdRatio ?? compaction?.thresholdRatio,
-    headroom: own?.headroomTokens ?? compaction?.headroomTokens,
-    ...tally(session),
-  }
-}
-
-/** The loaded subagents under a session, at any depth. @param {Dsh} ctx @param {string} id @returns {Dsh[]} */
-export const subagentsOf = (ctx, id) =>
-  ctx.agents.list().filter((/** @type {Dsh} */ { session }) => ancestry(ctx, session).ancestors.includes(id))
 
 /** The model for the next request, as DSH's own menu shows it. @param {Dsh} ctx @param {Dsh} session */
 export function chosenModel(ctx, session) {
@@ -69,6 +18,7 @@ export function chosenModel(ctx, session) {
 export async function describe(ctx, agent) {
   const { session } = agent
   const schedules = (await ctx.get('schedule')?.list({ sessionId: session.id })) ?? []
+  const subagents = await atWork(ctx, session.id)
   const jobs = (ctx.get('jobs')?.list(session.id) ?? []).filter(isRunning)
   const state = {
     seq: session.seq,
@@ -76,7 +26,7 @@ export async function describe(ctx, agent) {
     goal: ctx.get('goals')?.get(agent),
     running: [
       ...jobs.map((/** @type {Dsh} */ { id, label }) => ({ kind: 'job', id, label })),
-      ...subagentsOf(ctx, session.id).map(({ id }) => ({ kind: 'subagent', id, label: '' })),
+      ...subagents.map(({ id, label }) => ({ kind: 'subagent', id, label: label ?? '' })),
       ...schedules.map((/** @type {Dsh} */ { id, title }) => ({ kind: 'schedule', id, label: title })),
     ],
   }

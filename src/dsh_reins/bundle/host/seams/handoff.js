@@ -1,15 +1,12 @@
 /** Handoff: the two tools, `/handoff`, and the calls of dsh/host/handoff.py. Only DSH Web has the services for it. */
-import { Holds } from '../handoff/holds.js'
-import { deliver, requeue, waitingIn } from '../handoff/inbox.js'
-import { lendJobs } from '../handoff/jobs.js'
-import { create, moveSchedules, open, place, readBack, retire, takeGoal } from '../handoff/move.js'
-import { describe, gauge } from '../handoff/read.js'
-import { note } from '../reins.js'
+import { gauge } from '../handoff/gauge.js'
+import { Holds, open } from '../handoff/holds.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh, Handler } from '../types.js' */
 
 const SERVICES = ['agents', 'sessions', 'sessionController', 'sessionProjections', 'tokenMeter', 'workspaceRegistry']
+const STEPS = ['describe', 'begin', 'create', 'readBack', 'abandon', 'place', 'schedules', 'carryOn', 'retire']
 
 const HANDOFF = {
   name: 'handoff',
@@ -39,68 +36,26 @@ const HISTORY = {
 /** @param {Dsh} ctx @param {Reins} reins */
 function serve(ctx, reins) {
   const holds = new Holds(ctx, reins)
-  const handOverJobs = lendJobs(ctx)
-  /** @param {string} session */
-  const live = (session) => open(ctx, session)
-
-  /** A step outlives the worker that asked for it, so the next worker's steps wait for it. */
-  let latest = /** @type {Promise<unknown>} */ (Promise.resolve())
-  /** @param {string} name @param {Handler} handler */
-  const step = (name, handler) =>
-    reins.handle(ctx, `handoff.${name}`, (params, signal) => {
-      const done = latest.then(() => handler(params, signal))
-      latest = done.catch(() => {})
-      return done
-    })
-
-  reins.handle(ctx, 'handoff.gauge', async ({ session }) => gauge(ctx, await live(session)))
-  reins.handle(ctx, 'handoff.describe', async ({ session }) => describe(ctx, await live(session)))
-  reins.handle(ctx, 'handoff.hold', async ({ session, request }) => holds.request(await live(session), request))
+  reins.handle(ctx, 'handoff.gauge', async ({ session }) => gauge(ctx, await open(ctx, session)))
+  reins.handle(ctx, 'handoff.hold', async ({ session, request }) => holds.request(await open(ctx, session), request))
   reins.handle(ctx, 'handoff.restore', ({ session }) => ctx.workspaceRegistry.unarchiveSession(session))
 
-  step('begin', async ({ source }) => {
-    const agent = await live(source)
-    holds.of(agent).witnessed = true
-    return describe(ctx, agent)
-  })
-  step('create', async ({ source, target, brief }, signal) => {
-    const agent = await live(source)
-    signal.throwIfAborted()
-    holds.of(agent).leaving = true
-    await create(ctx, agent, target, brief)
-  })
-  step('readBack', ({ target }) => readBack(ctx, target))
-  step('abandon', async ({ source, target, owed }) => {
-    const agent = await live(source)
-    const hold = holds.of(agent)
-    hold.leaving = false
-    await ctx.workspaceRegistry.archiveSession(target).catch(() => {}) // Most often it was never created.
-    if (!hold.witnessed) await requeue(ctx, agent, waitingIn(agent, hold.claimed, owed), hold.claimed)
-  })
-  step('place', async ({ source, target }) => place(ctx, source, target))
-  step('schedules', ({ source, target }) => moveSchedules(ctx, source, target))
-  step('carryOn', async ({ source, target, owed, goal, opening, wake }) => {
-    const [from, to] = [await live(source), await live(target)]
-    const hold = holds.of(from)
-    hold.leaving = true
-    handOverJobs(source, target)
-    const first = opening.map((/** @type {Dsh} */ { id, text, fromUser }) => ({
-      lane: 'next-turn',
-      message: { ...note(text), id, ...(fromUser && { source: { kind: 'user' } }) },
-    }))
-    const waiting = waitingIn(from, hold.claimed, hold.witnessed ? null : owed)
-    if (goal) takeGoal(ctx, from, to, goal)
-    await deliver(ctx, to, [...first, ...waiting], wake)
-    for (const { message } of waiting) from.inbox.remove(message.id)
-    hold.claimed = []
-    await ctx.sessions.flush(from.session)
-  })
-  step('retire', async ({ source, link }) => {
-    const agent = await live(source)
-    const retired = await retire(ctx, agent, { ...note(link.text), id: link.id })
-    holds.of(agent).lingering = !retired
-    return retired
-  })
+  /** @type {Promise<Record<string, Handler>> | undefined} */
+  let steps
+  /** Each source's last step. A step outlives the worker that asked for it, so the next worker's wait for it. @type {Map<string, Promise<unknown>>} */
+  const latest = new Map()
+  for (const name of STEPS) {
+    reins.handle(ctx, `handoff.${name}`, (params, signal) => {
+      const { source } = params
+      steps ??= import('../handoff/steps.js').then(({ stepsFor }) => stepsFor(ctx, holds))
+      const done = Promise.all([steps, latest.get(source)]).then(([all]) => all[name](params, signal))
+      const forget = () => latest.get(source) === settled && latest.delete(source)
+      /** @type {Promise<unknown>} */
+      const settled = done.then(forget, forget)
+      latest.set(source, settled)
+      return done
+    })
+  }
 
   reins.tool(ctx, HANDOFF)
   reins.tool(ctx, HISTORY)

@@ -11,7 +11,7 @@ import { WORDS } from './words.js'
 /** @typedef {{rules: string[], body: string, through: number, room: number}} Preview */
 
 const BYTES_PER_TOKEN = 3
-const TYPED = /^\/handoff(?:\s+(?!\s|--now\b|--restore\b)(.*))?$/s
+const TYPED = /^\/handoff(?:\s+(?!\s|--)(.*))?$/s
 const requests = new EventTarget()
 
 /** The host command hands off at once, as a client of DSH's API needs. @param {Dsh} ctx */
