@@ -1,120 +1,138 @@
-"""A handoff of a long session on real DSH, and reading its past. The scripted model answers at once."""
+"""Handing off a long session on real DSH, reading its past, and upkeep. The scripted model answers at once.
 
-import json
-import random
-import sys
-import tempfile
+The peer is DSH's own `/compact`, on a copy of the same session: the original handoff plugin is in no registry.
+"""
+
+import statistics
+import subprocess
 import time
-import uuid
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import Any
+from functools import partial
 
-from benchmarks.measure import Figure, command, median_ms
-from dsh_reins.app import App
-from dsh_reins.demo.stage import RunningWeb, Stage
-from dsh_reins.dsh import logs
-from dsh_reins.dsh.scripted import Reply, ScriptedModel
+from benchmarks import long_session
+from benchmarks.measure import Figure, median_ms, scratch
+from benchmarks.running import COMPOSER, REINS, page_of, worker_of
+from dsh_reins.demo.stage import RunningWeb, Stage, until
+from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, call
+from dsh_reins.sessions.quarantine import CACHE
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+USUAL = 15_000
+IDLE_MB = 60
+EVENTS_AN_ORPHAN = 150
 
-SIZES = (15_000, 150_000)
-RUNS = 3
-_WORDS = "the parser cache returns a token list when 配置 文件 is missing so retry with index 日志 value error"
-_Event = dict[str, Any]
+
+class TimedModel(ScriptedModel):
+    """Can make one tool call, and note when it did and when the agent came back."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.record = False
+        self.upcoming: Reply | None = None
+        self.times: list[float] = []
+
+    def answer(self, request: Request) -> Reply:
+        if not (self.upcoming and request.from_agent):
+            return super().answer(request)
+        self.times.append(request.arrived if self.times else time.time())
+        return self.upcoming if len(self.times) == 1 else Reply("Done.")
 
 
 def run(quick: bool) -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory(dir=Path.home()) as root, ScriptedModel() as model:
-        model.record = False
-        stage = Stage(Path(root), model)
-        stage.install()
-        with stage.web() as web:
-            sizes = SIZES[:1] if quick else SIZES
-            sessions = {size: _recorded(web) for size in sizes}
-        for size, session in sessions.items():
-            _lengthen(stage, session, size)
-        with stage.web() as web:
-            times = {size: _handoffs(web, session) for size, session in sessions.items()}
-        for size, session in sessions.items():
-            first, *again = times[size]
-            limit = 1000 if size == SIZES[0] else 10 * times[SIZES[0]][0]
-            yield Figure(f"/handoff, {size:,} events", first, "ms", f"≤ {limit:.0f} ms", first <= limit)
-            yield Figure(f"/handoff, {size:,} events, again after a restore", min(again), "ms")
-            yield from _reading(stage, session, size)
+    limit = 1000.0
+    for size in (USUAL,) if quick else (USUAL, 10 * USUAL):
+        with scratch() as root, TimedModel() as model:
+            figures = list(_at_size(Stage(root, model), size, limit, 3 if size == USUAL else 1))
+        limit = 10 * figures[0].value
+        yield from (figure._replace(name=f"{figure.name}, {size:,} events") for figure in figures)
 
 
-def _handoffs(web: RunningWeb, session: str) -> list[float]:
-    """From the command to the source's archiving. DSH has the session loaded, as it has any session in use."""
-    web.api.command(session, "/reins")
-    times = []
-    for _ in range(RUNS):
-        start = time.perf_counter()
-        answer = web.api.command(session, "/handoff")
-        times.append((time.perf_counter() - start) * 1000)
-        if answer["kind"] != "success":
-            raise RuntimeError(answer["text"])
-        web.api.command(session, "/handoff --restore")
-    return times
+def _at_size(stage: Stage, size: int, limit: float, runs: int) -> Iterator[Figure]:
+    stage.install()
+    ours, theirs = "session-ours", "session-theirs"
+    with stage.web() as web:
+        long_session.lengthened(stage.home, long_session.record(web), size, (ours, theirs))
+        compact = _command(_opened(web, theirs), theirs, "/compact")
+        # Only a session that is not full yet can call the tool.
+        by_agent = _between_requests(web, theirs, call("handoff", notes="Half is done."))
+    with stage.web() as web:
+        cold = _command(_opened(web, ours), ours, "/handoff")
+        title = "`/handoff`, first after DSH starts and opens the session"
+        yield Figure(title, cold, "ms", f"≤ {limit:,.0f} ms", cold <= limit, f"DSH's `/compact` {compact:,.0f} ms")
+        memory = worker_of(web).memory_info().rss / 1e6
+        yield Figure("Worker after that handoff", memory, "MB", f"≤ {IDLE_MB} MB", memory <= IDLE_MB)
+        yield Figure("Tool `handoff`, to the new session's first request", by_agent, "ms")
+        successor = web.api.reins("handoff.place", session=ours)["current"]
+        for name, asked in {"search": {"query": "retry 配置文件"}, "read": {"ref": f"g1:{size // 2}"}}.items():
+            times = [_between_requests(web, successor, call("history", **asked)) for _ in range(runs)]
+            yield Figure(f"Tool `history`, {name}, to the next request", statistics.median(times), "ms")
+        web.api.command(ours, "/handoff --restore")
+        yield from _in_browser(web, ours)
+        yield Figure("`/handoff` again", statistics.median(_again(web, ours) for _ in range(runs)), "ms")
+    yield from _commands(stage, ours, size, runs)
 
 
-def _reading(stage: Stage, session: str, size: int) -> Iterator[Figure]:
-    app = App(stage.home)
-    successor = app.lineage.chain(session)[1]
-    actions: dict[str, Callable[[], object]] = {
-        "history search": lambda: app.handoff.history(successor, "retry 配置文件", "", 0),
-        "history read": lambda: app.handoff.history(successor, "", f"g1:{size // 2}", 0),
-        "reins handoff preview": command([sys.executable, "-m", "dsh_reins", "handoff", "preview", session], stage.env),
-    }
-    for name, action in actions.items():
-        yield Figure(f"{name}, {size:,} events", median_ms(action, RUNS), "ms")
-    app.store.close()
-
-
-def _recorded(web: RunningWeb) -> str:
-    """A session whose second turn is the pattern for all the rest."""
-    (web.stage.workspace / "NAME.py").write_text("TEXT TEXT TEXT", encoding="utf-8")
-    session = web.session()
+def _opened(web: RunningWeb, session: str) -> RunningWeb:
+    """DSH has any session in use loaded. This command is its own, so none of our work is done ahead."""
     web.api.command(session, "/permission workspace-write")
-    web.play(session, "Understood.", saying="Never push to main.")
-    read = Reply("TEXT", calls=(("read", {"file_path": "NAME.py"}),))
-    shell = Reply("TEXT", calls=(("bash", {"command": "cat NAME.py | head -n 40", "description": "Look"}),))
-    web.play(session, *[read, read, shell] * 6, "TEXT", saying="Please look at NAME.py: TEXT")
-    return session
+    return web
 
 
-def _lengthen(stage: Stage, session: str, size: int) -> None:
-    """Append copies of the last turn, each with its own words and ids, while no DSH runs."""
-    log = logs.find(stage.home, session)
-    assert log
-    with zstd.open(log) as file:
-        events: list[_Event] = [json.loads(line) for line in file][1:]
-    start = max(index for index, event in enumerate(events) if event["type"] == "turn/start")
-    pattern = [event for event in events[start:] if not event["type"].startswith(("agent/inbox", "job/", "session"))]
-    seq, turn, chance = len(events), events[start]["data"]["turn"], random.Random(size)
-    with log.open("ab") as file:
-        while seq < size:
-            turn += 1
-            lines = _copy(pattern, seq, turn, chance)
-            file.write(zstd.compress("".join(lines).encode(), options={zstd.CompressionParameter.checksum_flag: 1}))
-            seq += len(lines)
+def _command(web: RunningWeb, session: str, line: str) -> float:
+    def send() -> None:
+        if (answer := web.api.command(session, line))["kind"] != "success":
+            raise RuntimeError(answer["text"])
+
+    return median_ms(send, 1)
 
 
-def _copy(pattern: list[_Event], seq: int, turn: int, chance: random.Random) -> list[str]:
-    seqs = {event["seq"]: seq + index for index, event in enumerate(pattern)}
-    name, words = f"module_{turn}", " ".join(chance.choices(_WORDS.split(), k=50))
-    lines = []
-    for event in json.loads(json.dumps(pattern).replace('"call_', f'"call_{turn}_')):
-        event["seq"] = seqs[event["seq"]]
-        if "sourceEventSeqs" in event:
-            event["sourceEventSeqs"] = [seqs[source] for source in event["sourceEventSeqs"]]
-        data = event["data"]
-        if "turn" in data:
-            data["turn"] = turn
-        if "id" in (message := data.get("message", data)):
-            message["id"] = str(uuid.uuid4())
-        lines.append(json.dumps(event, ensure_ascii=False).replace("NAME", name).replace("TEXT", words) + "\n")
-    return lines
+def _again(web: RunningWeb, session: str) -> float:
+    web.api.command(session, "/handoff --restore")
+    return _command(web, session, "/handoff")
+
+
+def _between_requests(web: RunningWeb, session: str, reply: Reply) -> float:
+    """From the model's tool call to its next request, in whichever session."""
+    model = web.stage.model
+    assert isinstance(model, TimedModel)
+    model.upcoming, model.times = reply, []
+    web.api.prompt(session, "Go on.")
+    until(lambda: len(model.times) > 1)
+    until(lambda: not any(row["running"] for row in web.api.sessions()))
+    return (model.times[1] - model.times[0]) * 1000
+
+
+def _in_browser(web: RunningWeb, session: str) -> Iterator[Figure]:
+    web.api.call("session/rename", request={"sessionId": session, "title": "The long one"})
+    with page_of(web) as page:
+        page.get_by_text("Ungrouped").click()
+        page.get_by_text("The long one").click()
+        page.get_by_role("button", name="Generation 1").wait_for()
+        composer, dialog = page.locator(COMPOSER).first, page.locator(".reins-handoff-modal")
+        composer.fill("/handoff Write the tests.")
+
+        def until_shown(action: Callable[[], object], selector: str) -> float:
+            start = time.perf_counter()
+            action()
+            page.wait_for_function("(selector) => document.querySelector(selector)", arg=selector)
+            return (time.perf_counter() - start) * 1000
+
+        previewed = until_shown(partial(composer.press, "Enter"), ".reins-handoff-brief")
+        yield Figure("Browser: `/handoff` to the editable preview", previewed, "ms")
+        moved = f"[data-conversation-session]:not([data-conversation-session={session}])"
+        followed = until_shown(dialog.get_by_role("button", name="Hand off").click, moved)
+        yield Figure("Browser: Hand off, to the new session on screen", followed, "ms")
+
+
+def _commands(stage: Stage, session: str, size: int, runs: int) -> Iterator[Figure]:
+    def timed(line: str, runs: int) -> float:
+        argv = [REINS, *line.replace("SESSION", session).split()]
+        return median_ms(partial(subprocess.run, argv, env=stage.env, capture_output=True, check=True), runs)
+
+    for line in ("handoff list", "handoff show SESSION", "handoff preview SESSION"):
+        yield Figure(f"`reins {line}`", timed(line, runs), "ms")
+    yield Figure("`reins sessions check`, two sessions", timed("sessions check", runs), "ms")
+    orphans = size // EVENTS_AN_ORPHAN
+    for number in range(orphans):
+        (stage.home.path / CACHE / f"session-gone-{number}.json").write_text('{"version":7}')
+    for line in ("sessions prune --apply", "sessions restore --apply"):
+        yield Figure(f"`reins {line}`, {orphans:,} orphans", timed(line, 1), "ms")
