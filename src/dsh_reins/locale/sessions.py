@@ -110,6 +110,10 @@ TEXTS: Table = {
         "event {seq} ({type}) has no valid place in the conversation, or replaces messages that are not there",
         "第 {seq} 个事件（{type}）在对话中没有有效位置，或替换了不存在的消息",
     ),
+    "cause_queue": (
+        "event {seq} changes a queued message that is not there",
+        "第 {seq} 个事件修改了并不存在的排队消息",
+    ),
     "cause_role": (
         "the message in event {seq} ({type}) has the wrong role or source",
         "第 {seq} 个事件（{type}）中消息的角色或来源有误",

@@ -98,15 +98,27 @@ class Data(_Part, frozen=True):
     session_id: Any = None
     session_format_version: Any = None
     message_seqs: Any = None
+    through_seq: Any = None
     inherited: Any = None
+    error: Any = None
 
 
 class Spoken(Data, frozen=True, kw_only=True):
     message: Message
 
 
+class Splice(_Part, frozen=True):
+    """A change to one of the two queues of waiting messages."""
+
+    target: Literal["next-turn", "next-step"]
+    start: _Count
+    inserted: tuple[Message, ...]
+    removed_count: _Count = 0
+
+
 decode_header = msgspec.json.Decoder(Header).decode
 decode_event = msgspec.json.Decoder(Event).decode
 decode_data = msgspec.json.Decoder(Data).decode
 decode_spoken = msgspec.json.Decoder(Spoken).decode
+decode_splice = msgspec.json.Decoder(Splice).decode
 decode_message = msgspec.json.Decoder(Message).decode

@@ -1,7 +1,7 @@
 """Follows a log as DSH does when it opens one: its turns, steps, tool calls, compactions and context."""
 
 from dsh_reins.sessions import events
-from dsh_reins.sessions.events import KNOWN, ROLES, Data, Event, Header, Message, Replacement
+from dsh_reins.sessions.events import KNOWN, ROLES, Data, Event, Header, Message, Replacement, Splice
 
 _IN_A_STEP = ("step/end", "system/message", "developer/message", "assistant/message", "assistant/attempt", "tool/call")
 _IN_A_TURN = ("request/header", "request/context", "tool/ptc-dispatch", "tool/ptc-dispatch-start", "tool/result")
@@ -31,6 +31,9 @@ class Order:
         """Still within what a fork copied from its parent."""
         self._foreign = False
         self._calls: dict[object, tuple[object, object]] = {}
+        """Those asked for and not answered, with each one's tool and arguments."""
+        self._started: set[object] = set()
+        self._waiting = {"next-turn": 0, "next-step": 0}
         self._commands: set[object] = set()
         self._compaction: object = None
         self._context: list[int] = []
@@ -41,6 +44,8 @@ class Order:
             raise Broken("gap", found=event.seq)
         if event.type in ROLES:
             self._message(event)
+        elif event.type == "agent/inbox/spliced":
+            self._queue(events.decode_splice(event.data))
         elif event.type in KNOWN:
             _require(not event.surface_op, "context")
             self._relate(event.type, events.decode_data(event.data))
@@ -72,6 +77,8 @@ class Order:
                 self._in_step = False
             case "tool/call":
                 _require(self._calls.get(data.call_id) == (data.name, data.arguments), "stray_call")
+                _require(data.call_id not in self._started, "stray_call")
+                self._started.add(data.call_id)
             case "turn/start":
                 self._turns, self._steps = self._turns + 1, 0
                 _require(not self._in_turn and data.turn == self._turns, "out_of_order")
@@ -86,6 +93,7 @@ class Order:
                 _require(data.command_id in self._commands, "unpaired")
             case "compaction/start":
                 _require(self._compaction is None, "unpaired")
+                _require(data.turn == (self._turns if self._in_turn else None), "out_of_order")
                 self._compaction = data.compaction_id
             case "compaction/summary" | "compaction/end":
                 _require(self._compaction is not None and self._compaction == data.compaction_id, "unpaired")
@@ -93,6 +101,7 @@ class Order:
             case "session/title" | "session/title-llm-request":
                 _require(self._typed.issuperset(data.message_seqs), "title")
             case "session-log-deepseek/delivery-accepted" if data.session_format_version == events.FORMAT:
+                _require(data.through_seq < self.seq, "out_of_order")
                 self._foreign |= data.session_id != self._header.id
             case "session/end-seed":
                 self._compaction = None
@@ -112,7 +121,7 @@ class Order:
             self._place(kind, spoken)
             if kind == "tool/result" and event.surface_op == "append":
                 self._place("tool/call", spoken)
-                self._answer(message)
+                self._answer(message, spoken)
         if kind == "assistant/message":
             self._ask(message)
         elif kind == "system/message" and not self._headed:
@@ -120,6 +129,8 @@ class Order:
             self._headed = True
         elif message.source.kind == "user":
             self._typed.add(event.seq)
+        elif message.source.kind == "compact-checkpoint" and event.surface_op != "append":
+            _require(self._compaction, "unpaired")
         self._enter(event)
 
     def _ask(self, message: Message) -> None:
@@ -128,9 +139,16 @@ class Order:
                 _require(block.id not in self._calls, "stray_call")
                 self._calls[block.id] = (block.name, block.arguments)
 
-    def _answer(self, message: Message) -> None:
+    def _answer(self, message: Message, data: Data) -> None:
         _require(message.tool_call_id == message.source.call_id, "stray_call")
         _require(self._calls.pop(message.tool_call_id, None), "stray_call")
+        # DSH itself answers, with an error, for a call that never ran.
+        _require(message.tool_call_id in self._started or data.error, "stray_call")
+        self._started.discard(message.tool_call_id)
+
+    def _queue(self, splice: Splice) -> None:
+        _require(splice.start + splice.removed_count <= self._waiting[splice.target], "queue")
+        self._waiting[splice.target] += len(splice.inserted) - splice.removed_count
 
     def _enter(self, event: Event) -> None:
         """A message joins the context, or replaces a stretch of it that it cites whole."""
