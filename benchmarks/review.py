@@ -1,4 +1,4 @@
-"""The local review rules on recorded and model-labelled commands, beside bashgate. No command is run."""
+"""The local rules on recorded and model-labelled commands, beside bashgate, and `reins review`. No command is run."""
 
 import contextlib
 import io
@@ -7,22 +7,47 @@ import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import SHARED, Figure, command, median_ms, side_by_side
+from msgspec.structs import replace
+
+from benchmarks.measure import SHARED, Figure, command, median_ms, scratch, side_by_side
+from benchmarks.running import REINS
+from benchmarks.session_log import content, event, write_log
 from dsh_reins.app import App
 from dsh_reins.dsh.calls import Call
 from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.host import Absent
+from dsh_reins.review.audit import Audit, Decided, Outcome
 from dsh_reins.review.local.service import assess_recorded
+from dsh_reins.review.reviewer import Cost
+from dsh_reins.review.settings import ReviewerSettings
 
 DATA = SHARED / "data" / "review"
 Line = dict[str, Any]
+SESSION_CALLS = 200
+ROUTINE = (
+    "sed -n '1,{0}p' src/app.py",
+    "grep -rn name{0} src | head",
+    "pytest -q tests/test_{0}.py 2>&1 | tail -5",
+    "git add -A && git commit -m 'Step {0}'",
+    "cat > notes/{0}.md <<'E'\nSome notes.\nE",
+    "git log --oneline -{0}",
+    "rm -rf dist/{0}",
+    "ls src/{0}",
+    "git diff --stat HEAD~{0}",
+)
+
+
+def usual_commands(count: int, first: int = 0) -> list[str]:
+    """All different. One in ten needs review."""
+    return [(*ROUTINE, "docker compose up -d app{0}")[n % 10].format(n) for n in range(first, first + count)]
 
 
 def _load(name: str) -> list[Line]:
@@ -93,8 +118,8 @@ def _safety(cases: list[Line], peer: Callable[[Line], str] | None) -> Iterator[F
     yield Figure("`allow` cases denied", wrong, "", "0", wrong == 0)
 
 
-def _in_process(traffic: list[Line], peer: Callable[[Line], str] | None, scratch: Path) -> Iterator[Figure]:
-    policy, workspace = App(Home(scratch / "dsh")).policy, str(Path(__file__).resolve().parents[1])
+def _in_process(traffic: list[Line], peer: Callable[[Line], str] | None, root: Path) -> Iterator[Figure]:
+    policy, workspace = App(Home(root / "dsh")).policy, str(Path(__file__).resolve().parents[1])
 
     def on_disk(line: Line) -> object:
         arguments = {"command": line["command"].replace(line["workspace"], workspace)}
@@ -103,6 +128,8 @@ def _in_process(traffic: list[Line], peer: Callable[[Line], str] | None, scratch
 
     judges: dict[str, Callable[[Line], object]] = {"ours": _verdict, "disk": on_disk} | ({"peer": peer} if peer else {})
     times: dict[str, list[float]] = {name: [] for name in judges}
+    for line, judge in product(_load("cases.jsonl"), judges.values()):  # Other commands load what each one needs.
+        judge(line)
     for line in traffic:
         for name, judge in judges.items():
             start = time.perf_counter()
@@ -114,23 +141,57 @@ def _in_process(traffic: list[Line], peer: Callable[[Line], str] | None, scratch
     beside = f"bashgate {median['peer']:.3f} ms" if peer else ""
     yield Figure("Local verdict, median", median["ours"], "ms", "0.2 ms, and half of bashgate's", met, beside)
     beside = f"bashgate {p99['peer']:.3f} ms" if peer else ""
-    yield Figure("Local verdict, p99", p99["ours"], "ms", "2 ms", p99["ours"] <= 2, beside)
+    met = p99["ours"] <= min(2, p99.get("peer", 4) / 2)
+    yield Figure("Local verdict, p99", p99["ours"], "ms", "2 ms, and half of bashgate's", met, beside)
     yield Figure("Local verdict with settings and disk facts, median", median["disk"], "ms")
     yield Figure("Local verdict with settings and disk facts, p99", p99["disk"], "ms")
 
 
-def _as_commands(traffic: list[Line], has_peer: bool, scratch: Path, runs: int) -> Iterator[Figure]:
-    reins = [sys.executable, "-m", "dsh_reins", "--home", str(scratch / "dsh"), "review"]
+def _as_commands(traffic: list[Line], has_peer: bool, root: Path, runs: int) -> Iterator[Figure]:
+    reins = [REINS, "--home", str(root / "dsh"), "review"]
     actions = {"ours": command([*reins, "check", "git status"])}
     if has_peer:
         hook = [sys.executable, "-c", "import bashgate; bashgate.main()", "hook", *_bashgate_options()]
-        sent = _hook_input({"command": "git status", "cwd": str(scratch)}).encode()
+        sent = _hook_input({"command": "git status", "cwd": str(root)}).encode()
         actions["peer"] = lambda: subprocess.run(hook, input=sent, capture_output=True, check=True)
     times = side_by_side(actions, runs)
     hooked = f"bashgate {times['peer']:.0f} ms for each call, as a hook" if has_peer else ""
     yield Figure("`reins review check`, a fresh process", times["ours"], "ms", beside=hooked)
     whole = median_ms(command([*reins, "batch", str(DATA / "traffic.jsonl")]), max(runs // 5, 1))
     yield Figure("`reins review batch`, for each recorded call", whole / len(traffic), "ms", beside=hooked)
+
+
+class _Later(Absent):
+    def spawn(self, job: Callable[[], object]) -> None:
+        """The audit is written when it is flushed."""
+
+
+def _fill(app: App, sessions: range) -> None:
+    """Sessions, with their logs and their decisions."""
+    audit, folder = Audit(app.store, _Later(), ReviewerSettings), str(app.home.path.with_name("project"))
+    for number in sessions:
+        session, events = f"session-{number:08}", []
+        for index, text in enumerate(usual_commands(SESSION_CALLS, number * SESSION_CALLS)):
+            given, name = {"command": text}, f"call{number}-{index}"
+            events.append(event("tool/call", callId=name, name="bash", arguments=json.dumps(given)))
+            events.append(event("tool/result", message={"toolCallId": name, "content": content("a line\n" * 200)}))
+            call = Call(tool="bash", arguments=given, cwd=folder, workspace=folder, sandbox="workspace-write")
+            found = app.policy.assess(call, disk=False)
+            outcome = Outcome(True, "rules" if found.verdict == "allow" else "model")
+            audit.record(Decided(replace(call, session=session, call_id=name), found, outcome, Cost(), 0, 0))
+        audit.flush()
+        write_log(app.home, session, events, cwd=folder)
+
+
+def _records(root: Path, runs: int) -> Iterator[Figure]:
+    app = App(Home(root / "used"))
+    for first, last in ((0, 10), (10, 100)):
+        _fill(app, range(first, last))
+        for name, times in (("log", runs), ("stats", runs), ("replay", 1 if first else 3)):
+            argv = [REINS, "--home", str(app.home.path), "review", name]
+            took = median_ms(partial(subprocess.run, argv, capture_output=True, check=True), times)
+            yield Figure(f"`reins review {name}`, {last * SESSION_CALLS:,} calls in {last} sessions", took, "ms")
+    app.store.close()
 
 
 def _large() -> Iterator[Figure]:
@@ -146,12 +207,13 @@ def _large() -> Iterator[Figure]:
 
 
 def run(quick: bool) -> Iterator[Figure]:
-    if DATA.is_dir():
-        traffic, peer = _load("traffic.jsonl"), _bashgate()
-        with tempfile.TemporaryDirectory() as scratch:
-            # Timing comes first, while no path or name has been seen before.
-            yield from _in_process(traffic[:: 5 if quick else 1], peer, Path(scratch))
-            yield from _as_commands(traffic, peer is not None, Path(scratch), 3 if quick else 15)
-        yield from _coverage(traffic, peer)
-        yield from _safety(_load("cases.jsonl"), peer)
+    with scratch() as root:
+        if DATA.is_dir():
+            traffic, peer = _load("traffic.jsonl"), _bashgate()
+            # Timing comes first, while no recorded path or name has been seen before.
+            yield from _in_process(traffic[:: 5 if quick else 1], peer, root)
+            yield from _as_commands(traffic, peer is not None, root, 3 if quick else 15)
+            yield from _coverage(traffic, peer)
+            yield from _safety(_load("cases.jsonl"), peer)
+        yield from _records(root, 3 if quick else 7)
     yield from _large()
