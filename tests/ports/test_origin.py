@@ -33,7 +33,7 @@ class World:
 
     def __init__(self, app):
         self.app = app
-        self.processes, self.holders, self.closing = {}, {}, True
+        self.processes, self.stamps, self.holders, self.closing = {}, {}, {}, True
         self.ports = Ports(app.home, app.store, app.lineage, self, self)
         self.run(DSH, 10, parent=1, exe="/opt/dsh")
 
@@ -46,6 +46,9 @@ class World:
     def process(self, pid):
         return self.processes.get(pid)
 
+    def stamp(self, pid):
+        return self.stamps[pid]
+
     def drift(self, booted):
         return self.moved
 
@@ -57,7 +60,8 @@ class World:
     def spawn(self, job):
         pass
 
-    def run(self, pid, started, port=None, **facts):
+    def run(self, pid, started, port=None, dsh=None, **facts):
+        self.stamps[pid] = dsh
         usual = {"parent": 1, "leader": pid, "exe": "/usr/bin/node", "name": "node", "argv": ("node", str(pid))}
         self.processes[pid] = Process(pid=pid, started=started, birth=started, **{**usual, "mine": True, **facts})
         if port:

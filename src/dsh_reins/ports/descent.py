@@ -62,12 +62,13 @@ class Descent:
         if claim.root:
             return True
         eldest, above = claim.line[-1], claim.above
-        if eldest.dsh not in (None, claim.marker.dsh):
+        if (stamp := self._system.stamp(eldest.pid)) not in (None, claim.marker.dsh):
             return False
         if above and eldest.leader and above.leader == eldest.leader:
             return False  # DSH gives every call a POSIX session of its own.
         late = eldest.started - claim.drift - ended
-        if not above or _adopted(eldest, above):
+        # An orphan's parent is init, or whichever process above DSH has asked to adopt in its place.
+        if not above or (self._system.stamp(above.pid) != stamp if stamp else _is_init(above)):
             return late <= LATE_ORPHAN
         # The parent that started it is still there. That must be DSH, or this session's own daemon, such as pm2.
         theirs = parse(above.marker)
@@ -106,8 +107,5 @@ class Descent:
         return root.asked - self._system.slack <= started <= by + self._system.slack
 
 
-def _adopted(child: Process, parent: Process) -> bool:
-    """Whether the system gave the child to this parent, when the one that had started it ended."""
-    if child.dsh:
-        return parent.dsh != child.dsh
-    return parent.pid == 1 or parent.name == "systemd"
+def _is_init(process: Process) -> bool:
+    return process.pid == 1 or process.name == "systemd"

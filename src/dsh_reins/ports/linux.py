@@ -19,12 +19,16 @@ _REQUEST = struct.Struct("=IHHIIBBxxI48x")
 _HEADER = struct.Struct("=IH10x")
 _ANSWER = struct.Struct("=4x2s2x16s44xI")
 _MARKER = f"\0{MARKER}=".encode()
-_FIRST_FEW = tuple("01234567")
+_FIRST_FEW = tuple(b"%d" % number for number in range(8))
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY
+
+Held = list[tuple[bytes, bytes]]
+"""A process's descriptors for listening sockets: each one's name, and its link."""
 
 
 class Linux:
     slack = 0.05
+    stamp = staticmethod(stamp.read)
 
     def __init__(self) -> None:
         _listening(states=0)  # Raises if this kernel cannot be asked.
@@ -32,9 +36,9 @@ class Linux:
         self._tick = os.sysconf("SC_CLK_TCK")
         self._user = os.geteuid()
         self._group = _read("/proc/self/cgroup") if os.path.isdir("/run/systemd/system") else b""
-        self._sockets: dict[str, Endpoint] = {}
+        self._sockets: dict[bytes, Endpoint] = {}
         self._seen: set[int] = set()
-        self._holders: dict[int, list[tuple[str, str]]] = {}
+        self._holders: dict[int, Held] = {}
 
     def pids(self) -> set[int]:
         return {int(name) for name in os.listdir("/proc") if name.isdigit()}
@@ -59,7 +63,7 @@ class Linux:
 
     def process(self, pid: int) -> Process | None:
         try:
-            folder = os.open(f"/proc/{pid}", _FOLDER)  # Every fact then comes from one process, whatever is reused.
+            folder = os.open(f"/proc/{pid}", os.O_PATH)  # Each fact then comes from one process, whatever is reused.
         except OSError:
             return None
         try:
@@ -82,7 +86,6 @@ class Linux:
                 mine=user == self._user,
                 service=user == 0 and (exe.startswith(("/usr/sbin/", "/sbin/")) or self._in_service(folder)),
                 marker=marker.decode(errors="replace"),
-                dsh=stamp.read(pid),
             )
         except OSError:
             return None
@@ -99,11 +102,11 @@ class Linux:
         return b"/system.slice/" in group and group != self._group
 
 
-def _listening(states: int = 1 << _TCP_LISTEN) -> dict[str, Endpoint]:
+def _listening(states: int = 1 << _TCP_LISTEN) -> dict[bytes, Endpoint]:
     """Each listening socket, by the name that a descriptor's link has for it."""
     with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _NETLINK_SOCK_DIAG) as kernel:
         return {
-            f"socket:[{inode}]": Endpoint(int.from_bytes(port), socket.inet_ntop(family, address[:size]))
+            b"socket:[%d]" % inode: Endpoint(int.from_bytes(port), socket.inet_ntop(family, address[:size]))
             for family, size in ((socket.AF_INET, 4), (socket.AF_INET6, 16))
             for port, address, inode in _dump(kernel, family, states)
         }
@@ -124,22 +127,25 @@ def _dump(kernel: socket.socket, family: int, states: int) -> Iterator[tuple[byt
             at += (length + 3) & ~3
 
 
-def _holding(pids: Iterable[int], sockets: dict[str, Endpoint]) -> Iterator[tuple[int, list[tuple[str, str]]]]:
+def _holding(pids: Iterable[int], sockets: dict[bytes, Endpoint]) -> Iterator[tuple[int, Held]]:
     """Each process that has any of the sockets open, with its descriptors for them. Nearly all of a scan is here.
 
     The walk cannot end early. Nothing tells how many processes share a socket, and FastCGI passes it as standard input.
     """
     proc, readlink = os.open("/proc", _FOLDER), os.readlink
     try:
+        # Since Linux 6.2, the size of a process's fd folder is its number of descriptors.
+        counted = os.stat("self/fd", dir_fd=proc).st_size > 0
         for pid in pids:
             try:
-                folder = os.open(f"{pid}/fd", os.O_PATH, dir_fd=proc)
+                folder = os.open(b"%d/fd" % pid, os.O_PATH, dir_fd=proc)
             except OSError:
                 continue
             held = []
             try:
-                # Since Linux 6.2, this is the number of descriptors. To try the first few is quicker than to list them.
-                left = os.fstat(folder).st_size
+                if not (left := os.fstat(folder).st_size) and counted:
+                    continue
+                # Most processes have only some of the first few, and to try those is quicker than to list them.
                 for name in _FIRST_FEW if 0 < left <= len(_FIRST_FEW) else ():
                     try:
                         if (link := readlink(name, dir_fd=folder)) in sockets:
@@ -160,10 +166,10 @@ def _holding(pids: Iterable[int], sockets: dict[str, Endpoint]) -> Iterator[tupl
         os.close(proc)
 
 
-def _listed(folder: int, sockets: dict[str, Endpoint]) -> list[tuple[str, str]]:
+def _listed(folder: int, sockets: dict[bytes, Endpoint]) -> Held:
     held, descriptors = [], os.open(".", _FOLDER, dir_fd=folder)
     try:
-        for name in os.listdir(descriptors):
+        for name in map(str.encode, os.listdir(descriptors)):
             try:
                 if (link := os.readlink(name, dir_fd=descriptors)) in sockets:
                     held.append((name, link))
@@ -174,9 +180,9 @@ def _listed(folder: int, sockets: dict[str, Endpoint]) -> list[tuple[str, str]]:
     return held
 
 
-def _still(pid: int, held: list[tuple[str, str]], sockets: dict[str, Endpoint]) -> bool:
+def _still(pid: int, held: Held, sockets: dict[bytes, Endpoint]) -> bool:
     try:
-        return all(link in sockets and os.readlink(f"/proc/{pid}/fd/{name}") == link for name, link in held)
+        return all(link in sockets and os.readlink(b"/proc/%d/fd/%s" % (pid, name)) == link for name, link in held)
     except OSError:
         return False
 

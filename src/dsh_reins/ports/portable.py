@@ -25,6 +25,7 @@ class Portable:
     # On Linux, psutil counts from a boot time that is cut to whole seconds.
     slack = 1.1 if psutil.LINUX else 0.05
     boot = ""
+    stamp = staticmethod(stamp.read)
 
     def __init__(self) -> None:
         self._user = psutil.Process().username()
@@ -59,7 +60,6 @@ class Portable:
             mine=facts["username"] == self._user,
             service=facts["username"] == "root" and exe.startswith(("/usr/sbin/", "/sbin/")),
             marker=_text((facts["environ"] or {}).get(MARKER)),
-            dsh=stamp.read(pid),
         )
 
     def drift(self, booted: float) -> float:

@@ -35,8 +35,6 @@ class Process(NamedTuple):
     service: bool = False
     """It looks like one of the system's own daemons, though it runs as our user: we are root."""
     marker: str = ""
-    dsh: int | None = None
-    """The DSH that the kernel says it descends from, or 0. None where the system cannot say."""
 
 
 class Scan(NamedTuple):
@@ -59,6 +57,9 @@ class System(Protocol):
     def process(self, pid: int) -> Process | None:
         """None for one that has ended, even if its parent has not collected it."""
 
+    def stamp(self, pid: int) -> int | None:
+        """The DSH that the kernel says a process descends from, or 0. None where the system cannot say."""
+
     def drift(self, booted: float) -> float:
         """How far start times have moved, through changes to the clock, since it put the boot at `booted`."""
 
@@ -79,6 +80,7 @@ class Processes(dict[int, Process | None]):
 
     def __init__(self, system: System) -> None:
         self.system = system
+        self._families: dict[int, list[Process]] = {}
 
     def __missing__(self, pid: int) -> Process | None:
         found = self[pid] = self.system.process(pid) if pid > 0 else None
@@ -86,7 +88,9 @@ class Processes(dict[int, Process | None]):
 
     def family(self, process: Process) -> list[Process]:
         """The process, then its ancestors. A parent younger than its child is a reused PID, and ends the line."""
-        line = {process.pid: process}
-        while (parent := self[process.parent]) and parent.pid not in line and parent.birth <= process.birth:
-            process = line[parent.pid] = parent
-        return list(line.values())
+        if process.pid not in self._families:
+            line, child = {process.pid: process}, process
+            while (parent := self[child.parent]) and parent.pid not in line and parent.birth <= child.birth:
+                child = line[parent.pid] = parent
+            self._families[process.pid] = list(line.values())
+        return self._families[process.pid]
