@@ -131,6 +131,14 @@ def test_the_form_of_a_rule_is_not_enough(lasting, passing):
     assert extract([passing]) == []
 
 
+@pytest.mark.parametrize(
+    "ban", ["Don't edit vendor/, it's generated", "don't use curl", "Don't push, I'll review first", "不要提交，我来"]
+)
+def test_a_ban_on_a_call_needs_no_other_evidence(ban):
+    [rule] = extract([ban, "done", "now the footer"])
+    assert ban.startswith(rule)
+
+
 def test_a_correction_needs_no_evidence_of_its_own():
     assert extract(["图标一律用 SVG", "说错了，图标都用字体"]) == ["图标都用字体"]
 

@@ -10,6 +10,7 @@ from dsh_reins.rules.language.message import Reading, Remark
 from dsh_reins.rules.language.revision import Earlier, Gist
 from dsh_reins.rules.language.scope import Scope
 from dsh_reins.rules.language.sentence import Found
+from dsh_reins.rules.reach import reach_of
 
 MAX_COMPARED = 200
 """A message is compared with the latest this many rules. Older ones stand until the user drops them."""
@@ -48,7 +49,7 @@ class Ledger:
     def add(self, reading: Reading, proposed: Iterable[Found] = ()) -> None:
         """Take in the next message. `proposed` is what the model pass quoted from it."""
         self._end_limits(reading)
-        rules = [found for found in reading.rules if found.enough or self._replaces(found, reading)]
+        rules = [found for found in reading.rules if found.enough or self._is_needed(found, reading)]
         quotes = [Quote(self.turns, found.start, found.end, found.scope) for found in rules]
         self._unproven = [quote for quote, found in zip(quotes, rules, strict=True) if not found.proven]
         for found in proposed:
@@ -92,11 +93,13 @@ class Ledger:
             return self._standing.copy()
         return dict(reversed(list(islice(reversed(self._standing.items()), MAX_COMPARED))))
 
-    def _replaces(self, found: Found, reading: Reading) -> bool:
-        if not self._standing:
-            return False
-        gist = Gist.of(reading.text[found.start : found.end])
-        return bool(revision.replaced(gist, reading, list(self._recent().values()), self.turns))
+    def _is_needed(self, found: Found, reading: Reading) -> bool:
+        """Despite weak evidence: a ban on a call costs only a review, and a correction inherits its standing."""
+        words = reading.text[found.start : found.end]
+        if reach_of(words):
+            return True
+        earlier = list(self._recent().values())
+        return bool(earlier and revision.replaced(Gist.of(words), reading, earlier, self.turns))
 
     def _state(self, quote: Quote, reading: Reading) -> None:
         gist = Gist.of(reading.text[quote.start : quote.end])

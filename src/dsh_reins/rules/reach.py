@@ -96,7 +96,7 @@ _COMMAND = re.compile(
 _NO_ARGUMENT = re.compile(
     r"(?:in|on|for|to|here|or|and|at|with|again|ever|anymore|commands?|directly|when|if|please|yourself|of|as)$"
 )
-_VERBS = {
+_VERBS: dict[Literal["delete", "read", "change"], re.Pattern[str]] = {
     "delete": re.compile(r"delet|remov|wip|clear|删|清[空理]", re.ASCII),
     "read": re.compile(r"read|open|look|view|cat\b|print|access|读|查?看|打开|访问", re.ASCII),
     "change": re.compile(
@@ -169,17 +169,7 @@ def _governed(phrase: str) -> Iterator[Reach]:
         action = next((name for name, pattern in _ACTIONS.items() if pattern.match(words.replace("`", ""))), None)
         verb = next((kind for kind, pattern in _VERBS.items() if pattern.match(words)), None)
         if verb and paths:
-            outside = verb == "change" and _OUTSIDE.search(phrase.lower())
-            yield Reach(
-                "change_outside"
-                if outside
-                else "change"
-                if verb == "change"
-                else "read"
-                if verb == "read"
-                else "delete",
-                paths,
-            )
+            yield Reach("change_outside" if verb == "change" and _OUTSIDE.search(phrase.lower()) else verb, paths)
         elif action:
             yield Reach("action", (action,))
         elif command := _COMMAND.match(words):

@@ -16,7 +16,7 @@ _QUOTED = re.compile(
 )
 _BRACKETED = re.compile(r"\([^()\n]{1,200}\)|（[^（）\n]{1,200}）")
 _SENTENCE_END = re.compile(
-    r"[。！？；…]+|[!?;]+(?=\s|$|[^\x00-\x7f])|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<![\s.])\.+(?=\s|$|[^\x00-\x7f])",
+    r"[。！？；…]+|[!?;]+(?=\s|$|[^\x00-\x7f])|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs|\b[DM]r|\bMs)(?<![\s.])\.+(?=\s|$|[^\x00-\x7f])",
     re.ASCII,
 )
 _CLAUSE_END = re.compile(

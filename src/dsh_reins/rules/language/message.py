@@ -134,7 +134,7 @@ def _rules(parsed: list[Sentence]) -> Iterator[Found]:
                 after_errand=previous is not None and shows(SIGNS.errand, previous.clauses),
                 orders=bool(orders),
                 before_order=bool(orders) and i < orders[0],
-                before_build=shows(EVIDENCE.ordered, following),
+                before_build=shows(EVIDENCE.ordered, _after_list(parsed, i) if sentence.item else following),
                 about_fault=Role.GENERIC in roles and (shows(SIGNS.inquiry, near) or shows(SIGNS.complaint, near)),
                 scope=_list_scope(intro) if intro and (sentence.item or listed) else "always",
             )
@@ -145,6 +145,10 @@ def _rules(parsed: list[Sentence]) -> Iterator[Found]:
             headed = listed or (sentence.roles[-1] is Role.HEADING and roles.isdisjoint(RULES))
             intro, previous = intro if listed else sentence, sentence
             after_order = after_order or Role.ORDER in roles
+
+
+def _after_list(parsed: list[Sentence], i: int) -> list[Clause]:
+    return next((later.clauses[:3] for later in parsed[i + 1 : i + 20] if not later.item), [])
 
 
 def _among_rules(parsed: list[Sentence], i: int) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from dsh_reins.rules.language.clauses import Clause
-from dsh_reins.rules.language.evidence import binds, lasts
+from dsh_reins.rules.language.evidence import binds, is_asserted, lasts
 from dsh_reins.rules.language.roles import RULES, Role, role_of
 from dsh_reins.rules.language.scope import Scope, Setting, limit_in, scope_of
 from dsh_reins.rules.language.signs import ENDINGS, SIGNS
@@ -20,7 +20,7 @@ class Found(Struct, frozen=True):
     end: int
     scope: Scope
     enough: bool = True
-    """If not, it is a rule only where it takes the place of one."""
+    """There is evidence enough that it lasts."""
     proven: bool = True
     """Its own words show that it outlasts the moment. If not, "done" in the next message is about this very thing."""
 
@@ -108,12 +108,10 @@ def rules_in(clauses: list[Clause], roles: list[Role], setting: Setting) -> Iter
         while taken < len(clauses) and _continues(clauses, roles, taken, whole=whole):
             taken += 1
         scope = scope_of(clauses, roles, first, i, setting)
-        start, end = clauses[first].start, clauses[taken - 1].end
-        if scope == "always":
-            lasting = lasts(clauses, roles, range(first, taken), i, setting)
-            yield Found(start, end, scope, lasting, lasting and _is_proven(clauses, roles, first, i, setting))
-        elif binds(clauses[first:taken], roles[i]):
-            yield Found(start, end, scope, True, _is_proven(clauses, roles, first, i, setting))
+        if is_asserted(clauses, i, setting) if scope == "always" else binds(clauses[first:taken], role):
+            enough = scope != "always" or lasts(clauses, roles, range(first, taken), i, setting)
+            proven = _is_proven(clauses, roles, first, i, setting)
+            yield Found(clauses[first].start, clauses[taken - 1].end, scope, enough, proven)
 
 
 def _is_proven(clauses: list[Clause], roles: list[Role], first: int, i: int, setting: Setting) -> bool:

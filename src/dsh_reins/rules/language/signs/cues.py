@@ -154,8 +154,8 @@ class Evidence(NamedTuple, Generic[T]):
     """Is worded as people word a policy or a taste, and not a passing wish."""
     practice: T
     """Is about how work is done, and not about the thing being made."""
-    consent: T
-    """Settles what the agent may do on its own."""
+    conduct: T
+    """Settles what the agent may do on its own, or how it is to speak."""
     kind: T
     """Is about a whole kind of thing."""
     named: T
@@ -173,3 +173,5 @@ class Evidence(NamedTuple, Generic[T]):
     """In the next clause: says that things are otherwise, so what came before is what a program fails to do."""
     ordered: T
     """In a later clause: shows that what came before describes a feature."""
+    unasserted: T
+    """The words of the rule are a guess, or lie within an order: "list the routes that must be signed"."""

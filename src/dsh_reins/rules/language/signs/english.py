@@ -76,7 +76,7 @@ ENGLISH = Cues(
         r"|spare me"
         rf"|err on|aim for|{METHOD} (?:me )?(?:your \w+|{KIND})(?: \w+)? "
         r"(?:in|as|with|under|next to|after|using|by|through|at|inside|beside|alongside|like|first|via|from|before)\b"
-        rf"(?! (?:this|that|it)\b))|^only {VERB}|^{VERB} only\b(?! (?:returns|shows|works|finds|runs|gives))"
+        rf"(?! (?:this|that|it)\b))|^only (?:ever )?{VERB}|^{VERB} only\b(?! (?:returns|shows|works|finds|runs|gives))"
     ),
     habit=(
         rf"^(?:(?:you|u|we) {MUST} )?(?:{VERB}|stop|pause|consult|talk)(?!.*\bso\b).*{TRIGGER}"

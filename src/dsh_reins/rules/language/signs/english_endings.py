@@ -20,7 +20,7 @@ ENGLISH_ENDINGS = Endings(
         r"|problems)\b|^to[ _]?dos?\b"
     ),
     passing=(
-        r"\b(?:option|approach|alternative|variant)\b|\bthe (?:first|second|third|former|latter|other|existing"
+        r"\b(?:option|approach|alternative|variant)\b|\bthe (?:first|second|third|former|latter|other"
         r"|steps)\b|\b(?:like|love|hate) the \w+$|^avoid the .* by\b|\bbe able to\b|\bto be \w+er$"
         r"|\b(?:results?|findings|output|answer) (?:in|to|as) (?:an? \w+|\w+_\w+)$|\bin (?:more )?detail$|^stay tuned"
         r"|^each \w+ has\b"

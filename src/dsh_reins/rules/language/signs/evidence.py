@@ -1,24 +1,24 @@
 """What speaks for and against a statement's outlasting the moment, in English and in Chinese."""
 
 from dsh_reins.rules.language.signs.cues import Evidence
-from dsh_reins.rules.language.signs.english_words import PLACE, PLURAL, words
+from dsh_reins.rules.language.signs.english_words import DEFINITE, PLACE, PLURAL, words
 
 # How work is done, as opposed to what is being made: history, code, tools, safety, and the manner of a reply.
 _PRACTICE = words(r"""
     commit\w* push\w* merg\w+ rebas\w+ squash\w* stash\w* branch\w* prs? pull\srequests? git\w* history diffs?
     review\w* releas\w+ deploy\w* prod\w* staging ci lint\w* tests? testing mocks? fixtures? assert\w* migrations?
-    schemas? code\w* coding comments? docs? docstrings? documentation readme changelog todos? logs? logg\w+ print\w*
+    schemas? code\w* coding (?<=commit\s)messages? comments? docs? docstrings? documentation readme changelog todos? logs? logg\w+ print\w*
     errors? exceptions? warnings? types? typing imports? exports functions? methods? class(?:es)? components? modules?
     variables? constants? naming names named \w*case apis? endpoints? sql quer(?:y|ies) database\w* db css styl\w+
     config\w* scripts? shell commands? indent\w* tabs spaces quotes semicolons \w*format\w* spelling timestamps? dates
     utc units dependenc\w+ deps packages? librar\w+ install\w* lock_?files? generated vendor\w* folders? files
-    director\w+ repo\w* secrets? credentials? tokens? passwords? keys pii data sudo root network ports? backups?
+    director\w+ repo\w* secrets? credentials? tokens? passwords? keys pii sudo root network ports? backups?
     permission approv\w+ ask\w* guess\w* answers? repl(?:y|ies) respon\w+ explanations? summar(?:y|ies) emojis? jargon
     apolog\w+ english chinese markdown prose commas recursion inheritance async security encrypt\w* coverage alone
     concise brief blunt tone refactor\w* hard_?cod\w+ globals? python javascript typescript npm pnpm yarn pip docker
 """)
 _ZH_PRACTICE = (
-    "提交|推送|强推|合并|变基|分支|主干|历史|评审|审批|发[布版]|上线|部署|生产|线上|流水线|构建|测试|单测|用例|断言"
+    "提交|(?<=提交)信息|推送|强推|合并|变基|分支|主干|历史|评审|审批|发[布版]|上线|部署|生产|线上|流水线|构建|测试|单测|用例|断言"
     "|迁移"
     "|表结构|代码|源码|注释|文档|日志|打印|异常|错误|警告|类型|导入|函数|方法|继承|组件|模块|变量|常量|命名"
     "|[类表包件]名|驼峰"
@@ -34,71 +34,80 @@ _ZH_PRACTICE = (
 
 ENGLISH_EVIDENCE = Evidence(
     outright=(
-        r"\b(?:always|never|ever|whenever|(?:every|each|any) ?time|by default|in general|as a (?:general )?(?:rule"
-        r"|habit)|future"
-        r"|at all times|no (?:account|point)|circumstances?|no exceptions|(?:whole|entire|rest of \w+) (?:session"
-        r"|conversation|chat|project))\b"
+        r"\b(?:always|never|ever|whenever|(?:every|each|any) ?time|by default|in general|future|at all times"
+        r"|as a (?:general )?(?:rule|habit)|no (?:account|point|exceptions)|circumstances?"
+        r"|(?:whole|entire|rest of \w+) (?:session|conversation|chat|project))\b"
     ),
     policy=(
         r"^(?:we|our|you (?:must|may|are|have|shouldnt)|youre not|i (?:\w+ )?(?:prefer|hate|expect|stand)|prefer"
-        r"|favou?r|default to"
-        r"|stick to|stop \w+ing|quit|refrain)\b|\b(?:off[ _]limits|banned|forbidden|prohibited|not allowed"
-        r"|frozen|policy|convention|rule|hands off|(?:must|may) not|owns|owned|my (?:job|call))\b"
-        rf"|\b(?:this|our) (?:whole )?{PLACE}"
+        r"|favou?r|default to|stick to|stop \w+ing|quit|refrain)\b|\b(?:off[ _]limits|banned|forbidden|prohibited"
+        r"|not allowed|frozen|policy|convention|rule|hands off|(?:must|may) not|owns|owned|my (?:job|call))\b"
+        rf"|\b(?:this|our) (?:whole )?{PLACE}|^(?:(?:dont|do not) \w+|avoid) (?:(?!{DEFINITE})\w+ )?{PLURAL}"
     ),
     practice=rf"\b{_PRACTICE}|(?:^| )\w+_(?: |$)|(?:^| )_\w|\b(?:touch|off[ _]limits)\b",
-    consent=(
+    conduct=(
         r"\b(?:(?:ask|with|consult|tell\w*|by|through|to) me|my (?:ok|okay|go|approval|permission|sign|behalf)\w*"
-        r"|without \w+ing|unless|your \w+|myself|yourself|^call me)\b"
+        r"|without (?:\w+ing|my)|unless|your \w+|myself|yourself)\b|^(?:call me|(?:reply|answer|respond) in(?! this))\b"
     ),
     kind=(
         rf"\b(?:any\w*|every\w*|each|all|new|throughout|here|{PLACE})\b|\bbefore (?:you )?\w+ing\b"
-        rf"|^(?:(?:dont|do not|we) \w+ |\w+ )?(?:(?!the |my |\d)\w+ )?{PLURAL}"
+        rf"|^(?:we \w+ |\w+ )?(?:(?!the |my |\d)\w+ )?{PLURAL}"
     ),
     named=r"_",
     limits=r"\b(?:dont|not|no|avoid|only|nobody|shouldnt|prefer|must|leave|ha(?:s|ve) to)\b",
     particular=(
-        rf"\b(?:this|these|those)\b(?! (?:\w+ )?{PLACE})|(?:^\w+|\b(?:for|in|to|on|with|of|(?:dont|not) \w+)) that\b"
-        r"|^(?:\w+ ){0,3}(?:it|them)\b|\b(?:now|yet|already|again|still|tomorrow|one$|too \w+|be able to|about \d+\w*"
-        r"|(?:by|until|till) (?:\w+day|noon|lunch|\d+)|(?:you|we)(?: never| always)? \w{2,}[^e\W]ed|keeps \w+ing"
-        r"|have \w+ed|a chance|(?:issue|ticket|pr) \d+)\b"
+        rf"\b(?:this|these|those)\b(?! (?:\w+ )?(?!code\b)(?:file|{PLACE}))"
+        r"|(?:^\w+|\b(?:for|in|to|on|with|of|do|(?:dont|not) \w+)) that\b|^(?:\w+ ){0,3}(?:it|them)\b"
+        r"|\b(?:now|yet|already|again|still|since|tomorrow|too \w+|be able to|about \d+\w*|the (?:\w+ )?one"
+        r"|(?:by|until|till) (?:\w+day|noon|lunch|\d+)|in (?:an?|\w+) (?:hour|minute|sec)s?|(?:issue|ticket|pr) \d+"
+        r"|(?:i|you) (?:just )?\w{2,}[^e\W]ed$|(?:have|we(?: never| always)?) \w{2,}[^e\W]ed|keeps \w+ing|a chance)\b"
     ),
     definite=r"\bthe\b",
-    moment=(r"^(?:its|theyre|they|thats|ill|i (?:need|have|want) to|wrong)\b|\b(?:already|yet|hasnt|havent|is fine)\b"),
-    contrary=r"^but (?:it|its|he|she|they|the|not this|now|mine)\b",
+    moment=(
+        r"^(?:its|it|theyre|they|thats|ill|ive|i (?:need|have|want) to|wrong)\b"
+        r"|\b(?:already|yet|hasnt|havent|is fine|i just)\b"
+    ),
+    contrary=r"^but (?:not this|(?!you |dont|do |never|not |only|if |no )(?:\w+ ){1,3}(?:is|are|was|does|did|\w+nt)\b)",
     ordered=(
         r"\b(?:implement|build|add|code|make) (?:it|that|this)(?: in\b| to\b| please|\??$)|\bthe (?:feature|bug)$"
         r"|^right\?"
+    ),
+    unasserted=(
+        r"\b(?:we|i|it) might\b|\bforward with\b|\bhow (?:many|much|often) (?:\w+ )?do|\b(?:why|that|where|whether)"
+        r" (?:\w+ ){0,2}(?:should|must)\b"
     ),
 )
 
 CHINESE_EVIDENCE = Evidence(
     outright=(
-        r"永[远不]|严禁|切勿|绝不|一直都|一[律概]|只要.*就|始终|任何(?:时候|情况)|无论|凡是|但凡|[向历]来|一[向贯]"
-        r"|从不|原则|全程|长期|默认|平时|啥时候|一般(?=只|都|不|用)|每[次回当]"
-        r"|每[改做写完]|整个(?:会话|对话|项目)|(?:之后|后面|后续|接下来)都"
+        r"永[远不]|严禁|切勿|绝对?不[能许准把]|绝不|一直都|一[律概]|只要.*就|始终|任何(?:时候|情况)|无论|凡是|但凡"
+        r"|[向历]来|一[向贯]|从不|原则|全程|长期|默认|平时|啥时候|一般[只都不用]|每[次回当改做写完]"
+        r"|整个(?:会话|对话|项目)|(?:之后|后面|后续|接下来)都"
     ),
     policy=(
-        r"禁[止用区]|不[得许准]|不允许|不可以|请勿|绝对不|统一|只[准许]|只允许|红线|地盘|规[定矩范]|约定"
-        r"|^(?:我们|咱|团队|公司)|^我.{0,3}(?:习惯|偏[好爱]|讨厌|受不了)|^你(?:不|只|必须)|优先|别[再老总]|^少"
-        r"|[本这整]个?(?:项目|仓库|应用|服务|系统|产品)|我(?:最烦|不喜欢)|惯例"
+        r"禁[止用区]|不[得许准]|不允许|不可以|请勿|绝对不|统一|只[准许能]|只允许|红线|地盘|规[定矩范]|约定|惯例"
+        r"|优先|尽量|^(?:我们|咱|团队|公司|少|你[不只必])|^我.{0,3}(?:习惯|偏[好爱]|讨厌|受不了|最烦|不喜欢)"
+        r"|别[再老总]|[本这整]个?(?:项目|仓库|应用|服务|系统|产品)"
     ),
     practice=_ZH_PRACTICE,
-    consent=(
-        r"[问找跟和经等给让诉知]过?我|我(?:点头|同意|确认|来|自己|没)|未经|除非|擅自|自作主张|替我|随便|[乱瞎]|先问"
-        r"|归我|^(?:[叫喊]|称呼)我"
+    conduct=(
+        r"[问找跟和经等给让诉知]过?我|我(?:点头|同意|允许|确认|来|自己|没)|未经|除非|擅自|自作主张|替我|随便|[乱瞎]"
+        r"|先问|归[我你]|^(?:[叫喊]|称呼)我|[语文](?:回[复答]|交流)"
     ),
-    kind=r"任何|所有|每[个条]|新[增的]|全站|都[用走放要得必]|尽量|[^以目]前先",
+    kind=r"任何|所有|每[个条]|新[增的]|全站|都[用走放要得必]|[^以目]前(?:先|务必)",
     named=r"[a-z_]",
-    limits=r"禁|不[要能写用加超得许准允可]|别|避免|必须|只|最多|都|[绝千][对万]|少用|统一|得",
+    limits=r"禁|不[要能写用加超得许准允可]|别|避免|必须|务必|只|最多|都|[绝千][对万]|少用|统一|得|保持",
     particular=(
-        r"[这那](?!个?(?:项目|仓库|应用|服务|系统|产品|工程|代码库|库|文件|目录|分支|种|类|样|么)|是"
-        r"|边)(?<!们这)(?<!咱这)|它|刚|现在|目前|还[没是在]"
-        r"|已经|第[一二三四五\d]|[到在]?周[一二三四五六日末]前|[月点午]前|左右|应该|吧$|^[^别不]*了$|一下|禁止了"
-        r"|最后|重.一遍|所以"
+        r"(?<!们|咱)[这那](?!个?(?:项目|仓库|应用|服务|系统|产品|工程|代码库|库|文件|目录|分支)|[种类样么是边]|台机)"
+        r"|它|刚|现在|目前|还[没是在]|已经|第[一二三四五\d]|周[一二三四五六日末]前|[月点午]前|左右|应该|赶紧|吧$"
+        r"|^[^别不]*了$|(?<![为除改完加删动])了[\d一两三四五几 ]|一下|最后|重.一遍|所以"
     ),
-    definite=r"页面?|按钮|图标|弹窗|用户|客户",
-    moment=r"^我(?:来|[得要再还])|已经|还没|不对|就行$|就好$",
+    definite=r"页面?|按钮|图标|弹窗|用户",
+    moment=r"^我(?:来|[得要再还])|已经|还没|不对|刚|^会|就行$|就好$",
     contrary=r"^(?:但是?|可是|结果)(?!你|可以|别|不要|要|测试|文档)|^我们.*[吗没]$",
-    ordered=r"(?:实现|加|做|开发|写|调|改)一?下(?:这个?.{0,2})?$|^做吧|需求$|对吧$",
+    ordered=r"(?:实现|加|做|开发|写|调|改)一?下(?:这个?.{0,2})?$|^做(?:吧|出来)|需求$",
+    unasserted=(
+        r"(?<!尽)可能|也许|(?:列出|找出|注明|写[上明着]|要写|证明|(?:人家|他们|别人).{0,6}要求)"
+        r".{0,5}(?:必须|永远|不[要能得]|禁止)"
+    ),
 )
