@@ -6,6 +6,7 @@ from itertools import islice
 from msgspec import Struct
 
 from dsh_reins.rules.language import revision
+from dsh_reins.rules.language.evidence import AMPLE, ENOUGH
 from dsh_reins.rules.language.message import Reading, Remark
 from dsh_reins.rules.language.revision import Earlier, Gist
 from dsh_reins.rules.language.scope import Scope
@@ -49,9 +50,9 @@ class Ledger:
     def add(self, reading: Reading, proposed: Iterable[Found] = ()) -> None:
         """Take in the next message. `proposed` is what the model pass quoted from it."""
         self._end_limits(reading)
-        rules = [found for found in reading.rules if found.enough or self._is_needed(found, reading)]
+        rules = [found for found in reading.rules if found.weight >= ENOUGH or self._is_needed(found, reading)]
         quotes = [Quote(self.turns, found.start, found.end, found.scope) for found in rules]
-        self._unproven = [quote for quote, found in zip(quotes, rules, strict=True) if not found.proven]
+        self._unproven = [quote for quote, found in zip(quotes, rules, strict=True) if _is_weak(found, reading)]
         for found in proposed:
             if not any(quote.overlaps(self.turns, found.start, found.end) for quote in quotes):
                 quotes.append(Quote(self.turns, found.start, found.end, found.scope, by_model=True))
@@ -128,6 +129,10 @@ class Ledger:
         if gone := revision.amended(gist, reading, earlier, self.turns):
             self.end([quotes[i] for i in gone], self.turns)
             self._standing[Quote(self.turns, start, end)] = Earlier(gist, self.turns)
+
+
+def _is_weak(found: Found, reading: Reading) -> bool:
+    return not found.proven or (found.weight < AMPLE and not reach_of(reading.text[found.start : found.end]))
 
 
 def extract(messages: Sequence[str]) -> list[str]:

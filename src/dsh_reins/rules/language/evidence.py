@@ -12,6 +12,8 @@ from dsh_reins.rules.language.scope import Setting, limit_in
 from dsh_reins.rules.language.signs import ENDINGS, EVIDENCE, SIGNS
 
 ENOUGH = 3
+AMPLE = 4
+"""With less, a report that the work is done ends the rule."""
 
 
 def is_asserted(clauses: list[Clause], i: int, setting: Setting) -> bool:
@@ -20,8 +22,8 @@ def is_asserted(clauses: list[Clause], i: int, setting: Setting) -> bool:
     return not (ordered or EVIDENCE.unasserted.search(clauses[i].core))
 
 
-def lasts(clauses: list[Clause], roles: list[Role], span: range, i: int, setting: Setting) -> bool:
-    """Of the rule in clause `i`, whose quote takes the clauses of `span`."""
+def weigh(clauses: list[Clause], roles: list[Role], span: range, i: int, setting: Setting) -> int:
+    """The evidence for the rule in clause `i`, whose quote takes the clauses of `span`."""
     quote, after = clauses[span.start : span.stop], clauses[i + 1 : i + 2]
     conditional = roles[span.start] is Role.CONDITION
     # A reason may well be of the moment, and the "it" after a condition is whatever meets the condition.
@@ -44,12 +46,13 @@ def lasts(clauses: list[Clause], roles: list[Role], span: range, i: int, setting
         (1, shows(EVIDENCE.named, quote)),
         (1, conditional or shows(SIGNS.custom, quote) or shows(SIGNS.habit, quote)),
         (1, bool(SIGNS.shift.search(clauses[0].whole) or SIGNS.shift.search(clauses[i].whole))),
-        (-1, not guards and shows(EVIDENCE.definite, subject)),
+        (-1, not guards and shows(EVIDENCE.definite, [*subject, clauses[i]])),
+        (-1, roles[i] is Role.GENERIC and not (SIGNS.generic.search(clauses[i].core) or setting.before_order)),
         (-2, explains or shows(EVIDENCE.moment, after)),
         (-4, any(EVIDENCE.contrary.search(clause.whole) for clause in after)),
         (-4, shows(EVIDENCE.particular, subject)),
     )
-    return sum(weight for weight, shown in weights if shown) >= ENOUGH
+    return sum(weight for weight, shown in weights if shown)
 
 
 def binds(quote: list[Clause], role: Role) -> bool:

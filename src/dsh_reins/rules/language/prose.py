@@ -166,7 +166,9 @@ def _frames(text: str, line: Span, first: Span, last: Span | None) -> bool:
         for core, orders in zip(cores, work, strict=True)
     ):
         return True
-    closed = closed or (last != first and not BULLET.match(text, *first) and _is_impersonal(text, first))
+    if last and last != first and not BULLET.match(text, *first):
+        labelled = text[line[0] : line[1]].rstrip().endswith((":", "：")) or SIGNS.others.search(cores[-1])
+        closed = closed or _is_impersonal(text, first) or bool(labelled and Role.QUESTION in _roles(text, last))
     return not work[-1] and (closed or roles[-1] is Role.HEARSAY or any(map(SIGNS.others.search, cores)))
 
 

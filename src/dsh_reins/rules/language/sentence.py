@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from dsh_reins.rules.language.clauses import Clause
-from dsh_reins.rules.language.evidence import binds, is_asserted, lasts
+from dsh_reins.rules.language.evidence import AMPLE, binds, is_asserted, weigh
 from dsh_reins.rules.language.roles import RULES, Role, role_of
 from dsh_reins.rules.language.scope import Scope, Setting, limit_in, scope_of
 from dsh_reins.rules.language.signs import ENDINGS, SIGNS
@@ -19,8 +19,8 @@ class Found(Struct, frozen=True):
     start: int
     end: int
     scope: Scope
-    enough: bool = True
-    """There is evidence enough that it lasts."""
+    weight: int = AMPLE
+    """Of the evidence that it lasts."""
     proven: bool = True
     """Its own words show that it outlasts the moment. If not, "done" in the next message is about this very thing."""
 
@@ -109,9 +109,9 @@ def rules_in(clauses: list[Clause], roles: list[Role], setting: Setting) -> Iter
             taken += 1
         scope = scope_of(clauses, roles, first, i, setting)
         if is_asserted(clauses, i, setting) if scope == "always" else binds(clauses[first:taken], role):
-            enough = scope != "always" or lasts(clauses, roles, range(first, taken), i, setting)
+            weight = weigh(clauses, roles, range(first, taken), i, setting) if scope == "always" else AMPLE
             proven = _is_proven(clauses, roles, first, i, setting)
-            yield Found(clauses[first].start, clauses[taken - 1].end, scope, enough, proven)
+            yield Found(clauses[first].start, clauses[taken - 1].end, scope, weight, proven)
 
 
 def _is_proven(clauses: list[Clause], roles: list[Role], first: int, i: int, setting: Setting) -> bool:

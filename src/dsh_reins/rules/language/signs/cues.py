@@ -159,7 +159,7 @@ class Evidence(NamedTuple, Generic[T]):
     kind: T
     """Is about a whole kind of thing."""
     named: T
-    """Names a file, a tool or a command."""
+    """Names a file or a tool, or something that the product is as likely to have as the work."""
     limits: T
     """Forbids or requires, which is more than to wish."""
 

@@ -17,7 +17,7 @@ ENGLISH_ENDINGS = Endings(
     specifies=rf"^(?!{ALL}|(?:\w+ ){{0,2}}{CRAFT}|you\b|we\b|.*\b(?:always|never|stay|remain)\b).* {MUST}\b",
     spec_list=(
         r"\b(?:requirements?|acceptance criteria|specs?|features|steps|tasks|checklist)$|^(?:\w+ )?(?:bugs|issues"
-        r"|problems)\b|^to[ _]?dos?\b"
+        r"|problems)\b|^(?:to[ _]?dos?|remaining)\b"
     ),
     passing=(
         r"\b(?:option|approach|alternative|variant)\b|\bthe (?:first|second|third|former|latter|other"

@@ -7,26 +7,29 @@ from dsh_reins.rules.language.signs.english_words import DEFINITE, PLACE, PLURAL
 _PRACTICE = words(r"""
     commit\w* push\w* merg\w+ rebas\w+ squash\w* stash\w* branch\w* prs? pull\srequests? git\w* history diffs?
     review\w* releas\w+ deploy\w* prod\w* staging ci lint\w* tests? testing mocks? fixtures? assert\w* migrations?
-    schemas? code\w* coding (?<=commit\s)messages? comments? docs? docstrings? documentation readme changelog todos? logs? logg\w+ print\w*
-    errors? exceptions? warnings? types? typing imports? exports functions? methods? class(?:es)? components? modules?
-    variables? constants? naming names named \w*case apis? endpoints? sql quer(?:y|ies) database\w* db css styl\w+
-    config\w* scripts? shell commands? indent\w* tabs spaces quotes semicolons \w*format\w* spelling timestamps? dates
-    utc units dependenc\w+ deps packages? librar\w+ install\w* lock_?files? generated vendor\w* folders? files
-    director\w+ repo\w* secrets? credentials? tokens? passwords? keys pii sudo root network ports? backups?
+    schemas? code\w* coding (?<=commit\s)messages? comments? docs? docstrings? documentation readme changelog todos?
+    logs? logg\w+ print\w* exceptions? warnings? types? typing imports? exports functions? methods? class(?:es)?
+    components? modules? variables? constants? naming names named \w*case apis? endpoints? sql quer(?:y|ies)
+    database\w* db css styl\w+ config\w* scripts? shell commands? indent\w* tabs spaces quotes semicolons \w*format\w*
+    spelling timestamps? utc dependenc\w+ deps packages? librar\w+ install\w* lock_?files? generated vendor\w*
+    folders? director\w+ repo\w* secrets? credentials? tokens? passwords? pii sudo root network ports? backups?
     permission approv\w+ ask\w* guess\w* answers? repl(?:y|ies) respon\w+ explanations? summar(?:y|ies) emojis? jargon
-    apolog\w+ english chinese markdown prose commas recursion inheritance async security encrypt\w* coverage alone
-    concise brief blunt tone refactor\w* hard_?cod\w+ globals? python javascript typescript npm pnpm yarn pip docker
+    apolog\w+ english chinese markdown nest\w* paths arguments prose commas recursion inheritance async security
+    encrypt\w* coverage alone concise brief blunt tone refactor\w* hard_?cod\w+ globals? python javascript typescript
+    npm pnpm yarn pip docker
 """)
 _ZH_PRACTICE = (
-    "提交|(?<=提交)信息|推送|强推|合并|变基|分支|主干|历史|评审|审批|发[布版]|上线|部署|生产|线上|流水线|构建|测试|单测|用例|断言"
+    "提交|(?<=提交)信息|推送|强推|合并|变基|分支|主干|历史|评审|审批|发[布版]|上线|部署|生产|线上|流水线|测试|单测"
+    "|用例|断言"
     "|迁移"
-    "|表结构|代码|源码|注释|文档|日志|打印|异常|错误|警告|类型|导入|函数|方法|继承|组件|模块|变量|常量|命名"
+    "|表结构|代码|源码|注释|文档|日志|打印|异常|错误|警告|类型|函数|方法|继承|组件|模块|变量|常量|命名"
     "|[类表包件]名|驼峰"
-    "|接口|数据|字段|样式|配置|脚本|命令|缩进|空格|引号|分号|格式|[大小]写|时间|日期|时区|单位|金额|依赖|第三方"
+    "|接口|数据库|字段|样式|配置|脚本|命令|缩进|空格|引号|分号|格式|[大小]写|时区|金额|依赖|第三方"
     "|安装|装包"
     "|生成的|目录|文件|仓库|密钥|密码|凭[证据]|权限|隐私|敏感|[内外联]网|网络|端口|进程|备份|回[复答]|说话|语气"
     "|解释|总结"
-    "|表情|术语|客套|废话|道歉|中文|英[文语]|文案|重构|写死|硬编码|全局|兼容|校验|写法|风格|简[洁短]|精简|啰嗦|人话"
+    "|表情|术语|客套|废话|道歉|中文|英[文语]|文案|重构|写死|硬编码|全局|兼容|校验|写法|风格|超过|嵌套|路径|转义"
+    "|索引|简[洁短]|精简|啰嗦|人话"
     "|客气|标点|对话|日[语文]|递归|异步|参数|返回值|证书|加密|安全|删除|覆盖率|标准库|[动碰]$"
     "|[别要许准能][动碰](?![画态效])|猜|编造|瞎编"
     r"|\b(?:pr|sql|commit|git|diff|ci|api|ts|js|npm|pnpm|yarn|pip|docker|python|java)\b"
@@ -39,10 +42,13 @@ ENGLISH_EVIDENCE = Evidence(
         r"|(?:whole|entire|rest of \w+) (?:session|conversation|chat|project))\b"
     ),
     policy=(
-        r"^(?:we|our|you (?:must|may|are|have|shouldnt)|youre not|i (?:\w+ )?(?:prefer|hate|expect|stand)|prefer"
+        r"^(?:we (?:never|only|dont|do not|use|follow|keep|prefer|.* here$)|you (?:must|may|are|have|shouldnt)"
+        r"|youre not"
+        r"|i (?:\w+ )?(?:prefer|hate|stand) (?!\w+$)|prefer"
         r"|favou?r|default to|stick to|stop \w+ing|quit|refrain)\b|\b(?:off[ _]limits|banned|forbidden|prohibited"
         r"|not allowed|frozen|policy|convention|rule|hands off|(?:must|may) not|owns|owned|my (?:job|call))\b"
-        rf"|\b(?:this|our) (?:whole )?{PLACE}|^(?:(?:dont|do not) \w+|avoid) (?:(?!{DEFINITE})\w+ )?{PLURAL}"
+        rf"|\b(?:this|our) (?:whole )?{PLACE}|^(?:(?:dont|do not) \w+"
+        rf"|avoid) (?:(?!{DEFINITE})\w+ ){{0,2}}{PLURAL}(?! (?:in|of|for) the)"
     ),
     practice=rf"\b{_PRACTICE}|(?:^| )\w+_(?: |$)|(?:^| )_\w|\b(?:touch|off[ _]limits)\b",
     conduct=(
@@ -53,12 +59,13 @@ ENGLISH_EVIDENCE = Evidence(
         rf"\b(?:any\w*|every\w*|each|all|new|throughout|here|{PLACE})\b|\bbefore (?:you )?\w+ing\b"
         rf"|^(?:we \w+ |\w+ )?(?:(?!the |my |\d)\w+ )?{PLURAL}"
     ),
-    named=r"_",
+    named=r"_|\b(?:dates|keys|units|files|errors?|data)\b",
     limits=r"\b(?:dont|not|no|avoid|only|nobody|shouldnt|prefer|must|leave|ha(?:s|ve) to)\b",
     particular=(
         rf"\b(?:this|these|those)\b(?! (?:\w+ )?(?!code\b)(?:file|{PLACE}))"
         r"|(?:^\w+|\b(?:for|in|to|on|with|of|do|(?:dont|not) \w+)) that\b|^(?:\w+ ){0,3}(?:it|them)\b"
-        r"|\b(?:now|yet|already|again|still|since|tomorrow|too \w+|be able to|about \d+\w*|the (?:\w+ )?one"
+        r"|\b(?:now|yet|already|again|still|since|me (?:its|why)|out of (?:date|\w+ about)|tomorrow|too \w+"
+        r"|be able to|about \d+\w*|the (?:\w+ )?one"
         r"|(?:by|until|till) (?:\w+day|noon|lunch|\d+)|in (?:an?|\w+) (?:hour|minute|sec)s?|(?:issue|ticket|pr) \d+"
         r"|(?:i|you) (?:just )?\w{2,}[^e\W]ed$|(?:have|we(?: never| always)?) \w{2,}[^e\W]ed|keeps \w+ing|a chance)\b"
     ),
@@ -69,7 +76,8 @@ ENGLISH_EVIDENCE = Evidence(
     ),
     contrary=r"^but (?:not this|(?!you |dont|do |never|not |only|if |no )(?:\w+ ){1,3}(?:is|are|was|does|did|\w+nt)\b)",
     ordered=(
-        r"\b(?:implement|build|add|code|make) (?:it|that|this)(?: in\b| to\b| please|\??$)|\bthe (?:feature|bug)$"
+        r"\b(?:implement|build|add|code|make|change) (?:it|that|this|the rule)(?: in\b| to\b| please|\??$)"
+        r"|\bthe (?:feature|bug)$"
         r"|^right\?"
     ),
     unasserted=(
@@ -86,7 +94,8 @@ CHINESE_EVIDENCE = Evidence(
     ),
     policy=(
         r"禁[止用区]|不[得许准]|不允许|不可以|请勿|绝对不|统一|只[准许能]|只允许|红线|地盘|规[定矩范]|约定|惯例"
-        r"|优先|尽量|^(?:我们|咱|团队|公司|少|你[不只必])|^我.{0,3}(?:习惯|偏[好爱]|讨厌|受不了|最烦|不喜欢)"
+        r"|优先|尽量|^(?:(?:我们|咱们?)(?![^，]{0,4}的)|团队|公司|少|比起|你[不只必])|^我.{0,3}(?:习惯|偏[好爱]|讨厌"
+        r"|受不了|最烦|不喜欢)"
         r"|别[再老总]|[本这整]个?(?:项目|仓库|应用|服务|系统|产品)"
     ),
     practice=_ZH_PRACTICE,
@@ -95,19 +104,20 @@ CHINESE_EVIDENCE = Evidence(
         r"|先问|归[我你]|^(?:[叫喊]|称呼)我|[语文](?:回[复答]|交流)"
     ),
     kind=r"任何|所有|每[个条]|新[增的]|全站|都[用走放要得必]|[^以目]前(?:先|务必)",
-    named=r"[a-z_]",
-    limits=r"禁|不[要能写用加超得许准允可]|别|避免|必须|务必|只|最多|都|[绝千][对万]|少用|统一|得|保持",
+    named=r"[a-z_]|时间|日期|数据|单位|构建|导入",
+    limits=r"禁|不[要能写用加超得许准允可]|别|避免|必须|务必|只|最多|都|[绝千][对万]|少用|统一|得|保持|控制在|遵[循守]",
     particular=(
         r"(?<!们|咱)[这那](?!个?(?:项目|仓库|应用|服务|系统|产品|工程|代码库|库|文件|目录|分支)|[种类样么是边]|台机)"
-        r"|它|刚|现在|目前|还[没是在]|已经|第[一二三四五\d]|周[一二三四五六日末]前|[月点午]前|左右|应该|赶紧|吧$"
+        r"|它|别告诉我|刚|现在|目前|还[没是在]|已经|第[一二三四五\d]|周[一二三四五六日末]前|[月点午]前|左右|应该"
+        r"|赶紧|吧$"
         r"|^[^别不]*了$|(?<![为除改完加删动])了[\d一两三四五几 ]|一下|最后|重.一遍|所以"
     ),
     definite=r"页面?|按钮|图标|弹窗|用户",
     moment=r"^我(?:来|[得要再还])|已经|还没|不对|刚|^会|就行$|就好$",
-    contrary=r"^(?:但是?|可是|结果)(?!你|可以|别|不要|要|测试|文档)|^我们.*[吗没]$",
+    contrary=r"^(?:但是?|可是|结果)(?!你|可以|别|不要|要|测试|文档)|^我们.*[吗没呢]$",
     ordered=r"(?:实现|加|做|开发|写|调|改)一?下(?:这个?.{0,2})?$|^做(?:吧|出来)|需求$",
     unasserted=(
-        r"(?<!尽)可能|也许|(?:列出|找出|注明|写[上明着]|要写|证明|(?:人家|他们|别人).{0,6}要求)"
-        r".{0,5}(?:必须|永远|不[要能得]|禁止)"
+        r"(?<!尽)可能|也许|不好说|(?:搜|列出|找出|注明|写[上明着]|要写|证明|(?:人家|他们|别人).{0,6}要求)"
+        r".{0,5}(?:必须|永远|不[要能得]|禁止|请勿)"
     ),
 )
