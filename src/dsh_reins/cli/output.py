@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from unicodedata import east_asian_width
 
 import click
-import msgspec
 
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text, system_language
@@ -36,6 +35,8 @@ def _plain(value: object) -> str:
 
 def print_json(value: object) -> None:
     """One JSON document on one line."""
+    import msgspec  # It takes 10 ms to import, which not every command has spent already.
+
     click.echo(msgspec.json.encode(value, enc_hook=_plain))
 
 
