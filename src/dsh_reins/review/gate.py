@@ -112,6 +112,7 @@ class Gate:
         outcome = self._ask_user(case) if case.found.user_only else self._ask_model(case, cost)
         if outcome.allowed:
             self._refusals.pop(call.top_session, None)
+            self._policy.approved(case.found)
             if case.found.code:
                 with suppress(Problem):  # The code is then reviewed again.
                     self._allowances.clear(call.top_session, (code.digest for code in case.found.code))

@@ -99,6 +99,9 @@ def test_a_file_that_the_agent_has_read_may_be_rewritten_but_not_copied_over(pro
     rewrite = "cat > notes.txt <<E\nnew\nE"
     assert [project.bash(rewrite).rule for _ in range(2)] == ["loses-work"] * 2
     project.call("read", {"file_path": "notes.txt"})
+    os.utime(project.root / "notes.txt", (0, time.time() + 60))
+    assert project.bash(rewrite).rule == "loses-work"
+    os.utime(project.root / "notes.txt", (0, 0))
     assert project.bash(rewrite).verdict == "allow"
     assert project.bash("cp clean.py notes.txt").rule == "loses-work"
 

@@ -64,6 +64,7 @@ os.environ["HOME"] = tmp; shutil.rmtree(Path.home())
 os.chdir(where); shutil.rmtree("../x")
 names.remove("/opt/app"); os.remove("/opt/one.txt")
 import subprocess; subprocess.run(["echo", "rm -rf /"])
+import subprocess; subprocess.run(["python3"], cwd)
 for root, _, files in os.walk("/usr/include"): print(root)
 """.replace("TRIPLE", "\x27" * 3)
     ),

@@ -5,6 +5,7 @@ from msgspec import Struct
 from dsh_reins.effects import Effect
 from dsh_reins.locale import Text
 from dsh_reins.review.local.settings import Rule, Verdict
+from dsh_reins.review.local.written import Met
 
 
 class Code(Struct, frozen=True):
@@ -33,3 +34,5 @@ class Assessment(Struct, frozen=True):
     """The rules that would allow this kind of call. Empty where no rule safely could."""
     code: tuple[Code, ...] = ()
     """Once the call is approved, these digests count as `cleared`, and that content is not reviewed again."""
+    files: Met = {}
+    """For `Policy.approved`."""

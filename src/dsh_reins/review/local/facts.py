@@ -18,8 +18,6 @@ BINARY = "\0"
 _MAX_SCANNED = 1000
 _MAX_QUESTIONS = 4
 """About more paths than these in one call, git is asked once for the whole repository."""
-_CALL_SECONDS = 120
-"""We hear of a write before it happens. A change that comes later than this is someone else's."""
 _EXECUTABLE = (b"\x7fELF", b"MZ\x90", b"MZx", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _NAMES_A_PROGRAM = regex(
     r"^\s*(?:\[[^\]\n]*\]\s*)?(?:fsmonitor|sshcommand|textconv|external|command|driver|program|askpass|gitproxy|pager"
@@ -171,9 +169,9 @@ class Disk(Facts):
         return _has_key(self.text(path) or "")
 
     def is_known(self, path: str, *, as_output: bool) -> bool:
-        when, is_output = self._written.met(path)
+        until, is_output = self._written.met(path)
         try:
-            return (is_output or not as_output) and os.path.getmtime(path) < when + _CALL_SECONDS
+            return (is_output or not as_output) and os.path.getmtime(path) < until
         except OSError:
             return False
 

@@ -25,7 +25,7 @@ from dsh_reins.review.local.state import State
 from dsh_reins.review.local.trace import Run, Trace
 from dsh_reins.review.local.values import UNKNOWN, TooLarge, has_wildcard
 from dsh_reins.review.local.verdict import Cleared, decide, none_cleared
-from dsh_reins.review.local.written import Written
+from dsh_reins.review.local.written import Met, Written
 
 _NO_DISK = Facts()
 _TEMP_VARIABLES = ("TEMP", "TMP") if os.name == "nt" else ("TMPDIR", "TMP", "TEMP")
@@ -71,6 +71,10 @@ class Policy:
             # A deny rule may be among those that we cannot read, so the model may not decide either.
             return Assessment("review", "settings", fault.reason, fault.hint, assessment.effects, user_only=True)
         return assessment
+
+    def approved(self, assessment: Assessment) -> None:
+        """A call that was sent to review is going to run."""
+        self._written.meet(assessment.files)
 
     def settings(self) -> tuple[tuple[str, ...], tuple[Rule, ...]]:
         """The opened paths and the user's rules. Raises BadInput when they cannot be used."""
@@ -152,7 +156,8 @@ class Policy:
             self._terminals.put(call.session, terminal[0], terminals.settle(*terminal[1:], assessment))
         if happens and not assessment.hard:
             self._note_writes(trace)
-        if happens and assessment.verdict == "allow" and trace.accesses:
+            if assessment.verdict != "allow":
+                return msgspec.structs.replace(assessment, files=_files_met(trace))
             self._written.meet(_files_met(trace))
         return assessment
 
@@ -188,7 +193,7 @@ class Policy:
         self._written.note(written, trace.facts.text)
 
 
-def _files_met(trace: Trace) -> dict[str, bool | None]:
+def _files_met(trace: Trace) -> Met:
     """What is moved is no output: it may be the only copy."""
     met: dict[str, bool | None] = {}
     for access in trace.accesses:

@@ -18,6 +18,8 @@ _MAX_VALUES = 32
 _MAX_DEPTH = 20
 _MAX_TOKENS = 400
 """In one call's arguments, or one assignment."""
+_MAX_WORK = 200_000
+"""Tokens looked at in all of those."""
 
 _REMOVES = words(
     "rmtree remove_tree rm_rf rm_r remove_dir remove_entry rimraf rimrafSync emptyDir emptyDirSync removeSync"
@@ -54,7 +56,9 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 def read(run: Run, text: str, language: str) -> None:
-    if language in _TOKENS and _WORTH_READING.search(text):
+    marker = (text, " ".join(run.cwds))  # A script may start itself.
+    if language in _TOKENS and _WORTH_READING.search(text) and marker not in run.trace.looked_through:
+        run.trace.looked_through.add(marker)
         tokens = [token for token in _TOKENS[language].findall(text) if not token.startswith(("#", "//", "/*"))]
         run.trace.branching += 1
         _Snippet(run, language, text).follow(tokens)
@@ -64,7 +68,7 @@ def read(run: Run, text: str, language: str) -> None:
 def _split(tokens: list[str], start: int, separators: tuple[str, ...]) -> tuple[list[list[str]], int]:
     """The parts between separators, up to a closing bracket or a statement's end, and the place of that."""
     parts: list[list[str]] = [[]]
-    depth, is_enclosed = 0, start > 0 and tokens[start - 1] in _CLOSERS
+    depth, is_enclosed = 0, 0 < start <= len(tokens) and tokens[start - 1] in _CLOSERS
     for at, token in enumerate(tokens[start : start + _MAX_TOKENS], start):
         depth += (token in _CLOSERS) - (token in (")", "]", "}"))
         if depth < 0 or (not depth and not is_enclosed and token in (";", "\n", ":", ",")):
@@ -92,31 +96,38 @@ def _combined(parts: list[Values], *, as_path: bool) -> Values:
 class _Snippet:
     def __init__(self, run: Run, language: str, text: str) -> None:
         self._run, self._language = run, language
-        self._starts_programs = "subprocess" in text or "child_process" in text
+        self._has_processes = "subprocess" in text or "child_process" in text
         self._knows_home = "HOME" not in run.env and not _MOVES_HOME.search(text)
         self._variables: dict[str, Values] = {}
+        self._work = 0
 
     def follow(self, tokens: list[str]) -> None:
         """In the order of the text, as if every line ran."""
         depth = 0
         for at, token in enumerate(tokens):
+            if self._work > _MAX_WORK:
+                return
             before, after = tokens[at - 1] if at else ";", tokens[at + 1] if at + 1 < len(tokens) else ";"
             depth += (token == "(") - (token == ")")
-            if (after == "=" and before != "." and (not depth or before in ("const", "let", "var"))) or (
-                after in ("in", "of") and before in ("for", "const", "let", "var")
-            ):
-                self._variables[token] = self._value(_split(tokens, at + 2, ())[0][0])
+            is_declared = before in ("for", "const", "let", "var")
+            if after in ("=", "in", "of") if is_declared else after == "=" and before != "." and not depth:
+                self._variables[token] = self._value(self._split(tokens, at + 2, ())[0][0])
             elif token in self._variables and _is_rebound(before, " ".join(tokens[at + 1 : at + 3])):
                 del self._variables[token]
             elif after == "(":
                 self._note_call(tokens, at)
+
+    def _split(self, tokens: list[str], start: int, separators: tuple[str, ...]) -> tuple[list[list[str]], int]:
+        parts, end = _split(tokens, start, separators)
+        self._work += min(end - start, _MAX_TOKENS) + 1
+        return parts, end
 
     def _note_call(self, tokens: list[str], at: int) -> None:
         name, owner = tokens[at], tokens[at - 2] if at > 1 and tokens[at - 1] == "." else ""
         is_defined = at > 0 and tokens[at - 1] in ("def", "function")
         if not (is_defined or name in _ACTS):
             return
-        arguments = _split(tokens, at + 2, (",",))[0]
+        arguments = self._split(tokens, at + 2, (",",))[0]
         if is_defined:
             for parameter in filter(None, arguments):
                 self._variables.pop(parameter[0], None)
@@ -126,7 +137,8 @@ class _Snippet:
         if name == "chdir":
             self._run = run.within(first[0] if len(first) == 1 else UNKNOWN)
         elif name in _STARTS:
-            if name in ("system", "popen") or (self._starts_programs and (owner, name) != ("asyncio", "run")):
+            is_method = name in ("run", "call") and owner not in ("subprocess", "sp", "")
+            if name in ("system", "popen") or (self._has_processes and not is_method):
                 self._note_start(first, arguments, options)
         elif name in _WALKS:
             for folder in self._walked(name, first, self._value(_receiver(tokens, at))):
@@ -144,13 +156,13 @@ class _Snippet:
     def _note_start(self, first: Values, arguments: list[list[str]], options: list[str]) -> None:
         run = self._run
         if "cwd" in options:
-            folders = self._value(_split(options, options.index("cwd") + 2, ())[0][0])
+            folders = self._value(self._split(options, options.index("cwd") + 2, ())[0][0])
             run = run.within(folders[0] if len(folders) == 1 else UNKNOWN)
         if "env" in options:
             return  # We do not know what its variables would be.
         rest = arguments[1] if arguments[1:] and arguments[1][:1] == ["["] else []
         if listed := rest or (arguments[0] if arguments[0][:1] == ["["] else []):
-            given = [*([first] if rest else []), *map(self._value, filter(None, _split(listed, 1, (",",))[0]))]
+            given = [*([first] if rest else []), *map(self._value, filter(None, self._split(listed, 1, (",",))[0]))]
             run.spawn([each[0] if len(each) == 1 else UNKNOWN for each in given])
         elif self._variables.get("".join(arguments[0])) and len(first) > 1 and "shell" not in options:
             run.spawn(first)
@@ -162,12 +174,12 @@ class _Snippet:
         if not tokens or depth > _MAX_DEPTH:
             return []
         for operator in ("+", "/"):
-            parts, end = _split(tokens, 0, (operator,))
+            parts, end = self._split(tokens, 0, (operator,))
             if end == len(tokens) and len(parts) > 1:
                 return _combined([self._value(part, depth + 1) for part in parts], as_path=operator == "/")
         values, at = self._variables.get(tokens[0]) or self._string(tokens[0], depth), 1
         if tokens[0] in "([":
-            items, at = _split(tokens, 1, (",",))
+            items, at = self._split(tokens, 1, (",",))
             values, at = [each for item in items for each in self._value(item, depth + 1)][:_MAX_VALUES], at + 1
         name, owner = tokens[0], ""
         while at < len(tokens):
@@ -176,7 +188,7 @@ class _Snippet:
                 if tokens[at : at + 1] != ["("]:
                     values = self._member(values, owner, name, None)
             elif tokens[at] in _CLOSERS:
-                parts, at = _split(tokens, at + 1, (",",))
+                parts, at = self._split(tokens, at + 1, (",",))
                 given = [self._value(part, depth + 1) for part in parts if part]
                 values, at = self._member(values, owner, name, given), at + 1
             else:

@@ -81,7 +81,7 @@ class Trace:
         self.carried: set[str] = set()
         """The files that were read before another was written, as for a backup, or an edit by way of a new file."""
         self.looked_through: set[tuple[str, str]] = set()
-        """Each file and task whose commands are noted already."""
+        """Each file and task, or code and folder, whose commands are noted already."""
         self.ran: set[str] = set()
         """The files whose code has been judged."""
         self.missed: set[str] = set()

@@ -9,6 +9,12 @@ from dsh_reins.review.local import names
 
 _MAX_FILES = 20_000
 _MAX_LOADED = 500
+# We hear of a call before it runs. A change to its files that comes later than this is someone else's.
+_READ_SECONDS = 1
+_WRITE_SECONDS = 120
+
+Met = Mapping[str, bool | None]
+"""A call's files: True where it leaves a copy or a program's output, False for an edit, None for a read."""
 
 
 class Written:
@@ -34,18 +40,20 @@ class Written:
                 while len(kept) > most:
                     del kept[next(iter(kept))]
 
-    def meet(self, paths: Mapping[str, bool | None]) -> None:
-        """Note the files of a call that may run: True where it leaves output, False for an edit, None for a read."""
+    def meet(self, paths: Met) -> None:
         now = time.time()
         with self._lock:
             for path, is_output in paths.items():
-                if is_output is not None or not self._met.get(path, (0, False))[1]:
-                    self._met[path] = now, bool(is_output)
+                until, was_output = self.met(path)
+                if is_output is not None:
+                    self._met[path] = now + _WRITE_SECONDS, is_output
+                elif not was_output:
+                    self._met[path] = max(until, now + _READ_SECONDS), False
             while len(self._met) > _MAX_FILES:
                 del self._met[next(iter(self._met))]
 
     def met(self, path: str) -> tuple[float, bool]:
-        """When the agent last read or wrote a file, and whether it left a copy or a program's output there."""
+        """Until when a change to a file is one that the agent knows of, and whether the file is only its output."""
         return self._met.get(path, (0, False))
 
     def loaded(self) -> dict[str, frozenset[int]]:

@@ -267,19 +267,27 @@ class Parser(Lexer):
             self._heredocs.append((redirect, delimiter[delimiter.lastindex or 0], delimiter[1] == ""))
         return True
 
+    def _closing_line(self, delimiter: str, indent: str) -> tuple[int, int]:
+        text, end = self.text, self.at
+        while (found := text.find(delimiter, end)) >= 0:
+            start, end = text.rfind("\n", 0, found) + 1, text.find("\n", found)
+            end = len(text) if end < 0 else end
+            line = text[start:end].lstrip(indent)
+            if line == delimiter:
+                return start, end
+            if self._substituting and line.startswith(delimiter) and ")" in line[len(delimiter) :]:
+                break  # Inside `$( )`, bash also ends a heredoc at a line such as `EOF)`.
+        raise self.fault()
+
     def _heredoc(self, redirect: s.Redirect, delimiter: str, expands: bool) -> None:
-        tabs = "\t*" if redirect.operator == "<<-" else ""
-        # Inside `$( )`, bash also ends a heredoc at a line such as `EOF)`.
-        rest = r"(.*\).*)?" if self._substituting else "()"
-        end = re.compile(rf"^{tabs}{re.escape(delimiter)}{rest}$", re.MULTILINE).search(self.text, self.at)
-        if not end or end[1]:
-            raise self.fault()
-        body = self.text[self.at : end.start()]
+        tabs = "\t" * (redirect.operator == "<<-")
+        start, end = self._closing_line(delimiter, tabs)
+        body = self.text[self.at : start]
         if expands and "\\\n" in body:  # Lines are joined before the delimiter is looked for.
             lines = body.replace("\\\n", "").split("\n")
             if body.endswith("\\\n") or any(line.lstrip("\t").startswith(delimiter) for line in lines):
                 raise self.fault()
-        self.at = min(end.end() + 1, len(self.text))
+        self.at = min(end + 1, len(self.text))
         if tabs:
             body = re.sub(r"(?m)^\t+", "", body)
         redirect.target = tuple(Parser(body, self.depth + 1).quoted("")) if expands else body
