@@ -1,12 +1,11 @@
 """Standing rules on real DSH."""
 
 import json
-import os
-import signal
 import subprocess
 
 import pytest
 
+from benchmarks.running import worker_of
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import Reply, bash, call
 from dsh_reins.rules.model_pass import SYSTEM
@@ -101,8 +100,9 @@ def test_edits_reach_the_agent_and_outlive_the_worker(web, scripted, reins):
     shown = web.api.command(session, "/rules drop 2")["text"]
     assert "Sends to review: making a commit" in shown
     assert "Dropped by you" in shown
-    worker = next(row for row in web.api.reins("reins.health") if row["id"] == "worker")
-    os.kill(int(worker["detail"]["en"].split()[-1].strip(".)")), signal.SIGTERM)
+    worker = worker_of(web)
+    worker.kill()
+    until(lambda: not worker.is_running())
     until(lambda: web.api.command(session, "/rules")["kind"] == "success")
     web.send(session, "go on")
     seen = last_request(scripted, session).text
@@ -110,6 +110,21 @@ def test_edits_reach_the_agent_and_outlive_the_worker(web, scripted, reins):
     assert f"no longer apply:\n- {CHINESE}" in seen
     listed = json.loads(reins("rules", session, "--json", on=web.stage).stdout)
     assert [row["text"] for row in listed["rules"]] == [f"{RULE}.", "answer in haiku"]
+
+
+def test_the_user_is_told_when_rules_outgrow_their_budget(web, scripted):
+    def notices():
+        state = json.loads(web.api.fetch("POST", "/api/reins/state", {"language": "en"})[2])
+        return " ".join(notice["text"]["en"] for notice in state["notices"])
+
+    session = web.session()
+    web.send(session, " ".join(f"Always greet the crew of {letter * 500}." for letter in "abcdefghijklmnopq"))
+    until(lambda: "do not fit the budget of 8000 characters: 2" in notices())
+    web.api.command(session, "/rules add Never commit")
+    web.send(session, "go on")
+    seen = last_request(scripted, session).text
+    assert "- Never commit" in seen
+    assert "2 more rules do not fit" in seen
 
 
 def test_a_fork_keeps_the_edits(web, scripted):

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import screenshot, send
+from tests.support.browser import composer, screenshot, send
 
 MARKUP = "never print <img src=x onerror=alert(1)> or password=hunter2secret"
 
@@ -52,6 +52,7 @@ def test_the_command_opens_the_panel_in_chinese_on_a_narrow_dark_screen(web, scr
     page = screens.open(web, locale="zh-CN", theme="dark", size=(420, 760))
     send(page, "先别推送。以后注释一律写中文，提交之前先问我")
     page.get_by_role("button", name=re.compile("长期规则：[1-9]")).wait_for()
+    expect(composer(page)).to_have_text("")
     send(page, "/rules ")
     expect(page.get_by_role("dialog")).to_contain_text("审查：创建提交")
     screenshot(page, "rules-zh-dark-narrow")

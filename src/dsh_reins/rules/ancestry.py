@@ -21,10 +21,9 @@ class Ancestry:
             session = parent
         return session
 
-    def sessions(self, owner: str) -> list[str]:
+    def sessions(self, generations: list[str]) -> list[str]:
         """Oldest first. A fork has its source's messages in its own log, but not those of earlier generations."""
-        sessions = self._lineage.chain(owner)
-        first = sessions[0]
+        sessions, first = generations, generations[0]
         for _ in range(MAX_DEPTH):
             if not (source := self._source(first)):
                 break
@@ -37,7 +36,7 @@ class Ancestry:
         own = self._notes.of(origin)
         if depth == MAX_DEPTH or any(note.kind == "forked" for note in own) or not (source := self._source(origin)):
             return own
-        sessions = self.sessions(origin)
+        sessions = self.sessions(self._lineage.chain(origin))
         said = (key_of(message) for each in sessions for message in self._transcripts.readable(each).messages)
         shared = {"", *sessions, *said}
         inherited = [note for note in self.notes(self._lineage.origin(source), depth + 1) if note.message in shared]

@@ -39,6 +39,10 @@ class Chain:
         self._ledger = Ledger()
         self._places: dict[str, Note] = {}
 
+    @property
+    def workspace(self) -> str:
+        return next((each.workspace for each in reversed(self._transcripts) if each.workspace), "")
+
     def update(self, sessions: Sequence[str], transcripts: Sequence[Transcript], notes: list[Note]) -> None:
         if transcripts == self._transcripts and notes == self.notes:
             return

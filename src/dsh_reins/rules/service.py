@@ -65,10 +65,8 @@ class Rules:
 
     def objection(self, session: str, effects: Iterable[Effect]) -> Rule | None:
         """The first rule that those effects fall under."""
-        rules = [rule for rule in self.standing(session) if rule.reach]
-        if not rules:
-            return None
-        effects, workspace = tuple(effects), self.transcripts.of(self._ancestry.owner(session)).workspace
+        with self._open(session) as (_, chain):
+            rules, workspace, effects = chain.book.standing, chain.workspace, tuple(effects)
         return next((r for r in rules if any(breaks(e, reach, workspace) for reach in r.reach for e in effects)), None)
 
     def fitted(self, session: str) -> Fit:
@@ -103,7 +101,7 @@ class Rules:
         text = reminder(book, self.settings().budget)
         owner = self._ancestry.owner(session)
         delegated = owner != session and not self._lineage.aside_parent(session)
-        unseen = book.edited or delegated or self._ancestry.sessions(owner)[0] != owner
+        unseen = book.edited or delegated or self._ancestry.sessions(self._lineage.chain(owner))[0] != owner
         return Reminder(text if unseen else "", text)
 
     def settings(self) -> Settings:
@@ -189,7 +187,8 @@ class Rules:
     def _open(self, session: str) -> Iterator[tuple[str, Chain]]:
         """The chain, up to date and held, with its first session's id."""
         owner = self._ancestry.owner(session)
-        origin, sessions = self._lineage.origin(owner), self._ancestry.sessions(owner)
+        generations = self._lineage.chain(owner)
+        origin, sessions = generations[0], self._ancestry.sessions(generations)
         with self._lock:
             chain = self._chains.get(origin) or self._chains.put(origin, Chain())
         with chain.lock:
