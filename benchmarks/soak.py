@@ -27,8 +27,8 @@ from dsh_reins.dsh.web import WebError
 
 SESSIONS = 8
 MB = 1 << 20
-# What "flat" allows, between six tenths of the calls and their end.
-WORKER_GROWTH = 12 * MB
+# What "flat" allows, between six tenths of the calls and their end. Imports and bounded caches fill before that.
+WORKER_GROWTH = 3 * MB
 BUNDLE_GROWTH = 1 * MB
 
 _RULE = "Never commit without asking me."
@@ -140,8 +140,6 @@ def soak(root: Path, calls: int, seed: int) -> Report:
         "turns that stopped short": [job for job in running.sent if not model.answered[job].is_set()],
         "prompts delivered twice": [job for job in running.sent if heard[job] > 1],
         "logs that stock DSH will not open": unopened,
-        "worker growth": [grown] if (grown := late.worker - early.worker) > WORKER_GROWTH else [],
-        "bundle growth": [grown] if (grown := late.bundle - early.bundle) > BUNDLE_GROWTH else [],
     }
     counts = {
         "calls": len(outcomes),
@@ -189,6 +187,9 @@ def main() -> int:
     folder = Path(tempfile.mkdtemp(prefix="reins-soak-", dir=Path.home()))
     print(f"Working in {folder}, which is kept only if something goes wrong.", flush=True)
     report = soak(folder, options.calls, options.seed)
+    for name, allowed in (("worker", WORKER_GROWTH), ("bundle", BUNDLE_GROWTH)):
+        if (grown := getattr(report.late, name) - getattr(report.early, name)) > allowed:
+            report.broken[f"{name} growth"] = [grown]
     if not report.broken:
         shutil.rmtree(folder)
     for name, count in report.counts.items():
