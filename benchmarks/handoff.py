@@ -42,8 +42,9 @@ def run(quick: bool) -> Iterator[Figure]:
     for size in (USUAL,) if quick else (USUAL, 10 * USUAL):
         with scratch() as root, TimedModel() as model:
             figures = list(_at_size(Stage(root, model), size, limit, 3 if size == USUAL else 1))
-        limit = 10 * figures[0].value
-        yield from (figure._replace(name=f"{figure.name}, {size:,} events") for figure in figures)
+            limit = 10 * figures[0].value
+            yield from (figure._replace(name=f"{figure.name}, {size:,} events") for figure in figures)
+            yield from _quarantine(Stage(root, model), size // EVENTS_AN_ORPHAN)
 
 
 def _at_size(stage: Stage, size: int, limit: float, runs: int) -> Iterator[Figure]:
@@ -68,7 +69,9 @@ def _at_size(stage: Stage, size: int, limit: float, runs: int) -> Iterator[Figur
         web.api.command(ours, "/handoff --restore")
         yield from _in_browser(web, ours)
         yield Figure("`/handoff` again", statistics.median(_again(web, ours) for _ in range(runs)), "ms")
-    yield from _commands(stage, ours, size, runs)
+    for line in ("handoff list", "handoff show SESSION", "handoff preview SESSION"):
+        yield Figure(f"`reins {line}`", _reins(stage, line.replace("SESSION", ours), runs), "ms")
+    yield Figure("`reins sessions check`, two such sessions", _reins(stage, "sessions check", runs), "ms")
 
 
 def _opened(web: RunningWeb, session: str) -> RunningWeb:
@@ -123,16 +126,14 @@ def _in_browser(web: RunningWeb, session: str) -> Iterator[Figure]:
         yield Figure("Browser: Hand off, to the new session on screen", followed, "ms")
 
 
-def _commands(stage: Stage, session: str, size: int, runs: int) -> Iterator[Figure]:
-    def timed(line: str, runs: int) -> float:
-        argv = [REINS, *line.replace("SESSION", session).split()]
-        return median_ms(partial(subprocess.run, argv, env=stage.env, capture_output=True, check=True), runs)
+def _reins(stage: Stage, line: str, runs: int = 1) -> float:
+    return median_ms(
+        partial(subprocess.run, [REINS, *line.split()], env=stage.env, capture_output=True, check=True), runs
+    )
 
-    for line in ("handoff list", "handoff show SESSION", "handoff preview SESSION"):
-        yield Figure(f"`reins {line}`", timed(line, runs), "ms")
-    yield Figure("`reins sessions check`, two sessions", timed("sessions check", runs), "ms")
-    orphans = size // EVENTS_AN_ORPHAN
+
+def _quarantine(stage: Stage, orphans: int) -> Iterator[Figure]:
     for number in range(orphans):
         (stage.home.path / CACHE / f"session-gone-{number}.json").write_text('{"version":7}')
     for line in ("sessions prune --apply", "sessions restore --apply"):
-        yield Figure(f"`reins {line}`, {orphans:,} orphans", timed(line, 1), "ms")
+        yield Figure(f"`reins {line}`, {orphans:,} orphans", _reins(stage, line), "ms")

@@ -14,6 +14,7 @@ Event = dict[str, Any]
 
 _EVENTS_A_FRAME = 3
 """DSH writes a frame for each batch of events, about two to a step."""
+_COMPRESSOR = zstandard.ZstdCompressor(write_checksum=True)
 
 
 def write_log(home: Home, session: str, events: Iterable[Mapping[str, Any]] = (), **header: object) -> Path:
@@ -38,7 +39,7 @@ def frame(lines: Iterable[object]) -> bytes:
     text = "".join(json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n" for line in lines)
     # Half a surrogate pair becomes an escape, as it does in JavaScript's JSON.
     data = text.encode(errors="backslashreplace")
-    stream = zstandard.ZstdCompressor(write_checksum=True).compressobj()  # Like DSH's, it does not state its size.
+    stream = _COMPRESSOR.compressobj()  # Like DSH's, it does not state its size.
     return stream.compress(data) + stream.flush()
 
 

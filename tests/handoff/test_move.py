@@ -303,18 +303,20 @@ def test_when_the_model_fails_a_plain_brief_is_made(web, monkeypatch):
 
 
 def test_the_summary_and_the_rules_pass_are_asked_for_together(web, monkeypatch):
-    source, both = web.session(), threading.Barrier(2, timeout=60)
+    source, asked, overlapped = web.session(), set(), []
     web.play(source, "Understood.", saying="Never push to the release branch.")
     until(lambda: any(e.data["source"]["kind"] == "provider" for e in web.stage.events(source, "session/title")))
 
     def side(request):
         if "release branch" in request.text:
-            both.wait()
+            asked.add("handoff notes" in request.system)
+            until(lambda: len(asked) == 2, 60)
+            overlapped.append(request)
         return "Notes."
 
     monkeypatch.setattr(web.stage.model, "side", side)
     assert "Notes." in section(brief_of(web.stage, hand_off(web, source)), "Notes")
-    assert not both.broken
+    assert {"handoff notes" in request.system for request in overlapped} == {True, False}
 
 
 def test_turned_off_nothing_moves_by_itself_and_the_command_still_works(web):

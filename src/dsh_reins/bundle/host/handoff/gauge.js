@@ -26,7 +26,7 @@ export function exactTokens(ctx, session) {
   return shown > session.requestContext()?.contextWindow ? shown : ctx.tokenMeter.measure(session).totalTokens
 }
 
-/** Well above the exact measure, or near it. @param {Dsh} ctx @param {Dsh} session */
+/** A running total that errs on the high side. @param {Dsh} ctx @param {Dsh} session */
 export function roughTokens(ctx, session) {
   const state = ctx.sessionProjections.stateOf(session, 'contextPressure')
   return state ? (state.pressureTokens ?? 0) + state.surfaceTokens : Number.POSITIVE_INFINITY
