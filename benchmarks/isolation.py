@@ -53,12 +53,12 @@ def _isolation(stage: Stage, quick: bool) -> Iterator[Figure]:
         for size, label, runs in ((100, "100 B", 300), (1 << 20, "1 MiB", 20)):
             inside, outside = (_timed(web, tool=name, size=size, runs=runs) for name in ("inside", "outside"))
             yield Figure(f"Call of an isolated tool, {label} each way", outside, "ms", beside=f"in DSH {inside:.2f} ms")
-        start = _timed(web, tool="outside", size=1, runs=3 if quick else 9, exit=True)
+        start = _timed(web, tool="outside", size=1, runs=3 if quick else 5, exit=True)
         yield Figure("First call after an isolated plugin's crash", start, "ms")
         child = psutil.Process(int(*web.play(web.session(), call("outside"))))
         memory = child.memory_full_info()
         yield Figure("Memory of one child", memory.rss / 2**20, "MiB", beside=f"{memory.uss / 2**20:.0f} MiB its own")
-        before, seconds = sum(child.cpu_times()[:2]), 2 if quick else 10
+        before, seconds = sum(child.cpu_times()[:2]), 2 if quick else 4
         time.sleep(seconds)
         yield Figure("CPU of an idle child", (sum(child.cpu_times()[:2]) - before) / seconds * 100, "%")
 
@@ -83,7 +83,7 @@ def _timed(web: RunningWeb, **arguments: object) -> float:
 
 def _compat(stage: Stage, quick: bool) -> Iterator[Figure]:
     stage.install()
-    compat, saved, runs = [REINS, "plugins", "compat", "--yes"], stage.root / "contract.json", 3 if quick else 9
+    compat, saved, runs = [REINS, "plugins", "compat", "--yes"], stage.root / "contract.json", 3 if quick else 5
     first = median_ms(command([*compat, "--save", saved], stage.env), 1)
     yield Figure("`reins plugins compat`, first run on a profile", first / 1000, "s")
     methods = len(json.loads(saved.read_bytes())["methods"])

@@ -1,29 +1,40 @@
-"""Plugin checks: verdicts on the outside fixtures, their cost beside a bare start, bisection and snapshots."""
+"""Plugins: checks and installs beside DSH's own, verdicts on the outside fixtures, bisection, lists and snapshots."""
 
 import csv
 import json
+import os
 import re
+import shlex
+import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import SHARED, Figure, median_ms, side_by_side
+from playwright.sync_api import sync_playwright
+
+from benchmarks.measure import SHARED, Figure, median_ms, scratch, side_by_side
 from dsh_reins.app import App
 from dsh_reins.demo.stage import Stage
 from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.profile import edit_package
 from dsh_reins.dsh.scripted import ScriptedModel
+from dsh_reins.errors import Refused
+from dsh_reins.plugins.source import pnpm
 from dsh_reins.plugins.trial.browser import find_browser
 
 FIXTURES = SHARED / "data" / "plugins"
 QUIET = "export function apply() {}"
-# It starts cleanly and names nobody, so the search gets no help from the error.
-SILENT = "export const apply = (ctx) => void ctx.get('appReady').onReady(() => process.kill(process.pid, 'SIGKILL'))"
+# Another process ends DSH, so nothing names the plugin and the search gets no help.
+SILENT = """import { execSync } from 'node:child_process'
+export const apply = () => void execSync(`kill -9 ${process.pid}`)"""
+AT_ONCE = 4
+"""Checks that run side by side for the verdicts. Much of a check is waiting."""
 
 # The report's codes that give the true cause of each kind of fault in expected.tsv.
 CAUSES = {
@@ -67,10 +78,41 @@ def _plugin(parent: Path, name: str, code: str = QUIET, *, client: bool = False,
     return folder
 
 
+def _installed(stage: Stage, codes: dict[str, str]) -> None:
+    folder = stage.home.profile("web")
+    with edit_package(folder) as package:
+        for name, code in codes.items():
+            shutil.rmtree(folder / "node_modules" / name, ignore_errors=True)
+            package.dependencies[_plugin(folder / "node_modules", name, code).name] = "1.0.0"
+            package.bundles += [name] * (name not in package.bundles)
+
+
 def _plugins(stage: Stage, *args: object) -> dict[str, Any]:
-    argv = [sys.executable, "-m", "dsh_reins", "plugins", *map(str, args), "--json", "--yes"]
+    argv = [sys.executable, "-m", "dsh_reins", "plugins", *map(str, args), "--json"]
+    argv += ["--yes"] * (args[0] != "list")
     answer: dict[str, Any] = json.loads(subprocess.run(argv, env=stage.env, capture_output=True).stdout)
     return answer
+
+
+def _path_with_pnpm(stage: Stage) -> str | None:
+    """DSH's own `plugin add` needs pnpm: the user's, or else the one that DSH pins, on Playwright's Node."""
+    if pnpm.users_pnpm():
+        return os.environ["PATH"]
+    node = str(resources.files("playwright") / "driver" / "node")
+    try:
+        script = pnpm.pinned(stage.home)
+    except Refused:
+        return None
+    (command := stage.root / "pnpm").write_text(f'#!/bin/sh\nexec {shlex.join([node, str(script)])} "$@"\n')
+    command.chmod(0o755)
+    return f"{stage.root}{os.pathsep}{os.environ['PATH']}"
+
+
+def _dsh_accepts(stage: Stage, path: str, plugin: Path) -> bool:
+    """Each plugin goes into a stock profile of its own."""
+    env = stage.env | {"PATH": path, "DSH_HOME": str(stage.root / "homes" / plugin.name)}
+    argv = stage.runtime.command(["plugin", "--profile", "web", "add", f"file:{plugin}"])
+    return subprocess.run(argv, env=env, cwd=stage.workspace, capture_output=True).returncode == 0
 
 
 def _bare_start(stage: Stage) -> float:
@@ -80,9 +122,9 @@ def _bare_start(stage: Stage) -> float:
         return time.perf_counter() - began
 
 
-def _timed_check(stage: Stage, plugin: Path, verdict: str) -> float:
+def _timed(stage: Stage, action: str, plugin: Path, verdict: str = "pass") -> float:
     began = time.perf_counter()
-    report = _plugins(stage, "check", plugin)
+    report = _plugins(stage, action, plugin)
     if report.get("verdict") != verdict:
         raise RuntimeError(report)
     return time.perf_counter() - began
@@ -90,55 +132,98 @@ def _timed_check(stage: Stage, plugin: Path, verdict: str) -> float:
 
 def _checks(stage: Stage, bare: Stage, runs: int) -> Iterator[Figure]:
     healthy = _plugin(stage.root, "healthy")
-    yield Figure("first check, with its baseline", _timed_check(stage, healthy, "pass"), "s")
-    cases = [("healthy plugin", healthy, 5)]
+    yield Figure("first check, with its baseline", _timed(stage, "check", healthy), "s")
+    cases = [("healthy plugin", healthy, 5, runs)]
     if find_browser():
-        cases.append(("healthy plugin with a browser half", _plugin(stage.root, "seen", client=True), 10))
-    _bare_start(bare)
-    for name, plugin, limit in cases:
-        pairs = [(_bare_start(bare), _timed_check(stage, plugin, "pass")) for _ in range(runs)]
+        cases.append(("healthy plugin with a browser half", _plugin(stage.root, "seen", client=True), 10, 1))
+    for name, plugin, limit, times in cases:
+        pairs = [(_bare_start(bare), _timed(stage, "check", plugin)) for _ in range(times)]
         start, check = (statistics.median(column) for column in zip(*pairs, strict=True))
         beside = f"{check:.1f} s; bare DSH start {start:.2f} s"
         yield Figure(f"check, {name}", check / start, "x a bare start", f"≤ {limit}x", check / start <= limit, beside)
     ranged = _plugin(stage.root, "ranged")
     (ranged / "package.json").write_text((ranged / "package.json").read_text()[:-1] + ', "engines": {"dsh": "<0.1"}}')
     for name, plugin in (("taken row id", _plugin(stage.root, "taker", row="tools")), ("version range", ranged)):
-        seconds = statistics.median(_timed_check(stage, plugin, "fail") for _ in range(runs))
+        seconds = statistics.median(_timed(stage, "check", plugin, "fail") for _ in range(3))
         yield Figure(f"check, static fault ({name})", seconds, "s", "≤ 1 s", seconds <= 1)
 
 
-def _verdicts(stage: Stage, quick: bool) -> Iterator[Figure]:
+def _verdicts(stage: Stage, bare: Stage, path: str | None, quick: bool) -> Iterator[Figure]:
     with (FIXTURES / "expected.tsv").open(encoding="utf-8") as file:
         cases = list(csv.DictReader(file, delimiter="\t"))[:: 5 if quick else 1]
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        reports = list(pool.map(lambda case: _plugins(stage, "check", FIXTURES / case["name"]), cases))
+        accepted = list(pool.map(lambda case: _dsh_accepts(bare, path, FIXTURES / case["name"]), cases)) if path else []
     wrong, vague = [], []
-    for case in cases:
-        report = _plugins(stage, "check", FIXTURES / case["name"])
+    for case, report in zip(cases, reports, strict=True):
         if report.get("verdict") != case["verdict"]:
             wrong.append(case["name"])
         if case["verdict"] == "fail" and not re.fullmatch(CAUSES[case["kind"]], report.get("code") or ""):
             vague.append(case["name"])
     broken = sum(case["verdict"] == "fail" for case in cases)
-    yield Figure("right verdicts", len(cases) - len(wrong), f"of {len(cases)}", "all", not wrong, ", ".join(wrong))
+    assert not path or any(accepted), "DSH's `plugin add` does not work here"
+    theirs = sum(went_in == (case["verdict"] == "pass") for case, went_in in zip(cases, accepted, strict=False))
+    beside = ", ".join([*wrong, *[f"DSH's `plugin add` {theirs}"] * bool(path)])
+    yield Figure("right verdicts", len(cases) - len(wrong), f"of {len(cases)}", "all", not wrong, beside)
     yield Figure("true causes", broken - len(vague), f"of {broken}", "all", not vague, ", ".join(vague))
 
 
+def _add(stage: Stage, bare: Stage, path: str | None) -> Iterator[Figure]:
+    plugin, beside = _plugin(stage.root, "added"), ""
+    if path:
+        began = time.perf_counter()
+        assert _dsh_accepts(bare, path, plugin)
+        beside = f"DSH's `plugin add`, which starts nothing, {time.perf_counter() - began:.1f} s"
+    yield Figure("add, with its check and its second trial", _timed(stage, "add", plugin), "s", beside=beside)
+    yield Figure("remove", median_ms(lambda: _plugins(stage, "remove", plugin.name), 1), "ms")
+
+
 def _bisect(stage: Stage) -> Iterator[Figure]:
-    folder = stage.home.profile("web")
-    with edit_package(folder) as package:
-        for number in range(16):
-            name = _plugin(folder / "node_modules", f"plugin-{number}", SILENT if number == 10 else QUIET).name
-            package.dependencies[name] = "1.0.0"
-            package.bundles.append(name)
+    """The checks before it have left a baseline."""
+    _installed(stage, {f"plugin-{number}": SILENT if number == 10 else QUIET for number in range(16)})
     began = time.perf_counter()
     done = _plugins(stage, "bisect")
     if done.get("culprits") != ["plugin-10"]:
         raise RuntimeError(done)
-    found = done["findings"][0]["found_after"]
-    beside = f"{done['trials']} with the baseline and a last trial of the other 15; {time.perf_counter() - began:.0f} s"
-    yield Figure("bisect, one silent culprit among 16", found, "trials", "≤ 6", found <= 6, beside)
+    trials, beside = done["trials"] + done["baselines"], f"{time.perf_counter() - began:.0f} s"
+    yield Figure("bisect, one silent culprit among 16", trials, "trials in all", "≤ 6", trials <= 6, beside)
+
+
+def _lists(stage: Stage, runs: int) -> Iterator[Figure]:
+    stage.install()
+    for count in (10, 100):
+        _installed(stage, {f"plugin-{number}": QUIET for number in range(count)})
+        yield Figure(f"list, {count} plugins", median_ms(lambda: _plugins(stage, "list"), runs), "ms")
+        if browser := find_browser():
+            yield Figure(f"the Reins page's plugins, {count} of them", _section(stage, browser, count, runs), "ms")
+
+
+def _section(stage: Stage, program: str, count: int, runs: int) -> float:
+    """From the click that opens the page until the last plugin is drawn."""
+    watch = """(count) => { window.drawn = new Promise((done) => addEventListener('click', ({ timeStamp }) => {
+      const look = () => document.querySelectorAll('.reins-plugin').length < count
+        ? requestAnimationFrame(look) : done(performance.now() - timeStamp)
+      look()
+    }, { capture: true, once: true })) }"""
+    times = []
+    with (
+        stage.web() as web,
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program) as browser,
+    ):
+        page = browser.new_page(locale="en-US")
+        page.goto(web.url)
+        for _ in range(runs):
+            page.get_by_role("button", name="Plugins", exact=True).click()  # DSH's own page, to leave ours.
+            page.locator(".reins-page").wait_for(state="detached")
+            page.evaluate(watch, count)
+            page.get_by_role("button", name="Reins", exact=True).click()
+            times.append(float(page.evaluate("drawn")))
+    return statistics.median(times)
 
 
 def _snapshots(stage: Stage, files: int, runs: int) -> Iterator[Figure]:
+    stage.install()
     profile = App(stage.home).plugins.profile("web")
     for number in range(files):
         file = profile.folder / "node_modules" / f"library-{number // 50}" / f"{number}.js"
@@ -159,11 +244,15 @@ def _snapshots(stage: Stage, files: int, runs: int) -> Iterator[Figure]:
 
 
 def run(quick: bool) -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as root, ScriptedModel() as model:
-        stage, bare = Stage(Path(root, "reins"), model), Stage(Path(root, "bare"), model)
+    with scratch() as root, ScriptedModel() as model:
+        stage, bare = Stage(root / "reins", model), Stage(root / "bare", model)
         stage.install()
+        path = _path_with_pnpm(bare)
         yield from _checks(stage, bare, 1 if quick else 3)
         if FIXTURES.is_dir():
-            yield from _verdicts(stage, quick)
+            yield from _verdicts(stage, bare, path, quick)
+        yield from _add(stage, bare, path)
         yield from _bisect(stage)
-        yield from _snapshots(stage, 2000 if quick else 20_000, 3)
+        yield from _lists(Stage(root / "lists", model), 3)
+        for count in (2000,) if quick else (2000, 20_000):
+            yield from _snapshots(Stage(root / str(count), model), count, 3)

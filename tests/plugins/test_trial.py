@@ -65,7 +65,7 @@ def test_every_kind_of_row_fault_a_bad_tool_and_a_stuck_hook_are_told_apart(chec
 
 
 def test_a_busy_loop_names_its_line(checker):
-    [fault] = faults(checker, (), "export function apply() {\n  for (;;);\n}", lambda base: 2 + soon(base))
+    [fault] = faults(checker, (), "export function apply() {\n  for (;;);\n}", soon)
     assert (fault.code, fault.file, fault.line) == ("busy", "node_modules/p/index.js", 2)
 
 
@@ -75,6 +75,18 @@ def test_a_crash_that_a_plugin_put_off_is_waited_for(checker):
     code += "export const apply = (ctx) => void ctx.get('appReady').onReady(later)"
     fault = faults(checker, (), code)[0]
     assert (fault.stage, fault.code) == ("alive", "late-crash") and "absent-x ENOENT" in fault.cause.render("en")
+
+
+def is_restless(scene):
+    return json.loads((scene.root / "notes/probe").read_bytes())["restless"]
+
+
+def test_a_plugin_that_starts_a_process_gets_the_whole_stay(checker):
+    code = "import { spawn } from 'node:child_process'\n"
+    code += "export const apply = () => void spawn('absent-x').on('error', () => {})"
+    with checker.lab.scene() as scene:
+        installed(scene.profile, "p", code)
+        assert scene.observe((), 120).start.ready and is_restless(scene)
 
 
 def test_a_core_row_that_is_switched_off_is_blamed_and_not_its_victims(checker, tmp_path):
@@ -109,6 +121,7 @@ def test_browser_halves_that_break_the_page_are_caught_with_their_own_errors(che
         installed(scene.profile, "p", client="require('no-such-module')")
         installed(scene.profile, "q", client="return { apply() {\n\n throw new Error('slot needs a key') } }")
         [fault] = judge.faults(scene.observe(("browser",), 120), base)
+        assert not is_restless(scene)
     assert fault.code == "page-failed" and "no-such-module" in fault.error and "slot needs a key" in fault.error
     assert (fault.file, fault.line) in {("node_modules/p/client.js", 1), ("node_modules/q/client.js", 3)}
     assert "node_modules/q/client.js:3:" in fault.error and "node_modules/p/client.js:1:" in fault.error

@@ -51,6 +51,7 @@ class Check:
         self._note(rows, tree)
         with lab.scene() as scene:
             self._place(scene)
+            scene.own_code_only = all(row.inserted and f"{row.name}/".startswith(f"{candidate.name}/") for row in rows)
             if self._names_versions() and (found := judge.skipped_in(scene.dump().warnings).get(candidate.name)):
                 return self._static(found)
             if not confine.sandbox():

@@ -55,7 +55,7 @@ def _observe(job: Job, model: ScriptedModel) -> Observation:
             _print("browser")
             page = browser.load(url)
         _print("alive")
-        dsh.stay(job.stay)
+        dsh.stay(*job.stay)
         seen = Observation(dsh.result(), taken, page=page)
         if "restart" not in job.steps:
             dsh.process.stop(0)  # Nothing is left to learn from a clean exit.
@@ -79,7 +79,7 @@ def _reopen(job: Job, model: ScriptedModel, session: str) -> tuple[Start, str]:
     with Watched(job, model.url) as dsh:
         url = dsh.wait_ready()
         error = turn.reopen(dsh, url, session) if url else ""
-        dsh.stay(0)
+        dsh.stay(0, 0)
         result = dsh.result()
         dsh.process.stop(0)
         return result, error

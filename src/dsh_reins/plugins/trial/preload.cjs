@@ -17,29 +17,39 @@ const PLUGIN = /profiles.web.node_modules.(?!dsh-reins[\\/])/
 const note = (name, text) => writeFileSync(join(NOTES, name), String(text))
 
 /** The trial stays for work that a plugin put off, since that is where late crashes come from. */
-function watchTimers() {
-  /** @type {Map<object, number>} */
-  const pending = new Map()
-  Reflect.set(globalThis, Symbol.for('reins.timers'), pending)
-  /** @param {object} owner @param {string} name @param {number} at The place of the delay among the arguments. */
-  function watch(owner, name, at) {
+function watchLaterWork() {
+  /** @type {{any: boolean, timers: Map<object, number>}} */
+  const work = { any: false, timers: new Map() }
+  Reflect.set(globalThis, Symbol.for('reins.work'), work)
+  /** @param {object} owner @param {string} name @param {(args: any[]) => number} [waitFor] */
+  function watch(owner, name, waitFor) {
+    /** @param {object} made @param {unknown[]} args */
+    function seen(made, args) {
+      const wait = waitFor?.(args) ?? 0
+      const timed = wait > SHORTEST_TIMER_MS && wait <= LONGEST_TIMER_MS
+      const frames = timed || !work.any ? (new Error().stack ?? '').split('\n').slice(3) : []
+      work.any ||= frames.some((frame) => PLUGIN.test(frame))
+      if (timed && PLUGIN.test(frames[0] ?? '')) work.timers.set(made, Date.now() + wait)
+      return made
+    }
     /** @type {ProxyHandler<Function>} */
     const handler = {
-      apply(target, self, args) {
-        const timer = Reflect.apply(target, self, args)
-        const wait = name === 'setInterval' ? Math.max(args[at], Math.min(args[at] * TICKS, TICKS_MS)) : args[at]
-        const caller = wait > SHORTEST_TIMER_MS && wait <= LONGEST_TIMER_MS ? new Error().stack?.split('\n')[2] : ''
-        if (PLUGIN.test(caller ?? '')) pending.set(timer, Date.now() + wait)
-        return timer
-      },
+      apply: (target, self, args) => seen(Reflect.apply(target, self, args), args),
+      construct: (target, args, kind) => seen(Reflect.construct(target, args, kind), args),
     }
     Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), handler))
   }
+  const promised = require('node:timers/promises')
   for (const owner of [globalThis, require('node:timers')]) {
-    watch(owner, 'setTimeout', 1)
-    watch(owner, 'setInterval', 1)
+    watch(owner, 'setTimeout', ([, ms]) => ms)
+    watch(owner, 'setInterval', ([, ms]) => Math.max(ms, Math.min(ms * TICKS, TICKS_MS)))
   }
-  watch(require('node:timers/promises'), 'setTimeout', 0)
+  watch(promised, 'setTimeout', ([ms]) => ms)
+  watch(promised, 'setInterval')
+  watch(promised.scheduler, 'wait', ([ms]) => ms)
+  watch(AbortSignal, 'timeout')
+  watch(require('node:child_process').ChildProcess.prototype, 'spawn')
+  watch(require('node:worker_threads'), 'Worker')
 }
 
 function watchEndings() {
@@ -73,7 +83,7 @@ function watchMainThread() {
   setInterval(() => Atomics.add(beats, 0, 1), BEAT_MS / 2).unref()
   new Worker(__filename, { workerData: { beats } }).on('error', () => {}).unref()
   watchEndings()
-  watchTimers()
+  watchLaterWork()
   require('node:module').syncBuiltinESMExports()
 }
 

@@ -149,17 +149,18 @@ export function apply(ctx) {
   const hooks = new Set()
   watchHooks(ctx, hooks)
   const imports = new WeakMap()
-  /** @type {Map<object, number>} */
-  const timers = Reflect.get(globalThis, Symbol.for('reins.timers')) ?? new Map()
+  /** @type {{any: boolean, timers: Map<object, number>}} */
+  const work = Reflect.get(globalThis, Symbol.for('reins.work')) ?? { any: true, timers: new Map() }
   let ready = false
   async function write() {
     const [began, wasReady] = [Date.now(), ready]
     const rows = await troubles(ctx, wasReady, imports)
     if (ctx.fiber.state !== ACTIVE) return // DSH is going down, and its rows with it.
-    const due = Math.max(0, ...[...timers].filter(([each]) => !Reflect.get(each, '_destroyed')).map(([, time]) => time))
+    const times = [...work.timers].filter(([timer]) => !Reflect.get(timer, '_destroyed')).map(([, time]) => time)
+    const later = { due: Math.max(0, ...times) / 1000, restless: work.any }
     writeFileSync(
       `${FILE}.new`,
-      JSON.stringify({ ready: wasReady, time: began / 1000, due: due / 1000, rows, hooks: [...hooks].slice(-5) }),
+      JSON.stringify({ ready: wasReady, time: began / 1000, ...later, rows, hooks: [...hooks].slice(-5) }),
     )
     renameSync(`${FILE}.new`, FILE)
   }

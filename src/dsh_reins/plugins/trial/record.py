@@ -13,8 +13,8 @@ class Job(Struct, frozen=True):
     argv: tuple[str, ...]
     steps: tuple[Step, ...]
     patience: float
-    stay: float
-    """Seconds that DSH must outlive its start."""
+    stay: tuple[float, float]
+    """Seconds that DSH must outlive its start; and those that suffice if no plugin code has put off any work."""
     browser: str | None
     confined: bool
     subject: str | None = None

@@ -70,6 +70,8 @@ class Scene:
         """The last patch. Its relative names start at `root`."""
         self.needed: list[Path] = []
         """Paths that must stay readable, though they may lie among the user's hidden files."""
+        self.own_code_only = False
+        """What is on trial sets none of DSH's own code to work, so the trial can see all that it puts off."""
         self._real_home = real_home
         self._say = say
         for name in ("work", "tmp", "overlays", "home"):
@@ -104,8 +106,9 @@ class Scene:
 
         (self.root / OVERLAY).write_text(json.dumps(self.rows), encoding="utf-8")
         browser, sandbox = find_browser() if "browser" in steps else None, confine.sandbox()
+        stay = STAY, STAY / 2 if self.own_code_only else STAY
         job = Job(
-            str(self.root), self.runtime.argv, tuple(steps), patience, STAY, browser, bool(sandbox), subject, baseline
+            str(self.root), self.runtime.argv, tuple(steps), patience, stay, browser, bool(sandbox), subject, baseline
         )
         sites = {*site.getsitepackages(), site.getusersitepackages()}
         folders = [str(Path(dsh_reins.__file__).parents[1]), *(entry for entry in sys.path if entry in sites)]

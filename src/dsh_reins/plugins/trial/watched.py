@@ -35,6 +35,8 @@ class _Probe(Struct, frozen=True):
     ready: bool = False
     time: float = 0
     due: float = 0
+    restless: bool = True
+    """Plugin code has set a timer, or started a process or a thread."""
     rows: tuple[Row, ...] = ()
     hooks: tuple[Hook, ...] = ()
 
@@ -108,11 +110,13 @@ class Watched:
             return sum(sum(each.cpu_times()[:2]) for each in (dsh, *dsh.children(recursive=True)))
         return 0
 
-    def stay(self, seconds: float) -> None:
+    def stay(self, seconds: float, if_calm: float) -> None:
         """For that long after the start, and until the timers that plugins have set by now are due."""
         if seconds:
             self._hear_from(time.time() + _FRESH)
-        self.process.wait(max(self.ready_at + seconds, self._probe().due + _AFTER_TIMER) - time.time())
+        self.process.wait(self.ready_at + if_calm - time.time())
+        probe = self._probe()
+        self.process.wait(max(self.ready_at + seconds * probe.restless, probe.due + _AFTER_TIMER) - time.time())
 
     def _hear_from(self, since: float) -> None:
         """A DSH that is crashing or stuck writes no more."""
