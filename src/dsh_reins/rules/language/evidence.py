@@ -47,7 +47,7 @@ def weigh(clauses: list[Clause], roles: list[Role], span: range, i: int, setting
         (1, conditional or shows(SIGNS.custom, quote) or shows(SIGNS.habit, quote)),
         (1, bool(SIGNS.shift.search(clauses[0].whole) or SIGNS.shift.search(clauses[i].whole))),
         (-1, not guards and shows(EVIDENCE.definite, [*subject, clauses[i]])),
-        (-1, roles[i] is Role.GENERIC and not (SIGNS.generic.search(clauses[i].core) or setting.before_order)),
+        (-2, roles[i] is Role.GENERIC and not (SIGNS.generic.search(clauses[i].core) or setting.before_order)),
         (-2, explains or shows(EVIDENCE.moment, after)),
         (-4, any(EVIDENCE.contrary.search(clause.whole) for clause in after)),
         (-4, shows(EVIDENCE.particular, subject)),
