@@ -141,21 +141,18 @@ def _holding(pids: Iterable[int], sockets: dict[bytes, Endpoint]) -> Iterator[tu
                 folder = os.open(b"%d/fd" % pid, os.O_PATH, dir_fd=proc)
             except OSError:
                 continue
-            held = []
+            held, tried = [], 0
             try:
-                if not (left := os.fstat(folder).st_size) and counted:
-                    continue
-                # Most processes have only some of the first few, and to try those is quicker than to list them.
-                for name in _FIRST_FEW if 0 < left <= len(_FIRST_FEW) else ():
-                    try:
+                count = os.fstat(folder).st_size
+                try:  # Most processes have just the first few, and to try those is quicker than to list them.
+                    for name in _FIRST_FEW[:count]:
                         if (link := readlink(name, dir_fd=folder)) in sockets:
                             held.append((name, link))
-                    except FileNotFoundError:
-                        continue
-                    if not (left := left - 1):
-                        break
-                else:
-                    held = _listed(folder, sockets)
+                        tried += 1
+                except FileNotFoundError:
+                    pass
+                if tried < count or not counted:
+                    held += _listed(folder, sockets, _FIRST_FEW[:tried])
             except OSError:  # It ended meanwhile, or is not ours to look into.
                 continue
             finally:
@@ -166,12 +163,12 @@ def _holding(pids: Iterable[int], sockets: dict[bytes, Endpoint]) -> Iterator[tu
         os.close(proc)
 
 
-def _listed(folder: int, sockets: dict[bytes, Endpoint]) -> Held:
+def _listed(folder: int, sockets: dict[bytes, Endpoint], tried: tuple[bytes, ...]) -> Held:
     held, descriptors = [], os.open(".", _FOLDER, dir_fd=folder)
     try:
         for name in map(str.encode, os.listdir(descriptors)):
             try:
-                if (link := os.readlink(name, dir_fd=descriptors)) in sockets:
+                if name not in tried and (link := os.readlink(name, dir_fd=descriptors)) in sockets:
                     held.append((name, link))
             except FileNotFoundError:
                 continue

@@ -43,12 +43,14 @@ class Tracer:
         self._written_in = cache(history.written_in)
         self._header_in = cache(header_in)
         self._session = cache(history.session)
-        self._groups_above = cache(lambda folder: [group for top, group in self._workspaces() if within(folder, top)])
+        self._likeness = cache(self._find_likeness)
 
     def trace(self, process: Process, claim: Claim | None) -> Traced:
         settled = time.time() - process.started > LOG_DELAY
         if not claim:
-            return Traced(self._likeness(process), final=settled)
+            comparable = process.mine and process.cwd
+            origin = self._likeness(process.cwd, self._descent.began(process)) if comparable else UNKNOWN
+            return Traced(origin, final=settled)
         marker = claim.marker
         session = self._session(marker.session)
         calls = [call for call in session.calls if call.id == marker.call] if session else []
@@ -88,13 +90,11 @@ class Tracer:
         level: Literal["verified", "inferred"] = "verified" if first.tool == "run_code" else "inferred"
         return Traced(self._origin(level, "why_helper", session, None))
 
-    def _likeness(self, process: Process) -> Origin:
-        if not (process.mine and process.cwd):
-            return UNKNOWN
-        began = self._descent.began(process)
+    def _find_likeness(self, cwd: str, began: float) -> Origin:
         folders = (
             folder
-            for group in self._groups_above(process.cwd)
+            for workspace, group in self._workspaces()
+            if within(cwd, workspace)
             for written, folder in self._written_in(group)
             if written >= began - _LIKELY_WITHIN
         )
