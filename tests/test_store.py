@@ -1,6 +1,9 @@
+import sqlite3
 import stat
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -26,6 +29,17 @@ def add(path, schema, text):
 def test_reading_creates_nothing(path):
     assert Store(path).read(OLD, "SELECT * FROM notes") == []
     assert not path.parent.exists()
+
+
+def test_a_new_file_that_another_is_just_making_is_waited_for(path):
+    path.parent.mkdir()
+    with closing(sqlite3.connect(path, isolation_level=None, check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        release = threading.Timer(0.2, other.commit)
+        release.start()
+        add(path, OLD, "kept")
+        release.join()
+    assert Store(path).read(OLD, "SELECT * FROM notes") == [("kept",)]
 
 
 def test_an_older_file_is_migrated_whole(path):

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -95,7 +96,7 @@ class Store:
                 self.path.touch(mode=0o600)
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
             try:
-                connection.execute("PRAGMA journal_mode = WAL")
+                _use_wal(connection)
                 connection.execute("PRAGMA synchronous = NORMAL")
                 connection.execute("CREATE TABLE IF NOT EXISTS formats (area TEXT PRIMARY KEY, version INTEGER)")
             except sqlite3.Error:
@@ -119,3 +120,16 @@ class Store:
                 connection.execute("REPLACE INTO formats VALUES (?, ?)", (schema.area, len(schema.steps)))
         if not self._open().in_transaction:  # An enclosing transaction may yet roll the tables back.
             self._current.add(schema.area)
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    """When two connections switch a new file at once, SQLite refuses one without waiting."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)
