@@ -9,13 +9,13 @@ import time
 from pathlib import Path
 
 import pytest
+import zstandard
 
 from dsh_reins.app import App
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.errors import Refused
 from dsh_reins.plugins.snapshots import KEY_FILE
-from dsh_reins.plugins.vault import zstd
 from tests.plugins.support import contents, installed, profile, settings
 
 
@@ -56,8 +56,8 @@ def test_a_secret_is_not_readable_in_our_folder_and_comes_back_with_a_rollback(a
     assert (folder / "cordis.patch.yml").read_bytes() == patch.encode()
     assert b"hunter" not in b"".join(contents(app.home.reins).values())
     for path in objects(app):
-        with pytest.raises(zstd.ZstdError):
-            zstd.decompress(path.read_bytes())
+        with pytest.raises(zstandard.ZstdError):
+            zstandard.decompress(path.read_bytes())
     web.rollback(undo)
     assert "hunter3hunter3" in (folder / "cordis.patch.yml").read_text()
     assert sys.platform == "win32" or (app.home.path / KEY_FILE).stat().st_mode & 0o077 == 0

@@ -6,21 +6,16 @@ is sealed and nothing is redacted. The key lies beside DSH's own credentials, ou
 
 import hmac
 import os
-import sys
 from collections.abc import Collection
 from pathlib import Path
 
+import zstandard
 from nacl.exceptions import CryptoError
 from nacl.secret import SecretBox
 
 from dsh_reins.errors import Refused
 from dsh_reins.files import patiently, private_dir, write_atomic
 from dsh_reins.plugins import mend
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _HALF = SecretBox.KEY_SIZE
 """One half of the key file seals content, and the other names it."""
@@ -51,13 +46,13 @@ class Vault:
         name = self.name_of(data)
         if not (path := self._folder / name).exists():
             incoming = self._folder / "incoming"
-            incoming.write_bytes(self._box.encrypt(zstd.compress(data, 1)))
+            incoming.write_bytes(self._box.encrypt(zstandard.compress(data, 1)))
             patiently(lambda: incoming.replace(path))
         return name
 
     def get(self, name: str) -> bytes:
         try:
-            return zstd.decompress(self._box.decrypt((self._folder / name).read_bytes()))
+            return zstandard.decompress(self._box.decrypt((self._folder / name).read_bytes()))
         except (FileNotFoundError, CryptoError) as error:
             (self._folder / name).unlink(missing_ok=True)  # The next snapshot of that content then stores it afresh.
             raise Refused("plugins.snapshot_damaged", error=error) from error
