@@ -8,7 +8,8 @@ project's script finds nothing to look through and is reviewed: a real project s
 import json
 import shutil
 import statistics
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -19,7 +20,7 @@ from playwright.sync_api import Page
 from benchmarks.measure import SHARED, Figure, median_ms, scratch
 from benchmarks.review import usual_commands
 from benchmarks.running import page_of
-from dsh_reins.demo.stage import RunningWeb, Stage
+from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, results, until
 from dsh_reins.dsh.profile import edit_package
 from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, bash
 
@@ -100,6 +101,20 @@ def _session(web: RunningWeb, mode: str) -> str:
     return session
 
 
+def _work(web: RunningWeb, session: str, steps: Iterable[Reply]) -> None:
+    """One long turn. Until its last step we leave the log alone: reading it over and over would take a whole core."""
+    ending = threading.Event()
+
+    def end(request: Request) -> str:
+        ending.set()
+        return "Done."
+
+    turns = len(web.stage.events(session, "turn/end"))
+    web.api.prompt(session, web.stage.model.on(f"Take turn {turns} of {session}.", *steps, end))
+    assert ending.wait(PATIENCE * 5)
+    until(lambda: len(web.stage.events(session, "turn/end")) > turns)
+
+
 def _reviews(web: RunningWeb, sizes: list[int], samples: list[list[dict[str, str]]], mode: str) -> list[int]:
     stage, before = web.stage, len(sizes)
     for sample in samples:
@@ -109,8 +124,10 @@ def _reviews(web: RunningWeb, sizes: list[int], samples: list[list[dict[str, str
             .replace(row["home"] + "/", f"{stage.user_home}/")
             for row in sample
         )
-        results = web.play(_session(web, mode), *map(bash, commands))
-        assert len(results) == CALLS and all(result.startswith("Error") for result in results)
+        session = _session(web, mode)
+        _work(web, session, map(bash, commands))
+        refusals = results(stage.events(session, "tool/result"))
+        assert len(refusals) == CALLS and all(each.startswith("Error") for each in refusals)
     return sizes[before:]
 
 
@@ -126,9 +143,9 @@ def _screens(web: RunningWeb, runs: int) -> Iterator[Figure]:
             page.goto("about:blank")
             calls = tuple(each for text in usual_commands(last - first, first) for each in bash(text).calls)
             early, late = calls[:-_LATEST], calls[-_LATEST:]
-            web.play(session, *(Reply(calls=early[at : at + _BATCH]) for at in range(0, len(early), _BATCH)))
+            _work(web, session, (Reply(calls=early[at : at + _BATCH]) for at in range(0, len(early), _BATCH)))
             for at in (0, _LATEST // 2):
-                web.play(session, *(Reply(calls=(each,)) for each in late[at : at + _LATEST // 2]), "Done.")
+                _work(web, session, (Reply(calls=(each,)) for each in late[at : at + _LATEST // 2]))
             for line in ("/reins", "/reins history", "/reins check git push"):
                 took = median_ms(partial(web.api.command, session, line), runs)
                 yield Figure(f"`{line}`, after {last:,} calls", took, "ms")
