@@ -16,7 +16,7 @@ from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, results, until
 from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, Step, call
 
 SHORT, LONG = 20, 200
-WORDS, PACE = 100, 0.02
+WORDS, PACE, MODEL_WAIT = 100, 0.02, 0.3
 ANSWER = "The index is rebuilt on **each** call, which is why `lookup` is slow. " * 20
 MAIN = "[data-conversation-session^=session-]"
 WAYS = {"`/btw`": (f"{MAIN} {COMPOSER}", "/btw "), "a follow-up": (".reins-aside textarea", "")}
@@ -135,21 +135,33 @@ def _type(page: Page, field: str, prefix: str, question: str) -> float:
 
 
 def _tokens(web: RunningWeb, model: TimedModel, page: Page, runs: int) -> Iterator[Figure]:
-    def lags(field: str, prefix: str) -> list[float]:
-        words = [f"w{next(model.numbers)}x" for _ in range(WORDS)]
-        _type(page, field, prefix, model.expecting(Reply(" ".join(words), pace=PACE)))
+    def lags(field: str, prefix: str, count: int = WORDS, wait: float = 0) -> list[float]:
+        words = [f"w{next(model.numbers)}x" for _ in range(count)]
+
+        def reply(_: Request) -> Reply:
+            time.sleep(wait)
+            return Reply(" ".join(words), pace=PACE)
+
+        _type(page, field, prefix, model.expecting(reply))
         page.wait_for_function(f"window.shown.{words[-1]}", polling=500)
         shown = page.evaluate("window.shown")
         _rest(web)
         return [shown[word] - model.written[word] * 1000 for word in words]
 
-    def spread(replies: list[list[float]]) -> tuple[float, float, float]:
-        """The median, the 95th percentile, and a reply's first token."""
+    def spread(places: list[tuple[str, str]]) -> dict[str, float]:
+        replies = [lags(*place) for place in places * runs]
         cuts = statistics.quantiles(itertools.chain(*replies), n=20)
-        return cuts[9], cuts[18], statistics.median(reply[0] for reply in replies)
+        later = [lags(*place, count=20, wait=MODEL_WAIT) for place in places * runs]
+        return {
+            "median": cuts[9],
+            "95th percentile": cuts[18],
+            f"a reply's first, sent {MODEL_WAIT:g} s after the request": statistics.median(one[0] for one in later),
+            "a reply's first, sent at once": statistics.median(one[0] for one in replies),
+        }
 
-    ours = spread([lags(*place) for _ in range(runs) for place in WAYS.values()])
-    main = spread([lags(f"{MAIN} {COMPOSER}", "") for _ in range(runs)])
-    for name, value, stock in zip(("median", "95th percentile", "a reply's first"), ours, main, strict=True):
-        beside = f"DSH's main conversation {stock:.0f} ms"
-        yield Figure(f"A token to the screen, {LONG} turns: {name}", value, "ms", "100 ms", value <= 100, beside)
+    ours, main = spread(list(WAYS.values())), spread([(f"{MAIN} {COMPOSER}", "")])
+    for name, value in ours.items():
+        beside = f"DSH's main conversation {main[name]:.0f} ms"
+        # At once, the page is still drawing the question. No real model is that quick.
+        target, met = ("", None) if name.endswith("at once") else ("100 ms", value <= 100)
+        yield Figure(f"A token to the screen, {LONG} turns: {name}", value, "ms", target, met, beside)

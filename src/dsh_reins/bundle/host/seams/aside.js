@@ -1,4 +1,5 @@
 /** Side conversations (dsh/host/aside.py), and `/btw`. */
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Children } from '../aside/children.js'
 import { spareInherited } from '../aside/inherited.js'
 import { fromUser, lastOf, observe, stepsOf } from '../aside/log.js'
@@ -10,6 +11,7 @@ import { note } from '../reins.js'
 /** @import { Dsh } from '../types.js' */
 
 const SERVICES = ['agents', 'sessions', 'sessionQuery', 'systemPrompt']
+const HEAD_START_MS = 150
 
 /** A reply reaches the log only when it is whole. @param {Dsh} ctx @returns {WeakMap<object, string>} by session */
 function followReplies(ctx) {
@@ -19,6 +21,19 @@ function followReplies(ctx) {
     else if (frame.chunk.type === 'text-delta') replies.set(session, (replies.get(session) ?? '') + frame.chunk.text)
   })
   return replies
+}
+
+/**
+ * The panel's first read and the first request to the model share DSH's one thread. The request goes first.
+ * @param {Dsh} ctx @param {Dsh} agent
+ */
+async function headStart(ctx, agent) {
+  const { promise: answering, resolve } = Promise.withResolvers()
+  const forget = ctx.on('agent/assistant-stream', (/** @type {Dsh} */ sent) => {
+    if (sent.agent.session === agent.session && sent.frame.type === 'chunk') resolve(undefined)
+  })
+  await Promise.race([answering, sleep(HEAD_START_MS)])
+  forget()
 }
 
 /** DSH puts its context notes after the user's message. An aside's request ends on the question. @param {Dsh} ctx */
@@ -64,6 +79,7 @@ function serve(ctx, reins) {
 
   reins.handle(ctx, 'aside.send', async ({ aside, questions, standing, note: first, zone }) => {
     const agent = await children.load(aside)
+    const cold = !standings.has(agent)
     standings.set(agent, standing)
     if (first) agent.inject(note(first))
     for (const { id } of questions) agent.inbox.remove(id)
@@ -72,6 +88,7 @@ function serve(ctx, reins) {
       agent.followup({ id, role: 'user', content: [{ type: 'text', text }], source })
     }
     await ctx.sessions.flush(agent.session)
+    if (cold) await headStart(ctx, agent)
   })
 
   reins.handle(ctx, 'aside.activity', ({ aside }) =>
