@@ -105,7 +105,7 @@ def test_two_dsh_processes_share_one_home(stage, servers, cli):
             assert [in_panel(web)[server.port]["origin"]["session"] for server in made] == [c[0] for c in chains]
         other.process.stop()
         assert RULE in one.play(chains[1][1], COMMIT)[0]
-        assert json.loads(cli("review", "stats", "--json").stdout)["calls"] == 25
+        until(lambda: json.loads(cli("review", "stats", "--json").stdout)["calls"] == 25)
     assert cli("doctor").exit_code == cli("sessions", "check").exit_code == 0
 
 
