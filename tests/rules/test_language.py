@@ -124,6 +124,17 @@ def test_talk_of_other_things_lifts_none_of_several_rules(later):
         ("不要用全局变量", "那张图不要用绿色"),
         ("提交前必须跑测试", "海报必须更醒目"),
         ("回答用中文", "封面用红色"),
+        ("Don't use lodash", "Don't use purple"),
+        ("Use ruff, not flake8", "Use blue, not green"),
+        ("Use rg instead of grep", "Use a slider instead of a dial"),
+        ("Don't change the public API", "Don't change the headline"),
+        ("Stay on this branch", "Stay on this slide"),
+        ("Be concise", "Be more formal"),
+        ("别用 lodash", "别用紫色"),
+        ("用 pytest，不要用 unittest", "用下拉框，不要用滑块"),
+        ("不要用 npm，用 pnpm", "不要用圆的，用方的"),
+        ("不要自己启动开发服务器", "不要太花哨"),
+        ("说中文", "标语短一点"),
     ],
 )
 def test_the_form_of_a_rule_is_not_enough(lasting, passing):
@@ -137,6 +148,12 @@ def test_the_form_of_a_rule_is_not_enough(lasting, passing):
 def test_a_ban_on_a_call_needs_no_other_evidence(ban):
     [rule] = extract([ban, "done", "now the footer"])
     assert ban.startswith(rule)
+
+
+def test_an_order_to_mend_an_error_is_what_done_is_about():
+    assert extract(["注释用中文。修一下登录页的报错", "好了"]) == ["注释用中文。"]
+    assert extract(["修一下登录页的报错，以后不要提交"]) == ["以后不要提交"]
+    assert extract(["修一下登录页的报错：密码必须包含数字"]) == extract(["这是接口的报错：密码必须包含数字"]) == []
 
 
 def test_a_correction_needs_no_evidence_of_its_own():

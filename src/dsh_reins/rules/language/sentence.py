@@ -9,9 +9,10 @@ from dsh_reins.rules.language.clauses import Clause
 from dsh_reins.rules.language.evidence import AMPLE, binds, is_asserted, weigh
 from dsh_reins.rules.language.roles import RULES, Role, role_of
 from dsh_reins.rules.language.scope import Scope, Setting, limit_in, scope_of
-from dsh_reins.rules.language.signs import ENDINGS, SIGNS
+from dsh_reins.rules.language.signs import ENDINGS, EVIDENCE, SIGNS
 
 _ONE_THING = re.compile(r"the (?!\w+ (?:folder|dir)|repo|project|app|code|api|build)\w+(?: \w+)? must (?!always|never)")
+_USE = re.compile(r"[改使]?用 ?[a-z_][ -~]*$")
 _LOOSE = (Role.OTHER, Role.GENERIC, Role.MANNER, Role.BAN, Role.ORDER)
 
 
@@ -164,7 +165,7 @@ def _directs(clause: Clause) -> bool:
 def _first(clauses: list[Clause], roles: list[Role], i: int, taken: int) -> int:
     """Where the quote begins."""
     first = i
-    if i > taken and SIGNS.pronoun.search(clauses[i].core):
+    if i > taken and (SIGNS.pronoun.search(clauses[i].core) or _is_alternative(clauses[i - 1], clauses[i])):
         first -= 1
     elif i > taken and roles[i - 1] is Role.OTHER and len(clauses[i - 1].core) > 8:
         # The clause before gives the reason, or is the first half of what a heading then calls a rule.
@@ -174,13 +175,18 @@ def _first(clauses: list[Clause], roles: list[Role], i: int, taken: int) -> int:
     return first
 
 
+def _is_alternative(clause: Clause, ban: Clause) -> bool:
+    """Alone, 用 pnpm may be an order. Beside 不要用 npm it is the other half of the rule."""
+    return bool(_USE.match(clause.core) and EVIDENCE.tool.search(ban.core))
+
+
 def _leads(clause: Clause, role: Role) -> bool:
     return bool(SIGNS.adverbial.search(clause.core)) or (role is Role.OTHER and limit_in(clause.core) != "always")
 
 
 def _continues(clauses: list[Clause], roles: list[Role], i: int, *, whole: bool) -> bool:
     clause, role = clauses[i], roles[i]
-    if clause.whole.startswith(("unless ", "except ", "除非", "除了")):
+    if clause.whole.startswith(("unless ", "except ", "除非", "除了")) or _is_alternative(clause, clauses[i - 1]):
         return True
     if role in (Role.QUESTION, Role.LIFT, Role.HEARSAY, Role.FAULT) or SIGNS.shift.search(clause.whole):
         return False

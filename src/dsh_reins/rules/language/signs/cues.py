@@ -154,6 +154,8 @@ class Evidence(NamedTuple, Generic[T]):
     """Is worded as people word a policy or a taste, and not a passing wish."""
     practice: T
     """Is about how work is done, and not about the thing being made."""
+    tool: T
+    """Rules out a tool or a library by name, or puts another in its place."""
     conduct: T
     """Settles what the agent may do on its own, or how it is to speak."""
     kind: T

@@ -16,7 +16,7 @@ _PRACTICE = words(r"""
     permission approv\w+ ask\w* guess\w* answers? repl(?:y|ies) respon\w+ explanations? summar(?:y|ies) emojis? jargon
     apolog\w+ english chinese markdown nest\w* paths arguments prose commas recursion inheritance async security
     encrypt\w* coverage alone concise brief blunt tone refactor\w* hard_?cod\w+ globals? python javascript typescript
-    npm pnpm yarn pip docker
+    npm pnpm yarn pip docker dev\sservers?
 """)
 _ZH_PRACTICE = (
     "提交|(?<=提交)信息|推送|强推|合并|变基|分支|主干|历史|评审|审批|发[布版]|上线|部署|生产|线上|流水线|测试|单测"
@@ -34,6 +34,11 @@ _ZH_PRACTICE = (
     "|[别要许准能][动碰](?![画态效])|猜|编造|瞎编"
     r"|\b(?:pr|sql|commit|git|diff|ci|api|ts|js|npm|pnpm|yarn|pip|docker|python|java)\b"
 )
+# No list could hold every tool, so one is known by its form: a bare singular that is no matter of looks.
+_LOOKS = words("""
+    red orange yellow green blue purple pink brown black white gr[ae]y gold dark light bold italic colou?r png jpe?g
+""")
+_TOOL = rf"(?!{DEFINITE}|{_LOOKS}|(?:mine|yours|one|either)\b)[a-z]\w*(?:[^s\W]|[cjst]s|[iu]s)\b"
 
 ENGLISH_EVIDENCE = Evidence(
     outright=(
@@ -51,18 +56,20 @@ ENGLISH_EVIDENCE = Evidence(
         rf"|avoid) (?:(?!{DEFINITE})\w+ ){{0,2}}{PLURAL}(?! (?:in|of|for) the)"
     ),
     practice=rf"\b{_PRACTICE}|(?:^| )\w+_(?: |$)|(?:^| )_\w|\b(?:touch|off[ _]limits)\b",
+    tool=rf"^(?:dont|do not) use {_TOOL}$|^use {_TOOL} (?:not|instead of|rather than|over) (?!{DEFINITE})\w+$",
     conduct=(
         r"\b(?:(?:ask|with|consult|tell\w*|by|through|to) me|my (?:ok|okay|go|approval|permission|sign|behalf)\w*"
         r"|without (?:\w+ing|my)|unless|your \w+|myself|yourself)\b|^(?:call me|(?:reply|answer|respond) in(?! this))\b"
+        r"|^be (?:\w+ )?(?:brief|concise|terse|blunt|direct)$"
     ),
     kind=(
         rf"\b(?:any\w*|every\w*|each|all|new|throughout|here|{PLACE})\b|\bbefore (?:you )?\w+ing\b"
         rf"|^(?:we \w+ |\w+ )?(?:(?!the |my |\d)\w+ )?{PLURAL}"
     ),
     named=r"_|\b(?:dates|keys|units|files|errors?|data)\b",
-    limits=r"\b(?:dont|not|no|avoid|only|nobody|shouldnt|prefer|must|leave|ha(?:s|ve) to)\b",
+    limits=r"\b(?:dont|not|no|avoid|only|nobody|shouldnt|prefer|must|leave|stay|ha(?:s|ve) to|instead|rather)\b",
     particular=(
-        rf"\b(?:this|these|those)\b(?! (?:\w+ )?(?!code\b)(?:file|{PLACE}))"
+        rf"\b(?:this|these|those)\b(?! (?:\w+ )?(?!code\b)(?:file|branch|{PLACE}))"
         r"|(?:^\w+|\b(?:for|in|to|on|with|of|do|(?:dont|not) \w+)) that\b|^(?:\w+ ){0,3}(?:it|them)\b"
         r"|\b(?:now|yet|already|again|still|since|me (?:its|why)|out of (?:date|\w+ about)|tomorrow|too \w+"
         r"|be able to|about \d+\w*|the (?:\w+ )?one"
@@ -99,9 +106,11 @@ CHINESE_EVIDENCE = Evidence(
         r"|别[再老总]|[本这整]个?(?:项目|仓库|应用|服务|系统|产品)"
     ),
     practice=_ZH_PRACTICE,
+    tool=rf"(?:^|[a-z] ?)(?:不要?|别|不[许准]|禁止?)使?用 ?{_TOOL}$",
     conduct=(
         r"[问找跟和经等给让诉知]过?我|我(?:点头|同意|允许|确认|来|自己|没)|未经|除非|擅自|自作主张|替我|随便|[乱瞎]"
-        r"|先问|归[我你]|^(?:[叫喊]|称呼)我|[语文](?:回[复答]|交流)"
+        r"|先问|归[我你]|^(?:[叫喊]|称呼)我|[语文](?:回[复答]|交流)|[别要许准]自[己行]"
+        r"|^(?:[说讲]|使用)(?:中文|英[文语])$|^(?:回[复答]|说话).{0,2}(?:简[洁短]|短)"
     ),
     kind=r"任何|所有|每[个条]|新[增的]|全站|都[用走放要得必]|[^以目]前(?:先|务必)",
     named=r"[a-z_]|时间|日期|数据(?!库)|单位|构建|导入",
