@@ -1,10 +1,12 @@
 """The base, as a user meets it in Chromium."""
 
 import re
+from functools import partial
 
 from playwright.sync_api import expect
 
 from benchmarks.running import worker_of
+from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import bash, call
 from tests.support.browser import composer, screenshot, send
 
@@ -53,8 +55,14 @@ def test_a_broken_screen_leaves_dsh_and_the_other_screens_working(web, screens):
     def break_file(name):
         return lambda context: context.route(f"**/api/reins/ui/{name}", lambda r: r.fulfill(body="syntax (error"))
 
-    assert composer(screens.open(web, prepare=break_file("main.js"))).is_editable()
-    page = screens.open(web, prepare=break_file("ports/index.js"))
+    def reported(page):
+        page.title()  # Playwright delivers events only during a call.
+        return any(source is page for source, _ in screens.faults)
+
+    for name in ("main.js", "ports/index.js"):
+        page = screens.open(web, prepare=break_file(name))
+        until(partial(reported, page))
+        assert composer(page).is_editable()
     expect(page.get_by_role("button", name="Reins", exact=True)).to_be_visible()
     assert [fault for _, fault in screens.faults if "Reins screen" not in fault] == []
     screens.faults.clear()
