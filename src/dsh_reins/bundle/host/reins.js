@@ -27,18 +27,25 @@ export const note = (text) => ({
 export const attempt = async (job) => job()
 
 /**
- * Put `around` in the way of a service's method, for as long as `ctx` lives.
+ * Put `around` in the way of a service's method, for as long as `ctx` lives. A DSH that lacks the method gains none.
  * @param {Dsh} ctx @param {Dsh} handle @param {string} name
  * @param {(call: (...args: unknown[]) => Dsh, args: Dsh[]) => unknown} around
  */
 export function wrap(ctx, handle, name, around) {
   const service = unwrap(handle)
+  if (typeof service[name] !== 'function') return
   ctx.effect(() => {
     const method = service[name]
-    service[name] = function (/** @type {unknown[]} */ ...args) {
-      return around(method.bind(this), args)
+    let live = true
+    /** @this {unknown} @param {unknown[]} args */
+    function wrapped(...args) {
+      return live ? around(method.bind(this), args) : method.apply(this, args)
     }
-    return () => Object.assign(service, { [name]: method })
+    service[name] = wrapped
+    return () => {
+      live = false // Another plugin may have wrapped ours since, and its wrapper stays.
+      if (service[name] === wrapped) service[name] = method
+    }
   })
 }
 

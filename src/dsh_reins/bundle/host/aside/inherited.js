@@ -29,12 +29,14 @@ export function lighten(events) {
 
 /**
  * A logged event never changes, and DSH adopts a seed without copying it when told so. `agents.create` does not pass
- * that option on.
+ * that option on. Adopting adds no mark where the inherited events end, and an empty seed brings none of its own.
  * @param {Dsh} ctx
  */
 function shareSeeds(ctx) {
-  wrap(ctx, ctx.sessions, 'prepare', (prepare, [id, options]) => {
-    if (options?.meta?.parentSession !== ASIDE_PARENT || options.eventState) return prepare(id, options)
+  wrap(ctx, ctx.sessions, 'prepare', (prepare, args) => {
+    const [id, options] = args
+    const isFork = options?.meta?.parentSession === ASIDE_PARENT && options.seed?.length && !options.eventState
+    if (!isFork) return prepare(...args)
     const { header } = prepare(id, { ...options, seed: [], inheritedEventCount: 0 })
     return prepare(id, { ...options, meta: header, eventState: 'shared-frozen' })
   })
@@ -42,15 +44,15 @@ function shareSeeds(ctx) {
 
 /** The page's first read of an aside has only its own turns. It loads the rest when the user unfolds it. @param {Dsh} ctx */
 function openOnOwnTurns(ctx) {
-  wrap(ctx, ctx.sessionController, 'follow', (follow, [request, signal]) => {
-    const { parentSessionId, childSessionId } = request.address
-    if (parentSessionId !== ASIDE_PARENT || !request.turnWindow) return follow(request, signal)
+  wrap(ctx, ctx.sessionController, 'follow', (follow, [request, ...rest]) => {
+    const { parentSessionId, childSessionId } = request?.address ?? {}
+    if (parentSessionId !== ASIDE_PARENT || !request.turnWindow) return follow(request, ...rest)
     return (async function* () {
       const turns = await observe(ctx, childSessionId, ({ events, inheritedEventCount }) =>
         events.slice(inheritedEventCount).filter((/** @type {Dsh} */ event) => event.type === 'turn/start'),
       )
       const turnWindow = { minMessages: 1, minTurns: Math.min(turns.length || 1, FIRST_PAGE_TURNS) }
-      yield* follow({ ...request, turnWindow }, signal)
+      yield* follow({ ...request, turnWindow }, ...rest)
     })()
   })
 }
@@ -62,13 +64,13 @@ function openOnOwnTurns(ctx) {
  */
 function uploadNoLog(ctx) {
   const extensions = unwrap(ctx.deepseekLlmApiExtensions)
-  wrap(ctx, extensions, 'prepare', (prepare, [request]) => {
+  wrap(ctx, extensions, 'prepare', (prepare, args) => {
     const { providers } = extensions
-    const session = ctx.sessions.get(request.sessionId)
-    if (!session || !isAside(session) || !(providers instanceof Map)) return prepare(request)
+    const session = ctx.sessions.get(args[0]?.sessionId)
+    if (!session || !isAside(session) || !(providers instanceof Map)) return prepare(...args)
     extensions.providers = new Map([...providers].filter(([field]) => field !== 'dsh_session_log'))
     try {
-      return prepare(request) // It reads them before its first wait.
+      return prepare(...args) // It reads them before its first wait.
     } finally {
       extensions.providers = providers
     }
