@@ -10,6 +10,7 @@ import pytest
 from dsh_reins.dsh.profile import PATCH, edit_package, read_package
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.errors import BadInput
+from dsh_reins.plugins.snapshots import Snapshots
 from dsh_reins.setup.install import install
 from dsh_reins.setup.service import Setup
 from dsh_reins.setup.uninstall import uninstall
@@ -44,6 +45,15 @@ def test_a_saved_default_is_changed_on_request_and_given_back(stage, reins, save
     assert package.read_bytes().startswith(b"{")  # DSH cannot read a BOM there.
     assert "is back" in reins("uninstall").stdout
     assert contents(folder) == before
+
+
+def test_uninstall_names_all_that_it_leaves_in_the_home(stage, reins):
+    make_profile(stage.home)
+    before = set(stage.home.path.iterdir())
+    reins("install")
+    Snapshots(stage.home, "web", keep=2).take("good")
+    said = reins("uninstall").stdout
+    assert [f"{path}." in said for path in set(stage.home.path.iterdir()) - before] == [True, True]
 
 
 def test_what_the_user_changed_meanwhile_survives_uninstall(app):

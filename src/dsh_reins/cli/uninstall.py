@@ -15,6 +15,7 @@ from dsh_reins.locale import Text, tr
 @pass_app
 def command(app: App, profile: str, as_json: bool) -> None:
     from dsh_reins.plugins.isolation import rows
+    from dsh_reins.plugins.snapshots import KEY_FILE
     from dsh_reins.setup.uninstall import uninstall
 
     rejoined = rows.clear_all(app.home.profile(profile))
@@ -31,3 +32,5 @@ def command(app: App, profile: str, as_json: bool) -> None:
         say(Text("setup.repair_removed"))
     if removal.changed and app.home.reins.exists():
         say(Text("setup.state_kept", path=app.home.reins))
+    if removal.changed and (key := app.home.path / KEY_FILE).exists():
+        say(Text("setup.key_kept", path=key))

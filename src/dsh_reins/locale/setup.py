@@ -128,6 +128,7 @@ TEXTS: Table = {
         "网页修复也已一并移除。npm 版 DSH 和桌面应用不需要它，Python 安装包的页面则需要。",
     ),
     "state_kept": ("Reins' own settings and records are still in {path}.", "Reins 自己的设置和记录仍保留在 {path}。"),
+    "key_kept": ("The key to its snapshots is still in {path}.", "其快照的密钥仍保留在 {path}。"),
     "change_default": (
         "You have saved {name} as the permission default. Use the reins mode for new sessions instead?",
         "你已把 {name} 保存为默认权限。要让新会话改用 reins 模式吗？",
