@@ -88,7 +88,7 @@ def assert_each_moved_once(web, sources):
         assert len(messages(web.stage, source, "user")) == 1
     parents = [logs.header(log).parent_session for log in logs.all_logs(web.stage.home)]
     assert sorted(parent for parent in parents if parent in sources) == sorted(sources)
-    assert App(web.stage.home).handoff.unfinished() == []
+    until(lambda: not App(web.stage.home).handoff.unfinished())  # The journal is written after the prompts move.
 
 
 def test_the_worker_is_killed_mid_move_and_a_second_dsh_leaves_its_moves_alone(rig):
