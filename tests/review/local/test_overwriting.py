@@ -23,6 +23,9 @@ cp /dev/null notes.txt
 cp clean.py shop.db
 cp clean.py 'src/[id].tsx'
 diff clean.py notes.txt; cp clean.py notes.txt
+cat notes.txt; echo done > run.log; : > notes.txt
+head notes.txt && cp clean.py twin.py && cp clean.py notes.txt
+cat src/edited.py; date > run.log; git show HEAD:src/edited.py > src/edited.py
 ls > notes.txt
 : > notes.txt
 echo new > src/edited.py
@@ -46,6 +49,8 @@ cp --backup clean.py notes.txt
 cp notes.txt twin.txt
 cp notes.txt notes.old && cp clean.py notes.txt
 sort notes.txt > sorted && mv sorted notes.txt
+cat notes.txt | sort | tee sorted; mv sorted notes.txt
+{ echo top; cat notes.txt; echo end; } > framed && mv framed notes.txt
 sort -o notes.txt notes.txt
 sed -i s/a/b/ src/edited.py
 ls >> notes.txt
@@ -91,6 +96,7 @@ def test_the_last_of_many_files_counts_too(project):
 def test_powershell_is_judged_alike(project):
     for command in ("Copy-Item clean.py notes.txt", "mv clean.py notes.txt -Force", "ls | Out-File notes.txt"):
         assert rule(project, command, "pwsh") == "loses-work", command
+    assert rule(project, "gc notes.txt; Set-Content notes.txt ''", "pwsh") == "loses-work"
     for command in ("Move-Item clean.py notes.txt", "(gc notes.txt) -replace 'a','b' | Set-Content notes.txt"):
         assert rule(project, command, "pwsh") == "workspace-write", command
 

@@ -315,6 +315,7 @@ cat <<E⏎no end
 [unknown-program]
 frobnicate
 git frobnicate
+bundle -V
 [unknown-path]
 cat "$F"
 D=build; for i in 1; do D=src; break; D=build; done; rm -rf $D

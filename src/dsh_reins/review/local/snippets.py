@@ -81,7 +81,9 @@ def _split(tokens: list[str], start: int, separators: tuple[str, ...]) -> tuple[
 
 
 def _is_rebound(before: str, after: str) -> bool:
-    """Whether a name is given a value that we do not follow: by `with`, `+=` or a loop, or as a parameter."""
+    """Whether a name gets a value that we do not follow: by `with`, `+=`, a loop, unpacking, or as a parameter."""
+    if before in (";", "\n") and after.startswith((", ", ": ")):
+        return True
     return before in ("as", "lambda", "for") or after.startswith(("in ", "=>", ") =>", "+ =", "/ ="))
 
 
@@ -216,7 +218,8 @@ class _Snippet:
         if name in ("glob", "iglob", "globSync") and given:
             return _combined([values, given[0]], as_path=True) if values else list(filter(has_wildcard, given[0]))
         if name == "join" and self._language == "javascript":  # Unlike Python's, it does not start again at a root.
-            return _combined([each for part in given for each in (["/"], part)][1:], as_path=False) if given else []
+            parts = [each for part in given for each in (["/"], part)][1:]
+            return _combined(parts, as_path=False) if len(given) > 1 else []  # With one argument it joins an array.
         if name in _JOINS and given and (name == "joinpath") == bool(values):
             return _combined([values, *given] if values else given, as_path=True)
         return subject if name in _SAME_PATH else []

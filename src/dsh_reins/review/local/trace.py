@@ -77,7 +77,7 @@ class Trace:
         """What this very call puts in each file before it may run it."""
         self.moved_to: list[str] = []
         self.just_read: set[str] = set()
-        """The files read since the last write."""
+        """The files read since the last write, whose content may be on its way into the next."""
         self.carried: set[str] = set()
         """The files that were read before another was written, as for a backup, or an edit by way of a new file."""
         self.looked_through: set[tuple[str, str]] = set()

@@ -78,7 +78,7 @@ class Walk:
             outcome: Outcome = state, state
             for item in node.items:
                 state = either(*outcome) or state
-                outcome = self._node(item, state)
+                outcome = self._statement(item, state)
             return outcome
         if isinstance(node, s.Chain):
             return self._chain(node, state)
@@ -87,13 +87,21 @@ class Walk:
         self.trace.branching -= 1
         return outcome
 
+    def _statement(self, node: s.Node, state: State) -> Outcome:
+        """What earlier statements read is not in the files that this one writes, but may be in their group's output."""
+        earlier, self.trace.just_read = self.trace.just_read, set()
+        outcome = self._node(node, state)
+        earlier |= self.trace.just_read
+        self.trace.just_read = earlier
+        return outcome
+
     def _chain(self, node: s.Chain, state: State) -> Outcome:
         passed, failed = self._node(node.first, state)
         for operator, command in node.rest:
             before, start = self.printed, passed if operator == "&&" else failed
             may_skip = (failed if operator == "&&" else passed) is not None
             self.trace.branching += may_skip
-            good, bad = self._node(command, start or passed or failed or state)
+            good, bad = self._statement(command, start or passed or failed or state)
             self.trace.branching -= may_skip
             if self.printed != before and (operator == "||" or failed):
                 self.printed = UNKNOWN

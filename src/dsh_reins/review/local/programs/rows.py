@@ -210,7 +210,7 @@ def verbs(
     takes, leading, refused = words(valued), words(flags) | words(valued), words(refuse)
 
     def handle(run: Run) -> str | None:
-        if run.args in (*ASKS_ABOUT_ITSELF, ("-V",)):
+        if run.args in ASKS_ABOUT_ITSELF or (run.args == ("-V",) and "-V" not in leading):
             return None
         options = Options(run, takes, stop=True, clusters=False)
         rest = tuple(options.operands)

@@ -224,7 +224,11 @@ PROGRAMS: dict[str, Handler] = {
     "perl": interpreters.interpreter("-e -E", "-w -c -n -p -l -a -i -I"),
     "php": interpreters.interpreter("-r", "-l -f"),
     **each("lua luajit rscript julia elixir", interpreters.interpreter("-e", "--project --vanilla")),
-    "bundle": verbs(project="list check show outdated", special={"install update add": install, "exec": start}),
+    "bundle": verbs(
+        flags="-V",  # Verbose: with no subcommand, it installs.
+        project="list check show outdated",
+        special={"install update add": install, "exec": start},
+    ),
     "gem": verbs(local="list", project="build", publish="push yank", other="system"),
     "rake": goals(),
     "rails": verbs(project="test t routes server s generate g about zeitwerk:check", other="risky-script"),

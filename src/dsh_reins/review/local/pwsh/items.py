@@ -154,7 +154,7 @@ def write(call: Invocation) -> Values:
     targets = call.bound.get("path")
     if targets is None and "variable" not in call.bound:
         run.flag("not-understood")
-    if content:  # `(Get-Content a) -replace … | Set-Content a` is an edit.
+    if any(content):  # `(Get-Content a) -replace … | Set-Content a` is an edit.
         run.trace.carried |= run.trace.just_read
     for text in targets or ():
         run.output(path(run, text), "\n".join(content), append=run.name == "add-content" or "append" in call.bound)
