@@ -134,6 +134,9 @@ def test_talk_of_other_things_lifts_none_of_several_rules(later):
         ("用 pytest，不要用 unittest", "用下拉框，不要用滑块"),
         ("不要用 npm，用 pnpm", "不要用圆的，用方的"),
         ("不要自己启动开发服务器", "不要太花哨"),
+        ("每次改完跑一下测试", "改完跑一下测试"),
+        ("Max line length is 100", "Max price is 100"),
+        ("每行最多 100 个字符", "每行最多三张图"),
         ("说中文", "标语短一点"),
     ],
 )
@@ -148,6 +151,19 @@ def test_the_form_of_a_rule_is_not_enough(lasting, passing):
 def test_a_ban_on_a_call_needs_no_other_evidence(ban):
     [rule] = extract([ban, "done", "now the footer"])
     assert ban.startswith(rule)
+
+
+@pytest.mark.parametrize("rule", ["use pylint from now on", "going forward put these in lib", "从现在起图表用蓝色"])
+def test_from_now_on_outweighs_any_word_of_the_moment(rule):
+    assert extract([rule, "done"]) == [rule]
+
+
+@pytest.mark.parametrize("old", ["Use pnpm, not npm", "Don't use npm, use pnpm", "用 pnpm，不要用 npm"])
+def test_one_option_over_another_gives_way_to_a_new_choice(old):
+    for new in ("Use yarn from now on", "以后都用 npm", "Use npm, not pnpm"):
+        assert extract([old, "fix the footer", new]) == [new]
+    for beside in ("Always use yarn for the docs site", "Never use yarn", "Use pnpm, not bun"):
+        assert extract([old, "fix the footer", beside]) == [old, beside]
 
 
 def test_an_order_to_mend_an_error_is_what_done_is_about():

@@ -37,6 +37,8 @@ def at(kind, path, recursive=False):
         ("no force pushing", run("git push --force-with-lease"), run("git push origin fix-f")),
         ("禁止强推", run("git push -f"), run("git push")),
         ("never stash my work", run("git stash"), run("git stash list")),
+        ("use pnpm instead of npm", run("npm ci"), run("pnpm install")),
+        ("用 pnpm，不要用 npm", run("npm ci"), run("pnpm install")),
         ("don't use npm, use pnpm", run("npm ci"), run("pnpm install")),
         ("别用 npm", run("npm ci"), run("pnpm install")),
         ("NEVER RUN TERRAFORM APPLY.", run("terraform apply"), run("terraform plan")),

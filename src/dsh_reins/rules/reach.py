@@ -27,8 +27,8 @@ _GOVERNED = tuple(
     re.compile(pattern, re.ASCII | re.IGNORECASE)
     for pattern in (
         r"(?:\b(?:never|don'?t|not|no|avoid|stop|mustn'?t|shouldn'?t|can'?t|cannot|refrain from"
-        r"|under no circumstances)\b|不要|(?<![区特识级分类错])别|不许|不准|不得|禁止|严禁|不允许|勿|不能|不可以|不用"
-        r"|避免|永不)(.+)",
+        r"|under no circumstances|instead of|rather than)\b|不要|(?<![区特识级分类错])别|不许|不准|不得|禁止|严禁"
+        r"|不允许|勿|不能|不可以|不用|避免|永不)(.+)",
         r"\b(?:ask|check with|confirm|consult|approval|permission|ok|okay)\b.{0,30}?\b(?:before|prior to)\b(.+)",
         r"\bbefore\b(.+?),.*\b(?:ask|check with|confirm|approval|permission)\b",
         r"\bonly (.+?) (?:when|if|after|once) (?:i|asked|told)\b",

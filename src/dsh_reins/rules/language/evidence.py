@@ -31,13 +31,13 @@ def weigh(clauses: list[Clause], roles: list[Role], span: range, i: int, setting
     subject = [clauses[span.start if conditional else i]]
     practices = {word for clause in quote for word in EVIDENCE.practice.pattern_for(clause.core).findall(clause.core)}
     guards = roles[i] is Role.BAN and SIGNS.guards.search(clauses[i].core)
-    protects = guards or (roles[i] is Role.BAN and practices)  # The "the" of "don't change the API" is no passing one.
+    onward = shows(ENDINGS.onward, quote)
     whole = " ".join(clause.core for clause in quote)
     # Chinese strings anything on commas. In English, what shares a sentence with an order is mostly its reason.
     explains = roles[span.stop : span.stop + 1] == [Role.ORDER] and not guards
     explains = explains and bool(re.search(r"\b(?:the|that|this|it)\b", clauses[span.stop].core))
     weights = (
-        (6, shows(ENDINGS.onward, quote)),
+        (6, onward),
         (4, Role.HEADING in roles or shows(EVIDENCE.outright, quote)),
         (3, shows(EVIDENCE.conduct, quote)),
         (2, shows(EVIDENCE.policy, quote)),
@@ -50,11 +50,11 @@ def weigh(clauses: list[Clause], roles: list[Role], span: range, i: int, setting
         (1, shows(EVIDENCE.named, quote)),
         (1, conditional or shows(SIGNS.custom, quote) or shows(SIGNS.habit, quote)),
         (1, bool(SIGNS.shift.search(clauses[0].whole) or SIGNS.shift.search(clauses[i].whole))),
-        (-1, not protects and shows(EVIDENCE.definite, [*subject, clauses[i]])),
+        (-1, not guards and shows(EVIDENCE.definite, [*subject, clauses[i]])),
         (-2, roles[i] is Role.GENERIC and not (SIGNS.generic.search(clauses[i].core) or setting.before_order)),
         (-2, explains or shows(EVIDENCE.moment, after)),
         (-4, any(EVIDENCE.contrary.search(clause.whole) for clause in after)),
-        (-4, shows(EVIDENCE.particular, subject)),
+        (-4, not onward and shows(EVIDENCE.particular, subject)),
     )
     return sum(weight for weight, shown in weights if shown)
 

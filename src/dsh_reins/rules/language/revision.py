@@ -32,6 +32,9 @@ _COUNTS_A_THING = re.compile(
     "[那这一二两三四五几]条(?![是就都也吧不算去删撤取作废别我太没那先可忽给解收当免划忘全已规要限约禁])[^ -~]"
 )
 _LEAVE = re.compile("尽管|放心|随意|随你|没关系|无所谓|也挺好|也不错|也行|都行|能(?=[动改用碰])|没必要|用不着|无需")
+_PASSED_OVER = re.compile(
+    r"(?:\b(?:not(?: use)?|dont use|never(?: use)?|instead of|rather than) |(?:不要?|别)用 ?|而不是 ?)\w+", re.ASCII
+)
 _EMPHASIS = re.compile("以后|今后|一律|统一|全部|都|always ")
 _ACTS = frozenset(("edit", "ad", "writ", "run", "instal", "put"))  # As `topic` stems them.
 
@@ -45,13 +48,19 @@ class Gist(Struct, frozen=True):
     counts: bool
     words: str
     frame: str
+    prefers: bool
+    """It names one option and rules out another, so `choices` has only the first: "use pnpm, not npm"."""
 
     @classmethod
     def of(cls, text: str) -> "Gist":
         words = plain(text)
         forbids, counts = bool(ENDINGS.forbids.search(words)), bool(_NUMBER.search(words))
         framed = _FRAME.match(_EMPHASIS.sub("", words))
-        return cls(topic(text), choices(text), forbids, counts, words, framed[0] if framed else "")
+        named = choices(text)
+        chosen = choices(_PASSED_OVER.sub(" ", words)) if len(named) == 2 else named
+        prefers = len(chosen) == 1 and chosen < named
+        frame = framed[0] if framed else ""
+        return cls(topic(text), chosen if prefers else named, forbids, counts, words, frame, prefers)
 
 
 class Earlier(Struct, frozen=True):
@@ -199,14 +208,15 @@ def _rivals(new: Gist, old: Gist) -> bool:
 def _same_matter(new: Gist, old: Gist) -> bool:
     if new.words == old.words:
         return True
+    competes = bool(new.choices) and all(each.prefers or not each.forbids for each in (new, old)) and _rivals(new, old)
     if new.topic and new.topic == old.topic:
-        return new.forbids != old.forbids or (new.counts and old.counts)
-    if new.forbids or old.forbids:
-        return False
-    if new.choices and _rivals(new, old):
+        return competes or new.forbids != old.forbids or (new.counts and old.counts)
+    if competes:
         names = topic(" ".join(name for _, name in new.choices | old.choices))
         mine, theirs = new.topic - names, old.topic - names
         return not mine or not theirs or 2 * len(mine & theirs) >= max(len(mine), len(theirs))
+    if new.forbids or old.forbids:
+        return False
     if new.frame and new.frame == old.frame:
         return True
     shared = len(new.topic & old.topic)

@@ -16,7 +16,7 @@ _PRACTICE = words(r"""
     permission approv\w+ ask\w* guess\w* answers? repl(?:y|ies) respon\w+ explanations? summar(?:y|ies) emojis? jargon
     apolog\w+ english chinese markdown nest\w* paths arguments prose commas recursion inheritance async security
     encrypt\w* coverage alone concise brief blunt tone refactor\w* hard_?cod\w+ globals? python javascript typescript
-    npm pnpm yarn pip docker dev\sservers?
+    npm pnpm yarn pip docker dev\sservers? line\s(?:length|width)
 """)
 _ZH_PRACTICE = (
     "提交|(?<=提交)信息|推送|强推|合并|变基|分支|主干|历史|评审|审批|发[布版]|上线|部署|生产|线上|流水线|测试|单测"
@@ -31,7 +31,7 @@ _ZH_PRACTICE = (
     "|表情|术语|客套|废话|道歉|中文|英[文语]|文案|重构|写死|硬编码|全局|兼容|校验|写法|风格|超过|嵌套|路径|转义"
     "|索引|简[洁短]|精简|啰嗦|人话"
     "|客气|标点|对话|日[语文]|递归|异步|参数|返回值|证书|加密|安全|删除|覆盖率|标准库|[动碰]$"
-    "|[别要许准能][动碰](?![画态效])|猜|编造|瞎编"
+    "|[别要许准能][动碰](?![画态效])|猜|编造|瞎编|行宽|每行.*字符"
     r"|\b(?:pr|sql|commit|git|diff|ci|api|ts|js|npm|pnpm|yarn|pip|docker|python|java)\b"
 )
 # No list could hold every tool, so one is known by its form: a bare singular that is no matter of looks.
@@ -67,7 +67,7 @@ ENGLISH_EVIDENCE = Evidence(
         rf"|^(?:we \w+ |\w+ )?(?:(?!the |my |\d)\w+ )?{PLURAL}"
     ),
     named=r"_|\b(?:dates|keys|units|files|errors?|data)\b",
-    limits=r"\b(?:dont|not|no|avoid|only|nobody|shouldnt|prefer|must|leave|stay|ha(?:s|ve) to|instead|rather)\b",
+    limits=r"\b(?:dont|not|no|avoid|only|nobody|shouldnt|prefer|must|leave|stay|max|ha(?:s|ve) to|instead|rather)\b",
     particular=(
         rf"\b(?:this|these|those)\b(?! (?:\w+ )?(?!code\b)(?:file|branch|{PLACE}))"
         r"|(?:^\w+|\b(?:for|in|to|on|with|of|do|(?:dont|not) \w+)) that\b|^(?:\w+ ){0,3}(?:it|them)\b"
@@ -76,7 +76,7 @@ ENGLISH_EVIDENCE = Evidence(
         r"|(?:by|until|till) (?:\w+day|noon|lunch|\d+)|in (?:an?|\w+) (?:hour|minute|sec)s?|(?:issue|ticket|pr) \d+"
         r"|(?:i|you) (?:just )?\w{2,}[^e\W]ed$|(?:have|we(?: never| always)?) \w{2,}[^e\W]ed|keeps \w+ing|a chance)\b"
     ),
-    definite=r"\bthe\b",
+    definite=r"(?<!t change )(?<!t start )\bthe\b",
     moment=(
         r"^(?:its|it|theyre|they|thats|ill|ive|i (?:need|have|want) to|wrong)\b"
         r"|\b(?:already|yet|hasnt|havent|is fine|i just)\b"
@@ -119,7 +119,7 @@ CHINESE_EVIDENCE = Evidence(
         r"(?<!们|咱)[这那](?!个?(?:项目|仓库|应用|服务|系统|产品|工程|代码库|库|文件|目录|分支)|[种类样么是边]|台机)"
         r"|它|别告诉我|刚|现在|目前|还[没是在]|已经|第[一二三四五\d]|周[一二三四五六日末]前|[月点午]前|左右|应该"
         r"|赶紧|吧$"
-        r"|^[^别不]*了$|(?<![为除改完加删动])了[\d一两三四五几 ]|一下|最后|重.一遍|所以"
+        r"|^[^别不]*了$|(?<![为除改完加删动])了[\d一两三四五几 ]|^(?!每).*一下|最后|重.一遍|所以"
     ),
     definite=r"页面?|按钮|图标|弹窗|用户",
     moment=r"^我(?:来|[得要再还])|已经|还没|不对|刚|^会|就行$|就好$",
