@@ -1,13 +1,14 @@
-"""What Reins costs a DSH that does nothing special: at start, for each call, and at rest."""
+"""What Reins costs a DSH that does nothing special: at start, for each call and at rest; and its setup commands."""
 
 import itertools
 import statistics
 import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from benchmarks.measure import Figure, command, scratch, side_by_side
-from benchmarks.running import REINS, worker_of
+from benchmarks.running import COMPOSER, REINS, page_of, worker_of
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage
 from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.profile import edit_package
@@ -26,10 +27,13 @@ def run(quick: bool) -> Iterator[Figure]:
             (stage.workspace / "small.txt").write_text("hello\n")
         with edit_package(stock.home.profile("web")) as package:
             package.bundles.remove("dsh-reins")  # The page's repair stays.
-        yield from _starts(ours, stock, 3 if quick else 11)
+        runs = 3 if quick else 11
+        yield from _starts(ours, stock, runs)
         with ours.web() as our_web, stock.web() as stock_web:
             yield from _calls(our_web, stock_web, 3 if quick else 10)
             yield from _rest(our_web)
+            yield _page(our_web, runs)
+        yield from _setup(ours, runs)
 
 
 def _starts(ours: Stage, stock: Stage, runs: int) -> Iterator[Figure]:
@@ -88,3 +92,26 @@ def _rest(web: RunningWeb) -> Iterator[Figure]:
     megabytes = worker.memory_info().rss / 1e6
     yield Figure("Idle worker: memory", megabytes, "MB", "60 MB", megabytes < 60)
     yield Figure("Idle worker: CPU in 10 s", used, "ms", "none", used == 0)
+
+
+def _page(web: RunningWeb, runs: int) -> Figure:
+    with page_of(web) as page:
+        ways = {"Reins": page.locator("[data-check=worker]"), "New Session": page.locator(COMPOSER).first}
+
+        def opening(name: str) -> None:
+            page.get_by_role("button", name=name).first.dispatch_event("click")
+            ways[name].wait_for()
+
+        times = side_by_side({name: partial(opening, name) for name in ways}, runs)
+    return Figure("Opening the Reins page, to its health rows", times["Reins"], "ms")
+
+
+def _setup(stage: Stage, runs: int) -> Iterator[Figure]:
+    commands = (("uninstall", "--yes"), ("install", "--yes"), ("doctor",))
+    times = side_by_side({words[0]: command([REINS, *words], stage.env) for words in commands}, runs)
+    yield from (Figure(f"`reins {name}`", value, "ms") for name, value in times.items())
+    start = time.perf_counter()
+    with DshProcess(Runtime((REINS,)), ["demo", "--no-open"], env=stage.env, cwd=stage.workspace) as demo:
+        demo.require_url(PATIENCE)
+        seconds = time.perf_counter() - start
+    yield Figure("`reins demo`, until it is ready", seconds, "s", "a minute", seconds <= 60)
