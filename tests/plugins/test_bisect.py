@@ -215,6 +215,18 @@ def test_a_crash_that_another_part_keeps_from_happening_is_not_blamed(search):
     assert search(crash)[0] == {frozenset(["p9"])}
 
 
+@pytest.mark.parametrize(
+    "unlucky",
+    [Observation(Start(1, True, None, "", stall="?")), Observation(UP, restart=UP, reopen="timed out")],
+)
+def test_a_baseline_that_stalled_or_did_not_reopen_is_made_again(app, monkeypatch, unlucky):
+    profile(app.home)
+    seen = iter([unlucky, fine := Observation(UP, restart=UP)])
+    monkeypatch.setattr(Lab, "observe", lambda *_: next(seen))
+    lab = app.plugins.lab("web", Runtime((sys.executable,), "0"), lambda step: None)
+    assert [lab.baseline([], ("turn", "restart")) for _ in range(3)] == [unlucky, fine, fine]
+
+
 def test_a_baseline_from_before_an_install_still_serves(app, monkeypatch):
     folder = profile(app.home)
     monkeypatch.setattr(Lab, "observe", lambda *_: Observation(UP))

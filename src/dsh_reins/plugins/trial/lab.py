@@ -16,7 +16,7 @@ from dsh_reins.dsh.profile import PATCH, read_package, read_text
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text
-from dsh_reins.plugins import layout
+from dsh_reins.plugins import judge, layout
 from dsh_reins.plugins.records import Records
 from dsh_reins.plugins.trial import confine
 from dsh_reins.plugins.trial.copy import copy_patch, copy_tree
@@ -126,7 +126,7 @@ class Lab:
 
     def adopt(self, without: Collection[Part], steps: Sequence[Step], seen: Observation) -> None:
         """Keep a trial of the profile as it is now as its baseline."""
-        up = all(start.ready and start.status is None for start in (seen.start, seen.restart) if start)
+        up = judge.is_up(seen.start) and (seen.restart is None or judge.restarts(seen))
         if up and not (seen.turn and seen.turn.problem) and (seen.page is None or seen.page.state == "ok"):
             self._records.remember(self._key(without, "baseline", *steps), seen)
 
