@@ -6,6 +6,7 @@ import random
 import shutil
 import sys
 import time
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,7 @@ from tests.plugins.support import contents, installed, profile, settings
 
 
 def objects(app):
-    return sorted((app.home.reins / "snapshots").glob("objects/*"))
+    return sorted((app.home.reins / "snapshots").glob("objects/*/*"))
 
 
 def test_rollback_restores_every_byte_and_can_be_undone(app):
@@ -81,6 +82,28 @@ def test_a_lost_key_costs_only_the_old_snapshots_and_they_return_with_it(app, lo
     key_file.write_bytes(key)
     app.plugins.profile("web").rollback(good)
     assert contents(folder) == started
+
+
+def test_an_idle_profiles_snapshot_under_a_lost_key_does_not_stop_the_tidying(app):
+    settings(app.home, snapshots=2)
+    folder = profile(app.home)
+    shutil.copytree(folder, app.home.profile("idle"))
+    app.plugins.profile("idle").snapshots.take("good")
+    sealed = set(objects(app))
+
+    def change(name, times):
+        snapshots = app.plugins.profile(name).snapshots
+        for _ in range(times):
+            installed(snapshots.profile, "a", f"// {next(versions)}")
+            snapshots.take("good")
+            snapshots.tidy()
+        return set(objects(app))
+
+    versions = count()
+    (app.home.path / KEY_FILE).unlink()
+    full = change("web", 3)
+    assert sealed <= full and len(change("web", 3)) == len(full)
+    assert not sealed & change("idle", 2)
 
 
 def vanish(link, store):

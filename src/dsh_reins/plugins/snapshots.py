@@ -130,9 +130,11 @@ class Snapshots:
             for snapshot in dropped:
                 (self._folder / f"{snapshot.id}.json").unlink()
             kept = {each.tree: each for folder in self._folder.parent.iterdir() for each in _read_all(folder)}
-            with suppress(Problem):  # What an unreadable snapshot holds is unknown, so everything stays.
-                pieces = (piece for each in kept.values() for unit in self.tree(each).values() for piece in unit)
-                self._vault.keep_only({*kept, *pieces})
+            held = {*kept}
+            for each in kept.values():
+                with suppress(Problem):  # It is another key's, or damaged and so holds nothing.
+                    held.update(*self.tree(each).values())
+            self._vault.keep_only(held, {each.key_id for each in kept.values()})
 
     def tree(self, snapshot: Snapshot) -> Tree:
         if snapshot.key_id != self._vault.key_id:

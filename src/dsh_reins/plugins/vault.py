@@ -15,10 +15,11 @@ from nacl.secret import SecretBox
 
 from dsh_reins.errors import Refused
 from dsh_reins.files import patiently, private_dir, write_atomic
-from dsh_reins.plugins import mend
+from dsh_reins.plugins import layout, mend
 
 _HALF = SecretBox.KEY_SIZE
 """One half of the key file seals content, and the other names it."""
+_ID_DIGITS = 12
 
 
 class Vault:
@@ -30,10 +31,10 @@ class Vault:
             write_atomic(key_file, key := os.urandom(2 * _HALF))
         elif len(key) != 2 * _HALF:
             mend.replace(key_file, key := os.urandom(2 * _HALF))
-        self._folder = private_dir(folder)
         self._box = SecretBox(key[:_HALF])
         self._naming = key[_HALF:]
-        self.key_id = self.name_of(b"")
+        self.key_id = self.name_of(b"")[:_ID_DIGITS]
+        self._folder = private_dir(private_dir(folder) / self.key_id)
 
     def name_of(self, data: bytes) -> str:
         """A plain hash would let a short password be guessed from the name."""
@@ -57,6 +58,10 @@ class Vault:
             (self._folder / name).unlink(missing_ok=True)  # The next snapshot of that content then stores it afresh.
             raise Refused("plugins.snapshot_damaged", error=error) from error
 
-    def keep_only(self, held: Collection[str]) -> None:
+    def keep_only(self, held: Collection[str], key_ids: Collection[str]) -> None:
+        """What another key sealed cannot be told apart, so it stays or goes as a whole."""
+        for folder in self._folder.parent.iterdir():
+            if folder != self._folder and folder.name not in key_ids:
+                layout.delete(folder)
         for name in self.names().difference(held):
             (self._folder / name).unlink()
