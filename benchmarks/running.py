@@ -18,14 +18,14 @@ COMPOSER = "[contenteditable=true]"
 def workers(web: RunningWeb) -> list[psutil.Process]:
     """In a virtual environment on Windows the worker is two processes: a launcher, then Python."""
     found = []
-    for child in psutil.Process(web.process.pid).children(recursive=sys.platform == "win32"):
+    for child in psutil.Process(web.process.pid).children(recursive=True):
         with suppress(psutil.Error, OSError):
             found += [child] if "dsh_reins.worker.main" in " ".join(child.cmdline()) else []
     return found
 
 
 def worker_of(web: RunningWeb) -> psutil.Process:
-    return until(lambda: workers(web))[-1]
+    return until(lambda: workers(web))[0]
 
 
 @contextmanager
