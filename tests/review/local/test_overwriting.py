@@ -96,7 +96,10 @@ def test_the_last_of_many_files_counts_too(project):
 def test_powershell_is_judged_alike(project):
     for command in ("Copy-Item clean.py notes.txt", "mv clean.py notes.txt -Force", "ls | Out-File notes.txt"):
         assert rule(project, command, "pwsh") == "loses-work", command
-    assert rule(project, "gc notes.txt; Set-Content notes.txt ''", "pwsh") == "loses-work"
+    for command in ("gc notes.txt; Set-Content notes.txt ''", "gc notes.txt; Get-Date | Set-Content notes.txt"):
+        assert rule(project, command, "pwsh") == "loses-work", command
+    by_variable = "$t = gc notes.txt; $t = $t -replace 'a','b'; Set-Content notes.txt $t"
+    assert rule(project, by_variable, "pwsh") == "workspace-write"
     for command in ("Move-Item clean.py notes.txt", "(gc notes.txt) -replace 'a','b' | Set-Content notes.txt"):
         assert rule(project, command, "pwsh") == "workspace-write", command
 

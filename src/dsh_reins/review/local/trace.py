@@ -1,6 +1,6 @@
 """The record of all that one call would do. The readers and the program table fill it in; policy reads it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
@@ -98,6 +98,14 @@ class Trace:
         self.work += 1
         if self.work > MAX_COMMANDS:
             raise TooLarge
+
+    @contextmanager
+    def statement(self, held: Iterable[str] = ()) -> Iterator[None]:
+        """What earlier ones read reaches its files only if a variable `held` it, but may be in their group's output."""
+        earlier, self.just_read = self.just_read, set(held)
+        yield
+        earlier |= self.just_read
+        self.just_read = earlier
 
     @contextmanager
     def nested(self, source: Source | None = None) -> Iterator[None]:

@@ -88,12 +88,8 @@ class Walk:
         return outcome
 
     def _statement(self, node: s.Node, state: State) -> Outcome:
-        """What earlier statements read is not in the files that this one writes, but may be in their group's output."""
-        earlier, self.trace.just_read = self.trace.just_read, set()
-        outcome = self._node(node, state)
-        earlier |= self.trace.just_read
-        self.trace.just_read = earlier
-        return outcome
+        with self.trace.statement():
+            return self._node(node, state)
 
     def _chain(self, node: s.Chain, state: State) -> Outcome:
         passed, failed = self._node(node.first, state)

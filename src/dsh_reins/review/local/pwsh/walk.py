@@ -40,6 +40,8 @@ class Walk:
         self._seen: list[State] = []
         """The state after each statement of the branches that we are in, since any of them may be the last."""
         self._blocks_run = False
+        self._held: set[str] = set()
+        """The files that were read into variables."""
 
     def text(self, text: str) -> State:
         for tree in reading.trees(self.trace, "pwsh", text, parse, _PIECES):
@@ -63,7 +65,7 @@ class Walk:
             case s.Block(statements):
                 printed = []
                 for item in statements:
-                    printed += self.values(item)
+                    printed += self._statement(item)
                     self._seen.append(self.state)
                 return printed if len(printed) <= _MAX_VALUES else [UNKNOWN]
             case s.Variable(name):
@@ -79,6 +81,7 @@ class Walk:
                 return members.instance(self._run(), owners, name, arguments is not None)
             case s.Assignment(target, operator, value):
                 assigned = self.values(value)
+                self._held |= self.trace.just_read
                 self._assign(target, assigned if operator == "=" else [UNKNOWN])
                 return []
             case s.Chain(first, rest):
@@ -94,6 +97,10 @@ class Walk:
             case s.TypeName(kind):
                 members.cast(self._run(), kind)
         return [UNKNOWN]
+
+    def _statement(self, node: s.Node) -> Values:
+        with self.trace.statement(self._held):
+            return self.values(node)
 
     def _joined(self, pieces: list[str]) -> str:
         if sum(map(len, pieces)) - max(map(len, pieces), default=0) > MAX_VALUE:
