@@ -24,6 +24,14 @@ def objects(app):
     return sorted((app.home.reins / "snapshots").glob("objects/*/*"))
 
 
+def test_a_rollback_to_before_reins_says_that_it_is_off(app, reins):
+    profile(app.home)
+    good = app.plugins.profile("web").snapshots.take("good")
+    reins("install", "--yes")
+    assert "reins install" in reins("plugins", "rollback", good.id, "--json").stderr
+    assert reins("plugins", "rollback", "--undo").stderr == ""
+
+
 def test_rollback_restores_every_byte_and_can_be_undone(app):
     folder, home_patch = profile(app.home), app.home.path / "cordis.patch.yml"
     installed(folder, "@scope/a", files=[("空 格.txt", "字")])

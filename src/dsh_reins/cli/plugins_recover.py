@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 def rollback(app: App, id: int | None, undo: bool, profile: str, yes: bool, as_json: bool) -> None:
     found = app.plugins.profile(profile)
     target = found.way_back(id, undo=undo)
+    had_reins = found.has_reins()
     before = found.rollback(target)
+    if had_reins and not found.has_reins():
+        say(Text("plugins.rolled_past_reins", option=found.option), colour="yellow", err=True)
     if as_json:
         print_json({"restored": target.id, "undo": before.id, "plugins": target.plugins})
     else:

@@ -240,6 +240,10 @@ TEXTS: Table = {
         "The profile is back at snapshot {id} ({about}). Plugins: {plugins}. Restart DSH if it is running.",
         "配置档已回到快照 {id}（{about}）。插件：{plugins}。如果 DSH 正在运行，请重启。",
     ),
+    "rolled_past_reins": (
+        "Reins was not on in that snapshot, so no call will be checked. To put it back: reins install{option}",
+        "该快照中 Reins 未启用，工具调用将不再被检查。重新启用：reins install{option}",
+    ),
     "to_undo": ("To undo: reins plugins rollback {id}{option}", "撤销命令：reins plugins rollback {id}{option}"),
     "restored": ("{name} is back.", "已恢复 {name}。"),
     "culprit": ("The culprit:", "问题出在："),

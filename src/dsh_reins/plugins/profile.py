@@ -49,6 +49,11 @@ class Profile:
         newest = {entry.id if entry.file else entry.name: entry for entry in entries}
         return [entry for entry in newest.values() if is_aside(self.folder, entry)]
 
+    def has_reins(self) -> bool:
+        with suppress(Problem):  # A torn package.json starts nothing.
+            return layout.OURS[0] in read_package(self.folder).bundles
+        return False
+
     def is_customised(self) -> bool:
         """Whether it has a plugin, or a patch file with rows."""
         patches = (path.read_bytes() for path in (self.folder / PATCH, self.home.path / PATCH) if path.is_file())
