@@ -195,7 +195,7 @@ def main() -> int:
     for name, count in report.counts.items():
         print(f"{name}: {count:,}")
     for name, early, late in zip(Memory._fields, report.early, report.late, strict=True):
-        print(f"memory, {name}: {early / MB:.2f} MB, then {late / MB:.2f} MB")
+        print(f"memory, {name}: {early / MB:.2f} MiB, then {late / MB:.2f} MiB")
     for promise, cases in report.broken.items():
         print(f"BROKEN, {promise}: {cases}")
     return int(bool(report.broken))
