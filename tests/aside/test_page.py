@@ -94,7 +94,7 @@ def test_both_stream_at_once_in_the_first_turn_and_the_parent_is_untouched(web, 
     screenshot(page, "aside-streaming")
 
     inherited = panel(page).get_by_text("Main job")
-    expect(inherited).to_have_count(0)
+    expect(inherited).to_be_hidden()
     panel(page).get_by_role("button", name="Show the main conversation").click()
     expect(inherited).to_be_visible()
     panel(page).get_by_role("button", name="Hide the main conversation").click()
@@ -186,6 +186,7 @@ def test_selected_text_is_quoted_marked_and_kept_and_the_answer_comes_back(web, 
     expect(button(main(page), "About the index")).to_be_visible()
     page.reload()
     expect(panel(page)).to_contain_text("one key a row")
+    expect(panel(page).get_by_text("Main job")).to_have_count(0)  # What is folded is not even loaded.
     button(panel(page), "All asides").click()
     page.wait_for_function(f"{MARKED}.length === 1")
     box = page.evaluate(f"{where}.getBoundingClientRect().toJSON()")
