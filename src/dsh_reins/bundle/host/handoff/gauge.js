@@ -1,4 +1,5 @@
 /** How full a live session is, as dsh/host/handoff.py's `Gauge`. */
+import { stateOf } from '../describe.js'
 
 /** @import { Dsh } from '../types.js' */
 
@@ -10,7 +11,7 @@ export function routeKey(session) {
 
 /** DSH's running total, as its page shows it. It costs nothing. @param {Dsh} ctx @param {Dsh} session @returns {number} */
 function shownTokens(ctx, session) {
-  const state = ctx.sessionProjections.stateOf(session, 'contextPressure')
+  const state = stateOf(ctx, session, 'contextPressure')
   if (!state) return ctx.tokenMeter.measure(session).totalTokens
   const { pressureTokens = 0, surfaceTokens, sampledSurfaceTokens = 0 } = state
   return Math.max(surfaceTokens, pressureTokens + surfaceTokens - sampledSurfaceTokens)
@@ -28,7 +29,7 @@ export function exactTokens(ctx, session) {
 
 /** A running total that errs on the high side. @param {Dsh} ctx @param {Dsh} session */
 export function roughTokens(ctx, session) {
-  const state = ctx.sessionProjections.stateOf(session, 'contextPressure')
+  const state = stateOf(ctx, session, 'contextPressure')
   return state ? (state.pressureTokens ?? 0) + state.surfaceTokens : Number.POSITIVE_INFINITY
 }
 
