@@ -26,6 +26,13 @@ export const note = (text) => ({
 /** Turns a throw into a rejection. DSH also runs on Node 22, which has no `Promise.try`. @template T @param {() => T} job */
 export const attempt = async (job) => job()
 
+/** Loads a session as DSH's own, checking its log. Fails if another DSH has it. @param {Dsh} ctx @param {string} session */
+export async function open(ctx, session) {
+  const { agent, error } = await ctx.get('sessionController').resolveAgent(session)
+  if (error) throw error
+  return agent
+}
+
 /**
  * Put `around` in the way of a service's method, for as long as `ctx` lives. A DSH that lacks the method gains none.
  * @param {Dsh} ctx @param {Dsh} handle @param {string} name

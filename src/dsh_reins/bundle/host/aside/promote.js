@@ -1,5 +1,5 @@
 /** A session's origin is fixed in its header, so an aside becomes an ordinary session by being forked. */
-import { note } from '../reins.js'
+import { note, open } from '../reins.js'
 import { observe } from './log.js'
 
 /** @import { Dsh } from '../types.js' */
@@ -7,10 +7,8 @@ import { observe } from './log.js'
 /** @param {Dsh} ctx @param {{aside: string, title: string, note: string}} params @returns {Promise<string>} */
 export async function promote(ctx, { aside, title, note: text }) {
   const [cwd, atSeq] = await observe(ctx, aside, ({ header, events }) => [header.cwd, events.length - 1])
-  const controller = ctx.get('sessionController')
-  const { sessionId } = await controller.fork({ sessionId: aside, atSeq })
-  const { agent, error } = await controller.resolveAgent(sessionId)
-  if (error) throw error
+  const { sessionId } = await ctx.get('sessionController').fork({ sessionId: aside, atSeq })
+  const agent = await open(ctx, sessionId)
   const presets = ctx.get('permissionPresets')
   presets.set(agent.session, presets.defaultPreset)
   agent.session.append('user/message', note(text), { surfaceOp: 'append' })

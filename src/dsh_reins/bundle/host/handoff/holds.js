@@ -15,13 +15,6 @@ import { park, queuedIn, strandedIn } from './inbox.js'
 const PATIENCE_MS = 15_000
 const ATTEMPTS = 3
 
-/** Loads a session as DSH's own, checking its log. Fails if another DSH has it. @param {Dsh} ctx @param {string} session */
-export async function open(ctx, session) {
-  const { agent, error } = await ctx.sessionController.resolveAgent(session)
-  if (error) throw error
-  return agent
-}
-
 class Hold {
   /** Python need not hear of a step below this many tokens, while the model stays the same. */
   askAt = 0

@@ -1,6 +1,5 @@
 /** The calls of dsh/host/handoff.py that only a handoff makes. Loaded at the first one. */
-import { note } from '../reins.js'
-import { open } from './holds.js'
+import { note, open } from '../reins.js'
 import { deliver, requeue, waitingIn } from './inbox.js'
 import { lendJobs } from './jobs.js'
 import { create, moveSchedules, place, readBack, retire, takeGoal } from './move.js'

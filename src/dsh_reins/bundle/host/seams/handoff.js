@@ -1,6 +1,7 @@
 /** Handoff: the two tools, `/handoff`, and the calls of dsh/host/handoff.py. Only DSH Web has the services for it. */
 import { gauge } from '../handoff/gauge.js'
-import { Holds, open } from '../handoff/holds.js'
+import { Holds } from '../handoff/holds.js'
+import { open } from '../reins.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh, Handler } from '../types.js' */
