@@ -61,9 +61,8 @@ def reach(run: Run, text: str, language: str, folder: str, *, routes: bool = Fal
         if names.secret_variable(name) or name in _FOLDER_VARIABLES:
             return str(name)
     touches = not routes and bool(_WRITES.search(text.lower()))
-    if (
-        language == "javascript" and "../" in text
-    ):  # An import counts from the file's folder, and any other path from the current one.
+    # An import counts from the file's folder, and any other path from the current one.
+    if language == "javascript" and "../" in text:
         text = _IMPORTED.sub(lambda found: found[1] + paths.normal(found[2], folder), text)
     return next((each for each in dict.fromkeys(_STRING.findall(text)) if _is_telling_path(run, each, touches)), "")
 

@@ -35,7 +35,7 @@ class Sign:
         return self._english if text.isascii() else self._both
 
     def _search(self, text: str) -> re.Match[str] | None:
-        return (self._english if text.isascii() else self._both).search(text)
+        return self.pattern_for(text).search(text)
 
     @cached_property
     def _english(self) -> re.Pattern[str]:
