@@ -24,9 +24,9 @@ from dsh_reins.app import App
 from dsh_reins.dsh.calls import Call
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import Absent
-from dsh_reins.review.audit import Audit, Decided, Outcome
-from dsh_reins.review.local.service import assess_recorded
-from dsh_reins.review.reviewer import Cost
+from dsh_reins.review.audit.record import Audit, Decided, Outcome
+from dsh_reins.review.model.reviewer import Cost
+from dsh_reins.review.policy.service import assess_recorded
 from dsh_reins.review.settings import ReviewerSettings
 
 DATA = SHARED / "data" / "review"

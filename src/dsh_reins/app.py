@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from dsh_reins.lineage import Lineage
     from dsh_reins.plugins.service import Plugins
     from dsh_reins.ports.service import Ports
-    from dsh_reins.review.local.service import Policy
+    from dsh_reins.review.policy.service import Policy
     from dsh_reins.review.service import Review
     from dsh_reins.rules.service import Rules
     from dsh_reins.sessions.service import Sessions
@@ -87,13 +87,13 @@ class App:
 
     @_Once
     def policy(self) -> Policy:
-        from dsh_reins.review.local.service import Policy
+        from dsh_reins.review.policy.service import Policy
 
         return Policy(self.home, self.config)
 
     @_Once
     def review(self) -> Review:
-        from dsh_reins.review.gate import Surroundings
+        from dsh_reins.review.gate import GateNeeds
         from dsh_reins.review.service import Review
         from dsh_reins.review.settings import ReviewerSettings
 
@@ -101,7 +101,7 @@ class App:
             rule = self.rules.objection(session, effects)
             return rule.text if rule else None
 
-        around = Surroundings(
+        around = GateNeeds(
             settings=lambda: self.config.section("reviewer", ReviewerSettings),
             language=lambda: self.language,
             user_messages=lambda session: self.rules.messages(session),
@@ -186,7 +186,7 @@ def settings_sections() -> dict[str, type[Struct]]:
     """Each section of config.toml, and the Struct that it must fit."""
     from dsh_reins.handoff.settings import HandoffSettings
     from dsh_reins.plugins.settings import PluginSettings
-    from dsh_reins.review.local.settings import GuardSettings, ReviewSettings
+    from dsh_reins.review.policy.settings import GuardSettings, ReviewSettings
     from dsh_reins.review.settings import ReviewerSettings
     from dsh_reins.rules.settings import Settings as RulesSettings
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dsh_reins.review.opinion import Opinion, read_opinion
+from dsh_reins.review.model.opinion import Opinion, read_opinion
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from dsh_reins.cli.review_local import batch, check
 from dsh_reins.locale import Text, tr
 
 if TYPE_CHECKING:
-    from dsh_reins.review.audit import Only, RuleCount
-    from dsh_reins.review.replay import Suggestion
+    from dsh_reins.review.audit.record import Only, RuleCount
+    from dsh_reins.review.audit.replay import Suggestion
 
 _ACTION_CHARS = 60
 _TOP_RULES = 10

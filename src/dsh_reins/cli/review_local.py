@@ -72,7 +72,7 @@ def check(
 @json_option
 @pass_app
 def batch(app: App, file: str, unconfined: bool, as_json: bool) -> None:
-    from dsh_reins.review.local.service import assess_recorded
+    from dsh_reins.review.policy.service import assess_recorded
 
     opened, rules = app.policy.settings()
     results = []

@@ -44,7 +44,7 @@ class Profile:
         """What is set aside now."""
         if not (entries := self.records.aside(self.name)):
             return []
-        from dsh_reins.plugins.aside import is_aside
+        from dsh_reins.plugins.set_aside import is_aside
 
         newest = {entry.id if entry.file else entry.name: entry for entry in entries}
         return [entry for entry in newest.values() if is_aside(self.folder, entry)]
@@ -160,7 +160,7 @@ class Profile:
             raise Refused("plugins.not_removable", name=name)
 
     def set_aside(self, findings: "Sequence[Finding]") -> list[Text]:
-        from dsh_reins.plugins import aside
+        from dsh_reins.plugins import set_aside
 
         said = []
         with self.turn_to_change(), writer_lock(self.folder):
@@ -172,7 +172,7 @@ class Profile:
                 position = part.position if part.file else read_package(self.folder).bundles.index(part.name)
                 file = str(part.file) if part.file else None
                 entry = SetAside(part.name, time.time(), Words.of(cause), file, position)
-                aside.take_out(self.folder, entry, self.records.set_aside(self.name, entry))
+                set_aside.take_out(self.folder, entry, self.records.set_aside(self.name, entry))
                 key = "plugins.row_set_aside" if part.file else "plugins.set_aside"
                 said.append(Text(key, name=part.name, path=part.file, cause=cause, option=self.option))
         return said
@@ -184,13 +184,13 @@ class Profile:
 
     def restore(self, name: str) -> list[SetAside]:
         """Bring back what was set aside under this name."""
-        from dsh_reins.plugins import aside
+        from dsh_reins.plugins import set_aside
 
         if not (entries := [entry for entry in self.aside() if entry.name == name]):
             raise BadInput("plugins.not_aside", name=name)
         with self.turn_to_change(), writer_lock(self.folder):
             for entry in reversed(entries):
-                aside.put_back(self.folder, entry)
+                set_aside.put_back(self.folder, entry)
         return entries
 
     def mend(self, *, thorough: bool) -> list[Text]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from dsh_reins.errors import BadInput, Problem
 from dsh_reins.lineage import Lineage
-from dsh_reins.review.local.settings import Rule
+from dsh_reins.review.policy.settings import Rule
 from dsh_reins.store import Schema, Store
 
 CODE_KEPT = 5000

@@ -18,18 +18,18 @@ from dsh_reins.effects import Effect
 from dsh_reins.errors import Cancelled, Problem
 from dsh_reins.locale import Language, Text
 from dsh_reins.review.allowances import Allowances
-from dsh_reins.review.answers import Answers
-from dsh_reins.review.audit import Audit, Decided, Outcome
-from dsh_reins.review.context import RECENT_CALLS, Case
-from dsh_reins.review.local.assessment import Assessment
-from dsh_reins.review.local.service import Policy
-from dsh_reins.review.reviewer import Cost, Reviewer
+from dsh_reins.review.audit.record import Audit, Decided, Outcome
+from dsh_reins.review.model.answers import Answers
+from dsh_reins.review.model.context import RECENT_CALLS, Case
+from dsh_reins.review.model.reviewer import Cost, Reviewer
+from dsh_reins.review.policy.assessment import Assessment
+from dsh_reins.review.policy.service import Policy
 from dsh_reins.review.settings import ReviewerSettings
 
 REFUSALS_RUNNING = 3
 
 
-class Surroundings(NamedTuple):
+class GateNeeds(NamedTuple):
     """What review needs of the settings and the other capabilities. Sessions are top-level ones."""
 
     settings: Callable[[], ReviewerSettings]
@@ -50,7 +50,7 @@ def under_review(call: Call) -> bool:
 
 class Gate:
     def __init__(
-        self, policy: Policy, allowances: Allowances, answers: Answers, audit: Audit, link: Link, around: Surroundings
+        self, policy: Policy, allowances: Allowances, answers: Answers, audit: Audit, link: Link, around: GateNeeds
     ) -> None:
         self._answers = answers
         self._policy = policy

@@ -11,13 +11,13 @@ from dsh_reins.health import Check
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Text
 from dsh_reins.review.allowances import Allowances
-from dsh_reins.review.answers import Answers
-from dsh_reins.review.audit import Audit, Only, Stats
-from dsh_reins.review.gate import Gate, Surroundings
-from dsh_reins.review.history import History, Row
-from dsh_reins.review.local.service import Policy
-from dsh_reins.review.local.settings import Rule
-from dsh_reins.review.replay import Replay, replay
+from dsh_reins.review.audit.history import History, Row
+from dsh_reins.review.audit.record import Audit, Only, Stats
+from dsh_reins.review.audit.replay import Replay, replay
+from dsh_reins.review.gate import Gate, GateNeeds
+from dsh_reins.review.model.answers import Answers
+from dsh_reins.review.policy.service import Policy
+from dsh_reins.review.policy.settings import Rule
 from dsh_reins.store import Store
 
 Scope = Literal["session", "always"]
@@ -25,7 +25,7 @@ Scope = Literal["session", "always"]
 
 class Review:
     def __init__(
-        self, home: Home, link: Link, store: Store, lineage: Lineage, policy: Policy, around: Surroundings
+        self, home: Home, link: Link, store: Store, lineage: Lineage, policy: Policy, around: GateNeeds
     ) -> None:
         self._home = home
         self._link = link

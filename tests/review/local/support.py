@@ -1,6 +1,6 @@
 """Judging commands as text. Nothing here runs one."""
 
-from dsh_reins.review.local.service import assess_recorded
+from dsh_reins.review.policy.service import assess_recorded
 
 PLACES = {"bash": ("/home/ann/shop", "/home/ann"), "pwsh": ("C:\\Users\\ann\\shop", "C:\\Users\\ann")}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dsh_reins.review.local.service import assess_recorded
+from dsh_reins.review.policy.service import assess_recorded
 from tests.review.local.support import by_rule, judge, lines
 
 REFUSED_BASH = by_rule(r"""

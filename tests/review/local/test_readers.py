@@ -11,11 +11,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from dsh_reins.review.local.bash import syntax as bash_syntax
-from dsh_reins.review.local.bash.parser import parse as parse_bash
-from dsh_reins.review.local.pwsh import syntax as pwsh_syntax
-from dsh_reins.review.local.pwsh.parser import parse as parse_pwsh
-from dsh_reins.review.local.values import NotUnderstood
+from dsh_reins.review.shell.bash import syntax as bash_syntax
+from dsh_reins.review.shell.bash.parser import parse as parse_bash
+from dsh_reins.review.shell.pwsh import syntax as pwsh_syntax
+from dsh_reins.review.shell.pwsh.parser import parse as parse_pwsh
+from dsh_reins.review.values import NotUnderstood
 from tests.review.local.support import judge
 
 BASH_WORDS = [
@@ -293,8 +293,8 @@ def test_a_small_command_that_grows_is_refused(command):
 
 @pytest.mark.parametrize("shell", ["bash", "pwsh"])
 def test_random_input_gets_a_verdict(shell):
-    from dsh_reins.review.local.programs import table, toolchains, wrappers
-    from dsh_reins.review.local.pwsh.cmdlets import CMDLETS
+    from dsh_reins.review.programs import table, toolchains, wrappers
+    from dsh_reins.review.shell.pwsh.cmdlets import CMDLETS
 
     programs = [*table.PROGRAMS, *toolchains.PROGRAMS, *wrappers.PROGRAMS, *CMDLETS]
     programs += ["git", "find", "sed", "npm", "cd", "read", "export", "trap", "source", "set", "cmd /c"] * 20

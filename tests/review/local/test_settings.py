@@ -2,7 +2,7 @@
 
 import pytest
 
-from dsh_reins.review.local.settings import Rule
+from dsh_reins.review.policy.settings import Rule
 from tests.review.local.support import judge
 
 RULES = """

@@ -17,7 +17,7 @@ from dsh_reins.dsh.patches import Js, parse_patch
 from dsh_reins.dsh.profile import PATCH, read_text, writer_lock
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.files import write_atomic
-from dsh_reins.plugins import aside, layout
+from dsh_reins.plugins import layout, set_aside
 
 VERSION = 1
 FOLDER = ".reins-isolation"
@@ -63,7 +63,7 @@ def write(profile: Path, name: str, off: Mapping[str, bool | Js], limits: Limits
     before, line_end = parse_patch(text, path), "\r\n" if "\r\n" in text else "\n"
     text += line_end * (bool(before) and not text.endswith("\n"))
     for position, row in enumerate(added, len(before)):
-        text = aside.inserted(text, f"- {_flow(row)}{line_end}", position)
+        text = set_aside.inserted(text, f"- {_flow(row)}{line_end}", position)
         text += line_end * (not text.endswith("\n"))
     with suppress(Problem):
         if parse_patch(text, path) == [*before, *added]:

@@ -17,9 +17,9 @@ from dsh_reins.errors import BadInput, Problem
 from dsh_reins.locale import Text
 from dsh_reins.redact import excerpt
 from dsh_reins.review.allowances import Allowed
-from dsh_reins.review.audit import Only, Stats
+from dsh_reins.review.audit.history import Row
+from dsh_reins.review.audit.record import Only, Stats
 from dsh_reins.review.gate import under_review
-from dsh_reins.review.history import Row
 from dsh_reins.review.service import Scope
 from dsh_reins.worker.routes.reins import health_lines
 from dsh_reins.worker.routing import Command, host, page, reply

@@ -1,0 +1,1 @@
+"""The record of decisions, its history and its replay."""

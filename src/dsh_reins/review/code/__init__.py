@@ -1,0 +1,1 @@
+"""What inline and saved Python, JavaScript, Ruby or Perl code would do."""

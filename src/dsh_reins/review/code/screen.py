@@ -1,0 +1,141 @@
+"""Screening source code for whether it reaches for processes, the network, secrets or deletion.
+
+This is a search for telling names, in strings and comments too. It errs towards review, and is no proof of safety.
+"""
+
+import re
+from collections.abc import Iterator
+
+from dsh_reins.review import names, paths
+from dsh_reins.review.code.risky_identifiers import telling_word
+from dsh_reins.review.disk.facts import MAX_TEXT
+from dsh_reins.review.lazy import regex
+from dsh_reins.review.policy.assessment import Code
+from dsh_reins.review.trace import Run, Source
+from dsh_reins.review.values import UNKNOWN, shown
+
+_LANGUAGES = {
+    "py": "python",
+    **dict.fromkeys(("js", "mjs", "cjs", "ts", "mts", "cts", "tsx", "jsx"), "javascript"),
+    **dict.fromkeys(("go", "c", "cc", "cpp", "rs", "java", "kt", "swift", "cs", "zig", "dart"), "compiled"),
+    **dict.fromkeys(("rb", "pl", "php", "lua", "r", "vbs", "exs"), "other"),
+}
+_IMPORTED = regex(r"""(\b(?:from|import|require|mock)[\s(]{0,4}["'])(\.\./[^"'\n]{0,260})""")
+_STRING = regex(r"""["'`]>{0,2}\s?([^"'`\n]{1,260})(?=["'`])""")
+_VARIABLE = regex(r"""(?:environ|[gG]etenv|\benv|ENV)(?:\.get|::var)?\s*[.\[({]\s*["']?(\w+)""")
+_FOLDER_VARIABLES = frozenset(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "DSH_HOME", "DSH_WEB_URL"))
+_SYSTEM_FOLDER = regex(r"/(?:etc|usr|var|opt|home|Users|root|srv|mnt|media|s?bin|lib|boot|dev|proc|sys|Library)\b")
+_WRITES = regex(
+    r"write|open\b|copy|cp(?<!\wcp)|mkdir|makedirs|touch|save|dump|walk|glob|readdir|scandir|to_(?<!\wto_)\w+\("
+)
+_NEIGHBOUR = {
+    "python": regex(r"\b(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(\s*)?([\w., \t*]{1,400})"),
+    "javascript": regex(r"""["'](\.\.?/[\w./-]+)["']"""),
+}
+_MAX_NEIGHBOURS = 16
+
+
+def language_of(file: str) -> str:
+    """Empty for a file that is no source code, or is a shell script."""
+    return _LANGUAGES.get(file.rpartition(".")[2].lower(), "") if "." in file else ""
+
+
+def code_of(text: str, origin: str) -> Code:
+    import hashlib
+
+    return Code(hashlib.sha256(text.encode(errors="replace")).hexdigest(), shown(origin), shown(text))
+
+
+def reach(run: Run, text: str, language: str, folder: str, *, routes: bool = False) -> str:
+    """The first telling word in code that lies in `folder`; empty when there is none.
+
+    With `routes`, a string such as "/users" is taken for part of a URL, as it mostly is in a test.
+    """
+    if not text.isascii() and language == "python":
+        from unicodedata import normalize
+
+        text = normalize("NFKC", text)  # As Python does to names.
+    if word := telling_word(text, language):
+        return word
+    for name in _VARIABLE.findall(text) if "env" in text.lower() else ():
+        if names.secret_variable(name) or name in _FOLDER_VARIABLES:
+            return str(name)
+    touches = not routes and bool(_WRITES.search(text.lower()))
+    # An import counts from the file's folder, and any other path from the current one.
+    if language == "javascript" and "../" in text:
+        text = _IMPORTED.sub(lambda found: found[1] + paths.normal(found[2], folder), text)
+    return next((each for each in dict.fromkeys(_STRING.findall(text)) if _is_telling_path(run, each, touches)), "")
+
+
+def _is_telling_path(run: Run, text: str, touches: bool) -> bool:
+    place = run.trace.place
+    if " " in text and not paths.is_absolute(text):
+        return False
+    if text.isidentifier() and not touches and run.cwds[0] == place.workspace:
+        return False
+    path = paths.normal(place.expand(text.replace("\\\\", "/")), run.cwds[0])
+    if ("." in text or "/" in text) and "*" not in text and names.is_secret(path):
+        return True
+    if place.zone(path) != "outside":
+        inner = "/" + place.relative(path) if place.zone(path) == "workspace" else ""
+        return touches and "*" not in text and (names.is_planted(inner) or place.is_dsh_setting(path))
+    leaves = text.startswith(("~", "..")) or (len(text) > 2 and paths.is_windows(text)) or _SYSTEM_FOLDER.match(text)
+    return bool(leaves or place.below_home(path) is not None or (touches and text.startswith("/")))
+
+
+def screen(run: Run, text: str, language: str, path: str = "") -> None:
+    """Screen code that is about to run, and the files beside it that it imports. `path` is empty for inline code."""
+    trace = run.trace
+    waiting, seen = [(path, text)], {path}
+    while waiting:
+        path, text = waiting.pop()
+        folder, text = paths.parent(path) if path else run.cwds[0], text if len(text) <= MAX_TEXT else UNKNOWN
+        if UNKNOWN in text:
+            run.flag("unseen-code", path or run.program)
+        if (word := reach(run, text, language, folder)) and (not path or trace.is_fresh(path)):
+            with trace.nested(Source(path, code=code_of(text, path or run.program))):
+                run.flag("screened-code", word)
+                if not names.loaded_by(path):  # A test mostly names a danger to check that it is refused.
+                    from dsh_reins.review.code import snippets
+
+                    snippets.read(run, text, language)
+            if not path and re.search(r"\b(?:import|from)\s+dsh_reins\.(?:cli|config|app|setup)\b", text):
+                run.flag("changes-reins")
+            for each in _STRING.findall(text):
+                if "reins" in each and _WRITES.search(text.lower()) and " " not in each:
+                    run.access("write", trace.place.expand(each), manner="mention")
+        for neighbour in _neighbours(run, text, language, folder):
+            if neighbour not in seen and len(seen) < _MAX_NEIGHBOURS and (found := trace.text(neighbour)):
+                seen.add(neighbour)
+                if is_new(run, neighbour):
+                    waiting.append((neighbour, found))
+
+
+def _neighbours(run: Run, text: str, language: str, folder: str) -> list[str]:
+    if language not in _NEIGHBOUR or not (run.trace.facts.live or run.trace.written):
+        return []
+    imported = dict.fromkeys(_NEIGHBOUR[language].findall(text))
+    if language == "python":
+        roots = dict.fromkeys((folder, run.cwds[0], f"{run.trace.place.workspace}/src"))
+        stems = [f"{root}/{module}" for each in imported for module in _modules(*each) for root in roots]
+        suffixes: tuple[str, ...] = (".py", "/__init__.py")
+    else:
+        stems = [f"{folder}/{name}" for name in imported]
+        suffixes = ("", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
+    return [paths.normal(stem + suffix) for stem in dict.fromkeys(stems) for suffix in suffixes]
+
+
+def _modules(package: str, listed: str) -> Iterator[str]:
+    """Each module, as a path, that `from package import listed` may load. Those above it load too."""
+    above = [".."] * (len(package) - len(package.lstrip(".")) - 1)
+    for entry in listed.split(","):
+        parts = re.findall(r"\w+", f"{package}.{entry.strip().partition(' ')[0]}")[:8]
+        yield from ("/".join((*above, *parts[:size])) for size in range(1, len(parts) + 1))
+
+
+def is_new(run: Run, path: str) -> bool:
+    """A module that the project already had is project code, even after an edit."""
+    if path in run.trace.written:
+        return not run.trace.facts.exists(path) or run.trace.facts.changes(path) != []
+    changes = run.trace.facts.changes(path)
+    return changes is None or any(state in ("??", "!!", "A ", "AM") for state, _ in changes)

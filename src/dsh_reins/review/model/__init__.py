@@ -1,0 +1,1 @@
+"""The model reviewer, and what it is shown."""

@@ -1,0 +1,1 @@
+"""Effects and facts become a verdict. No model is called here."""

@@ -1,0 +1,38 @@
+"""What the local rules say about one call."""
+
+from msgspec import Struct
+
+from dsh_reins.effects import Effect
+from dsh_reins.locale import Text
+from dsh_reins.review.disk.agent_files import FileUses
+from dsh_reins.review.policy.settings import Rule, Verdict
+
+
+class Code(Struct, frozen=True):
+    """Code that the call would run, and that reaches for processes, the network, secrets or deletion."""
+
+    digest: str
+    origin: str
+    """Its file, or the program that is handed it."""
+    text: str
+
+
+class Assessment(Struct, frozen=True):
+    verdict: Verdict
+    rule: str
+    reason: Text
+    hint: Text | None = None
+    """What to do instead."""
+    effects: tuple[Effect, ...] = ()
+    hard: bool = False
+    """The hard guard refuses it, which holds in every permission mode."""
+    user_only: bool = False
+    """Only the user may approve it, never the model."""
+    read_only: bool = False
+    """It is understood and allowed, and only reads or searches, with no project code."""
+    kind: tuple[Rule, ...] = ()
+    """The rules that would allow this kind of call. Empty where no rule safely could."""
+    code: tuple[Code, ...] = ()
+    """Once the call is approved, these digests count as `cleared`, and that content is not reviewed again."""
+    files: FileUses = {}
+    """For `Policy.approved`."""

@@ -1,0 +1,237 @@
+"""The programs that copy, move, link, patch and remove files."""
+
+import re
+from collections.abc import Sequence
+
+from dsh_reins.review import names, paths
+from dsh_reins.review.disk.facts import BINARY
+from dsh_reins.review.programs import rows
+from dsh_reins.review.programs.options import Options
+from dsh_reins.review.trace import Run
+from dsh_reins.review.values import SOME, UNKNOWN, has_wildcard, words
+
+_PLACING = words("-t --target-directory -S --suffix")
+_INSTALLING = _PLACING | words("-m --mode -o --owner -g --group")
+_RSYNC_KNOWN = words(
+    "-a -r -v -z -h -P -p -t -l -u -c -q -n -i --archive --recursive --verbose --progress --dry-run --exclude --include"
+)
+
+
+def remove(run: Run) -> None:
+    options = Options(run)
+    tree = options.has("-r", "-R", "--recursive") or run.name not in ("rm", "unlink", "shred")
+    for operand in options.operands:
+        run.delete(operand, tree=tree)
+
+
+def remove_empty(run: Run) -> None:
+    for operand in Options(run).operands:
+        run.write(operand, None)
+
+
+def place(
+    run: Run, sources: Sequence[str], target: str, how: str, *, tree: bool = False, clobbers: bool = True
+) -> None:
+    """Copy, move or link each source to `target`, which may be a folder. With `clobbers`, over whatever is there."""
+    trace = run.trace
+    is_folder = len(sources) > 1 or target.endswith(("/", ".")) or any(map(trace.facts.is_folder, run.locate(target)))
+    # With no disk, or after an earlier command, a name with no suffix may be a file or a folder.
+    is_file = "." in paths.name(target)[1:] or (trace.facts.live and not trace.accesses)
+    for source in sources:
+        inner = f"{target}/{paths.name(source.replace(chr(92), '/') if trace.place.windows else source)}"
+        ends = [inner] if is_folder else [target] if is_file else [target, inner]
+        content = run.content(source)
+        for end in ends if clobbers else ():
+            _clobber(run, source, end)
+        if how == "link":
+            _link(run, source, ends)
+            continue
+        if tree and how == "copy":
+            run.search(source, content=True)
+        else:
+            run.read(source)
+        if how == "move":
+            stays = all(trace.place.zone(path) == "workspace" for path in run.locate(target))
+            # In a build folder, a later call could remove it unasked.
+            stays &= not (trace.facts.live and is_folder and _is_built(run, target) and not _is_built(run, source))
+            is_work = not stays and all(trace.place.zone(path) == "workspace" for path in run.locate(source))
+            run.delete(source, tree=is_work and not trace.place.at_home, manner="move" if stays else "")
+            trace.moved_to += (path for end in ends for path in run.locate(end))
+        for end in ends:
+            run.write(end, content, tree=tree)
+            if tree and trace.place.workspace in run.locate(end):
+                run.flag("plants", source)  # It may bring a `.git` of its own.
+            for path in run.locate(source, last=False):
+                if path in trace.links:
+                    run.flag("not-understood")
+
+
+def _clobber(run: Run, source: str, end: str) -> None:
+    """Note each file at or below `end` that another from `source` takes the place of."""
+    facts = run.trace.facts
+    if has_wildcard(end) and not has_wildcard(source):
+        run.access("write", end, manner="rewrite")  # The same bytes go into every file that matches.
+    for origin, goal in zip(run.locate(source), run.locate(end), strict=True) if facts.live else ():
+        pairs = [(origin, goal)]
+        if has_wildcard(origin) and has_wildcard(goal):
+            pairs = [(each, f"{paths.parent(goal)}/{paths.name(each)}") for each in facts.matches(origin)]
+        for new, old in pairs:
+            if facts.is_folder(old):
+                pairs += (
+                    (new + each[len(old) :], each) for _, each in facts.changes(old) or () if len(each) > len(old)
+                )
+            elif old not in run.trace.carried and (facts.exists(new) or new == origin):
+                held = None if facts.is_known(old, as_output=True) else facts.text(old)
+                if held in (None, UNKNOWN, BINARY) or held != run.trace.text(new):
+                    run.access("write", old, manner="replace")
+
+
+def _is_built(run: Run, text: str) -> bool:
+    return any(names.is_built(run.trace.place.relative(path)) for path in run.locate(text))
+
+
+def _link(run: Run, source: str, ends: Sequence[str]) -> None:
+    trace = run.trace
+    made = {}
+    for end in ends:
+        run.write(end, None)
+        for link in run.locate(end, last=False):
+            # A symbolic link's target counts from the link's own folder, and a hard link's from the current one.
+            targets = [trace.follow(paths.join(paths.parent(link), source, trace.place.windows))]
+            if not any(arg.startswith("--sy") or re.match(r"-[a-z]*s", arg) for arg in run.args) or "-r" in run.args:
+                targets += run.locate(source)
+            for target in targets:
+                guarded = names.is_secret(target) or names.is_planted(target) or trace.place.is_dsh_setting(target)
+                if trace.place.zone(target) == "outside" or guarded:
+                    run.flag("link", target)
+            made[link] = targets[-1]
+    trace.links |= made
+
+
+def transfer(run: Run) -> None:
+    options = Options(run, _INSTALLING if run.name == "install" else _PLACING)
+    sources, folders = options.operands, options.values("-t", "--target-directory")
+    how = {"mv": "move", "ln": "link"}.get(run.name, "copy")
+    if run.name == "install" and options.has("-d", "--directory"):
+        for operand in sources:
+            run.write(operand, None)
+        return
+    if options.has("--parents", "--strip-program", "--exchange", "--suffix", "-S", "--relative"):
+        run.flag("not-understood")
+    if run.name == "cp" and options.has("-s", "-l", "--link", "--symbolic-link"):
+        how = "link"
+    if not folders and len(sources) > 1:
+        *sources, target = sources
+    elif not folders and (how != "link" or any(map(has_wildcard, sources))):
+        run.flag("unknown-argument")  # One pattern may become a source and a target.
+        return
+    else:
+        target = f"{folders[-1]}/" if folders else "./"
+    forced = options.has("-f", "--force")
+    spares = options.spelled("-b", "--backup") or (options.spelled("-n", "--no-clobber") and not forced)
+    tree = options.has("-r", "-R", "-a", "--recursive", "--archive")
+    place(run, sources, target, how, tree=tree, clobbers=not spares and (forced or how != "link"))
+
+
+def is_remote(run: Run, operand: str) -> bool:
+    return bool(re.match(r"[^/]+:", operand)) and not (run.trace.place.windows and paths.is_windows(operand))
+
+
+def rsync(run: Run) -> None:
+    options = Options(run, words("--exclude --include -e --rsh"))
+    if any(is_remote(run, operand) for operand in options.operands):
+        rows.concern(run, "remote")
+    elif len(options.operands) > 1:
+        *sources, target = options.operands
+        if not options.only(_RSYNC_KNOWN):
+            run.flag("not-understood")
+        if any(given.startswith("--del") for given, _ in options.given):
+            run.delete(target, tree=True)
+        if options.has("--remove-source-files"):
+            for source in sources:
+                run.delete(source, tree=True)
+        place(run, [each + "." * each.endswith("/") for each in sources], target, "copy", tree=True)
+
+
+def permissions(run: Run) -> None:
+    # In `chmod -x file`, the mode looks like an option.
+    args = ["u" + arg if re.fullmatch(r"-[rwxXst]+", arg) and run.name == "chmod" else arg for arg in run.args]
+    options = Options(run, args=args)
+    tree = options.has("-R", "--recursive")
+    mode, *files = ["", *options.operands] if options.has("--reference") else options.operands or [""]
+    if (
+        run.name != "chmod"
+        or (tree and not re.fullmatch(r"u?\+[rwxX]+", mode))
+        or not re.fullmatch(r"0?[4-7][0-5][0-5]|(?:[ugoa]*[-+=][rxX]+,?|u?[-+]r?wx?,?)+", mode)
+    ):
+        run.flag("system")
+    for file in files:
+        run.access("write", file, tree, "permissions")
+
+
+def dd(run: Run) -> None:
+    for arg in run.args:
+        key, _, value = arg.partition("=")
+        if key == "of":
+            run.overwrite(value)
+        elif key == "if":
+            run.read(value)
+        elif UNKNOWN in arg:
+            run.flag("unknown-argument")
+
+
+def mktemp(run: Run) -> str:
+    options = Options(run, words("-p --suffix"))
+    folder = run.trace.place.temps[0]
+    if options.operands and not options.has("-t", "-p", "--tmpdir"):
+        path = run.locate(options.operands[0].replace("XXX", SOME, 1))[0]
+    else:
+        template = options.operands[0] if options.operands else "tmp"
+        path = run.locate(f"{''.join(options.values('-p', '--tmpdir')[-1:]) or folder}/{template}.{SOME}")[0]
+    run.write(path, None)
+    return path
+
+
+def tee(run: Run) -> str | None:
+    options = Options(run)
+    for operand in options.operands:
+        run.output(operand, UNKNOWN if run.stdin is None else run.stdin, append=options.has("-a", "--append"))
+    return run.stdin
+
+
+def check_patch(run: Run, files: Sequence[str]) -> None:
+    """Note a write to each file that a patch names, from the files given or from standard input."""
+    texts = [run.trace.text(path) for file in files for path in run.locate(file)] or [run.stdin]
+    for text in texts:
+        if text is None or UNKNOWN in text:
+            if text is not None or run.trace.facts.live:
+                run.flag("unseen-code")
+            continue
+        for name in re.findall(r"(?m)^(?:\+\+\+|---|\*\*\*|rename to|copy to) \"?(?:[ab]/)?([^\t\n\"]+)", text):
+            run.write(name)
+    run.flag("project-code")
+
+
+def patch(run: Run) -> None:
+    options = Options(run, words("-p -i --input -d --directory -o --output -r -F --strip"))
+    if not options.only(words("-p -i --input --strip -N -R -s -u -l -f -t -F --dry-run --forward --batch --verbose")):
+        rows.concern(run, "not-understood")
+    for operand in options.operands[:1]:
+        run.write(operand)
+    check_patch(run, options.values("-i", "--input") + options.operands[1:])
+
+
+def split(run: Run) -> None:
+    valued = words("-l --lines -b --bytes -n --number -a -C")
+    options = Options(run, valued)
+    if not options.only(valued | {"-d"}):
+        run.flag("not-understood")
+    source, prefix = [*options.operands, "-", "x"][:2] if len(options.operands) != 1 else (options.operands[0], "x")
+    run.read(source)
+    run.write(f"{prefix}*")
+
+
+def truncate(run: Run) -> None:
+    for operand in Options(run, words("-s --size -r --reference")).operands:
+        run.write(operand)
+        run.delete(operand)

@@ -1,0 +1,189 @@
+"""git: which subcommands only read, which are routine, and which lose work or publish."""
+
+import re
+from collections.abc import Callable
+
+from dsh_reins.review import names, paths
+from dsh_reins.review.lazy import regex
+from dsh_reins.review.programs import git_changes, rows
+from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.searches import listing
+from dsh_reins.review.trace import Run
+from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, has_wildcard, shown, words
+
+_GLOBAL_VALUED = words("-C -c --git-dir --work-tree --namespace --config-env")
+_GLOBAL_KNOWN = words("-C -c -P --no-pager --no-optional-locks --literal-pathspecs --version --help -v -h")
+_HARMLESS_KEY = regex(
+    r"user\.(?:name|email)|color\.[\w.]+|advice\.\w+"
+    r"|core\.(?:quotepath|autocrlf|eol|filemode|longpaths|safecrlf)"
+    r"|init\.defaultbranch|pull\.(?:rebase|ff)|(?:commit|tag)\.gpgsign|log\.date|diff\.(?:renames|algorithm|noprefix)"
+    r"|(?:core\.(?:pager|editor)|sequence\.editor|pager\.\w+)=(?:cat|true|false|:|)$",
+    re.IGNORECASE,
+)
+_READS = words(
+    "status log show diff blame annotate shortlog describe rev-parse rev-list ls-files ls-tree cat-file merge-base grep"
+    " for-each-ref show-ref show-branch name-rev check-ignore check-attr check-ref-format count-objects"
+    " diff-tree cherry diff-index diff-files range-diff whatchanged version verify-commit"
+    " verify-tag var merge-tree patch-id"
+)
+_READ_VALUED = words("-S -G -e --grep --author --since --until --format --pretty --date --output")
+_NAMES_ONLY = words("status ls-files ls-tree check-ignore")
+_PRINT_A_WORD = words("merge-base rev-parse rev-list describe")
+
+
+def git(run: Run) -> str | None:
+    options = Options(run, _GLOBAL_VALUED, stop=True)
+    verb, *args = options.operands or ["version"]
+    if options.given:
+        run.argv = ("git", *map(shown, options.operands))
+        run.trace.commands.append(run.argv)
+        if not options.only(_GLOBAL_KNOWN):
+            rows.concern(run, "not-understood")
+        for setting in options.values("-c"):
+            if not (_HARMLESS_KEY.fullmatch(setting) or _HARMLESS_KEY.fullmatch(setting.partition("=")[0])):
+                run.flag("environment", setting)
+            if "=!" in setting:
+                run.shell(setting.partition("=!")[2])
+        for folder in options.values("-C") + options.values("--work-tree"):
+            run = run.within(folder)
+    run.effect("run", "git")
+    run.args = tuple(args)
+    if UNKNOWN in "".join(run.cwds):
+        run.flag("unknown-path", UNKNOWN)
+    elif not run.trace.confined:
+        hooks = verb not in _READS and verb != "add"
+        if any(run.trace.facts.git_runs_code(cwd, hooks=hooks) for cwd in run.cwds):
+            run.flag("project-code")
+    if verb == "var":
+        _prints_settings(run, users=True)
+    if verb in _READS:
+        return _read(run, verb)
+    if verb in _VERBS:
+        return _VERBS[verb](run)
+    rows.concern(run, "loses-work" if verb in _REWRITES else "unknown-program")
+    return None
+
+
+def _read(run: Run, verb: str) -> str | None:
+    options = Options(run, _READ_VALUED)
+    if options.has("--ext-diff", "--open-files-in-pager", "--contents") or (verb == "grep" and options.has("-O", "-f")):
+        run.flag("not-understood")
+    for value in options.values("--output"):
+        run.overwrite(value)
+    operands = options.operands[verb == "grep" and not options.has("-e") :]
+    if options.has("--no-index") or (verb == "grep" and options.has("--untracked")):
+        for operand in operands or ["."]:
+            run.search(operand, content=True)
+    elif verb == "grep":
+        run.search(".", content=False)
+    if options.has("-p", "--patch", "-u", "-L") if verb == "log" else verb not in _NAMES_ONLY:
+        for operand in operands:
+            file = operand.rpartition(":")[2]
+            if names.is_secret("/" + file) or paths.is_absolute(operand) or operand.startswith("../"):
+                run.read(operand if paths.is_absolute(operand) else file)
+    if verb == "rev-parse" and options.given:
+        if options.spelled("--show-toplevel"):
+            top = run.trace.place.workspace
+            plain = not run.trace.facts.live or run.trace.facts.exists(f"{top}/.git")
+            return top if plain and all(paths.inside(cwd, top) for cwd in run.cwds) else OPAQUE
+        return MAYBE + SOME if options.only(words("--short --abbrev-ref --verify -q")) else None
+    if verb in _PRINT_A_WORD and options.only(
+        words("--tags --abbrev --always --count --max-count --max-parents -n -1")
+    ):
+        return SOME if all(map(_is_revision, options.operands)) else None
+    if verb == "ls-files" and options.only(words("-z -m")):
+        return listing([f"**/{each}" if has_wildcard(each) else f"{each}/**" for each in operands] or ["**"])
+    return listing(["**"]) if verb == "diff" and options.spelled("--name-only") else None
+
+
+def _is_revision(word: str) -> bool:
+    """`git rev-parse` prints back what it cannot parse."""
+    return not word.startswith(("/", ".", "~")) and UNKNOWN not in word and "/.." not in word
+
+
+def _config(run: Run) -> None:
+    options = Options(run, words("-f --file --type --default"))
+    verb = options.operands[0] if options.operands[:1] in (["get"], ["set"], ["list"]) else ""
+    operands = options.operands[bool(verb) :]
+    reading = words(
+        "--get --get-all --get-regexp -l --list --global --local --system --show-origin --show-scope --bool"
+    )
+    if options.only(reading) and verb != "set" and (len(operands) < 2 or options.spelled("--get", "--get-regexp")):
+        if any(re.search(r"token|password|secret|extraheader|credential", each, re.IGNORECASE) for each in operands):
+            run.flag("secret")
+        elif not operands or options.spelled("--get-regexp") or re.match(r"(?i)remote|url|http|submodule", operands[0]):
+            _prints_settings(run, users=not options.spelled("--local"))
+    elif options.only(words("--local")) and len(operands) == 2 and _HARMLESS_KEY.fullmatch(operands[0]):
+        git_changes.changes_repository(run)
+    else:
+        rows.concern(run, "plants")
+
+
+def _prints_settings(run: Run, *, users: bool = False) -> None:
+    """A remote's address may have a token in it."""
+    facts, home = run.trace.facts, run.trace.place.home
+    files = [file for cwd in run.cwds for file in facts.git_settings(cwd)]
+    for file in filter(facts.holds_key, files + [f"{home}/.gitconfig", f"{home}/.config/git/config"] * users):
+        run.flag("secret", file)
+
+
+def _remote(run: Run) -> str | None:
+    if run.args:
+        _prints_settings(run)
+    return _sub("- show get-url", otherwise="plants")(run)
+
+
+def _symbolic_ref(run: Run) -> None:
+    options = Options(run)
+    if len(options.operands) != 1 or not options.only(words("--short -q --quiet")):
+        run.flag("loses-work")
+
+
+def _sub(reads: str, changes: str = "", otherwise: str = "loses-work") -> Callable[[Run], str | None]:
+    """A subcommand with subcommands. `-` stands for none."""
+
+    def handle(run: Run) -> str | None:
+        verb = next(iter(Options(run, git_changes.MESSAGE | {"-n"}).operands), "-")
+        if verb in reads.split():
+            return _read(run, "show")
+        if verb in changes.split() or (changes.startswith("-") and run.args[0].startswith("-")):
+            git_changes.changes_repository(run)
+        else:
+            rows.concern(run, otherwise)
+        return None
+
+    return handle
+
+
+_REWRITES = words("filter-branch filter-repo update-ref gc prune replace read-tree checkout-index am repack")
+_VERBS: dict[str, Callable[[Run], str | None]] = {
+    "add": git_changes.add,
+    "commit": git_changes.commit,
+    "restore": git_changes.restore,
+    "reset": git_changes.reset,
+    "clean": git_changes.clean,
+    "push": git_changes.push,
+    "config": _config,
+    "apply": git_changes.apply,
+    "worktree": git_changes.worktree,
+    "init": git_changes.init,
+    "clone": git_changes.clone,
+    **rows.each("checkout switch", git_changes.checkout),
+    **rows.each("branch tag", git_changes.branch_or_tag),
+    **rows.each("merge pull cherry-pick revert", git_changes.merge),
+    **rows.each("fetch ls-remote", git_changes.fetch),
+    **rows.each("rm mv", git_changes.remove_or_move),
+    "rebase": git_changes.rebase,
+    "stash": _sub("list show", "- push save pop apply"),
+    "reflog": _sub("- show HEAD"),
+    "remote": _remote,
+    "submodule": _sub("- status summary", otherwise="network"),
+    "notes": _sub("- list show"),
+    "lfs": _sub("ls-files status version", otherwise="unknown-program"),
+    "bisect": _sub("log", "start good bad skip reset", "unknown-program"),
+    "symbolic-ref": _symbolic_ref,
+    "sparse-checkout": _sub("list"),
+    "hash-object": rows.tool("look", "-t", refuse="-w --stdin-paths"),
+    "fsck": rows.tool("text", refuse="--lost-found"),
+    "help": rows.tool("text", refuse="-w --web -i --info"),
+}

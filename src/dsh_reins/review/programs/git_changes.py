@@ -1,0 +1,233 @@
+"""The git subcommands that change a repository or talk to a remote."""
+
+import re
+
+from dsh_reins.review import names
+from dsh_reins.review.lazy import regex
+from dsh_reins.review.programs import files, rows
+from dsh_reins.review.programs.options import Options
+from dsh_reins.review.trace import Run
+from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, has_wildcard, words
+
+MESSAGE = words("-m --message -F --file")
+_BRANCH_LISTS = words(
+    "-l --list --contains --no-contains --merged --no-merged --points-at --show-current -a --all -r --remotes"
+)
+_BRANCH_NAME = regex(
+    r"main|master|develop|dev|trunk|next|hotfix|-|(?:FETCH_|ORIG_)?HEAD[~^\d]*|[0-9a-f]{7,40}[~^\d]*|v?\d+(?:\.\d+)+[\w.-]*"
+    rf"|(?:feat|feature|fix|bugfix|hotfix|chore|refactor|release|origin|upstream|dev|pr)/[\w/-]+|{SOME}"
+)
+
+
+def changes_repository(run: Run) -> None:
+    """Note a write to git's own records."""
+    trace = run.trace
+    if any(trace.place.zone(cwd) == "outside" for cwd in run.cwds):
+        run.flag("other-project")
+    run.flag("git-change")
+
+
+def add(run: Run) -> None:
+    changes_repository(run)
+    options = Options(run)
+    if options.has("-e", "--edit", "--pathspec-from-file"):
+        run.flag("not-understood")
+    for operand in options.operands:
+        if names.is_secret("/" + operand):
+            run.read(operand)
+    everything = [run.trace.place.workspace] * options.has("-A", "--all")
+    for folder in [path for operand in options.operands or everything for path in run.locate(operand)]:
+        if run.trace.facts.secrets(folder):  # That is quicker to ask than git.
+            for state, path in run.trace.facts.changes(folder) or ():
+                if names.is_secret(path) and (state == "??" or (state == "!!" and options.has("-f", "--force"))):
+                    run.read(path)
+
+
+def commit(run: Run) -> None:
+    changes_repository(run)
+    options = Options(run, MESSAGE | words("--author --date -C -c --fixup --squash --trailer -t --template"))
+    secrets = [each for each in options.operands if names.is_secret("/" + each)]
+    for file in options.values("-F", "--file", "-t", "--template") + secrets:
+        run.read(file)
+    if options.has("-n", "--no-verify"):
+        run.flag("skips-hooks")
+    if options.has("--amend"):
+        run.flag("rewrites-history")
+
+
+def _discard(run: Run, targets: list[str]) -> None:
+    for target in targets:
+        run.delete(run.trace.place.workspace if target.startswith(":") else target, tree=True, manner="discard")
+
+
+def checkout(run: Run) -> None:
+    changes_repository(run)
+    options = Options(run, words("-b -B -c -C --create --orphan"))
+    if not options.only(words("-b -c --create -q --quiet -t --track --no-track --detach -d --guess")):
+        run.flag("loses-work")
+    if options.dashes is not None:
+        if options.dashes:
+            run.flag("loses-work")
+        _discard(run, options.operands[options.dashes :])
+    elif run.argv[1] == "checkout" and not options.spelled("-b", "--detach", "-t", "--track"):
+        facts, operands = run.trace.facts, options.operands
+        if len(operands) > 1:
+            run.flag("loses-work")
+        for operand in operands:
+            if facts.live:
+                # A path that is gone from the disk has no edits to lose.
+                is_path = (
+                    operand.startswith(":") or has_wildcard(operand) or any(map(facts.exists, run.locate(operand)))
+                )
+            else:
+                is_path = not _BRANCH_NAME.fullmatch(operand.replace(MAYBE, ""))
+            if is_path:
+                _discard(run, [operand])
+
+
+def restore(run: Run) -> None:
+    changes_repository(run)
+    options = Options(run, words("-s --source"))
+    if not options.only(words("-S --staged -W --worktree -q")):
+        run.flag("loses-work")
+    if not options.spelled("-S", "--staged") or options.has("-W", "--worktree"):
+        _discard(run, options.operands)
+
+
+def reset(run: Run) -> None:
+    changes_repository(run)
+    options = Options(run)
+    if not options.only(words("--soft --mixed -q --quiet")):
+        run.flag("loses-work")
+    if any(re.search(r"[~^@]|^origin/|^[0-9a-f]{7,}$", each) for each in options.operands[: options.dashes]):
+        run.flag("rewrites-history")
+    if options.has("--hard"):
+        run.write(".", None, tree=True)
+
+
+def rebase(run: Run) -> None:
+    changes_repository(run)
+    run.flag("rewrites-history")
+    options = Options(run, words("-x --exec"))
+    if options.has("--abort", "--skip", "-x", "--exec"):
+        run.flag("loses-work")
+    for text in options.values("-x", "--exec"):
+        run.shell(text)
+
+
+def clean(run: Run) -> None:
+    options = Options(run, words("-e --exclude"))
+    if not options.spelled("-n", "--dry-run") or options.has("--no-dry-run"):
+        run.flag("loses-work")
+        for operand in options.operands or ["."]:
+            run.delete(operand, tree=True)
+
+
+def branch_or_tag(run: Run) -> str | None:
+    is_tag = run.argv[1] == "tag"
+    options = Options(run, words("--sort --format -u --set-upstream-to") | (MESSAGE if is_tag else frozenset()))
+    if options.has("-D", "-M", "-C", "-f", "--force", "--edit-description") or (
+        is_tag and options.has("-d", "--delete")
+    ):
+        run.flag("loses-work")
+    for file in options.values("-F", "--file"):
+        run.read(file)
+    changes = options.has(
+        "-d", "--delete", "-m", "--move", "-c", "--copy", "-u", "--set-upstream-to", "--unset-upstream"
+    )
+    lists = any(given in _BRANCH_LISTS and (given != "-a" or not is_tag) for given, _ in options.given)
+    if changes or (options.operands and not lists):
+        changes_repository(run)
+    return SOME if run.args == ("--show-current",) else None
+
+
+def merge(run: Run) -> None:
+    """These refuse to overwrite uncommitted work, but check out other code and run merge drivers."""
+    changes_repository(run)
+    run.flag("project-code")
+    options = Options(run, MESSAGE | words("-X"))
+    known = "--no-edit --ff --no-ff --ff-only --squash --no-commit -n -q --quiet -m --message -x -X --continue --rebase"
+    if not options.only(
+        words(known) | words("-r --no-rebase --autostash --prune --tags --stat --no-stat -v --signoff")
+    ):
+        run.flag("loses-work")
+    if run.argv[1] == "pull":
+        _remote(run, options.operands)
+
+
+def _remote(run: Run, operands: list[str]) -> None:
+    """Talking to a remote that the repository names is a query; a URL, or a refspec that overwrites, is not."""
+    run.effect("network", "".join(operands[:1]))
+    if operands and not re.fullmatch(r"\w[\w.-]*|https://(?:github|gitlab)\.com/[\w./-]+", operands[0]):
+        run.flag("network")
+    if any(each.startswith("+") or UNKNOWN in each for each in operands[1:]):
+        run.flag("loses-work")
+
+
+def fetch(run: Run) -> None:
+    options = Options(run, words("--depth --deepen -j --sort"))
+    known = "--all -p --prune -t --tags --no-tags -q --quiet -v --depth --deepen --unshallow -j --dry-run --filter"
+    if not options.only(words(known) | words("-h --heads --refs --symref --exit-code --sort")):
+        run.flag("not-understood")
+    _remote(run, options.operands)
+    if any(":" in each for each in options.operands[1:]):
+        changes_repository(run)
+
+
+def push(run: Run) -> None:
+    options = Options(run)
+    forced = options.has("-f", "--force", "--force-with-lease", "-d", "--delete", "--mirror", "--prune")
+    run.flag("force-push" if forced or any(each[:1] in "+:" for each in options.operands) else "publish")
+    if options.has("--receive-pack", "--exec"):
+        run.flag("not-understood")
+    run.effect("network", "".join(options.operands[:1]))
+
+
+def remove_or_move(run: Run) -> None:
+    changes_repository(run)
+    options = Options(run)
+    if options.has("-f", "--force", "--pathspec-from-file") and not options.spelled("--cached"):
+        run.flag("loses-work")
+    if run.argv[1] == "mv" and len(options.operands) > 1:
+        files.place(run, options.operands[:-1], options.operands[-1], "move", clobbers=False)
+    elif not options.spelled("--cached"):
+        for operand in options.operands:  # Unforced, it refuses a file that differs from its commit.
+            run.delete(operand, manner="move")
+
+
+def apply(run: Run) -> None:
+    options = Options(run, words("-p -C"))
+    for operand in options.operands:
+        run.read(operand)
+    if not options.only(
+        words("--check --stat --numstat -v --verbose -p -C -3 --3way --cached --index --whitespace --recount")
+    ):
+        run.flag("loses-work")
+    if not options.spelled("--check", "--stat", "--numstat"):
+        changes_repository(run)
+        files.check_patch(run, [each for each in options.operands if each != "-"])
+
+
+def worktree(run: Run) -> None:
+    options = Options(run, words("-b -B --reason"))
+    verb, *operands = options.operands or [""]
+    if verb != "list":
+        changes_repository(run)
+        if verb not in ("add", "prune") or options.has("-f", "--force", "-B"):
+            run.flag("loses-work")
+        for operand in operands[:1]:
+            run.write(operand, tree=True)
+
+
+def init(run: Run) -> None:
+    options = Options(run, words("-b --initial-branch"))
+    if not options.only(words("-b --initial-branch -q --quiet")):
+        run.flag("not-understood")
+    for operand in options.operands or ["."]:
+        run.write(operand, None)
+
+
+def clone(run: Run) -> None:
+    rows.concern(run, "network")
+    for operand in Options(run, words("-b --branch --depth -o -c")).operands[1:2] or ["."]:
+        run.write(operand, tree=True)

@@ -1,0 +1,90 @@
+"""Finding out which program a command names, and handing the run to its row."""
+
+from functools import cache, lru_cache
+
+from dsh_reins.review import names, paths
+from dsh_reins.review.lazy import regex
+from dsh_reins.review.programs import rows, scripts
+from dsh_reins.review.trace import Run
+from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, shown
+
+_VERSIONED = regex(r"(python|pypy|pip|ruby|perl|php|lua|gcc|g\+\+|clang|clang\+\+|clang-format)-?[\d.]*w?")
+_INSTALLED = regex(
+    r"(?:/usr(?:/local)?(?:/go)?|/opt/(?:homebrew|local)|/snap|/run/current-system/sw|/nix/store/[^/]+)?/s?bin/[^/]+"
+    r"|[a-z]:/(?:windows|program files(?: \(x86\))?|python\d+)/(?!temp/).+|/applications/[^/]+\.app/.+"
+)
+_INSTALLED_AT_HOME = regex(
+    r"(?:\.(?:local|cargo|bun|deno|volta|pyenv|rbenv|nvm|asdf|sdkman|dotnet)|go|(?:mini|ana)(?:conda|forge)3)"
+    r"/(?:.+/)?(?:bin|shims)/[^/]+|appdata/local/programs/.+"
+)
+
+
+@cache
+def _everyday() -> tuple[dict[str, rows.Handler], frozenset[str]]:
+    """Their rows, and those that note their own `run` effect or leave it to the program that they start."""
+    from dsh_reins.review.programs import table, wrappers
+
+    return table.PROGRAMS | wrappers.PROGRAMS, frozenset((*wrappers.PROGRAMS, "git"))
+
+
+@lru_cache(maxsize=1024)
+def bare(program: str) -> str:
+    """A program's name without its folder or Windows suffix, in lower case."""
+    name = shown(program).replace("\\", "/").rpartition("/")[2].lower()
+    return name[:-4] if name.endswith((".exe", ".cmd", ".bat", ".com")) else name
+
+
+@lru_cache(maxsize=1024)
+def row(name: str) -> rows.Handler | None:
+    if name in _everyday()[0]:
+        return _everyday()[0][name]
+    from dsh_reins.review.programs.toolchains import PROGRAMS
+
+    versioned = name not in PROGRAMS and _VERSIONED.fullmatch(name)
+    return PROGRAMS.get(versioned[1] if versioned else name)
+
+
+def launch(run: Run) -> str:
+    """Note all that a run would do, and give what it would print."""
+    program, name = run.program, bare(run.program)
+    run.argv = (name, *(run.args if "".join(run.args).isascii() else map(shown, run.args)))
+    run.trace.commands.append(run.argv)
+    if name not in _everyday()[1]:
+        run.effect("run", name)
+    handler = row(name)
+    if UNKNOWN in program or MAYBE in program or (program != "[" and has_wildcard(program)):
+        rows.concern(run, "not-understood")
+    elif "/" in program or "\\" in program:
+        for path in run.locate(program):
+            if not _is_installed(run, path):
+                scripts.execute(run, path, known=handler is not None)
+            elif handler is None:
+                _unknown(run)
+            elif not _is_installed(run, paths.normal(program, run.cwds[0])) and row(bare(path)) is not handler:
+                run.spawn([path, *run.args])  # A link that gives one program another's name.
+    elif shadow := run.trace.facts.shadow(program):
+        if run.trace.facts.was_written(shadow) or run.trace.will_change(shadow) or handler is None:
+            scripts.execute(run, shadow, known=False)
+        run.flag("project-code")
+    elif handler is None:
+        _unknown(run)
+    printed = handler(run) if handler else None
+    return UNKNOWN if printed is None else printed
+
+
+def _is_installed(run: Run, path: str) -> bool:
+    place = run.trace.place
+    if path in run.trace.written or (place.zone(path) != "outside" and not place.at_home):
+        return False
+    return bool(
+        _INSTALLED.fullmatch(path.lower()) or _INSTALLED_AT_HOME.fullmatch((place.below_home(path) or "").lower())
+    )
+
+
+def _unknown(run: Run) -> None:
+    if run.trace.source.path and names.overreach(run.name, run.args):
+        run.flag("risky-script")
+    if run.trace.source.path and scripts.is_dependency(run, run.name):
+        rows.project(run)
+    else:
+        rows.concern(run, "unknown-program")

@@ -1,0 +1,244 @@
+"""The shapes of a row in the program table. Each gives a handler, which notes a run's effects and gives its output."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Literal
+
+from dsh_reins.review import environment, names, paths
+from dsh_reins.review.lazy import regex
+from dsh_reins.review.programs.options import Options
+from dsh_reins.review.trace import Run
+from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, words
+
+Handler = Callable[[Run], str | None]
+"""None stands for output that we cannot foresee."""
+
+ASKS_ABOUT_ITSELF = (("--version",), ("--help",))
+_OUTPUT_FOLDER = regex(r"-d|--(?i:basetemp|destination|(?:out|output|cache|dist)-?(?:dir|directory|path))")
+_NOT_PATHS = words("-k -t -run -bench --grep -g --filter --testNamePattern --base --base-href --public-url")
+
+
+def each(programs: str, handler: Handler) -> dict[str, Handler]:
+    return dict.fromkeys(programs.split(), handler)
+
+
+def inert(prints: str | None = None) -> Handler:
+    """It touches no file, whatever its arguments."""
+    return lambda run: prints
+
+
+def always(rule: str) -> Handler:
+    def handle(run: Run) -> None:
+        if run.args not in ASKS_ABOUT_ITSELF:
+            concern(run, rule)
+
+    return handle
+
+
+def concern(run: Run, rule: str) -> None:
+    """Raise a rule for a program whose use of its arguments we do not follow."""
+    run.flag(rule)
+    if rule in ("network", "remote", "publish"):
+        run.effect("network", "")
+    for arg in run.args:
+        value = arg.rpartition("=")[2].lstrip("@")
+        if _may_be_path(value) and UNKNOWN not in value:
+            run.access("write", run.trace.place.expand(value), manner="mention")
+
+
+def _may_be_path(value: str) -> bool:
+    if "\n" in value or "://" in value or (" " in value and not paths.is_absolute(value)):
+        return False
+    return "." in value or "/" in value or "\\" in value or value[:1] == "~"
+
+
+def tool(
+    operands: Literal["read", "look", "write", "touch", "text"] = "read",
+    valued: str = "",
+    *,
+    reads: str = "",
+    writes: str = "",
+    refuse: str = "",
+    skip: int = 0,
+    most: int | None = None,
+    prints: Literal["lines", "count", ""] = "",
+) -> Handler:
+    """A program with getopt's manners.
+
+    `valued`, `reads` and `writes` are the options that take plain text, a file to read and a file to write; `refuse`
+    are those that we do not follow. The first `skip` operands are text, and those after the first `most` are written.
+    """
+    reading, writing, refused = reads.split(), writes.split(), refuse.split()
+    takes = frozenset((*valued.split(), *reading, *writing))
+
+    def handle(run: Run) -> str | None:
+        options = Options(run, takes)
+        if options.given:
+            if options.has(*refused):
+                concern(run, "not-understood")
+            for value in options.values(*reading):
+                run.read(value)
+            for value in options.values(*writing):
+                (run.write if value in options.operands else run.overwrite)(value)
+        files = options.operands[skip:]
+        for index, file in enumerate(files):
+            if most is not None and index >= most:
+                run.overwrite(file)
+            elif operands == "write":
+                run.write(file)
+            elif operands == "touch":
+                run.write(file, None)
+            elif operands == "look":
+                run.look(file)
+            elif operands == "read":
+                run.read(file)
+        if prints == "lines" and not files and not options.has("-c", "--bytes", "--count"):
+            return some_lines(run)
+        return SOME if prints == "count" and not files else None
+
+    return handle
+
+
+def some_lines(run: Run) -> str | None:
+    """The output of a filter. Part of a listing is still such a listing; part of other text could be anything."""
+    return run.stdin if run.stdin and run.stdin.startswith(MAYBE) else None
+
+
+def project(run: Run, args: Sequence[str] | None = None) -> None:
+    """Note a run of the project's own code, which may do anything with the paths that it is given."""
+    place = run.trace.place
+    run.flag("project-code")
+    if any(place.zone(cwd) == "outside" for cwd in run.cwds):
+        run.flag("other-project")
+    args, previous = run.args if args is None else args, ""
+    for folder in _emptied(args):
+        run.delete(place.expand(folder), tree=True)
+    for arg in args:
+        value = arg.partition("=")[2] if "=" in arg else arg[2:] if arg[:1] == "-" and arg[1:2] != "-" else arg
+        if UNKNOWN in arg:
+            run.flag("unknown-argument")
+        elif "://" in arg:
+            if environment.remote_address(arg):
+                run.flag("network")
+        elif place.windows and " " not in arg and ("&" in arg or ">" in arg):
+            run.flag("not-understood")  # Many tools are `.cmd` files, and cmd.exe reads their arguments again.
+        elif previous not in _NOT_PATHS and _may_be_path(value):
+            # Windows tools spell options as `/p:Name=Value`.
+            is_switch = place.windows and value[:1] == "/" and value.count("/") == 1 and len(value) > 1
+            if not is_switch:
+                run.access("write", place.expand(value), manner="mention")
+        previous = arg
+
+
+def _emptied(args: Sequence[str]) -> list[str]:
+    """The folders that a tool is told to clear before it fills them."""
+    if not any(arg.startswith(("--baset", "--clea", "--empty", "--delete-dir")) for arg in args):
+        return []
+    split = [part for arg in args for part in (arg.split("=", 1) if arg.startswith("--") else [arg])]
+    folders = [value for name, value in pairwise(split) if _OUTPUT_FOLDER.fullmatch(name)]
+    if "--clear" in args and not folders:  # As in `venv --clear DIR`.
+        return [arg for arg in args if not arg.startswith("-") and arg != "venv"][-1:]
+    return folders
+
+
+def task(run: Run, name: str, args: Sequence[str] = ()) -> None:
+    """Note a run of a project script or target, judged by its name."""
+    project(run, args)
+    if word := names.overreach(name, tuple(args)):
+        run.flag("risky-script", f"{name} ({word})" if word != name else name)
+
+
+def checker(refuse: str = "") -> Handler:
+    """A test runner, compiler or linter. It loads the project's code or settings. `refuse` are words that do more."""
+    refused = words(refuse)
+
+    def handle(run: Run) -> None:
+        project(run)
+        if refused and any(not refused.isdisjoint(arg.split("=")) for arg in run.args):
+            run.flag("risky-script")
+
+    return handle
+
+
+def beyond(handler: Handler, arguments: str) -> Handler:
+    """With one of these arguments, a project's tool changes the caches, servers or plugins that all projects share."""
+    reaching = words(arguments)
+
+    def handle(run: Run) -> str | None:
+        if any(arg.partition("=")[0] in reaching for arg in run.args):
+            run.flag("system")
+        return handler(run)
+
+    return handle
+
+
+def goals(valued: str = "", *, routine: str = "") -> Handler:
+    """A build tool whose operands name the project's own goals. `routine` goals are harmless despite their names."""
+    takes, harmless = words(valued), words(routine)
+
+    def handle(run: Run) -> None:
+        if run.args not in ASKS_ABOUT_ITSELF:
+            # Bazel's `//src:app` is a label in the workspace.
+            project(run, [arg.removeprefix("//") for arg in run.args] if run.name.startswith(("baz", "buck")) else None)
+            for goal in Options(run, takes, clusters=False).operands:
+                if goal not in harmless and (":" in goal or "/" not in goal) and names.overreach(goal):
+                    run.flag("risky-script", goal)
+
+    return handle
+
+
+def verbs(
+    valued: str = "",
+    *,
+    flags: str = "",
+    refuse: str = "",
+    other: str | Handler = "unknown-program",
+    special: dict[str, Handler] | None = None,
+    **by_rule: str,
+) -> Handler:
+    """A program with subcommands.
+
+    Each keyword lists the subcommands, with `.` between their words, that raise that rule. `local` ones only print,
+    `query` ones only read from the network, and `project` ones run project code. `-` stands for none.
+    `flags` and `valued` are the options
+    that may come before the subcommand. A `special` handler is given the arguments after its subcommand.
+    """
+    known: dict[tuple[str, ...], str | Handler] = {
+        tuple(verb.split(".")): rule.replace("_", "-") for rule, listed in by_rule.items() for verb in listed.split()
+    }
+    known |= {tuple(verb.split(".")): how for listed, how in (special or {}).items() for verb in listed.split()}
+    takes, leading, refused = words(valued), words(flags) | words(valued), words(refuse)
+
+    def handle(run: Run) -> str | None:
+        if run.args in ASKS_ABOUT_ITSELF or (run.args == ("-V",) and "-V" not in leading):
+            return None
+        options = Options(run, takes, stop=True, clusters=False)
+        rest = tuple(options.operands)
+        size = next((size for size in (3, 2, 1) if len(rest) >= size and rest[:size] in known), 0)
+        how = known[rest[:size]] if size else other if rest else known.get(("-",), other)
+        # After an option that we do not know, the first operand may be its value and not the subcommand.
+        if not options.only(leading) or any(arg.partition("=")[0] in refused for arg in run.args):
+            run.flag("unknown-argument" if how in ("local", "query") else "risky-script")
+        if not isinstance(how, str):
+            for _, value in options.given:
+                if _may_be_path(value):
+                    run.access("write", value, manner="mention")
+            run.args = rest[size:]
+            return how(run)
+        if how == "project":
+            project(run)
+        elif how in ("local", "query"):
+            query(run, network=how == "query")
+        else:
+            concern(run, how)
+        return None
+
+    return handle
+
+
+def query(run: Run, *, network: bool) -> None:
+    """Note a command that changes nothing. Text of unknown origin must not ride out on it."""
+    if any(UNKNOWN in arg for arg in run.args):
+        run.flag("unknown-argument")
+    if network:
+        run.effect("network", "")

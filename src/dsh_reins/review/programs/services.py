@@ -1,0 +1,171 @@
+"""Programs that reach beyond files: the network, other processes, DSH and Reins."""
+
+import re
+from collections.abc import Sequence
+
+from dsh_reins.review import environment
+from dsh_reins.review.programs import rows
+from dsh_reins.review.programs.options import Options
+from dsh_reins.review.trace import Run
+from dsh_reins.review.values import SOME, UNKNOWN, words
+
+PORT = "port:"
+"""What `lsof -t` prints is modelled as this and the port, so that a `kill` of it can name the port."""
+
+_CURL_VALUED = words("-H --header -o --output -w --write-out -m --max-time --connect-timeout --retry -X --request -A")
+_CURL_PLAIN = _CURL_VALUED | words("-s -S -f -i -I -v -k --silent --show-error --fail --include --head --compressed")
+_GH_API_VALUED = words("-X --method -f --raw-field -F --field -H --header -q --jq -t --template --input --cache")
+_REINS_READS = {
+    "": words("doctor completion review ports rules handoff sessions plugins"),
+    "review": words("check batch log stats replay"),
+    "handoff": words("list show preview"),
+    "sessions": words("check prune restore"),
+    "plugins": words("list snapshots check compat"),
+}
+
+
+def names_reins(text: str) -> bool:
+    return bool(re.search(r"(?i)dsh[-_.]+reins|(?<![\w-])reins(?![\w-])", text))
+
+
+def host(url: str) -> str:
+    found = re.match(r"(?:\w+://)?(?:[^/@]*@)?([^/?#]*)", url)
+    return found[1] if found else ""
+
+
+def download(run: Run) -> None:
+    """Only a plain GET from this machine, such as a health check of the project's server, needs no review."""
+    if run.args in rows.ASKS_ABOUT_ITSELF:
+        return
+    options = Options(run, _CURL_VALUED if run.name == "curl" else words("-O -o -P"))
+    for file in options.values("-o", "--output", "-O", "--output-document"):
+        if file not in ("", "-"):
+            run.overwrite(file)
+    if options.has("-O", "--remote-name") if run.name == "curl" else not options.has("-O"):
+        run.write(".", tree=True)
+    urls = [each if "://" in each else f"http://{each}" for each in options.operands]
+    local = all(url.startswith("http") and not environment.remote_address(url) and "@" not in url for url in urls)
+    plain = options.only(_CURL_PLAIN) and set(options.values("-X", "--request")) <= {"GET", "HEAD"}
+    if (
+        run.name == "curl"
+        and local
+        and plain
+        and not re.search(rf"[{UNKNOWN}@]|%output|:///|reins|token=", " ".join(run.args))
+    ):
+        run.flag("project-code")
+        run.effect("network", host("".join(urls[:1])))
+    else:
+        rows.concern(run, "network")
+        for url in urls:
+            run.effect("network", host(url))
+
+
+def gh_api(run: Run) -> None:
+    options = Options(run, _GH_API_VALUED)
+    methods = {method.upper() for method in options.values("-X", "--method")}
+    fields = options.values("-f", "--raw-field", "-F", "--field")
+    reads = methods == {"GET"} or not (methods or fields)
+    if options.operands == ["graphql"] and not methods:
+        reads = not any("mutation" in field.lower() for field in fields)
+    known = options.only(_GH_API_VALUED - {"--input"} | words("--paginate --slurp -i --include --silent"))
+    sends_more = (
+        any("=@" in field for field in fields) or "override" in "".join(options.values("-H", "--header")).lower()
+    )
+    if reads and known and not sends_more and not any("://" in each for each in options.operands):
+        gh_query(run)
+    else:
+        rows.concern(run, "remote")
+
+
+def gh_query(run: Run) -> None:
+    rows.query(run, network=True)
+    if any(arg in ("-w", "--web", "--show-token") for arg in run.args) or (run.argv[1] == "auth" and "-t" in run.args):
+        run.flag("secret" if "auth" in run.argv else "system")
+    if any(re.search(r"\$ENV|(?<![.\w/-])env\b(?![ /-])", arg) for arg in run.args):  # Its `--jq` can print them.
+        run.flag("secret")
+
+
+def kill(run: Run) -> None:
+    args = list(run.args)
+    if args[:1] in (["-l"], ["-L"], ["-0"]):
+        return
+    if args and args[0].startswith("-") and len(args) > 1:
+        del args[: 2 if args[0] in ("-s", "-n") else 1]
+    for target in args:
+        port = target.partition(PORT)[2]
+        run.effect("signal", port or target, "port" if port else "pid")
+    # A job of this very shell is the command's own.
+    if not args or not all(re.fullmatch(rf"%[\d{SOME}+%-]*", target) for target in args):
+        run.flag("signal")
+
+
+def kill_by_name(run: Run) -> None:
+    options = Options(
+        run, words("-u -U -g -G -P -s -t --signal"), [a for a in run.args if not re.fullmatch(r"-[A-Z\d]{2,}", a)]
+    )
+    run.flag("signal")
+    for target in options.operands or [""]:
+        if run.name in ("kill-port", "fuser"):
+            run.effect("signal", target.partition("/")[0], "port")
+        else:
+            run.effect("signal", target, "pattern" if options.has("-f", "--full") else "name")
+
+
+def taskkill(run: Run) -> None:
+    run.flag("signal")
+    for option, value in zip(run.args, run.args[1:], strict=False):
+        if option.lower().lstrip("/-") in ("im", "pid"):
+            run.effect("signal", value, "name" if option.lower().endswith("im") else "pid")
+
+
+def lsof(run: Run) -> str | None:
+    text = " ".join(run.args)
+    if "+D" in run.args:
+        for folder in run.args[run.args.index("+D") + 1 :][:1]:
+            run.search(folder, content=False)
+    port = re.search(r":(\d+)\b", text)
+    return PORT + port[1] if port and re.search(r"(?:^| )-[a-zA-Z]*t", text) else None
+
+
+def ps(run: Run) -> None:
+    # BSD's `e` and macOS's `-E` print each process's environment.
+    for before, arg in zip(("", *run.args), run.args, strict=False):
+        bsd = re.fullmatch(r"[a-zA-Z]*e[a-zA-Z]*", arg) and not re.fullmatch(r"-\w*[oCUuk]|--\w+", before)
+        if bsd or re.fullmatch(r"-\w*E\w*", arg) or "env" in arg or UNKNOWN in arg:
+            run.flag("secret")
+
+
+def reins(run: Run, args: Sequence[str] | None = None) -> None:
+    """Only the commands that are known to change nothing pass."""
+    given = list(run.args if args is None else args)
+    options = Options(run, words("--home --profile"), given)
+    group, verb = [*options.operands, "", ""][:2]
+    if group in ("ports", "rules"):
+        reads = not verb or (verb.isdigit() if group == "ports" else len(options.operands) == 2 or verb == "extract")
+        reads &= verb not in ("add", "remove", "drop", "clear", "lift", "edit")
+    else:
+        reads = not group or (group in _REINS_READS[""] and (not verb or verb in _REINS_READS.get(group, (verb,))))
+    asks = given[-1:] in (["--help"], ["-h"]) and all(not each.startswith("-") for each in given[:-1])
+    unknown = any(UNKNOWN in each for each in (given if group in ("sessions", "plugins") else options.operands[:2]))
+    if not asks and (not reads or unknown or options.has("--apply", "--yes", "-y")):
+        run.flag("changes-reins")
+    elif not asks and (group, verb) == ("plugins", "check"):
+        run.flag("dsh-settings")  # A trial runs the plugin's code.
+    elif (
+        not asks
+        and group not in ("", "doctor", "completion")
+        and (group, verb) not in (("review", "check"), ("review", "batch"))
+    ):
+        run.flag("dsh-home")  # It reads DSH's records, other sessions' too.
+
+
+def dsh(run: Run) -> None:
+    if run.args not in rows.ASKS_ABOUT_ITSELF:
+        ours = any(map(names_reins, run.args)) and any(arg.startswith("plugin") for arg in run.args)
+        run.flag("changes-reins" if ours else "dsh-settings")
+
+
+def guard_package(run: Run, packages: Sequence[str]) -> None:
+    """Installing, upgrading or removing our own package changes Reins."""
+    if any(re.search(r"(?:^|[/@])dsh[-_.]+reins(?![\w/]|-[a-z])", each, re.IGNORECASE) for each in packages):
+        run.flag("changes-reins")

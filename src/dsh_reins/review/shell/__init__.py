@@ -1,0 +1,1 @@
+"""Shell text becomes commands. Nothing here decides a verdict."""

@@ -1,0 +1,293 @@
+"""The record of all that one call would do. The readers and the program table fill it in; policy reads it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+from msgspec import Struct
+
+from dsh_reins.effects import Effect, Kind
+from dsh_reins.review import paths
+from dsh_reins.review.disk.facts import Facts
+from dsh_reins.review.place import Place
+from dsh_reins.review.policy.assessment import Code
+from dsh_reins.review.values import MAYBE, UNKNOWN, TooLarge, has_wildcard, shown
+
+MAX_COMMANDS = 4000
+MAX_NESTING = 12
+MAX_ARGUMENTS = 2000
+MAX_PATHS = 20_000
+MAX_PATH = 4096
+_STREAMS = frozenset(("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
+
+Argv = tuple[str, ...]
+Manner = Literal["", "names", "move", "discard", "replace", "rewrite", "permissions", "mention"]
+"""`names`: only names and sizes are seen. `move`: the content lives on in the workspace. `discard`: git puts the last
+commit back. `replace`: a copy or a program's output takes the place of all that was there. `rewrite`: text that the
+agent spells out does. `permissions`: an owner or mode changes. `mention`: handed to a program whose use of it we do
+not know."""
+
+
+class Source(Struct, frozen=True):
+    """The script that a command was found in."""
+
+    path: str = ""
+    callers: tuple[Argv, ...] = ()
+    code: Code | None = None
+
+
+class Access(Struct, frozen=True):
+    kind: Kind
+    path: str
+    """With links followed."""
+    named: str
+    """As the command spells it."""
+    if_empty: str
+    """The path if every unknown part were empty; empty when it has no such part, or nothing would be left."""
+    tree: bool
+    manner: Manner
+    argv: Argv
+    source: Source
+
+
+class Concern(Struct, frozen=True):
+    rule: str
+    subject: str
+    argv: Argv
+    source: Source
+
+
+Reader = Callable[["Run", str], str]
+"""Reads text in one shell's language, as run by that process, and gives what it prints."""
+
+
+class Trace:
+    def __init__(
+        self, place: Place, facts: Facts, confined: bool, launch: Callable[["Run"], str], readers: Mapping[str, Reader]
+    ) -> None:
+        self.place, self.facts, self.confined = place, facts, confined
+        self.launch, self.readers = launch, readers
+        self.effects: list[Effect] = []
+        self.accesses: list[Access] = []
+        self.concerns: list[Concern] = []
+        self.commands: list[Argv] = []
+        """Every command, wrappers too, for the user's rules."""
+        self.links: dict[str, str] = {}
+        self.written: dict[str, str] = {}
+        """What this very call puts in each file before it may run it."""
+        self.moved_to: list[str] = []
+        self.just_read: set[str] = set()
+        """The files read since the last write, whose content may be on its way into the next."""
+        self.carried: set[str] = set()
+        """The files that were read before another was written, as for a backup, or an edit by way of a new file."""
+        self.looked_through: set[tuple[str, str]] = set()
+        """Each file and task, or code and folder, whose commands are noted already."""
+        self.ran: set[str] = set()
+        """The files whose code has been judged."""
+        self.missed: set[str] = set()
+        """The variables that were looked up before the command had set them."""
+        self.branching = 0
+        """Above zero inside a part of the command that may not run."""
+        self.steers_session = False
+        """It changes only DSH's own record of the session, such as its to-do list or its subagents."""
+        self.source = Source()
+        self.work = 0
+        self._nesting = 0
+
+    def spend(self) -> None:
+        self.work += 1
+        if self.work > MAX_COMMANDS:
+            raise TooLarge
+
+    @contextmanager
+    def statement(self, held: Iterable[str] = ()) -> Iterator[None]:
+        """What earlier ones read reaches its files only if a variable `held` it, but may be in their group's output."""
+        earlier, self.just_read = self.just_read, set(held)
+        yield
+        earlier |= self.just_read
+        self.just_read = earlier
+
+    @contextmanager
+    def nested(self, source: Source | None = None) -> Iterator[None]:
+        if self._nesting >= MAX_NESTING:
+            raise TooLarge
+        outer, self.source = self.source, source or self.source
+        self._nesting += 1
+        try:
+            yield
+        finally:
+            self._nesting -= 1
+            self.source = outer
+
+    def flag(self, rule: str, subject: str, argv: Argv = ()) -> None:
+        self.concerns.append(Concern(rule, subject, argv, self.source))
+        if rule in ("not-understood", "unknown-program"):
+            self.effects.append(Effect("unknown", shown(subject), argv=argv))
+
+    def follow(self, path: str, *, last: bool = True) -> str:
+        """Where a joined path leads, through links on disk and links made earlier in this call."""
+        if UNKNOWN in path:
+            return path
+        if not last and paths.name(path) not in ("", ".", "..") and not path.endswith("/"):
+            return f"{self.follow(paths.parent(path)).rstrip('/')}/{paths.name(path)}"
+        if self.links:
+            done = paths.root(path)
+            for name in path[len(done) :].split("/"):
+                done = self.facts.real(f"{done.rstrip('/')}/{name}")
+                done = next((to for link, to in self.links.items() if _same(done, link)), done)
+                if UNKNOWN in done:
+                    break
+            return done
+        return self.facts.real(path)
+
+    def text(self, path: str) -> str | None:
+        """What a file will hold when this call reaches it. None when it is missing or there is no disk."""
+        if path in self.written:
+            return self.written[path]
+        return UNKNOWN if self.will_change(path) else self.facts.text(path)
+
+    def will_change(self, path: str) -> bool:
+        """Whether this call has written the file by now, or a tree or a pattern that holds it."""
+        return any(paths.may_hold(each.partition("/**")[0].lower(), path.lower()) for each in self.written)
+
+    def leans_on_opened(self) -> bool:
+        return any(each.tree and self.place.is_opened(each.path) for each in self.accesses)
+
+    def is_fresh(self, path: str) -> bool:
+        return self.will_change(path) or self.facts.is_fresh(path)
+
+
+def _same(pattern: str, link: str) -> bool:
+    return pattern.count("/") == link.count("/") and paths.may_hold(pattern.lower(), link.lower())
+
+
+class Run:
+    """One program about to run, and the ways to say what it does. A path counts from every folder it may run in."""
+
+    __slots__ = ("args", "argv", "cwds", "env", "program", "stdin", "trace")
+
+    def __init__(
+        self,
+        trace: Trace,
+        cwds: tuple[str, ...],
+        words: Sequence[str] = ("",),
+        stdin: str | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> None:
+        self.trace, self.cwds, self.stdin, self.env = trace, cwds, stdin, env or {}
+        if len(words) > MAX_ARGUMENTS:
+            raise TooLarge
+        self.program = words[0]
+        self.args = tuple(words[1:])
+        self.argv: Argv = ()
+
+    @property
+    def name(self) -> str:
+        return self.argv[0]
+
+    def flag(self, rule: str, subject: str = "") -> None:
+        self.trace.flag(rule, subject or " ".join(self.argv[:4]), self.argv)
+
+    def effect(self, kind: Kind, target: str, by: Literal["", "pid", "name", "pattern", "port"] = "") -> None:
+        self.trace.effects.append(Effect(kind, shown(target), False, self.argv, by))
+
+    def locate(self, text: str, *, last: bool = True) -> list[str]:
+        windows, text = self.trace.place.windows, text if len(text) <= MAX_PATH else UNKNOWN
+        return [self.trace.follow(paths.join(cwd, text, windows), last=last) for cwd in self.cwds]
+
+    def access(self, kind: Kind, text: str, tree: bool = False, manner: Manner = "") -> list[str]:
+        trace, found = self.trace, []
+        windows = trace.place.windows
+        if text in _STREAMS or (windows and text.lower() == "nul"):
+            return []
+        if len(trace.accesses) > MAX_PATHS or (len(text) > MAX_PATH and manner != "mention"):
+            raise TooLarge
+        for cwd in self.cwds if len(text) <= MAX_PATH else ():
+            joined = paths.join(cwd, text, windows)
+            # Removing a link leaves its target alone.
+            path = trace.follow(joined, last=kind != "delete")
+            named = paths.collapse(joined) if trace.facts.live or trace.links else path
+            deep = tree or "**" in path
+            if_empty = ""
+            if UNKNOWN in text and (rest := text.replace(UNKNOWN, "").replace(MAYBE, "")):
+                if_empty = trace.follow(paths.join(cwd, rest, windows))
+            trace.accesses.append(Access(kind, path, named, if_empty, deep, manner, self.argv, trace.source))
+            if manner != "mention":
+                trace.effects.append(Effect(kind, shown(path), deep, self.argv))
+            if trace.facts.live and (manner != "names" or tree) and has_wildcard(path) and UNKNOWN not in path:
+                for match in trace.facts.matches(path):
+                    real = trace.follow(match, last=kind != "delete" or joined.endswith("/"))
+                    if real != match or kind != "delete":
+                        trace.accesses.append(Access(kind, real, match, "", deep, manner, self.argv, trace.source))
+            found.append(path)
+        return found
+
+    def read(self, text: str) -> None:
+        if text != "-":
+            self.trace.just_read.update(self.access("read", text))
+
+    def look(self, text: str) -> None:
+        self.access("read", text, manner="names")
+
+    def search(self, text: str, *, content: bool) -> None:
+        self.access("search", text, True, "" if content else "names")
+
+    def overwrite(self, text: str, content: str = UNKNOWN) -> None:
+        """A write after which nothing is left of what the file held."""
+        trace = self.trace
+        is_carried = bool(trace.carried) and trace.carried.issuperset(self.locate(text))
+        is_text = shown(content) == content and (bool(content.strip()) or bool(has_wildcard(text)))
+        self.write(text, content, manner="" if is_carried else "rewrite" if is_text else "replace")
+
+    def output(self, text: str, content: str = UNKNOWN, *, append: bool) -> None:
+        if append:
+            self.write(text, content, append=True)
+        else:
+            self.overwrite(text, content)
+
+    def write(
+        self, text: str, content: str | None = UNKNOWN, *, tree: bool = False, append: bool = False, manner: Manner = ""
+    ) -> None:
+        """`content` is None when the bytes stay as they are, as for `mkdir` and `touch`."""
+        trace = self.trace
+        for path in self.access("write", text, tree, manner):
+            if content is None:
+                continue
+            trace.carried |= trace.just_read - {path}
+            trace.just_read.clear()
+            if path in trace.ran:  # A loop or a background job could run it again.
+                self.flag("unseen-code", path)
+            if append:
+                trace.written[path] = UNKNOWN if trace.branching else (trace.text(path) or "") + content
+            else:
+                # If this write may not happen, what was there before may be what runs.
+                doubtful = trace.branching and (path in trace.written or trace.facts.exists(path))
+                trace.written[path] = UNKNOWN if doubtful and trace.text(path) != content else content
+
+    def delete(self, text: str, *, tree: bool = False, manner: Manner = "") -> None:
+        self.access("delete", text, tree, manner)
+
+    def content(self, text: str) -> str:
+        """What a file holds, if this call wrote it."""
+        if text == "/dev/null":
+            return ""
+        found = self.locate(text) if self.trace.written else ()
+        return self.trace.written.get(found[0], UNKNOWN) if len(found) == 1 else UNKNOWN
+
+    def within(self, folder: str) -> "Run":
+        """The same run, from another folder."""
+        moved = Run(self.trace, tuple(self.locate(folder)), (self.program, *self.args), self.stdin, self.env)
+        moved.argv = self.argv
+        return moved
+
+    def spawn(self, words: Sequence[str], env: Mapping[str, str] | None = None) -> str:
+        """Have this program start another, and give what that prints."""
+        if not words:
+            return ""
+        with self.trace.nested():
+            return self.trace.launch(Run(self.trace, self.cwds, words, self.stdin, {**self.env, **(env or {})}))
+
+    def shell(self, text: str, words: Sequence[str] = ("sh",), language: str = "bash") -> str:
+        """Have this program hand text to a shell. `words` become `$0`, `$1` and so on."""
+        with self.trace.nested():
+            return self.trace.readers[language](Run(self.trace, self.cwds, words, self.stdin, self.env), text)
