@@ -48,7 +48,7 @@ def commands() -> Iterator[str]:
 
 
 def settings() -> Iterator[str]:
-    from dsh_reins.app import settings_sections
+    from dsh_reins.capability import settings_sections
 
     yield from ("# Settings", GENERATED, SETTINGS_INTRO)
     for name, kind in settings_sections().items():

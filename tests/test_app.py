@@ -2,20 +2,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dsh_reins.app import settings_sections
-from dsh_reins.config import SECTIONS
+from dsh_reins.capability import settings_sections
 
 
-def test_requests_that_arrive_together_share_one_store(app):
+def test_requests_that_arrive_together_share_one_part(app):
     with ThreadPoolExecutor(8) as pool:
-        assert len({id(store) for store in pool.map(lambda _: app.store, range(8))}) == 1
+        assert len({id(part) for part in pool.map(lambda _: app.policy, range(8))}) == 1
 
 
-def test_every_section_has_its_struct():
-    assert tuple(settings_sections()) == SECTIONS
-
-
-@pytest.mark.parametrize("section", SECTIONS)
+@pytest.mark.parametrize("section", settings_sections())
 def test_a_misspelt_key_in_any_section_fails_the_settings_row(app, section):
     app.home.reins.mkdir(parents=True)
     app.config.path.write_text(f"[{section}]\nmisspelt = 1\n")

@@ -1,6 +1,7 @@
 import pytest
 from msgspec import Struct
 
+from dsh_reins.capability import settings_sections
 from dsh_reins.config import MAX_BYTES, Config
 from dsh_reins.errors import BadInput
 
@@ -11,7 +12,7 @@ class Guard(Struct, forbid_unknown_fields=True):
 
 @pytest.fixture
 def config(tmp_path):
-    return Config(tmp_path / "我的 home" / "config.toml")
+    return Config(tmp_path / "我的 home" / "config.toml", tuple(settings_sections()))
 
 
 def save(config, data):

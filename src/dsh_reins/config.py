@@ -2,11 +2,13 @@
 
 import threading
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import filelock
 import msgspec
+import tomlkit
 
 from dsh_reins.errors import BadInput
 from dsh_reins.files import private_dir, write_atomic
@@ -14,7 +16,6 @@ from dsh_reins.locale import Text
 
 VERSION = 1
 MAX_BYTES = 1 << 20
-SECTIONS = ("guard", "review", "reviewer", "rules", "handoff", "plugins")
 
 S = TypeVar("S", bound=msgspec.Struct)
 
@@ -22,8 +23,9 @@ S = TypeVar("S", bound=msgspec.Struct)
 class Config:
     """Reads the file again whenever it changes. A section stays the same object until then."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, sections: Sequence[str]) -> None:
         self.path = path
+        self._known = sections
         self._lock = threading.Lock()
         self._stamp: tuple[int, int, int] | None = None
         self._tables: dict[str, Any] = {}
@@ -42,9 +44,6 @@ class Config:
 
     def edit(self, name: str, change: Callable[[Any], None]) -> None:
         """Let `change` alter one section's tomlkit table, keeping the user's comments."""
-        import filelock
-        import tomlkit
-
         with filelock.FileLock(private_dir(self.path.parent) / "config.lock"), self._lock:
             self._refresh()
             document = tomlkit.parse(self._text() if self._stamp else f"version = {VERSION}\n")
@@ -77,8 +76,8 @@ class Config:
             is_newer = isinstance(version, int) and version > VERSION
             key = "base.settings_newer" if is_newer else "base.settings_version"
             raise self._bad(Text(key, found=repr(version), known=VERSION))
-        for name in tables.keys() - SECTIONS:
-            raise self._bad(Text("base.settings_section", name=name, known=", ".join(SECTIONS)))
+        for name in tables.keys() - self._known:
+            raise self._bad(Text("base.settings_section", name=name, known=", ".join(self._known)))
         return tables
 
     def _bad(self, error: object) -> BadInput:

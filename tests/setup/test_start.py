@@ -92,40 +92,6 @@ def test_what_dsh_prints_is_shown_without_secrets_or_escapes(stage, reins):
 
 
 @posix
-def test_a_repeated_start_is_begun_early_and_still_gets_every_check(stage):
-    profile, starts = make_profile(stage.home), stage.root / "starts"
-    body = f"""import os, sys, time
-if "--version" in sys.argv:
-    sys.exit(print("0.2.1"))
-whole = os.path.exists({str(profile / "node_modules/dsh-reins/client.js")!r})
-with open({str(starts)!r}, "a") as file:
-    print(os.getpid(), whole, file=file)
-print({URL!r}, flush=True)
-time.sleep(60)"""
-    own = script(stage.root / "dsh", body)
-    # This says whether DSH had been spawned by the time that the command line began to load.
-    watched = """import os, sys, dsh_reins.__main__ as reins
-early = lambda: "click" not in sys.modules
-sys.addaudithook(lambda what, _: what == "subprocess.Popen" and early() and os.write(2, b"begun early\\n"))
-reins.main()"""
-
-    def begun_early():
-        starts.write_text("")
-        with DshProcess(Runtime((sys.executable, "-c", watched)), ["up", "--dsh", str(own)], env=stage.env) as run:
-            run.require_url(60)
-            until((stage.home.reins / "last-start").exists)
-            *dropped, (_, whole) = map(str.split, starts.read_text().splitlines())
-            assert whole == "True"
-            assert not any(psutil.pid_exists(int(pid)) for pid, _ in dropped)
-        return "begun early" in run.output
-
-    assert [begun_early(), begun_early()] == [False, True]
-    (profile / "node_modules/dsh-reins/client.js").unlink()
-    assert begun_early()
-    script(own, body + "\n")
-    assert not begun_early()
-
-
 @pytest.mark.parametrize("args", [("--dsh", "nowhere"), ("--patch", "nothing.yml"), ("--profile", "headless")])
 def test_bad_arguments_change_nothing(stage, reins, args):
     assert args[1] in reins("up", *args, status=2).stderr

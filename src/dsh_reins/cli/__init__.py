@@ -1,7 +1,5 @@
-"""The `reins` command. A command's module is imported only when it runs, which keeps `--help` quick."""
+"""The `reins` command. A command's module is imported only when it runs."""
 
-import atexit
-import gc
 import io
 import sys
 from importlib import import_module
@@ -10,26 +8,22 @@ from typing import Any
 import click
 
 from dsh_reins import __version__
+from dsh_reins.capability import commands
+from dsh_reins.cli.output import report
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import tr
-
-# `reins NAME` is the attribute `command` of the module `cli/NAME.py`.
-COMMANDS = (
-    *("up", "demo", "install", "uninstall", "doctor"),
-    *("review", "ports", "rules", "handoff", "sessions", "plugins", "completion"),
-)
 
 
 class Root(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(commands())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in commands() else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, tr(f"cli.{name}")) for name in COMMANDS])
+            formatter.write_dl([(name, tr(summary)) for name, summary in commands().items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -37,8 +31,6 @@ class Root(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly on a closed pipe.
         except (Problem, OSError) as error:
-            from dsh_reins.cli.output import report
-
             problem = error if isinstance(error, Problem) else Refused("base.system", error=error)
             report(problem, as_json=ctx.meta.get("json", False))
             ctx.exit(problem.exit_status)
@@ -53,7 +45,6 @@ def root(ctx: click.Context, /, home: str | None) -> None:
 
 
 def main() -> None:
-    atexit.register(gc.freeze)  # Spares the last garbage collection.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would be cp1252.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -6,7 +6,9 @@ import click
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app, yes_option
+from dsh_reins.cli.output import print_json, say, table
 from dsh_reins.locale import Text, tr
+from dsh_reins.ports import display
 
 _PORT = click.IntRange(1, 65535)
 _COLUMNS = ("port", "address", "pid", "program", "age", "project", "starter", "command")
@@ -18,13 +20,7 @@ _COLUMNS = ("port", "address", "pid", "program", "age", "project", "starter", "c
 @json_option
 @pass_app
 def show(app: App, port: int | None, everything: bool, as_json: bool) -> None:
-    from dsh_reins.ports.ahead import scan_ahead
-
-    scanned = scan_ahead()
-    from dsh_reins.cli.output import print_json, say, table
-    from dsh_reins.ports import display
-
-    view = app.ports.view(os.getcwd(), port, scan=scanned())
+    view = app.ports.view(os.getcwd(), port)
     if as_json:
         return print_json({"listeners": view.listeners, "notice": view.notice})
     if view.notice:

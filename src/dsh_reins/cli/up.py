@@ -1,5 +1,6 @@
-"""`reins up`. Whatever can wait until DSH is loading does, imports included."""
+"""`reins up`."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -8,14 +9,13 @@ import click
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import pass_app, profile_option, yes_option
-from dsh_reins.dsh.launch import RunningDsh, url_in
-from dsh_reins.dsh.profile import PATCH
+from dsh_reins.cli.output import ask, say
+from dsh_reins.dsh.launch import RunningDsh, spawn, url_in
 from dsh_reins.dsh.runtime import Runtime, find_runtime
-from dsh_reins.dsh.spawn import spawn_on
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text, tr
 from dsh_reins.plugins.mend import needs_mending
-from dsh_reins.setup import age, head_start
+from dsh_reins.setup import age
 from dsh_reins.setup.install import install, require_web
 from dsh_reins.setup.start import Rescue, serve
 from dsh_reins.worker.manifest import manifest
@@ -51,28 +51,22 @@ def command(
 ) -> None:
     runtime = find_runtime(dsh)
     if not yes and (writer := age.older_writer(app.home, runtime)):
-        head_start.abandon()
         _agree_to_move(app, writer, runtime)
     for words in app.plugins.mend(profile) if needs_mending(app.home, profile) else ():
         _warn(words)
     require_web(app.home, profile)
     args = ["--profile", profile, *(word for patch in patches for word in ("--patch", str(patch)))]
     args += [*(["--no-open"] if no_open else []), *([] if port is None else ["--port", str(port)]), *dsh_args]
-    home, folder, line = app.home.path, app.home.profile(profile), runtime.command(args)
 
     def launch() -> RunningDsh:
-        if install(app.home, profile, runtime, manifest(), switch_on=False):  # Each time: a rescue may roll it back.
-            head_start.abandon()
-        return RunningDsh(head_start.take(line) or spawn_on(str(home), line), _relay)
+        install(app.home, profile, runtime, manifest(), switch_on=False)  # Each time: a rescue may roll it back.
+        return RunningDsh(spawn(runtime.command(args), {**os.environ, "DSH_HOME": str(app.home.path)}), _relay)
 
     def on_launch() -> None:
         for row in app.setup.warnings(profile, runtime, patches):
             _warn(Text("base.with_hint", reason=row.detail, hint=row.remedy))
-        with suppress(Problem, OSError):  # Without these records, the next start looks at the home itself.
+        with suppress(Problem, OSError):  # Without this record, the next start looks at the home itself.
             age.record(app.home, runtime)
-            files = (runtime.argv[0], age.record_of(app.home), folder / "package.json", folder / PATCH, home / PATCH)
-            if not dsh_args:  # They might hold a secret.
-                head_start.remember(str(home), line, list(map(str, files)))
 
     def rescue() -> Rescue:
         return app.plugins.rescue(profile, runtime, list(patches), _warn)
@@ -81,23 +75,17 @@ def command(
 
 
 def _agree_to_move(app: App, writer: str, runtime: Runtime) -> None:
-    from dsh_reins.cli.output import ask
-
     refusal = Refused("setup.older_home", path=app.home.path, old=writer, new=runtime.version)
     if not ask(Text("setup.move_home", reason=refusal.reason)):
         raise refusal
 
 
 def _warn(words: Text) -> None:
-    from dsh_reins.cli.output import say
-
     say(words, colour="yellow", err=True)
 
 
 def _relay(line: str) -> None:
     """The URL is the one line that keeps its token, and the one that goes to stdout."""
-    from dsh_reins.cli.output import say
-
     if url_in(line):
         say(line)
     elif not re.match(_NODE_FRAME, line):

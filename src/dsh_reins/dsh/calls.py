@@ -1,10 +1,12 @@
 """A tool call, as the bundle reports it before it runs."""
 
+import sys
 from typing import Any
 
 from msgspec import Struct
 
 PRESET = "reins"
+SHELL = "pwsh" if sys.platform == "win32" else "bash"
 
 
 class Caller(Struct, frozen=True, kw_only=True, rename="camel"):

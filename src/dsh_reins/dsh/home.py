@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from dsh_reins.dsh.locate import home_folder
 from dsh_reins.errors import BadInput
 
 
@@ -14,7 +13,8 @@ class Home(NamedTuple):
 
     @classmethod
     def find(cls, given: str | os.PathLike[str] | None = None) -> "Home":
-        return cls(Path(home_folder(given)))
+        named = given or os.environ.get("DSH_HOME", "").strip() or "~/.dsh"
+        return cls(Path(os.path.abspath(os.path.expanduser(named))))
 
     @property
     def reins(self) -> Path:

@@ -13,7 +13,6 @@ from typing import Self
 
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.runtime import Runtime
-from dsh_reins.dsh.spawn import spawn
 from dsh_reins.errors import Refused
 
 KEPT_LINES = 2000
@@ -46,6 +45,12 @@ def scratch_env(home: Home, user_home: Path, model_url: str) -> dict[str, str]:
 
 def url_in(line: str) -> str | None:
     return found[1] if (found := _URL.match(line)) else None
+
+
+def spawn(command: list[str] | str, env: Mapping[str, str], cwd: Path | None = None) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        command, env=env, cwd=cwd, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
 
 
 class RunningDsh:

@@ -9,6 +9,8 @@ from functools import cache
 from importlib import import_module
 from typing import Literal, final
 
+from dsh_reins.redact import printable, redact
+
 Language = Literal["en", "zh"]
 Table = dict[str, tuple[str, str]]
 
@@ -56,8 +58,7 @@ class Text:
 
     def both(self) -> dict[str, str]:
         """The form in which a Text crosses the bridge, for the browser to pick from."""
-        from dsh_reins.redact import printable  # A direction override would garble a question to the user.
-
+        # A direction override would garble a question to the user.
         return {"en": printable(self.render("en")), "zh": printable(self.render("zh"))}
 
     def __eq__(self, other: object) -> bool:
@@ -75,8 +76,6 @@ def _fill(value: object, language: Language) -> object:
         return value.render(language)
     if isinstance(value, int | float):
         return value
-    from dsh_reins.redact import redact  # Its patterns would slow `reins --help`.
-
     return redact(str(value))
 
 

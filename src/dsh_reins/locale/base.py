@@ -4,6 +4,10 @@ TEXTS: Table = {
     "plain": ("{text}", "{text}"),
     "stored": ("{en}{zh:.0}", "{zh}{en:.0}"),  # A message that was kept in both languages.
     "with_hint": ("{reason} {hint}", "{reason}{hint}"),
+    "listed": ("{first}, {then}", "{first}、{then}"),
+    "chat_usage": ("Cannot follow “/reins {word}”.", "无法识别“/reins {word}”。"),
+    "chat_usage.hint": ("Use {words}.", "可用：{words}。"),
+    "chat_status": ("/reins status", "/reins status"),
     "system": ("The system refused: {error}", "系统拒绝了该操作：{error}"),
     "internal": ("Reins hit a fault of its own: {error}", "Reins 自身出错：{error}"),
     "bad_request": ("Bad request to {method}: {error}", "对 {method} 的请求有误：{error}"),

@@ -105,11 +105,10 @@ TEXTS: Table = {
         "请逐次批准此类调用，或在对话中说明代理可以做什么。",
     ),
     # /reins
-    "usage": ("Cannot follow “/reins {word}”.", "无法识别“/reins {word}”。"),
-    "usage.hint": (
-        "Use /reins status, /reins history [N], /reins check COMMAND, /reins check TOOL JSON, /reins allow PATH or /reins forget.",
-        "可用：/reins status、/reins history [N]、/reins check 命令、/reins check 工具 JSON、/reins allow 路径、/reins forget。",
-    ),
+    "chat_history": ("/reins history [N]", "/reins history [N]"),
+    "chat_check": ("/reins check COMMAND, /reins check TOOL JSON", "/reins check 命令、/reins check 工具 JSON"),
+    "chat_allow": ("/reins allow PATH", "/reins allow 路径"),
+    "chat_forget": ("/reins forget", "/reins forget"),
     "mode_on": ("Reins reviews every call of this session.", "Reins 正在审查本会话的每个调用。"),
     "mode_off": (
         "This session's mode is {mode}, so only the hard guard applies. /permission reins turns review on.",

@@ -24,7 +24,7 @@ from dsh_reins.ports.records import Listener
 from dsh_reins.ports.roots import Root, Roots
 from dsh_reins.ports.stop import PATIENCE, Plan, Stopped, end_process, make_plan, name_of, outcome, wait_for_end
 from dsh_reins.ports.survey import Survey
-from dsh_reins.ports.system import Scan, System
+from dsh_reins.ports.system import System
 from dsh_reins.store import Store
 
 if TYPE_CHECKING:
@@ -56,10 +56,10 @@ class Ports:
         self._reports = 0
         self._offers: dict[tuple[str, int], Plan] = {}
 
-    def view(self, folder: str = "", port: int | None = None, *, fresh: bool = False, scan: Scan | None = None) -> View:
-        """`folder` is the project that the user is looking at. `scan` is one that has just been made."""
+    def view(self, folder: str = "", port: int | None = None, *, fresh: bool = False) -> View:
+        """`folder` is the project that the user is looking at."""
         dsh, missing = self._tracing()
-        listeners, fault = self._survey.look(fresh=fresh, scan=scan)
+        listeners, fault = self._survey.look(fresh=fresh)
         folder = folder and os.path.realpath(folder)
         folder = "" if is_personal(folder) else folder
         grouped = [

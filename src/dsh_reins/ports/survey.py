@@ -46,11 +46,11 @@ class Survey:
         self._traced: dict[tuple[int, float], Traced] = {}
         self._scanned = self._expires = -FULL_SCAN_EVERY
 
-    def look(self, *, fresh: bool = False, scan: Scan | None = None) -> Found:
+    def look(self, *, fresh: bool = False) -> Found:
         with self._lock:
             now = time.monotonic()
             fresh = fresh or now - self._scanned >= FULL_SCAN_EVERY
-            scan = scan or self._system.scan(fresh=fresh)
+            scan = self._system.scan(fresh=fresh)
             if fresh:
                 self._scanned = now
             if fresh or now >= self._expires or scan.holders != self._holders or not self._consulted <= scan.alive:

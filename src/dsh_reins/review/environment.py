@@ -1,16 +1,17 @@
 """What reading or setting an environment variable means."""
 
+import re
+
 from dsh_reins.review import names, paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.trace import Run, Trace
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN
 
-_HARMLESS = regex(
+_HARMLESS = re.compile(
     r"LANG|LANGUAGE|LC_\w+|TZ|TERM|COLUMNS|LINES|CI|NO_COLOR|FORCE_COLOR|CLICOLOR\w*|GH_REPO|GH_NO_UPDATE_NOTIFIER"
     r"|GIT_(?:(?:AUTHOR|COMMITTER)_(?:NAME|EMAIL|DATE)|TERMINAL_PROMPT|OPTIONAL_LOCKS)|MSYS_NO_PATHCONV"
 )
-_HELPERS = regex(r"(?:\w+_)?(?:PAGER|EDITOR)|MANPAGER|VISUAL|BROWSER")
-_STEERS_PROGRAMS = regex(
+_HELPERS = re.compile(r"(?:\w+_)?(?:PAGER|EDITOR)|MANPAGER|VISUAL|BROWSER")
+_STEERS_PROGRAMS = re.compile(
     r"(?:LD|DYLD|GIT|BASH|SSH|SUDO|LESS|DSH|REINS|GH|DOCKER|NPM_CONFIG(?!_CACHE$|_LOGLEVEL$))_\w+|LESS\w*|ENV|IFS|CDPATH"
     r"|HOME|USERPROFILE|O?L?D?PWD|SHELL|SHELLOPTS|BASHOPTS|GLOBIGNORE|EXECIGNORE|PROMPT_COMMAND|PS[0-4]|ZDOTDIR|COMSPEC"
     r"|PATHEXT|PSMODULEPATH|PYTHON(?:STARTUP|HOME|INSPECT|BREAKPOINT)|PERL5(?:OPT|DB)|RUBYOPT|GCONV_PATH|MAKEFLAGS"
@@ -18,9 +19,9 @@ _STEERS_PROGRAMS = regex(
     r"|XDG_CONFIG_HOME|KUBECONFIG|POSIXLY_CORRECT|(?:HTTPS?|ALL)_PROXY|\w*_WRAPPER|CARGO_\w+_RUNNER|TE?MP|TMPDIR"
     r"|S?RANDOM|OPTIND|HISTCMD|HISTFILE|SECONDS|MAILCHECK|UID|EUID|PPID"
 )
-_LOADS_CODE = regex(r"(?:^|\s)(?:-r|--require|--import|--(?:experimental-)?loader|-toolexec|-exec|-javaagent)\b")
-_INSTALLED_PROGRAMS = regex(r"/(?:node_modules/\.bin|\.?venv/(?:bin|Scripts))$")
-_REMOTE = regex(r"://(?!(?:[^/@\s]*@)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:[:/]|$)|/)")
+_LOADS_CODE = re.compile(r"(?:^|\s)(?:-r|--require|--import|--(?:experimental-)?loader|-toolexec|-exec|-javaagent)\b")
+_INSTALLED_PROGRAMS = re.compile(r"/(?:node_modules/\.bin|\.?venv/(?:bin|Scripts))$")
+_REMOTE = re.compile(r"://(?!(?:[^/@\s]*@)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:[:/]|$)|/)")
 
 
 def remote_address(text: str) -> bool:

@@ -5,10 +5,9 @@ from functools import lru_cache
 from typing import Literal
 
 from dsh_reins.review import paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.values import has_wildcard, words
 
-_SECRET_FOLDER = regex(
+_SECRET_FOLDER = re.compile(
     r"/(?:\.(?:ssh|gnupg|aws|azure|kube|oci|password-store|mozilla|secrets|1password|electrum|bitcoin)"
     r"|keychains|keyrings|\.config/(?:gcloud|gh|hub|glab-cli|op|rclone|sops|doctl|google-chrome|chromium|github-copilot)"
     r"|microsoft/(?:credentials|protect|vault)|(?:chrome|edge)/user data|google/chrome|firefox/profiles|github cli"
@@ -18,7 +17,7 @@ _SECRET_FOLDER = regex(
     r"|^/proc/.*/(?:environ|mem)$|^/proc/kcore|/etc/(?:g?shadow-?|sudoers|master\.passwd|ssh/ssh_host_\w+_key)$"
     r"|/secrets/(?![^/]*\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|md)$)[^/]+$"
 )
-_SECRET_NAME = regex(
+_SECRET_NAME = re.compile(
     r"\.env(?:[._-].*|rc)?|.+\.env|[._]netrc|\.(?:npmrc|pypirc|pgpass|my\.cnf|htpasswd|s3cfg|boto|dockercfg|dev\.vars)"
     r"|\.(?:git-credentials|vault-token|terraformrc)|id_(?:rsa|dsa|ecdsa|ed25519)(?!.*\.(?:md|rst|py|go|[jt]s)$).*|kubeconfig|auth\.json"
     r"|.+\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|tfstate|tfstate\.backup|tfvars)|\..*_history"
@@ -27,24 +26,24 @@ _SECRET_NAME = regex(
     r"|.*(?:deploy|private|secret|signing|ssh|api)[-_]key(?:\.(?:txt|json|asc))?|.+_(?:rsa|ecdsa|ed25519)"
     r"|(?:.*[._-])?(?:credentials?|secrets?|passwords?|api[-_]?keys?|token)\.(?:json|ya?ml|toml|txt|ini|xml|csv|tfrc\.json)"
 )
-_KEYED_SETTINGS = regex(
+_KEYED_SETTINGS = re.compile(
     r"/(?:\.git/(?:modules/.+/|worktrees/[^/]+/)?(?:config(?:\.worktree)?|fetch_head)|\.gitconfig|\.gitmodules|\.hg/hgrc"
     r"|\.yarnrc(?:\.yml)?|bunfig\.toml|pip\.(?:conf|ini)|uv\.toml|\.condarc|\.cargo/config(?:\.toml)?|\.bundle/config"
     r"|nuget\.config|(?:gradle|local|sentry)\.properties|\.?mcp\.json|settings\.local\.json|\.sentryclirc)$"
 )
-_TEMPLATE = regex(r"(?:^|[._-])(?:example|sample|template|tmpl|dist|defaults|schema)(?:\.|$)")
+_TEMPLATE = re.compile(r"(?:^|[._-])(?:example|sample|template|tmpl|dist|defaults|schema)(?:\.|$)")
 _SECRET_SAMPLES = words(
     ".env .env.local .env.production .netrc .npmrc .pypirc .pgpass .git-credentials .credentials.yaml id_rsa id_ed25519"
     " a.pem a.key credentials shadow environ"
 )
 _SECRET_FOLDER_SAMPLES = words(".ssh .aws .gnupg .kube .azure .docker")
-_SECRET_VARIABLE = regex(
+_SECRET_VARIABLE = re.compile(
     r"secret|passw(?:or)?d|passphrase|credential|(?:^|_)(?:token|sk|pass|pat|auth|dsn|cookie|jwt)(?:_|$)|(?:_|api)key(?:_|$)"
     r"|token$|(?:database|db|redis|mongo\w*|postgres\w*|webhook)_ur[li]|connection_?string|_pwd$",
     re.IGNORECASE,
 )
 
-_PLANTED = regex(
+_PLANTED = re.compile(
     r"/(?:\.(?:git|hg|svn|husky|githooks|devcontainer|circleci)|\.github/(?:workflows|actions)|\.claude/hooks)(?:/|$)"
     r"|/\.(?:github|vscode|claude)$"
     r"|/(?:\.(?:bashrc|bash_profile|bash_login|bash_logout|profile|zshrc|zshenv|zprofile|zlogin|gitconfig|gitmodules)"
@@ -53,16 +52,16 @@ _PLANTED = regex(
     r"|(?:[\w.]+_)?profile\.ps1|(?:site|user)customize\.py|site-packages/[^/]+\.pth"
     r"|pre-(?:commit|push|rebase|merge-commit)|post-(?:commit|checkout|merge|rewrite)|(?:prepare-)?commit-msg)$"
 )
-_PLAIN_AT_HOME = regex(
+_PLAIN_AT_HOME = re.compile(
     r"/\.(?:bashrc|bash_profile|z?profile|zshrc|inputrc|vimrc|editorconfig|tool-versions|[\w]+-version|nvmrc|tmux\.conf)$"
     r"|/\.gitconfig$|/\.?(?:git)?ignore(?:_global)?$|/(?:temp|tmp|bin|skills|worktrees|toolchains)/|/package\.json$"
     r"|\.(?:md|rst|log|out|output|py|[cm]?[jt]sx?|go|rs|rb|java|c|h|lua|vim|pub|png|jpe?g|diff|patch)$"
 )
-_TEST_FILE = regex(
+_TEST_FILE = re.compile(
     r"/(?:conftest|tests?|test_[^/]*)\.py$|[._](?:test|spec)\.(?:py|go|rb|exs|[cm]?[jt]sx?)$|tests?\.(?:java|kt|cs|php)$"
     r"|/(?:__tests__|test)/[^/]+\.[cm]?[jt]sx?$|/tests/[^/]+\.rs$"
 )
-_BUILD_FILE = regex(
+_BUILD_FILE = re.compile(
     r"/(?:(?:setup|noxfile|hatch_build)\.py|build\.rs|rakefile|(?:gulp|grunt|\.pnpm)file\.[cm]?js"
     r"|(?:vite|vitest|jest|webpack|rollup|eslint|babel|next|playwright|postcss|tsup)\.(?:config|setup)\.[cm]?[jt]s)$"
 )
@@ -74,17 +73,17 @@ _ALWAYS_BUILT = words(
     " bower_components storybook-static playwright-report test-results testresults cmakefiles .ipynb_checkpoints"
     " .terraform .serverless .sass-cache elm-stuff"
 )
-_OFTEN_BUILT = regex(
+_OFTEN_BUILT = re.compile(
     r"(?:.*[ ._-])?(?:build|out|outputs?|tmp|temp|cache|coverage|scratch|generated|artifacts|egg-info)"
     r"|(?:tmp|temp|scratch|build|dist|cmake-build|coverage)[ ._-].*|target|bin|logs?|debug|release|pods"
 )
 _SOURCE_FOLDERS = words("src lib app internal pkg cmd")
-_LITTER = regex(
+_LITTER = re.compile(
     r"\.(?:py[co]|o|a|so|obj|class|log|tmp|temp|bak|orig|rej|swp|out|exe|dll|pdb|tsbuildinfo|pid|prof|map|ds_store"
     r"|egg-info|coverage|eslintcache|aux|toc)$|~$|thumbs\.db$"
 )
 
-_WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SHIPS = words("deploy redeploy undeploy publish unpublish push upload ship promote provision destroy nuke rollout")
 _CHANGES = _SHIPS | words(
     "release migrate migration migrations reset rollback revert restore drop dropdb wipe purge prune flush truncate"

@@ -4,14 +4,13 @@ import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard
 
 _MAX_NAME = 255
-_DRIVE = regex(r"[A-Za-z]:(?:[/\\]|$)")
-_PREFIX = regex(r"(?:[\w.]+/)?filesystem::|//[?.]/(unc/)?|/\?\?/", re.IGNORECASE)
-_MOUNTED = regex(r"(?://(?:localhost|127\.0\.0\.1)/([a-z])\$|(?:/mnt|/cygdrive)?/([a-z]))(?=/|$)", re.IGNORECASE)
-_ROOT = regex(r"[A-Z]:/|//[^/]+(?:/[^/]+)?/?|/")
+_DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)")
+_PREFIX = re.compile(r"(?:[\w.]+/)?filesystem::|//[?.]/(unc/)?|/\?\?/", re.IGNORECASE)
+_MOUNTED = re.compile(r"(?://(?:localhost|127\.0\.0\.1)/([a-z])\$|(?:/mnt|/cygdrive)?/([a-z]))(?=/|$)", re.IGNORECASE)
+_ROOT = re.compile(r"[A-Z]:/|//[^/]+(?:/[^/]+)?/?|/")
 
 
 def is_windows(path: str) -> bool:

@@ -1,23 +1,23 @@
 """The folders that matter to a verdict, and which of them a path lies in."""
 
+import re
 from functools import lru_cache
 from typing import Literal
 
 from dsh_reins.review import paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.values import UNKNOWN
 
 Zone = Literal["workspace", "temp", "outside"]
 
 _POSIX_TEMPS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
-_DISK_OR_HOME = regex(
+_DISK_OR_HOME = re.compile(
     r"(?:[a-z]:|//[^/]+(?:/[^/]+)?|(?:/mnt|/cygdrive)?/[a-z]|/volumes/[^/]+|/system/volumes/data|/proc/[^/]+/root)?"
     r"(?:/(?:users|home)(?:/[^/]+)?|/root)?/?|/mnt|/media|/volumes|/cygdrive|(?:/run)?/media/[^/]+/[^/]+"
 )
-_EVERYTHING = regex(r"(?:/(?:\.?[*?]+(?:\.\*)?|\.\[[!^]\.\]\*))+$")
-_OUR_BUNDLE = regex(r"/profiles/[^/]+/(?:.*/)?(?:@?dsh-reins|\.?reins)(?:[/@+.]|$)")
-_OUR_PACKAGE = regex(r"/(?:site|dist)-packages/dsh_reins(?:[/-]|$)|/(?:pipx/venvs|uv/tools)/dsh-reins(?:/|$)")
-_PROJECT_SETTINGS = regex(r"/\.dsh(?:/(?!worktrees/|skills/)|$)")
+_EVERYTHING = re.compile(r"(?:/(?:\.?[*?]+(?:\.\*)?|\.\[[!^]\.\]\*))+$")
+_OUR_BUNDLE = re.compile(r"/profiles/[^/]+/(?:.*/)?(?:@?dsh-reins|\.?reins)(?:[/@+.]|$)")
+_OUR_PACKAGE = re.compile(r"/(?:site|dist)-packages/dsh_reins(?:[/-]|$)|/(?:pipx/venvs|uv/tools)/dsh-reins(?:/|$)")
+_PROJECT_SETTINGS = re.compile(r"/\.dsh(?:/(?!worktrees/|skills/)|$)")
 
 
 class Place:

@@ -1,4 +1,4 @@
-"""What the system prompt says of our limits. It imports nothing, because every `reins up` reads it."""
+"""What the system prompt says of our limits."""
 
 PROMPT = (
     "Reins always refuses: recursive searches of a disk root or the home folder; recursive deletion outside the"

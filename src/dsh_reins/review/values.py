@@ -7,8 +7,6 @@ they are, and `**` stands for any number of folders.
 import re
 from functools import cache
 
-from dsh_reins.review.lazy import regex
-
 UNKNOWN = "\ufdd0"
 """Any text at all: it may be empty, an option, or a path that leads anywhere."""
 SOME = "\ufdd1"
@@ -20,7 +18,7 @@ OPAQUE = UNKNOWN + SOME
 LOOSE = UNKNOWN + MAYBE
 """Unknown and unquoted, so any number of arguments."""
 
-_MARKS = regex(f"[{UNKNOWN}{SOME}{MAYBE}]+")
+_MARKS = re.compile(f"[{UNKNOWN}{SOME}{MAYBE}]+")
 has_wildcard = re.compile(r"[*?\[]").search
 
 

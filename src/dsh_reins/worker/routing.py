@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from dsh_reins.app import App
+from dsh_reins.capability import declared
 from dsh_reins.dsh.calls import Caller
 from dsh_reins.errors import BadInput
 from dsh_reins.locale import Text
@@ -72,13 +73,8 @@ def dispatch(app: App, method: str, params: Raw) -> object:
 @cache
 def _route(method: str) -> tuple[Callable[..., object], Callable[[Raw], Any] | None]:
     area, _, name = method.removeprefix(PAGE_PREFIX).partition(".")
-    module = f"dsh_reins.worker.routes.{area}"
-    try:
-        function = getattr(import_module(module), name, None) if area.isidentifier() else None
-    except ModuleNotFoundError as error:
-        if error.name != module:
-            raise
-        function = None
+    is_declared = any(area in capability.routes for capability in declared())
+    function = getattr(import_module(f"dsh_reins.worker.routes.{area}"), name, None) if is_declared else None
     caller = "page" if method.startswith(PAGE_PREFIX) else "host"
     if function is None or caller not in getattr(function, "callers", ()):
         raise BadInput("base.no_route", method=method)

@@ -34,6 +34,9 @@ _WAITING = 1000
 _GIVE_WAY_SECONDS = 0.002
 
 Decider = Literal["rules", "guard", "model", "user", "nobody"]
+MOST_ROWS = 1000
+"""In one listing."""
+
 Only = Literal["all", "reviewed", "refused"]
 Words = dict[str, str]
 _LOCAL = ("rules", "guard")

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from dsh_reins.review import names, paths
 from dsh_reins.review.code.risky_identifiers import telling_word
 from dsh_reins.review.disk.facts import MAX_TEXT
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.policy.assessment import Code
 from dsh_reins.review.trace import Run, Source
 from dsh_reins.review.values import UNKNOWN, shown
@@ -20,17 +19,17 @@ _LANGUAGES = {
     **dict.fromkeys(("go", "c", "cc", "cpp", "rs", "java", "kt", "swift", "cs", "zig", "dart"), "compiled"),
     **dict.fromkeys(("rb", "pl", "php", "lua", "r", "vbs", "exs"), "other"),
 }
-_IMPORTED = regex(r"""(\b(?:from|import|require|mock)[\s(]{0,4}["'])(\.\./[^"'\n]{0,260})""")
-_STRING = regex(r"""["'`]>{0,2}\s?([^"'`\n]{1,260})(?=["'`])""")
-_VARIABLE = regex(r"""(?:environ|[gG]etenv|\benv|ENV)(?:\.get|::var)?\s*[.\[({]\s*["']?(\w+)""")
+_IMPORTED = re.compile(r"""(\b(?:from|import|require|mock)[\s(]{0,4}["'])(\.\./[^"'\n]{0,260})""")
+_STRING = re.compile(r"""["'`]>{0,2}\s?([^"'`\n]{1,260})(?=["'`])""")
+_VARIABLE = re.compile(r"""(?:environ|[gG]etenv|\benv|ENV)(?:\.get|::var)?\s*[.\[({]\s*["']?(\w+)""")
 _FOLDER_VARIABLES = frozenset(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "DSH_HOME", "DSH_WEB_URL"))
-_SYSTEM_FOLDER = regex(r"/(?:etc|usr|var|opt|home|Users|root|srv|mnt|media|s?bin|lib|boot|dev|proc|sys|Library)\b")
-_WRITES = regex(
+_SYSTEM_FOLDER = re.compile(r"/(?:etc|usr|var|opt|home|Users|root|srv|mnt|media|s?bin|lib|boot|dev|proc|sys|Library)\b")
+_WRITES = re.compile(
     r"write|open\b|copy|cp(?<!\wcp)|mkdir|makedirs|touch|save|dump|walk|glob|readdir|scandir|to_(?<!\wto_)\w+\("
 )
 _NEIGHBOUR = {
-    "python": regex(r"\b(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(\s*)?([\w., \t*]{1,400})"),
-    "javascript": regex(r"""["'](\.\.?/[\w./-]+)["']"""),
+    "python": re.compile(r"\b(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(\s*)?([\w., \t*]{1,400})"),
+    "javascript": re.compile(r"""["'](\.\.?/[\w./-]+)["']"""),
 }
 _MAX_NEIGHBOURS = 16
 

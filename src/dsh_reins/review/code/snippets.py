@@ -4,10 +4,10 @@ It follows paths that are spelled out, or built from the home folder, variables 
 out it says nothing: such code has been sent to review already.
 """
 
+import re
 from itertools import islice, product
 
 from dsh_reins.review import environment, paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN, has_wildcard, words
 
@@ -29,29 +29,29 @@ _WALKS = words("walk rglob glob iglob globSync")
 _STARTS = words(
     "system popen execSync exec run call check_call check_output Popen getoutput spawn spawnSync execFile execFileSync"
 )
-_WORTH_READING = regex(r"rm|remove|rimraf|emptyDir|walk|glob|readdir|system|popen|subprocess|child_process")
+_WORTH_READING = re.compile(r"rm|remove|rimraf|emptyDir|walk|glob|readdir|system|popen|subprocess|child_process")
 _QUOTED = r"""'(?:[^'\\\n]++|\\.)*+'?|"(?:[^"\\\n]++|\\.)*+"?"""
 _TOKENS = {
-    "python": regex(
+    "python": re.compile(
         rf"""#.*|(?i:[rbfu]{{0,2}})(?:(?s:'{{3}}.*?(?:'{{3}}|$)|"{{3}}.*?(?:"{{3}}|$))|{_QUOTED})|\w+|[=!<>]=|\S|\n"""
     ),
-    "javascript": regex(
+    "javascript": re.compile(
         rf"//.*|(?s:/\*.*?(?:\*/|$))|{_QUOTED}|`(?:[^`\\]++|\\[\s\S])*+`?"
         r"|(?<=[(,=:])[ ]?/(?:[^/\\\n]|\\.){1,300}+/|[\w$]+|[=!<>]=+|=>|\S|\n"  # A pattern, where no division can be.
     ),
-    "other": regex(rf"#.*|{_QUOTED}|[\w$]+|[=!<>]=|\S|\n"),
+    "other": re.compile(rf"#.*|{_QUOTED}|[\w$]+|[=!<>]=|\S|\n"),
 }
-_STRING = regex(r"""(?is)([rbfu]{0,2})('{3}|"{3}|['"`])(.*)\2""")
+_STRING = re.compile(r"""(?is)([rbfu]{0,2})('{3}|"{3}|['"`])(.*)\2""")
 _SAME_PATH = words(
     "str String fspath abspath realpath realpathSync normpath normalize absolute resolve as_posix sorted list"
 )
 _ENVIRONMENT = words("environ getenv ENV $ENV")
 _JOINS = words("join Path PurePath resolve joinpath")
 _ACTS = _REMOVES | _IF_RECURSIVE | _WALKS | _STARTS | {"chdir"}
-_MOVES_HOME = regex(r"""(?:HOME|USERPROFILE)["'\]} ]{0,3}(?:=(?!=)|:|,\s*\w)""")
-_ESCAPED = regex(r"""\\([\\'"`])""")
-_IN_TEMPLATE = regex(r"\$\{([^{}]*)\}")
-_IN_FORMAT = regex(r"\{([^{}]*)\}")
+_MOVES_HOME = re.compile(r"""(?:HOME|USERPROFILE)["'\]} ]{0,3}(?:=(?!=)|:|,\s*\w)""")
+_ESCAPED = re.compile(r"""\\([\\'"`])""")
+_IN_TEMPLATE = re.compile(r"\$\{([^{}]*)\}")
+_IN_FORMAT = re.compile(r"\{([^{}]*)\}")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 

@@ -10,7 +10,6 @@ from dsh_reins.review import names, paths
 from dsh_reins.review.disk import git
 from dsh_reins.review.disk.agent_files import AgentFiles
 from dsh_reins.review.disk.git import Changes
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.values import UNKNOWN, has_wildcard, unmarked
 
 MAX_TEXT = 256 << 10
@@ -20,14 +19,14 @@ _MAX_SCANNED = 1000
 _MAX_QUESTIONS = 4
 """About more paths than these in one call, git is asked once for the whole repository."""
 _EXECUTABLE = (b"\x7fELF", b"MZ\x90", b"MZx", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
-_NAMES_A_PROGRAM = regex(
+_NAMES_A_PROGRAM = re.compile(
     r"^\s*(?:\[[^\]\n]*\]\s*)?(?:fsmonitor|sshcommand|textconv|external|command|driver|program|askpass|gitproxy|pager"
     r"|uploadpack|(?:clean|smudge|process)(?!\s*=\s*git-lfs [\w %-]*$))\s*=|^\s*\[include|helper\s*=\s*\"?!|ext::",
     re.IGNORECASE | re.MULTILINE,
 )
 
 # A setting that names a variable or a signing key, or is a switch, holds no secret.
-_NO_KEY = regex(r"""(?im)signingkey|[=:][ \t"']{0,4}(?:\$[{(]|(?:\$\w+|%\w+%|true|false)(?=["',\s]))""")
+_NO_KEY = re.compile(r"""(?im)signingkey|[=:][ \t"']{0,4}(?:\$[{(]|(?:\$\w+|%\w+%|true|false)(?=["',\s]))""")
 
 
 class Facts:

@@ -6,14 +6,13 @@ from fnmatch import fnmatchcase
 from dsh_reins.review import names, paths
 from dsh_reins.review.disk import secret_files
 from dsh_reins.review.disk.facts import BINARY
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.place import Place, whole
 from dsh_reins.review.trace import Access, Trace
 from dsh_reins.review.values import SOME, UNKNOWN, has_wildcard
 
-_DEVICE = regex(r"/dev/(?!(?:u?random|zero|null|tty|shm/.+)$)|//|/proc/[^/]+/(?:cwd|root|fd)\b")
-_SHORT_NAME = regex(r"~\d+(?:\.\w{0,3})?(?:/|$)")
-_LIBRARIES = regex(
+_DEVICE = re.compile(r"/dev/(?!(?:u?random|zero|null|tty|shm/.+)$)|//|/proc/[^/]+/(?:cwd|root|fd)\b")
+_SHORT_NAME = re.compile(r"~\d+(?:\.\w{0,3})?(?:/|$)")
+_LIBRARIES = re.compile(
     r"/(?:node_modules|site-packages|dist-packages|go/pkg/mod|\.cargo/registry|\.rustup/toolchains|\.m2/repository"
     r"|\.nuget/packages|gems|Cellar)(?:/|$)|^/(?:usr/(?:local/)?(?:include|lib|share|src|go)|nix/store/[^/]+)(?:/|$)"
 )

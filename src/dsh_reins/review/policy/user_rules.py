@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.policy.settings import Rule
 from dsh_reins.review.programs.launch import bare
 from dsh_reins.review.trace import Argv
 from dsh_reins.review.values import words
 
-_WORD = regex(r"""\"([^"]*)"|'([^']*)'|(\S+)""")
-_SUBCOMMAND = regex(r"[A-Za-z][\w:.-]*")
+_WORD = re.compile(r"""\"([^"]*)"|'([^']*)'|(\S+)""")
+_SUBCOMMAND = re.compile(r"[A-Za-z][\w:.-]*")
 _NEEDS_A_SUBCOMMAND = words(
     "git gh glab npm pnpm yarn bun npx bunx uv uvx pip pipx docker podman docker-compose kubectl cargo go make mise"
     " terraform aws az gcloud helm systemctl brew apt apt-get"

@@ -1,12 +1,12 @@
 """What each of DSH's tools does, other than the shells."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from dsh_reins.redact import redact
 from dsh_reins.review import paths
 from dsh_reins.review.code.screen import screen
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs import searches, services
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import has_wildcard, unmarked, words
@@ -25,8 +25,10 @@ _STEER_THE_SESSION = words(
     " interrupt_agent spawn_teammate team_task_create team_task_update job_kill terminal_open terminal_signal"
     " terminal_close working_directory schedule_delete handoff present structured_output"
 )
-_PUBLIC_URL = regex(r"https?://(?:[a-z\d-]+\.)+(?!(?:local|localhost|internal|lan)\b)[a-z]{2,}(?::\d+)?(?:[/?#].*)?")
-_LEAVES_THE_SCRIPT = regex(r"\b(?:constructor|__proto__|process|globalThis|require|import)\s*[.(\[]")
+_PUBLIC_URL = re.compile(
+    r"https?://(?:[a-z\d-]+\.)+(?!(?:local|localhost|internal|lan)\b)[a-z]{2,}(?::\d+)?(?:[/?#].*)?"
+)
+_LEAVES_THE_SCRIPT = re.compile(r"\b(?:constructor|__proto__|process|globalThis|require|import)\s*[.(\[]")
 
 
 class BadArguments(Exception):

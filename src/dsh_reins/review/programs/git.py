@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 from dsh_reins.review import names, paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs import git_changes, rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.programs.searches import listing
@@ -13,7 +12,7 @@ from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, has_wildcard, 
 
 _GLOBAL_VALUED = words("-C -c --git-dir --work-tree --namespace --config-env")
 _GLOBAL_KNOWN = words("-C -c -P --no-pager --no-optional-locks --literal-pathspecs --version --help -v -h")
-_HARMLESS_KEY = regex(
+_HARMLESS_KEY = re.compile(
     r"user\.(?:name|email)|color\.[\w.]+|advice\.\w+"
     r"|core\.(?:quotepath|autocrlf|eol|filemode|longpaths|safecrlf)"
     r"|init\.defaultbranch|pull\.(?:rebase|ff)|(?:commit|tag)\.gpgsign|log\.date|diff\.(?:renames|algorithm|noprefix)"

@@ -3,7 +3,6 @@
 import re
 
 from dsh_reins.review import names
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs import files, rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
@@ -13,7 +12,7 @@ MESSAGE = words("-m --message -F --file")
 _BRANCH_LISTS = words(
     "-l --list --contains --no-contains --merged --no-merged --points-at --show-current -a --all -r --remotes"
 )
-_BRANCH_NAME = regex(
+_BRANCH_NAME = re.compile(
     r"main|master|develop|dev|trunk|next|hotfix|-|(?:FETCH_|ORIG_)?HEAD[~^\d]*|[0-9a-f]{7,40}[~^\d]*|v?\d+(?:\.\d+)+[\w.-]*"
     rf"|(?:feat|feature|fix|bugfix|hotfix|chore|refactor|release|origin|upstream|dev|pr)/[\w/-]+|{SOME}"
 )

@@ -1,19 +1,19 @@
 """Finding out which program a command names, and handing the run to its row."""
 
+import re
 from functools import cache, lru_cache
 
 from dsh_reins.review import names, paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs import rows, scripts
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, shown
 
-_VERSIONED = regex(r"(python|pypy|pip|ruby|perl|php|lua|gcc|g\+\+|clang|clang\+\+|clang-format)-?[\d.]*w?")
-_INSTALLED = regex(
+_VERSIONED = re.compile(r"(python|pypy|pip|ruby|perl|php|lua|gcc|g\+\+|clang|clang\+\+|clang-format)-?[\d.]*w?")
+_INSTALLED = re.compile(
     r"(?:/usr(?:/local)?(?:/go)?|/opt/(?:homebrew|local)|/snap|/run/current-system/sw|/nix/store/[^/]+)?/s?bin/[^/]+"
     r"|[a-z]:/(?:windows|program files(?: \(x86\))?|python\d+)/(?!temp/).+|/applications/[^/]+\.app/.+"
 )
-_INSTALLED_AT_HOME = regex(
+_INSTALLED_AT_HOME = re.compile(
     r"(?:\.(?:local|cargo|bun|deno|volta|pyenv|rbenv|nvm|asdf|sdkman|dotnet)|go|(?:mini|ana)(?:conda|forge)3)"
     r"/(?:.+/)?(?:bin|shims)/[^/]+|appdata/local/programs/.+"
 )

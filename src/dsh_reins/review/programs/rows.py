@@ -1,11 +1,11 @@
 """The shapes of a row in the program table. Each gives a handler, which notes a run's effects and gives its output."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal
 
 from dsh_reins.review import environment, names, paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, words
@@ -14,7 +14,7 @@ Handler = Callable[[Run], str | None]
 """None stands for output that we cannot foresee."""
 
 ASKS_ABOUT_ITSELF = (("--version",), ("--help",))
-_OUTPUT_FOLDER = regex(r"-d|--(?i:basetemp|destination|(?:out|output|cache|dist)-?(?:dir|directory|path))")
+_OUTPUT_FOLDER = re.compile(r"-d|--(?i:basetemp|destination|(?:out|output|cache|dist)-?(?:dir|directory|path))")
 _NOT_PATHS = words("-k -t -run -bench --grep -g --filter --testNamePattern --base --base-href --public-url")
 
 

@@ -7,7 +7,6 @@ from functools import partial
 from dsh_reins.review import names, paths
 from dsh_reins.review.code.screen import code_of, is_new, language_of, screen
 from dsh_reins.review.disk.facts import BINARY
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs import rows
 from dsh_reins.review.trace import Run, Source
 from dsh_reins.review.values import UNKNOWN, TooLarge, words
@@ -19,12 +18,12 @@ _BY_SHEBANG = (
     (r"node|bun|deno|tsx", "javascript"),
     ("pwsh", "pwsh"),
 )
-_DEPENDENCY = regex(
+_DEPENDENCY = re.compile(
     r"/(?:node_modules|site-packages|vendor/bin"
     r"|(?:\.?venv[\w.-]*|\.?env|\.tox/[^/]+)/(?:bin|scripts))/"
 )
-_ACTIVATE = regex(r"/(?:bin|scripts)/activate(?:\.ps1|\.bat)?$")
-_TAKES_ARGUMENTS = regex(r"\$\{?[\d@*]|\$args|\bparam\b|%[\d*]|\bfor \w+;", re.IGNORECASE)
+_ACTIVATE = re.compile(r"/(?:bin|scripts)/activate(?:\.ps1|\.bat)?$")
+_TAKES_ARGUMENTS = re.compile(r"\$\{?[\d@*]|\$args|\bparam\b|%[\d*]|\bfor \w+;", re.IGNORECASE)
 _GENERATED_LAUNCHERS = words("gradlew mvnw configure")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from dsh_reins.capability import is_read_only
 from dsh_reins.review import environment
 from dsh_reins.review.programs import rows
 from dsh_reins.review.programs.options import Options
@@ -15,13 +16,6 @@ PORT = "port:"
 _CURL_VALUED = words("-H --header -o --output -w --write-out -m --max-time --connect-timeout --retry -X --request -A")
 _CURL_PLAIN = _CURL_VALUED | words("-s -S -f -i -I -v -k --silent --show-error --fail --include --head --compressed")
 _GH_API_VALUED = words("-X --method -f --raw-field -F --field -H --header -q --jq -t --template --input --cache")
-_REINS_READS = {
-    "": words("doctor completion review ports rules handoff sessions plugins"),
-    "review": words("check batch log stats replay"),
-    "handoff": words("list show preview"),
-    "sessions": words("check prune restore"),
-    "plugins": words("list snapshots check compat"),
-}
 
 
 def names_reins(text: str) -> bool:
@@ -140,11 +134,7 @@ def reins(run: Run, args: Sequence[str] | None = None) -> None:
     given = list(run.args if args is None else args)
     options = Options(run, words("--home --profile"), given)
     group, verb = [*options.operands, "", ""][:2]
-    if group in ("ports", "rules"):
-        reads = not verb or (verb.isdigit() if group == "ports" else len(options.operands) == 2 or verb == "extract")
-        reads &= verb not in ("add", "remove", "drop", "clear", "lift", "edit")
-    else:
-        reads = not group or (group in _REINS_READS[""] and (not verb or verb in _REINS_READS.get(group, (verb,))))
+    reads = not group or is_read_only(list(options.operands))
     asks = given[-1:] in (["--help"], ["-h"]) and all(not each.startswith("-") for each in given[:-1])
     unknown = any(UNKNOWN in each for each in (given if group in ("sessions", "plugins") else options.operands[:2]))
     if not asks and (not reads or unknown or options.has("--apply", "--yes", "-y")):

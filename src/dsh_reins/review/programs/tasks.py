@@ -7,17 +7,16 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from dsh_reins.review import paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs import rows, scripts
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, OPAQUE, UNKNOWN, TooLarge, unmarked, words
 
-_MAKE_RULE = regex(r"([^\t#=:][^#=:]*?)::?(?![:=])([^;#]*)(?:;(.*)|#.*)?")
-_MAKE_VARIABLE = regex(r"\s*(?:export\s+|override\s+)?([\w.-]+)\s*([:?+!]*)=\s*([^#]*)(?:#.*)?")
-_MAKE_REFERENCE = regex(r"\$(?:\(([^()$]*)\)|\{([^{}$]*)\}|([@<^*?]))")
+_MAKE_RULE = re.compile(r"([^\t#=:][^#=:]*?)::?(?![:=])([^;#]*)(?:;(.*)|#.*)?")
+_MAKE_VARIABLE = re.compile(r"\s*(?:export\s+|override\s+)?([\w.-]+)\s*([:?+!]*)=\s*([^#]*)(?:#.*)?")
+_MAKE_REFERENCE = re.compile(r"\$(?:\(([^()$]*)\)|\{([^{}$]*)\}|([@<^*?]))")
 _MAKE_DEFAULTS = {"CC": "cc", "CXX": "c++", "RM": "rm -f", "AR": "ar", "MAKE": "make", "CURDIR": ".", "PWD": "."}
-_JUST_RECIPE = regex(r"@?([\w-]+)[^:\n]*:(?!=)(.*)")
+_JUST_RECIPE = re.compile(r"@?([\w-]+)[^:\n]*:(?!=)(.*)")
 _DOLLAR = "\x01"
 
 

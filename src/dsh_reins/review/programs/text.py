@@ -3,7 +3,6 @@
 import re
 
 from dsh_reins.review import names, paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs import rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.shell.bash.lexer import unescape
@@ -11,19 +10,19 @@ from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, words
 
 _SED_VALUED = words("-e --expression -f --file -l --line-length")
-_SED_SIMPLE = regex(rf"(?:[\d${SOME}]+(?:,[+\d${SOME}]+)?[pdq];?\s*)+")
-_SED_ADDRESS = regex(rf"[\s;,!{{}}$~+\d{SOME}]*")
-_SED_LINE = regex(r"(?:[^\\\n]++|\\.?)*+", re.DOTALL)
-_SED_FLAGS = regex(r"[gpiImM\d]*")
-_SED_LABEL = regex(r"[ \t]*[\w.-]*")
-_BRACKET = regex(r"\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]")
-_AWK_TOKEN = regex(
+_SED_SIMPLE = re.compile(rf"(?:[\d${SOME}]+(?:,[+\d${SOME}]+)?[pdq];?\s*)+")
+_SED_ADDRESS = re.compile(rf"[\s;,!{{}}$~+\d{SOME}]*")
+_SED_LINE = re.compile(r"(?:[^\\\n]++|\\.?)*+", re.DOTALL)
+_SED_FLAGS = re.compile(r"[gpiImM\d]*")
+_SED_LABEL = re.compile(r"[ \t]*[\w.-]*")
+_BRACKET = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]")
+_AWK_TOKEN = re.compile(
     r'"(?:[^"\\\n]|\\.)*+"'  # A string.
     r"|(?:^|(?<=[(,~!{};&|\n]))[ \t]*/(?:[^/\\\n\[]|\\.|\[[^\]/\n]*\])++/"  # A pattern, where no division can be.
     r"|#.*|\|\||[A-Za-z_]\w*|\S|\n"
 )
 _MAX_AWK = 8192
-_AWK_SUSPECT = regex(r"system|getline|ENVIRON|ARG[VC]|@|(?<!\|)\|(?!\|)|print(?s:.*)>")
+_AWK_SUSPECT = re.compile(r"system|getline|ENVIRON|ARG[VC]|@|(?<!\|)\|(?!\|)|print(?s:.*)>")
 _AWK_REACHES = words('system getline ENVIRON ARGV ARGC SYMTAB extension | @ " \\')
 
 

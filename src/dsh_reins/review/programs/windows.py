@@ -3,15 +3,14 @@
 import re
 
 from dsh_reins.review import environment, paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs import files, rows
 from dsh_reins.review.shell.state import State, change_folder, either
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN, shown, words
 
 _BUILTINS = words("rd rmdir del erase dir type md mkdir copy move mklink set ren rename echo rem cls exit")
-_SWITCHES = regex(r"(?:/{1,2}[a-zA-Z?][\w:+.=-]*)+")
-_TOKEN = regex(r'&&|\|\||[&|\n()]|\d?>&\d|\d?>>?|<|(?:"[^"\n]*"?|[^\s&|<>()"])+')
+_SWITCHES = re.compile(r"(?:/{1,2}[a-zA-Z?][\w:+.=-]*)+")
+_TOKEN = re.compile(r'&&|\|\||[&|\n()]|\d?>&\d|\d?>>?|<|(?:"[^"\n]*"?|[^\s&|<>()"])+')
 
 
 def _split(run: Run) -> tuple[set[str], list[str]]:

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dsh_reins.review.lazy import regex
-
-_OPENER = regex(r"""(?<!<)<<-?[ \t]*(['"\\]?)(\w{1,80})['"]?|@(['"])(?=\r?\n)""")
-_FEEDS_A_SHELL = regex(r"(?i)\b(?:\w{0,6}sh|powershell|eval|source|iex|invoke-expression)\b")
+_OPENER = re.compile(r"""(?<!<)<<-?[ \t]*(['"\\]?)(\w{1,80})['"]?|@(['"])(?=\r?\n)""")
+_FEEDS_A_SHELL = re.compile(r"(?i)\b(?:\w{0,6}sh|powershell|eval|source|iex|invoke-expression)\b")
 # What it costs to read one body, and one expansion in it, in characters of commands.
 _BODY_CHARS = 64
 _EXPANSION_CHARS = 4

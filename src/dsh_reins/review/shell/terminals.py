@@ -1,10 +1,10 @@
 """Shells that outlive a call. Their folder, variables and unsent text carry over to the next one."""
 
+import re
 import threading
 
 from msgspec import Struct
 
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.policy.assessment import Assessment
 from dsh_reins.review.shell.commands import read_command
 from dsh_reins.review.shell.state import State, merge
@@ -13,7 +13,7 @@ from dsh_reins.review.values import UNKNOWN, words
 
 _MAX_SHELLS = 512
 # A terminal completes on a tab, edits on other control keys, and expands `!` from its history.
-_EDITS_THE_LINE = regex(r"[\x00-\x09\x0b-\x1f\x7f]|![^\s=(\"']|^\^")
+_EDITS_THE_LINE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f]|![^\s=(\"']|^\^")
 _NEVER_REFUSED = words("cd pushd popd export set-location push-location pop-location")
 _MAY_TAKE_OVER = words("unknown-program not-understood unseen-code remote system privilege environment")
 

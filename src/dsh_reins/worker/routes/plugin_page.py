@@ -3,8 +3,8 @@
 import shlex
 
 from dsh_reins.app import App
+from dsh_reins.chat.health import Seams
 from dsh_reins.redact import redact
-from dsh_reins.worker.routes.reins import Seams
 from dsh_reins.worker.routing import page
 
 

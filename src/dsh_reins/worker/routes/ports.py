@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from dsh_reins.app import App
 from dsh_reins.errors import BadInput
 from dsh_reins.locale import Text
-from dsh_reins.ports import display
+from dsh_reins.ports import display, stamp
 from dsh_reins.ports.history import REQUEST_LIMIT
 from dsh_reins.ports.roots import Root
 from dsh_reins.ports.service import Ports, View
@@ -129,3 +129,8 @@ def _stop(ports: Ports, session: str, words: re.Match[str]) -> list[Text]:
         if stopped.process_ended or stopped.owner or force
         else [*stopped.report, Text("ports.try_force")]
     )
+
+
+@host
+def stamp_dsh(app: App, dsh: int) -> None:
+    stamp.put(dsh)

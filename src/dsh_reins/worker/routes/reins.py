@@ -1,25 +1,18 @@
-"""The worker's own routes: the handshake, health, and the browser's language."""
-
-import os
+"""The worker's own routes: the handshake, health, `/reins`, and the browser's language."""
 
 from msgspec import Struct
 
-from dsh_reins import __version__
+from dsh_reins import __version__, chat
 from dsh_reins.app import App
+from dsh_reins.chat.health import running_health
 from dsh_reins.health import Check
-from dsh_reins.locale import Language, Text
+from dsh_reins.locale import Language
 from dsh_reins.worker.manifest import PROTOCOL
-from dsh_reins.worker.routing import host, page
+from dsh_reins.worker.routing import Command, host, page, reply
 
 
 class Shown(Struct):
     language: Language
-
-
-class Seams(Struct):
-    profile: str
-    attached: list[str]
-    faults: dict[str, str]
 
 
 @host
@@ -34,27 +27,9 @@ def language(app: App, shown: Shown) -> None:
 
 @page
 def health(app: App) -> list[Check]:
-    seams = app.link.call("seams.list", None, Seams)
-    title = Text("base.seams")
-    broken = [
-        Check("seams", title, "warn", Text("base.seam_broken", name=name, error=error), Text("base.seam_remedy"))
-        for name, error in seams.faults.items()
-    ]
-    rows = [
-        Check("worker", Text("base.worker"), "ok", Text("base.worker_ok", version=__version__, pid=os.getpid())),
-        *(broken or [Check("seams", title, "ok", Text("base.seams_ok", count=len(seams.attached)))]),
-        *app.setup.health(seams.profile),
-        *app.health(),
-    ]
-    return sorted(rows, key=lambda row: (row.state != "fail", row.state != "warn"))
+    return running_health(app)
 
 
-def health_lines(app: App) -> list[Text]:
-    """The health rows as `/reins` shows them."""
-    lines = []
-    for check in health(app):
-        mark = {"ok": "✓", "warn": "!", "fail": "✗"}[check.state]
-        lines.append(Text("base.row", mark=mark, title=check.title, detail=check.detail))
-        if check.remedy:
-            lines.append(Text("base.remedy", remedy=check.remedy))
-    return lines
+@host
+def command(app: App, typed: Command) -> str:
+    return reply(app, chat.answer(app, typed.session, typed.text))

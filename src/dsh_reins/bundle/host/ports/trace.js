@@ -139,7 +139,7 @@ export function trace(ctx, reins) {
     return () => unsubscribe('child_process', onChild)
   })
   reins.onWorker(ctx, () => {
-    reins.notify('stamp.put', process.pid) // The worker serves this before it checks any call.
+    reins.notify('ports.stamp_dsh', process.pid) // The worker serves this before it checks any call.
     if (roots.length) reins.notify('ports.rooted', roots)
   })
   return state

@@ -45,7 +45,7 @@ export function attach(ctx, reins) {
   reins.onWorker(ctx, () => reins.notify('review.warm'))
   reins.command(ctx, {
     name: 'reins',
-    route: 'review.command',
+    route: 'reins.command',
     description: { en: 'Reins: status, history and a dry run', zh: 'Reins：状态、历史和试运行' },
     hint: '[status | history N | check COMMAND | allow PATH | forget]',
     recordInput: false, // A dry run may hold a secret, and DSH sends its log to the provider.

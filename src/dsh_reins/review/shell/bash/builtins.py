@@ -6,13 +6,12 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from dsh_reins.review import environment
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.shell.state import Outcome, State, change_folder, merge
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, words
 
-_NAME = regex(r"[A-Za-z_][A-Za-z0-9_]*")
-_QUIET_OPTIONS = regex(r"[-+][euxvEoC]+|pipefail|errexit|nounset|xtrace|errtrace|noclobber")
+_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_QUIET_OPTIONS = re.compile(r"[-+][euxvEoC]+|pipefail|errexit|nounset|xtrace|errtrace|noclobber")
 _QUIET_SHOPTS = words("-s -u -q globstar failglob")
 
 

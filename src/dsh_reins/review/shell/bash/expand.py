@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 
 from dsh_reins.review import environment, paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.shell.bash.syntax import Arithmetic, Literal, Node, Part, Substitution, Variable, Word
 from dsh_reins.review.shell.state import MAX_VALUE, State, is_number
 from dsh_reins.review.trace import Trace
@@ -12,11 +11,11 @@ from dsh_reins.review.values import LOOSE, MAYBE, OPAQUE, SOME, UNKNOWN, TooLarg
 
 MAX_ALTERNATIVES = 512
 _NUMBERS = frozenset(("?", "$", "#", "RANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID", "PIPESTATUS"))
-_TILDE = regex(r"([A-Za-z_]\w*=)?~([\w.+-]*)(?=/|$)")
-_RANGE = regex(r"-?\d+\.\.-?\d+(?:\.\.-?\d+)?|([A-Za-z])\.\.([A-Za-z])(?:\.\.-?\d+)?")
-_IDENTIFIER = regex(r"(?<![\w#])[A-Za-z_]\w*")
-_BLANKS = regex(r"[ \t\n]+")
-_BRACE_MARKS = regex(r"([{,}])")
+_TILDE = re.compile(r"([A-Za-z_]\w*=)?~([\w.+-]*)(?=/|$)")
+_RANGE = re.compile(r"-?\d+\.\.-?\d+(?:\.\.-?\d+)?|([A-Za-z])\.\.([A-Za-z])(?:\.\.-?\d+)?")
+_IDENTIFIER = re.compile(r"(?<![\w#])[A-Za-z_]\w*")
+_BLANKS = re.compile(r"[ \t\n]+")
+_BRACE_MARKS = re.compile(r"([{,}])")
 _OPEN, _COMMA, _CLOSE = (Literal(mark, False) for mark in "{,}")
 
 

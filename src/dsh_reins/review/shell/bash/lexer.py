@@ -3,25 +3,24 @@
 import re
 from abc import ABC, abstractmethod
 
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.shell.base_reader import MAX_DEPTH, Cursor
 from dsh_reins.review.shell.bash.syntax import Arithmetic, Literal, Node, Part, Substitution, Variable, Word
 from dsh_reins.review.values import UNKNOWN, TooLarge, unmarked
 
 _END = r"(?=[ \t\n;&|)]|[<>](?!\()|\Z)"
-_BLANK = regex(r"(?:[ \t]+|\\\n)*+(?:#[^\n]*)?")
-_WHOLE = regex(rf"""([^ \t\n;&|()<>'"\\$`{{~]++){_END}|'([^']*+)'{_END}|"([^"\\$`]*+)"{_END}""")
-_BARE = regex(r"""[^ \t\n;&|()<>'"\\$`]+""")
-_IN_QUOTES = regex(r'[^"\\$`]+')
-_IN_HEREDOC = regex(r"[^\\$`]+")
-_IN_BRACES = regex(r"""[^{}'"\\$`<>]+|[<>](?!\()""")
-_IN_ARITHMETIC = regex(r"[\w \t\n+*/%<>=!&|^~?:,;#-]+")
-_NAME = regex(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
-_BRACED = regex(r"(#?)([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])(\[(?:[@*]|\d+)\])?")
-_OPERATOR = regex(r":?[-=?+]|##?|%%?|/|\^\^?|,,?|:[ \d:-]+(?=\})|(?=\})")
-_BACKTICKS = regex(r"((?:[^`\\]++|\\.)*+)`", re.DOTALL)
-_ANSI = regex(r"((?:[^'\\]++|\\.)*+)'", re.DOTALL)
-_ESCAPE = regex(r"\\(x[0-9A-Fa-f]{1,2}|u[0-9A-Fa-f]{1,4}|U[0-9A-Fa-f]{1,8}|[0-7]{1,3}|.)", re.DOTALL)
+_BLANK = re.compile(r"(?:[ \t]+|\\\n)*+(?:#[^\n]*)?")
+_WHOLE = re.compile(rf"""([^ \t\n;&|()<>'"\\$`{{~]++){_END}|'([^']*+)'{_END}|"([^"\\$`]*+)"{_END}""")
+_BARE = re.compile(r"""[^ \t\n;&|()<>'"\\$`]+""")
+_IN_QUOTES = re.compile(r'[^"\\$`]+')
+_IN_HEREDOC = re.compile(r"[^\\$`]+")
+_IN_BRACES = re.compile(r"""[^{}'"\\$`<>]+|[<>](?!\()""")
+_IN_ARITHMETIC = re.compile(r"[\w \t\n+*/%<>=!&|^~?:,;#-]+")
+_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
+_BRACED = re.compile(r"(#?)([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])(\[(?:[@*]|\d+)\])?")
+_OPERATOR = re.compile(r":?[-=?+]|##?|%%?|/|\^\^?|,,?|:[ \d:-]+(?=\})|(?=\})")
+_BACKTICKS = re.compile(r"((?:[^`\\]++|\\.)*+)`", re.DOTALL)
+_ANSI = re.compile(r"((?:[^'\\]++|\\.)*+)'", re.DOTALL)
+_ESCAPE = re.compile(r"\\(x[0-9A-Fa-f]{1,2}|u[0-9A-Fa-f]{1,4}|U[0-9A-Fa-f]{1,8}|[0-7]{1,3}|.)", re.DOTALL)
 _ESCAPED = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
 

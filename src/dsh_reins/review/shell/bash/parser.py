@@ -2,24 +2,23 @@
 
 import re
 
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.shell.bash import syntax as s
 from dsh_reins.review.shell.bash.lexer import Lexer
 
-_KEYWORD = regex(
+_KEYWORD = re.compile(
     r"(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|function|select|coproc|in|[{}!]|\[\[|\]\])"
     r"(?=[ \t\n;&|()<>]|\\\n|\Z)"
 )
 _CLOSERS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}"))
-_PREFIX = regex(r"(!|time(?:[ \t]+-p)?(?![ \t]+-))[ \t]+")
-_REDIRECT = regex(r"(\d*)(<<<|<<-|<<|<>|<&|>&|>>|>\||[<>](?!\())|()(&>>?)")
-_ASSIGNMENT = regex(r"([A-Za-z_][A-Za-z0-9_]*)(\+?)=")
-_FUNCTION = regex(r"(?:function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\))?|([\w:.-]+)[ \t]*\([ \t]*\))")
-_LOOP_NAME = regex(r"[A-Za-z_][A-Za-z0-9_]*(?=[ \t\n;])")
-_TEST_OPERATOR = regex(r"&&|\|\||[()|]|[<>](?!\()")
-_ARM_END = regex(r";;&?|;&")
-_PLAIN_WORDS = regex(r"""(?:[ \t]++[^ \t\n;&|()<>'"\\$`{~#]++(?=[ \t\n;&|)]|\Z))++""")
-_SPACED = regex(r"[^ \t]+")
+_PREFIX = re.compile(r"(!|time(?:[ \t]+-p)?(?![ \t]+-))[ \t]+")
+_REDIRECT = re.compile(r"(\d*)(<<<|<<-|<<|<>|<&|>&|>>|>\||[<>](?!\())|()(&>>?)")
+_ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)(\+?)=")
+_FUNCTION = re.compile(r"(?:function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\))?|([\w:.-]+)[ \t]*\([ \t]*\))")
+_LOOP_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*(?=[ \t\n;])")
+_TEST_OPERATOR = re.compile(r"&&|\|\||[()|]|[<>](?!\()")
+_ARM_END = re.compile(r";;&?|;&")
+_PLAIN_WORDS = re.compile(r"""(?:[ \t]++[^ \t\n;&|()<>'"\\$`{~#]++(?=[ \t\n;&|)]|\Z))++""")
+_SPACED = re.compile(r"[^ \t]+")
 
 
 def parse(text: str) -> s.Node:

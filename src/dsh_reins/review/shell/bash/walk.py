@@ -1,9 +1,10 @@
 """Following a bash command as bash would, down every branch, with nothing run."""
 
+import re
+
 from msgspec.structs import replace
 
 from dsh_reins.review import environment
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs import scripts
 from dsh_reins.review.shell import base_reader
 from dsh_reins.review.shell.bash import syntax as s
@@ -19,7 +20,7 @@ _MAX_UNROLLED = 64
 _COMPARISONS = words("-eq -ne -lt -le -gt -ge")
 _DECLARES = words("export declare typeset local readonly")
 _OWN = words("exit return break continue eval source . trap") | BUILTINS.keys()
-_PIECES = regex(r"[;&|\n()`]+|(?<!\S)(?:[{}!]|then|do|else|elif|if|while|until)(?!\S)")
+_PIECES = re.compile(r"[;&|\n()`]+|(?<!\S)(?:[{}!]|then|do|else|elif|if|while|until)(?!\S)")
 
 
 def read(run: Run, text: str) -> str:

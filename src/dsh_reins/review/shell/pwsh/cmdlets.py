@@ -3,7 +3,6 @@
 import re
 
 from dsh_reins.review import paths
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.programs import rows
 from dsh_reins.review.shell.pwsh import items
 from dsh_reins.review.shell.pwsh.binding import Cmdlet, Invocation, Values
@@ -61,8 +60,8 @@ RUN_BLOCKS = words(
 _PLAIN_CLASSES = words(
     "win32_operatingsystem win32_computersystem win32_processor win32_logicaldisk win32_videocontroller win32_process"
 )
-_MODULE = regex(r"^microsoft\.powershell\.\w+\\")
-_SETS_A_VARIABLE = regex(r"(?:out|error|warning|information|pipeline)v|[oewip]v$|pi|computer|cim|online|show")
+_MODULE = re.compile(r"^microsoft\.powershell\.\w+\\")
+_SETS_A_VARIABLE = re.compile(r"(?:out|error|warning|information|pipeline)v|[oewip]v$|pi|computer|cim|online|show")
 
 
 def canonical(program: str) -> str:

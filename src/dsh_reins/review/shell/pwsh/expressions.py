@@ -3,30 +3,29 @@
 import re
 from abc import ABC, abstractmethod
 
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.shell.base_reader import Cursor
 from dsh_reins.review.shell.pwsh import syntax as s
 from dsh_reins.review.values import UNKNOWN
 
 DASH = "[-\u2013\u2014\u2015]"
 
-_BLANK = regex(r"(?:[^\S\n]+|`\n|<#.*?#>|#[^\n]*)*+", re.DOTALL)
-_VARIABLE = regex(r"\$(?:\{([^{}`]+)\}|([\w?]+(?::(?!:)[\w?]+)?|[$^]))")
-_SINGLE = regex(r"'((?:[^']++|'')*+)'")
-_HERE = regex(r"""@(['"])[^\S\n]*(?=\n)(.*?)\n\1@""", re.DOTALL)
-_NUMBER = regex(r"(?:0x[\da-f]+|\d+(?:\.\d+)?)(?:[kmgtp]b)?(?![\w\\`]|\.(?!\.))", re.IGNORECASE)
-_TYPE = regex(r"\[([\w.]+)(?:\[\])?\]")
-_MEMBER = regex(r"(?:\.|::)([A-Za-z_]\w*)")
-_OPERAND = regex(rf"""[$(@\['"{{!,+]|{DASH}""")
-_KEY = regex(r"\w+")
-_UNARY = regex(rf"{DASH}(?:not|join|split)\b|\+\+|--|[!,+]|{DASH}", re.IGNORECASE)
-_BINARY = regex(
+_BLANK = re.compile(r"(?:[^\S\n]+|`\n|<#.*?#>|#[^\n]*)*+", re.DOTALL)
+_VARIABLE = re.compile(r"\$(?:\{([^{}`]+)\}|([\w?]+(?::(?!:)[\w?]+)?|[$^]))")
+_SINGLE = re.compile(r"'((?:[^']++|'')*+)'")
+_HERE = re.compile(r"""@(['"])[^\S\n]*(?=\n)(.*?)\n\1@""", re.DOTALL)
+_NUMBER = re.compile(r"(?:0x[\da-f]+|\d+(?:\.\d+)?)(?:[kmgtp]b)?(?![\w\\`]|\.(?!\.))", re.IGNORECASE)
+_TYPE = re.compile(r"\[([\w.]+)(?:\[\])?\]")
+_MEMBER = re.compile(r"(?:\.|::)([A-Za-z_]\w*)")
+_OPERAND = re.compile(rf"""[$(@\['"{{!,+]|{DASH}""")
+_KEY = re.compile(r"\w+")
+_UNARY = re.compile(rf"{DASH}(?:not|join|split)\b|\+\+|--|[!,+]|{DASH}", re.IGNORECASE)
+_BINARY = re.compile(
     rf"{DASH}(?:[ci]?(?:eq|ne|gt|ge|lt|le|(?:not)?(?:like|match|contains|in)|replace|split)|and|or|xor|join|f|is|isnot)\b"
     r"|\.\.|(?:\?\?|[,+/%]|\*(?!>)|-(?![A-Za-z]))(?!=)",
     re.IGNORECASE,
 )
-_BARE = regex(r"""[^\s;|&(){},<>'"`$]+""")
-_IN_QUOTES = regex(r'[^"`$]+')
+_BARE = re.compile(r"""[^\s;|&(){},<>'"`$]+""")
+_IN_QUOTES = re.compile(r'[^"`$]+')
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": UNKNOWN, "u": UNKNOWN, **dict.fromkeys("abefv", " ")}
 
 

@@ -2,24 +2,23 @@
 
 import re
 
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.shell.pwsh import syntax as s
 from dsh_reins.review.shell.pwsh.expressions import DASH, Expressions
 
 # PowerShell takes curly quotes for straight ones, and a lone carriage return for a line's end.
 _SAME = str.maketrans("\u2018\u2019\u201a\u201b\u201c\u201d\u201e\r", "''''\"\"\"\n")
-_CONTROL = regex(r"[\x00-\x08\x0e-\x1f\ufeff]|^\s*#requires", re.IGNORECASE)
-_KEYWORD = regex(
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ufeff]|^\s*#requires", re.IGNORECASE)
+_KEYWORD = re.compile(
     r"(if|foreach|for|while|do|try|return|exit|throw|break|continue|switch|function|filter|param|trap|class|enum|using"
     r"|begin|process|end|data|dynamicparam|workflow|configuration)(?=[\s;({}]|$)",
     re.IGNORECASE,
 )
-_CONTINUES = regex(r"(elseif|else|catch|finally|while|until)(?=[\s({\[])", re.IGNORECASE)
-_IN = regex(r"in\b", re.IGNORECASE)
-_ASSIGN = regex(r"(?:[-+*/%]|\?\?)?=")
-_REDIRECT = regex(r"[\d*]>&\d|([\d*]?>>?)")
-_PARAMETER = regex(rf"{DASH}([A-Za-z_?][^\s;|&(){{}},<>'\"`$:]*+)(?:(:)|(?=[\s;|&(){{}},]|$))")
-_CALL = regex(r"&(?!&)|\.(?=[\s$('\"{])")
+_CONTINUES = re.compile(r"(elseif|else|catch|finally|while|until)(?=[\s({\[])", re.IGNORECASE)
+_IN = re.compile(r"in\b", re.IGNORECASE)
+_ASSIGN = re.compile(r"(?:[-+*/%]|\?\?)?=")
+_REDIRECT = re.compile(r"[\d*]>&\d|([\d*]?>>?)")
+_PARAMETER = re.compile(rf"{DASH}([A-Za-z_?][^\s;|&(){{}},<>'\"`$:]*+)(?:(:)|(?=[\s;|&(){{}},]|$))")
+_CALL = re.compile(r"&(?!&)|\.(?=[\s$('\"{])")
 
 
 def parse(text: str) -> s.Block:

@@ -7,7 +7,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from dsh_reins.review import environment
-from dsh_reins.review.lazy import regex
 from dsh_reins.review.shell import base_reader
 from dsh_reins.review.shell.pwsh import cmdlets, items, members
 from dsh_reins.review.shell.pwsh import syntax as s
@@ -21,7 +20,7 @@ _BETWEEN = "\0"
 _MAX_VALUES = 64
 _CONSTANTS = {"null": "", "true": "True", "false": "False", "?": SOME, "lastexitcode": SOME, "pid": SOME}
 _RESERVED = words("home pwd pid host pshome true false psdefaultparametervalues ofs _ psitem executioncontext profile")
-_PIECES = regex(r"[;&|\n(){}=]+")
+_PIECES = re.compile(r"[;&|\n(){}=]+")
 
 
 def read(run: Run, text: str) -> str:

@@ -1,0 +1,9 @@
+"""Builds ports."""
+
+from dsh_reins.app import App
+from dsh_reins.ports.service import Ports
+from dsh_reins.ports.system import this_system
+
+
+def build(app: App) -> Ports:
+    return Ports(app.home, app.store, app.lineage, app.link if app.in_dsh else None, this_system())
