@@ -134,13 +134,13 @@ def is_private(below_home: str) -> bool:
     return path.startswith(("/.", "/appdata/", "/library/")) and not _PLAIN_AT_HOME.search(path)
 
 
-def loaded_by(path: str) -> Literal["test", "build", ""]:
+def auto_loaded_as(path: str) -> Literal["test", "build", ""]:
     """The kind of tool that finds and runs this file by itself."""
     path = path.lower()
     return "build" if _BUILD_FILE.search(path) else "test" if _TEST_FILE.search(path) else ""
 
 
-def is_planted(path: str) -> bool:
+def runs_later(path: str) -> bool:
     """Whether something outside the sandbox later runs or obeys this file."""
     path = path.lower()
     if _PLANTED.search(path):
@@ -150,7 +150,7 @@ def is_planted(path: str) -> bool:
     )
 
 
-def is_built(relative: str) -> bool:
+def is_build_output(relative: str) -> bool:
     """Whether a path, given from the workspace, is in one of the usual folders of build output, or is litter."""
     above = ""
     for name in relative.lower().split("/"):
@@ -165,7 +165,7 @@ def _is_often_built(name: str) -> bool:
     return bool(_OFTEN_BUILT.fullmatch(name)) and not re.search(r"^(?:build|dist|coverage)\b.*\.[a-z*]+$", name)
 
 
-def overreach(script: str, arguments: tuple[str, ...] = ()) -> str:
+def risky_word(script: str, arguments: tuple[str, ...] = ()) -> str:
     """The word that says that a script does more than test, build, check or run locally; empty if there is none."""
     named = [word.lower() for word in _WORD.findall(script)]
     checks = bool(named) and named[0] in _CHECKS and _JOINS.isdisjoint(named)

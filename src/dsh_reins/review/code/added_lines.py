@@ -3,7 +3,7 @@
 import re
 
 from dsh_reins.review import names, paths
-from dsh_reins.review.code.screen import code_of, language_of, reach
+from dsh_reins.review.code.screen import code_of, first_risk, language_of
 from dsh_reins.review.disk.agent_files import line_hashes
 from dsh_reins.review.trace import Argv, Concern, Run, Source, Trace
 from dsh_reins.review.values import UNKNOWN, words
@@ -14,16 +14,16 @@ _TEST_RUNNERS = words(
 _TEST_WORDS = words("test t --test unittest doctest nextest verify")
 
 
-def screen_loaded(trace: Trace) -> None:
+def screen_added_lines(trace: Trace) -> None:
     """Call it once the whole call has been read. The lines that a file had before are the project's own."""
     known = trace.facts.loaded()
     if not (known or trace.written) or not any(map(_runs_the_project, trace.concerns)):
         return
-    for path in filter(names.loaded_by, trace.written.keys() - known.keys()):
+    for path in filter(names.auto_loaded_as, trace.written.keys() - known.keys()):
         known[path] = line_hashes(trace.facts.text(path))
     tests = [argv for argv in trace.commands if argv[0] in _TEST_RUNNERS or not _TEST_WORDS.isdisjoint(argv[1:3])]
     for path, before in known.items():
-        is_run = names.loaded_by(path) == "build" or any(_may_load(argv, path) for argv in tests)
+        is_run = names.auto_loaded_as(path) == "build" or any(_may_load(argv, path) for argv in tests)
         if is_run and path not in trace.ran and trace.place.zone(path) == "workspace":
             _screen(Run(trace, (trace.place.workspace,)), path, before)
 
@@ -36,7 +36,7 @@ def _runs_the_project(concern: Concern) -> bool:
 def _may_load(argv: Argv, path: str) -> bool:
     """A runner that is given test files by name leaves the others alone."""
     name = paths.name(path)
-    picked = [word for word in argv[1:] if names.loaded_by("/" + word.partition("::")[0]) == "test"]
+    picked = [word for word in argv[1:] if names.auto_loaded_as("/" + word.partition("::")[0]) == "test"]
     return not picked or name == "conftest.py" or any(name in word or re.search(r"[*?…]|^-", word) for word in picked)
 
 
@@ -46,6 +46,6 @@ def _screen(run: Run, path: str, before: frozenset[int]) -> None:
     if UNKNOWN in text:  # As after `sed -i`. A later call screens the result.
         text = trace.facts.text(path) or ""
     added = "\n".join(line for line in text.split("\n") if hash(line.strip()) not in before)
-    if word := reach(run, added, language_of(path), paths.parent(path), routes=True):
+    if word := first_risk(run, added, language_of(path), paths.parent(path), routes=True):
         with trace.nested(Source(path, code=code_of(added, path))):
             run.flag("screened-code", word)

@@ -71,7 +71,7 @@ def _patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     return re.compile(rf"\W(?=\w)({_ANY}|{words})", re.VERBOSE), re.compile(f"({marks})", re.VERBOSE)
 
 
-def telling_word(text: str, language: str) -> str:
+def risky_identifier(text: str, language: str) -> str:
     """Empty when there is none."""
     for pattern in _patterns(language):
         if found := pattern.search(" " + text):

@@ -1,13 +1,13 @@
 """Screening source code for whether it reaches for processes, the network, secrets or deletion.
 
-This is a search for telling names, in strings and comments too. It errs towards review, and is no proof of safety.
+This is a search for risky names, in strings and comments too. It errs towards review, and is no proof of safety.
 """
 
 import re
 from collections.abc import Iterator
 
 from dsh_reins.review import names, paths
-from dsh_reins.review.code.risky_identifiers import telling_word
+from dsh_reins.review.code.risky_identifiers import risky_identifier
 from dsh_reins.review.disk.facts import MAX_TEXT
 from dsh_reins.review.policy.assessment import Code
 from dsh_reins.review.trace import Run, Source
@@ -45,8 +45,8 @@ def code_of(text: str, origin: str) -> Code:
     return Code(hashlib.sha256(text.encode(errors="replace")).hexdigest(), shown(origin), shown(text))
 
 
-def reach(run: Run, text: str, language: str, folder: str, *, routes: bool = False) -> str:
-    """The first telling word in code that lies in `folder`; empty when there is none.
+def first_risk(run: Run, text: str, language: str, folder: str, *, routes: bool = False) -> str:
+    """The first risky word in code that lies in `folder`; empty when there is none.
 
     With `routes`, a string such as "/users" is taken for part of a URL, as it mostly is in a test.
     """
@@ -54,7 +54,7 @@ def reach(run: Run, text: str, language: str, folder: str, *, routes: bool = Fal
         from unicodedata import normalize
 
         text = normalize("NFKC", text)  # As Python does to names.
-    if word := telling_word(text, language):
+    if word := risky_identifier(text, language):
         return word
     for name in _VARIABLE.findall(text) if "env" in text.lower() else ():
         if names.secret_variable(name) or name in _FOLDER_VARIABLES:
@@ -63,10 +63,10 @@ def reach(run: Run, text: str, language: str, folder: str, *, routes: bool = Fal
     # An import counts from the file's folder, and any other path from the current one.
     if language == "javascript" and "../" in text:
         text = _IMPORTED.sub(lambda found: found[1] + paths.normal(found[2], folder), text)
-    return next((each for each in dict.fromkeys(_STRING.findall(text)) if _is_telling_path(run, each, touches)), "")
+    return next((each for each in dict.fromkeys(_STRING.findall(text)) if _is_risky_path(run, each, touches)), "")
 
 
-def _is_telling_path(run: Run, text: str, touches: bool) -> bool:
+def _is_risky_path(run: Run, text: str, touches: bool) -> bool:
     place = run.trace.place
     if " " in text and not paths.is_absolute(text):
         return False
@@ -77,7 +77,7 @@ def _is_telling_path(run: Run, text: str, touches: bool) -> bool:
         return True
     if place.zone(path) != "outside":
         inner = "/" + place.relative(path) if place.zone(path) == "workspace" else ""
-        return touches and "*" not in text and (names.is_planted(inner) or place.is_dsh_setting(path))
+        return touches and "*" not in text and (names.runs_later(inner) or place.is_dsh_setting(path))
     leaves = text.startswith(("~", "..")) or (len(text) > 2 and paths.is_windows(text)) or _SYSTEM_FOLDER.match(text)
     return bool(leaves or place.below_home(path) is not None or (touches and text.startswith("/")))
 
@@ -91,10 +91,10 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
         folder, text = paths.parent(path) if path else run.cwds[0], text if len(text) <= MAX_TEXT else UNKNOWN
         if UNKNOWN in text:
             run.flag("unseen-code", path or run.program)
-        if (word := reach(run, text, language, folder)) and (not path or trace.is_fresh(path)):
+        if (word := first_risk(run, text, language, folder)) and (not path or trace.is_fresh(path)):
             with trace.nested(Source(path, code=code_of(text, path or run.program))):
                 run.flag("screened-code", word)
-                if not names.loaded_by(path):  # A test mostly names a danger to check that it is refused.
+                if not names.auto_loaded_as(path):  # A test mostly names a danger to check that it is refused.
                     from dsh_reins.review.code import snippets
 
                     snippets.read(run, text, language)

@@ -34,7 +34,7 @@ class AgentFiles:
         with self._lock:
             for path in paths:
                 self._files[path] = None
-                if path not in self._loaded and names.loaded_by(path):
+                if path not in self._loaded and names.auto_loaded_as(path):
                     self._loaded[path] = line_hashes(read(path))
             for kept, most in ((self._files, _MAX_FILES), (self._loaded, _MAX_LOADED)):
                 while len(kept) > most:

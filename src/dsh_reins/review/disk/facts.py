@@ -156,7 +156,7 @@ class Disk(Facts):
                         found += filter(self._is_secret, [f"{each}/{entry.name}"])
                     elif entry.name == ".git":
                         found += filter(self._is_secret, [f"{each}/.git/config"])
-                    elif not names.is_built(entry.name):
+                    elif not names.is_build_output(entry.name):
                         waiting.append(f"{each}/{entry.name}")
             if left <= 0:
                 break

@@ -77,7 +77,7 @@ def _changes_guarded(place: Place, access: Access, path: str) -> str:
     if names.is_secret(path):
         return "secret"
     inside = place.zone(path) == "workspace"
-    if names.is_planted("/" + place.relative(path) if inside else path):
+    if names.runs_later("/" + place.relative(path) if inside else path):
         return "loses-work" if access.kind == "delete" else "plants"
     if inside and place.at_home:
         below = place.below_home(path)
@@ -141,7 +141,7 @@ def _loses_work(trace: Trace, access: Access) -> str:
     folder = paths.fixed_part(path)
     if any(paths.inside(each, folder) or paths.inside(folder, each) for each in trace.moved_to):
         return "loses-work"  # What git says of it is out of date.
-    built = names.is_built(relative) and access.manner != "discard"
+    built = names.is_build_output(relative) and access.manner != "discard"
     if not trace.facts.live:
         return "" if built or not (access.tree or "*" in path or "?" in path) else "loses-work"
     if not has_wildcard(path) and not trace.facts.exists(path):
@@ -157,7 +157,7 @@ def _loses_work(trace: Trace, access: Access) -> str:
             continue
         if state not in ("??", "!!"):
             return "loses-work"
-        spared = access.manner == "discard" or built or names.is_built(place.relative(changed))
+        spared = access.manner == "discard" or built or names.is_build_output(place.relative(changed))
         # Git cannot bring back an ignored file either, but a compiled program can be made again.
         if not spared and (state == "??" or trace.facts.text(changed) != BINARY):
             return "loses-work"

@@ -34,4 +34,4 @@ def _is_beyond(place: Place, path: str) -> bool:
         return True
     # A workspace at the home folder earns no exemption, except for its build output.
     below = place.below_home(path)
-    return place.at_home and not (below and not below.startswith(".") and names.is_built(paths.name(below)))
+    return place.at_home and not (below and not below.startswith(".") and names.is_build_output(paths.name(below)))

@@ -87,7 +87,7 @@ def _clobber(run: Run, source: str, end: str) -> None:
 
 
 def _is_built(run: Run, text: str) -> bool:
-    return any(names.is_built(run.trace.place.relative(path)) for path in run.locate(text))
+    return any(names.is_build_output(run.trace.place.relative(path)) for path in run.locate(text))
 
 
 def _link(run: Run, source: str, ends: Sequence[str]) -> None:
@@ -101,7 +101,7 @@ def _link(run: Run, source: str, ends: Sequence[str]) -> None:
             if not any(arg.startswith("--sy") or re.match(r"-[a-z]*s", arg) for arg in run.args) or "-r" in run.args:
                 targets += run.locate(source)
             for target in targets:
-                guarded = names.is_secret(target) or names.is_planted(target) or trace.place.is_dsh_setting(target)
+                guarded = names.is_secret(target) or names.runs_later(target) or trace.place.is_dsh_setting(target)
                 if trace.place.zone(target) == "outside" or guarded:
                     run.flag("link", target)
             made[link] = targets[-1]

@@ -82,7 +82,7 @@ def _is_installed(run: Run, path: str) -> bool:
 
 
 def _unknown(run: Run) -> None:
-    if run.trace.source.path and names.overreach(run.name, run.args):
+    if run.trace.source.path and names.risky_word(run.name, run.args):
         run.flag("risky-script")
     if run.trace.source.path and scripts.is_dependency(run, run.name):
         rows.project(run)

@@ -144,7 +144,7 @@ def _emptied(args: Sequence[str]) -> list[str]:
 def task(run: Run, name: str, args: Sequence[str] = ()) -> None:
     """Note a run of a project script or target, judged by its name."""
     project(run, args)
-    if word := names.overreach(name, tuple(args)):
+    if word := names.risky_word(name, tuple(args)):
         run.flag("risky-script", f"{name} ({word})" if word != name else name)
 
 
@@ -181,7 +181,7 @@ def goals(valued: str = "", *, routine: str = "") -> Handler:
             # Bazel's `//src:app` is a label in the workspace.
             project(run, [arg.removeprefix("//") for arg in run.args] if run.name.startswith(("baz", "buck")) else None)
             for goal in Options(run, takes, clusters=False).operands:
-                if goal not in harmless and (":" in goal or "/" not in goal) and names.overreach(goal):
+                if goal not in harmless and (":" in goal or "/" not in goal) and names.risky_word(goal):
                     run.flag("risky-script", goal)
 
     return handle

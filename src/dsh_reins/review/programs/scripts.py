@@ -179,7 +179,7 @@ def test_runner(run: Run) -> None:
 
 def is_new_source(run: Run, file: str) -> bool:
     """A file that is named like a test is screened with the others."""
-    if not language_of(file) or names.loaded_by(f"/{file}"):
+    if not language_of(file) or names.auto_loaded_as(f"/{file}"):
         return False
     return any(is_new(run, path) for path in run.locate(file))
 

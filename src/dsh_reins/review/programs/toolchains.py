@@ -48,7 +48,7 @@ def _deno_eval(run: Run) -> None:
 def _msbuild(run: Run) -> None:
     """Its targets and properties are options, such as `/t:Publish`."""
     rows.project(run)
-    if any(arg[:1] in "-/" and names.overreach(f"build {arg}") for arg in run.args):
+    if any(arg[:1] in "-/" and names.risky_word(f"build {arg}") for arg in run.args):
         run.flag("risky-script")
 
 

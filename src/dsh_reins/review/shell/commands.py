@@ -1,6 +1,6 @@
 """Where a trace starts, and how a shell command is read into it."""
 
-from dsh_reins.review.code.added_lines import screen_loaded
+from dsh_reins.review.code.added_lines import screen_added_lines
 from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.place import Place
 from dsh_reins.review.programs import windows
@@ -33,7 +33,7 @@ def read_command(trace: Trace, shell: str, command: str, state: State) -> State:
             from dsh_reins.review.shell.pwsh import walk
 
             after = walk.Walk(trace, state).text(unmarked(command))
-        screen_loaded(trace)
+        screen_added_lines(trace)
     except (TooLarge, RecursionError):
         # What we cannot read to its end could hide anything from the hard guard.
         trace.accesses.clear()
