@@ -1,12 +1,25 @@
 """What a tool call would do. Review works these out; standing rules, ports and asides match on them."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 from dsh_reins.locale import Text
 
 Kind = Literal["read", "search", "write", "delete", "run", "network", "signal", "unknown"]
+Action = Literal[
+    "commit", "amend", "push", "force_push", "pull", "merge", "rebase", "rewrite", "stash", "branch",
+    "install", "test", "publish", "kill", "network", "write", "delete",
+]  # fmt: skip
+"""What a person would call an effect. `rewrite` changes history, `branch` makes or switches one, `install` adds or
+updates packages, and `publish` is a release or a deployment."""
+ACTIONS: tuple[Action, ...] = get_args(Action)
+_KINDS: dict[str, tuple[Kind, ...]] = {
+    "network": ("network",),
+    "kill": ("signal",),
+    "delete": ("delete",),
+    "write": ("write", "delete"),
+}
 
 
 class Effect(Struct, frozen=True):
@@ -22,6 +35,11 @@ class Effect(Struct, frozen=True):
     first: `("git", "commit", "-m", "x")`. Git's own options (`-C dir`) are left out. Empty for other tools."""
     by: Literal["", "pid", "name", "pattern", "port"] = ""
     """How a signal picks its processes. A `pattern` is matched against whole command lines."""
+    actions: frozenset[Action] = frozenset()
+    """What a `run` effect means, as its program's row says."""
+
+    def does(self, action: str) -> bool:
+        return action in self.actions or self.kind in _KINDS.get(action, ())
 
     def describe(self) -> Text:
         tree = "_tree" if self.recursive and self.kind in ("read", "write", "delete") else ""

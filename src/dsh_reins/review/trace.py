@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from dsh_reins.effects import Effect, Kind
+from dsh_reins.effects import Action, Effect, Kind
 from dsh_reins.review import paths
 from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.place import Place
@@ -190,6 +191,14 @@ class Run:
 
     def effect(self, kind: Kind, target: str, by: Literal["", "pid", "name", "pattern", "port"] = "") -> None:
         self.trace.effects.append(Effect(kind, shown(target), False, self.argv, by))
+
+    def means(self, *actions: Action) -> None:
+        """Say what this run amounts to, for the user's standing rules."""
+        effects = self.trace.effects
+        for index in reversed(range(len(effects)) if actions else ()):
+            if effects[index].kind == "run" and effects[index].argv == self.argv:
+                effects[index] = replace(effects[index], actions=effects[index].actions.union(actions))
+                return
 
     def locate(self, text: str, *, last: bool = True) -> list[str]:
         windows, text = self.trace.place.windows, text if len(text) <= MAX_PATH else UNKNOWN

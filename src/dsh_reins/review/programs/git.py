@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from dsh_reins.effects import Action
 from dsh_reins.review import names, paths
 from dsh_reins.review.programs import git_changes, rows
 from dsh_reins.review.programs.options import Options
@@ -27,6 +28,16 @@ _READS = words(
 )
 _READ_VALUED = words("-S -G -e --grep --author --since --until --format --pretty --date --output")
 _NAMES_ONLY = words("status ls-files ls-tree check-ignore")
+_ACTIONS: dict[str, tuple[Action, ...]] = {
+    **dict.fromkeys(words("commit cherry-pick revert am commit-tree"), ("commit",)),
+    **dict.fromkeys(words("reset filter-branch filter-repo"), ("rewrite",)),
+    **dict.fromkeys(words("switch checkout"), ("branch",)),
+    "merge": ("merge", "commit"),
+    "rebase": ("rebase", "rewrite"),
+    "push": ("push",),
+    "pull": ("pull",),
+    "stash": ("stash",),
+}
 _PRINT_A_WORD = words("merge-base rev-parse rev-list describe")
 
 
@@ -47,6 +58,7 @@ def git(run: Run) -> str | None:
             run = run.within(folder)
     run.effect("run", "git")
     run.args = tuple(args)
+    run.means(*_actions(verb, run.args))
     if UNKNOWN in "".join(run.cwds):
         run.flag("unknown-path", UNKNOWN)
     elif not run.trace.confined:
@@ -61,6 +73,17 @@ def git(run: Run) -> str | None:
         return _VERBS[verb](run)
     rows.concern(run, "loses-work" if verb in _REWRITES else "unknown-program")
     return None
+
+
+def _actions(verb: str, args: tuple[str, ...]) -> tuple[Action, ...]:
+    """What the subcommand means by its name. The handlers add what its options mean."""
+    if verb == "stash" and args[:1] in (("list",), ("show",)):
+        return ()
+    if verb == "checkout" and "--" in args:
+        return ()
+    if verb == "worktree" and args[:1] == ("add",):
+        return ("branch",)
+    return _ACTIONS.get(verb, ())
 
 
 def _read(run: Run, verb: str) -> str | None:

@@ -51,6 +51,7 @@ def commit(run: Run) -> None:
     if options.has("-n", "--no-verify"):
         run.flag("skips-hooks")
     if options.has("--amend"):
+        run.means("amend", "rewrite")
         run.flag("rewrites-history")
 
 
@@ -135,6 +136,8 @@ def branch_or_tag(run: Run) -> str | None:
         "-d", "--delete", "-m", "--move", "-c", "--copy", "-u", "--set-upstream-to", "--unset-upstream"
     )
     lists = any(given in _BRANCH_LISTS and (given != "-a" or not is_tag) for given, _ in options.given)
+    if options.operands and not (lists or changes or is_tag):
+        run.means("branch")
     if changes or (options.operands and not lists):
         changes_repository(run)
     return SOME if run.args == ("--show-current",) else None
@@ -151,6 +154,8 @@ def merge(run: Run) -> None:
     ):
         run.flag("loses-work")
     if run.argv[1] == "pull":
+        if options.has("-r", "--rebase"):
+            run.means("rebase")
         _remote(run, options.operands)
 
 
@@ -177,6 +182,10 @@ def push(run: Run) -> None:
     options = Options(run)
     forced = options.has("-f", "--force", "--force-with-lease", "-d", "--delete", "--mirror", "--prune")
     run.flag("force-push" if forced or any(each[:1] in "+:" for each in options.operands) else "publish")
+    if options.has("-f", "--force", "--force-with-lease", "--mirror") or any(
+        each[:1] == "+" for each in options.operands
+    ):
+        run.means("force_push", "rewrite")
     if options.has("--receive-pack", "--exec"):
         run.flag("not-understood")
     run.effect("network", "".join(options.operands[:1]))

@@ -55,6 +55,8 @@ def _module(run: Run, module: str, args: Sequence[str]) -> None:
     for file in own:  # The current folder comes first, even for the name of a tool.
         scripts.interpret(run, file, "python", args)
     program = _AS_MODULES.get(module.partition(".")[0], module.replace("_", "-"))
+    if module in ("unittest", "doctest"):
+        run.means("test")
     if module in _STANDARD_CHECKS:
         rows.project(run, args)
     elif module in _STANDARD_REACH or UNKNOWN in module:
@@ -152,6 +154,7 @@ def run_sources(run: Run) -> None:
 def install(run: Run) -> None:
     """Installing the project's dependencies, from the registry that the project is set up for."""
     options = Options(run, _INSTALL_VALUED | {"--cache", "--store-dir"})
+    run.means("install")
     services.guard_package(run, [each for each in options.operands if not each.startswith((".", "/"))])
     if any(given in _LEAVES_PROJECT for given, _ in options.given) or options.has(
         "--global", "--break-system-packages"

@@ -89,6 +89,8 @@ def _verb(run: Run, verb: str, args: list[str], members: bool) -> None:
     elif verb in _RULES or verb == "upgrade":
         services.guard_package(run, args)
         rows.concern(run, _RULES.get(verb, "system"))
+        if verb == "global" and not _INSTALLS.isdisjoint(args):
+            run.means("install")
     elif verb == "pack":
         rows.project(run)
         _look_through(run, ("prepack", "prepare", "postpack"), (), members)
@@ -100,6 +102,8 @@ def _verb(run: Run, verb: str, args: list[str], members: bool) -> None:
     elif run.name != "npm" or verb in ("test", "t", "start"):
         script(run, "test" if verb == "t" else verb, args, members)
     else:
+        if verb in ("audit", "clean-install", "install-test", "install-ci-test", "it", "cit", "ic", "in", "isntall"):
+            run.means("install")
         rows.concern(run, "unknown-program")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal
 
+from dsh_reins.effects import ACTIONS
 from dsh_reins.review import environment, names, paths
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
@@ -15,11 +16,39 @@ Handler = Callable[[Run], str | None]
 
 ASKS_ABOUT_ITSELF = (("--version",), ("--help",))
 _OUTPUT_FOLDER = re.compile(r"-d|--(?i:basetemp|destination|(?:out|output|cache|dist)-?(?:dir|directory|path))")
+_NAMES_A_TEST = re.compile(
+    r"(?i:(?<![a-z])(?:py|unit|vi|ct|nex|run|e|c)?tests?|(?<![a-z])(?:r?specs?|e2e|jest|mocha))(?![a-z])|Test"
+)
+_NAMES_A_RELEASE = re.compile(r"(?i)deploy|publish|release")
 _NOT_PATHS = words("-k -t -run -bench --grep -g --filter --testNamePattern --base --base-href --public-url")
 
 
 def each(programs: str, handler: Handler) -> dict[str, Handler]:
     return dict.fromkeys(programs.split(), handler)
+
+
+def meaning(handler: Handler, **subcommands: str) -> Handler:
+    """Each keyword is an action, and lists the subcommands that mean it. `*` stands for any run that does something."""
+
+    def handle(run: Run) -> str | None:
+        operands = [arg for arg in run.args if not arg.startswith("-")][:4]
+        given = {"*", *operands, *map(".".join, pairwise(operands))}
+        if run.args not in ASKS_ABOUT_ITSELF:
+            run.means(*(action for action in ACTIONS if not given.isdisjoint(words(subcommands.get(action, "")))))
+        return handler(run)
+
+    if unknown := subcommands.keys() - set(ACTIONS):
+        raise ValueError(f"not an action: {unknown}")
+    return handle
+
+
+def means_by_name(run: Run, *given: str) -> None:
+    """A script, a goal or a subcommand that we cannot see into means what it is called."""
+    named = [name for name in given if not name.startswith("-")]
+    if any(map(_NAMES_A_TEST.search, named)):
+        run.means("test")
+    if any(map(_NAMES_A_RELEASE.search, named)):
+        run.means("publish")
 
 
 def inert(prints: str | None = None) -> Handler:
@@ -38,6 +67,10 @@ def always(rule: str) -> Handler:
 def concern(run: Run, rule: str) -> None:
     """Raise a rule for a program whose use of its arguments we do not follow."""
     run.flag(rule)
+    if rule == "publish":
+        run.means("publish")
+    elif rule in ("remote", "unknown-program", "risky-script"):
+        means_by_name(run, *run.argv[:4])
     if rule in ("network", "remote", "publish"):
         run.effect("network", "")
     for arg in run.args:
@@ -144,6 +177,7 @@ def _emptied(args: Sequence[str]) -> list[str]:
 def task(run: Run, name: str, args: Sequence[str] = ()) -> None:
     """Note a run of a project script or target, judged by its name."""
     project(run, args)
+    means_by_name(run, name, *args[:1])
     if word := names.risky_word(name, tuple(args)):
         run.flag("risky-script", f"{name} ({word})" if word != name else name)
 
@@ -156,6 +190,7 @@ def checker(refuse: str = "") -> Handler:
         project(run)
         if refused and any(not refused.isdisjoint(arg.split("=")) for arg in run.args):
             run.flag("risky-script")
+            means_by_name(run, *refused.intersection(run.args))
 
     return handle
 
@@ -181,6 +216,7 @@ def goals(valued: str = "", *, routine: str = "") -> Handler:
             # Bazel's `//src:app` is a label in the workspace.
             project(run, [arg.removeprefix("//") for arg in run.args] if run.name.startswith(("baz", "buck")) else None)
             for goal in Options(run, takes, clusters=False).operands:
+                means_by_name(run, goal)
                 if goal not in harmless and (":" in goal or "/" not in goal) and names.risky_word(goal):
                     run.flag("risky-script", goal)
 
@@ -219,6 +255,8 @@ def verbs(
         # After an option that we do not know, the first operand may be its value and not the subcommand.
         if not options.only(leading) or any(arg.partition("=")[0] in refused for arg in run.args):
             run.flag("unknown-argument" if how in ("local", "query") else "risky-script")
+        if how == "project":
+            means_by_name(run, *rest[:size])
         if not isinstance(how, str):
             for _, value in options.given:
                 if _may_be_path(value):

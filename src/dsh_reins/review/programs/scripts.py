@@ -172,6 +172,8 @@ def _language(text: str, suffix: str) -> str:
 def test_runner(run: Run) -> None:
     """It runs any file that it is handed, whatever the name."""
     rows.project(run)
+    if run.args not in rows.ASKS_ABOUT_ITSELF:
+        run.means("test")
     if any(arg.startswith("--pastebin") for arg in run.args):
         run.flag("network")
     sources(run, [file for arg in run.args if is_new_source(run, file := arg.partition("::")[0])])

@@ -2,7 +2,7 @@
 
 from dsh_reins.review.programs import archives, files, searches, services, text, windows
 from dsh_reins.review.programs.git import git
-from dsh_reins.review.programs.rows import Handler, always, concern, each, inert, tool, verbs
+from dsh_reins.review.programs.rows import Handler, always, concern, each, inert, meaning, tool, verbs
 from dsh_reins.review.values import OPAQUE, SOME, words
 
 _GH_QUERIES = (
@@ -10,6 +10,7 @@ _GH_QUERIES = (
     " repo.view repo.list release.view release.list workflow.view workflow.list label.list search status auth.status"
     " gist.list project.list project.view project.item-list ruleset.list cache.list mr.view mr.list mr.diff ci.status"
 )
+_INSTALLS = "install reinstall add update upgrade"
 _SYSTEM_PACKAGES = verbs(
     local="list show search info policy depends deps outdated leaves desc madison query",
     flags="--installed",
@@ -128,19 +129,31 @@ PROGRAMS: dict[str, Handler] = {
     "git": git,
     **each(
         "gh glab",
-        verbs(
-            "-R --repo",
-            special={_GH_QUERIES: services.gh_query, "api": services.gh_api},
-            local="version help",
-            secret="auth secret ssh-key gpg-key",
-            other="remote",
+        meaning(
+            verbs(
+                "-R --repo",
+                special={_GH_QUERIES: services.gh_query, "api": services.gh_api},
+                local="version help",
+                secret="auth secret ssh-key gpg-key",
+                other="remote",
+            ),
+            push="pr.create mr.create",
+            merge="pr.merge mr.merge",
         ),
     ),
     "bd": verbs(
         flags="--readonly --json --no-daemon",
         local="show list ready search blocked stats status count version help dep.tree",
     ),
-    **each("hg svn", verbs(local="status st log diff info blame annotate summary", refuse="--config --diff-cmd")),
+    **each(
+        "hg svn",
+        meaning(
+            verbs(local="status st log diff info blame annotate summary", refuse="--config --diff-cmd"),
+            commit="commit ci",
+            push="push",
+        ),
+    ),
+    "jj": meaning(verbs(), commit="commit ci", push="git.push"),
     # Other processes, the network and the system.
     "kill": services.kill,
     "taskkill": services.taskkill,
@@ -158,9 +171,10 @@ PROGRAMS: dict[str, Handler] = {
     ),
     "docker-compose": verbs("-f", local="ps logs version", other="system"),
     "systemctl": verbs(flags="--user --no-pager", local="status is-active is-enabled list-units", other="system"),
-    **each("apt apt-cache brew dnf yum winget choco scoop", _SYSTEM_PACKAGES),
+    **each("apt apt-cache brew dnf yum winget choco scoop", meaning(_SYSTEM_PACKAGES, install=_INSTALLS)),
+    **each("apt-get apk zypper snap flatpak port", meaning(always("system"), install=_INSTALLS)),
     **each(
-        "apt-get dpkg rpm pacman apk zypper snap flatpak port nix-env service launchctl mount umount diskutil fdisk"
+        "dpkg rpm pacman nix-env service launchctl mount umount diskutil fdisk"
         " parted mkfs mkfs.ext4 wipefs shutdown reboot halt poweroff useradd userdel usermod passwd iptables nft ufw"
         " sysctl modprobe defaults osascript open xdg-open reg setx sc net netsh msiexec diskpart format bcdedit pm2"
         " tmux screen rustup nvm pyenv asdf",
@@ -170,11 +184,12 @@ PROGRAMS: dict[str, Handler] = {
     **each("ssh-add ssh-keygen gpg security keyctl pass op vault secret-tool cmdkey history dotenv", always("secret")),
     **each(
         "ssh scp sftp ftp telnet nc ncat socat aws az gcloud gsutil ansible ansible-playbook pulumi"
-        " vercel netlify fly flyctl heroku wrangler firebase serverless sls cdk sam supabase psql mysql mongo mongosh"
+        " netlify fly flyctl heroku wrangler firebase serverless sls cdk sam supabase psql mysql mongo mongosh"
         " redis-cli rclone http sendmail mail dropdb pg_restore flyway liquibase",
         always("remote"),
     ),
-    **each("kubectl oc", verbs(special={"version": _only("--client")}, other="remote")),
+    **each("kubectl oc", meaning(verbs(special={"version": _only("--client")}, other="remote"), publish="apply")),
+    "vercel": meaning(always("remote"), publish="*"),
     **each("twine semantic-release release-it changeset goreleaser gh-pages vsce", always("publish")),
     "reins": services.reins,
     "dsh": services.dsh,

@@ -4,7 +4,7 @@ from dsh_reins.review import names
 from dsh_reins.review.programs import interpreters, packages, rows, scripts, tasks
 from dsh_reins.review.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
 from dsh_reins.review.programs.options import Options
-from dsh_reins.review.programs.rows import Handler, always, beyond, checker, each, goals, verbs
+from dsh_reins.review.programs.rows import Handler, always, beyond, checker, each, goals, meaning, verbs
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN, words
 
@@ -93,7 +93,7 @@ PROGRAMS: dict[str, Handler] = {
     **each("node nodejs tsx ts-node vite-node nodemon", interpreters.node),
     **each(
         "tsc tsgo vue-tsc svelte-check tsup tsdown esbuild swc babel rollup webpack rspack parcel"
-        " karma eslint oxlint biome prettier stylelint dprint knip madge depcheck publint typedoc sass"
+        " eslint oxlint biome prettier stylelint dprint knip madge depcheck publint typedoc sass"
         " postcss tailwindcss markdownlint markdownlint-cli markdownlint-cli2 commitlint cspell orval tsc-alias"
         " openapi-typescript graphql-codegen size-limit xo standard tsd",
         checker(),
@@ -108,44 +108,59 @@ PROGRAMS: dict[str, Handler] = {
     **each("gulp grunt", goals()),
     **each("c8 nyc", start),
     "playwright": verbs(project="test show-report", other="system"),
-    "cypress": verbs(project="run verify", refuse="--record"),
+    "cypress": meaning(verbs(project="run verify", refuse="--record"), test="run"),
     "prisma": verbs(project="generate validate format", other="risky-script"),
     "drizzle-kit": verbs(project="generate check", other="risky-script"),
-    "deno": verbs(
-        project="test check lint fmt bench doc info compile cache",
-        publish="publish deploy",
-        special={"run": interpreters.node, "eval": _deno_eval},
+    "deno": meaning(
+        verbs(
+            project="test check lint fmt bench doc info compile cache",
+            publish="publish deploy",
+            special={"run": interpreters.node, "eval": _deno_eval},
+        ),
+        install="install add",
     ),
     # Python
     **each("python pypy py", interpreters.python),
     "pip": _PIP,
     **each("poetry pdm pipenv hatch rye pixi", _PYTHON_PROJECT),
-    "uv": verbs(
-        "--cache-dir --project --directory",
-        flags="-q --quiet --no-cache --offline",
-        local="version help python.list python.find cache.dir",
-        project="venv build tree export init format",
-        publish="publish",
-        special={
-            "sync add remove lock": install,
-            "pip": _PIP,
-            "run": start,
-            "tool.run": fetch_and_start,
-            "tool": uninstall,
-        },
-        other="system",
+    "uv": meaning(
+        verbs(
+            "--cache-dir --project --directory",
+            flags="-q --quiet --no-cache --offline",
+            local="version help python.list python.find cache.dir",
+            project="venv build tree export init format",
+            publish="publish",
+            special={
+                "sync add remove lock": install,
+                "pip": _PIP,
+                "run": start,
+                "tool.run": fetch_and_start,
+                "tool": uninstall,
+            },
+            other="system",
+        ),
+        install="tool.install tool.upgrade",
     ),
     "uvx": fetch_and_start,
-    "pipx": verbs(local="list", special={"run": fetch_and_start}, other=uninstall),
-    **each("conda mamba micromamba", verbs(local="list info env.list", special={"run": start}, other=uninstall)),
+    "pipx": meaning(
+        verbs(local="list", special={"run": fetch_and_start}, other=uninstall), install="install upgrade inject"
+    ),
+    **each(
+        "conda mamba micromamba",
+        meaning(
+            verbs(local="list info env.list", special={"run": start}, other=uninstall),
+            install="install update upgrade create",
+        ),
+    ),
     **each(
         "mypy pyright basedpyright pyre ty ruff black isort flake8 pylint pycodestyle pydocstyle"
         " pyflakes autopep8 yapf bandit vulture codespell sphinx-build pyproject-build cython"
-        " virtualenv lint-imports behave yamllint sqlfluff pip-audit ansible-lint",
+        " virtualenv lint-imports yamllint sqlfluff pip-audit ansible-lint",
         checker(),
     ),
     **each("pip-compile pip-sync", install),
-    **each("tox nox invoke", goals()),
+    **each("tox nox", meaning(goals(), test="*")),
+    "invoke": goals(),
     **each("uvicorn gunicorn hypercorn streamlit", run_sources),
     "coverage": verbs(project="report html xml json combine erase", special={"run": interpreters.python}),
     "flask": verbs("--app -A", flags="--debug", project="run routes", other="risky-script"),
@@ -154,41 +169,48 @@ PROGRAMS: dict[str, Handler] = {
     "maturin": verbs(project="build develop", publish="publish upload"),
     "pre-commit": verbs(project="run validate-config", other="plants"),
     # Go
-    "go": verbs(
-        "-C",
-        refuse="-exec -toolexec -vettool --exec --toolexec",
-        local="version help",
-        project="build test vet fmt list doc generate fix mod work get tool.cover tool.pprof",
-        system="install telemetry",
-        special={"run tool": run_sources, "env": _go_env, "clean": beyond(checker(), _GO_SHARED)},
+    "go": meaning(
+        verbs(
+            "-C",
+            refuse="-exec -toolexec -vettool --exec --toolexec",
+            local="version help",
+            project="build test vet fmt list doc generate fix mod work get tool.cover tool.pprof",
+            system="install telemetry",
+            special={"run tool": run_sources, "env": _go_env, "clean": beyond(checker(), _GO_SHARED)},
+        ),
+        install="get install mod.download mod.tidy",
     ),
     **each("gofmt gofumpt shfmt", formatter("-r")),
     **each(
-        "staticcheck goimports govulncheck gosec revive errcheck gopls gotestsum ginkgo mockgen stringer"
+        "staticcheck goimports govulncheck gosec revive errcheck gopls mockgen stringer"
         " fieldalignment modernize deadcode gocyclo dupl benchstat swag sqlc templ protoc",
         checker(),
     ),
     "golangci-lint": beyond(checker(), "cache"),
     "buf": verbs(project="lint build generate format breaking", publish="push"),
     # Rust
-    "cargo": verbs(
-        "--manifest-path --color",
-        flags="-q --quiet -v --locked --offline --frozen",
-        refuse="--config --git --registry --index",
-        local="version help",
-        query="search info",
-        project="build b check c test t bench clippy fmt doc tree metadata fetch update add remove fix nextest"
-        " expand audit deny llvm-cov tarpaulin machete init new generate-lockfile package insta.test"
-        " tauri.build tauri.dev",
-        publish="publish yank owner",
-        system="install uninstall",
-        secret="login logout",
-        special={"run r xtask": run_sources, "clean": beyond(checker(), "gc")},
+    "cargo": meaning(
+        verbs(
+            "--manifest-path --color",
+            flags="-q --quiet -v --locked --offline --frozen",
+            refuse="--config --git --registry --index",
+            local="version help",
+            query="search info",
+            project="build b check c test t bench clippy fmt doc tree metadata fetch update add remove fix nextest"
+            " expand audit deny llvm-cov tarpaulin machete init new generate-lockfile package insta.test"
+            " tauri.build tauri.dev",
+            publish="publish yank owner",
+            system="install uninstall",
+            secret="login logout",
+            special={"run r xtask": run_sources, "clean": beyond(checker(), "gc")},
+        ),
+        install="install add update fetch",
+        test="t",
     ),
     **each("rustfmt wasm-pack", checker("publish login")),
     # C, C++ and other compiled languages
     **each("cc c++ gcc g++ clang clang++ rustc javac kotlinc swiftc ghc gfortran nasm cl", interpreters.compiler),
-    **each("clang-format clang-tidy cppcheck ctest ar ld ranlib gcov lcov pkg-config configure autoreconf", checker()),
+    **each("clang-format clang-tidy cppcheck ar ld ranlib gcov lcov pkg-config configure autoreconf", checker()),
     **each("make gmake", tasks.make),
     "cmake": checker("--install -E -P install install/strip uninstall deploy publish"),
     **each("ninja meson scons", goals("-C -j")),
@@ -208,15 +230,18 @@ PROGRAMS: dict[str, Handler] = {
     **each("gradle gradlew", beyond(goals("-p -x --tests"), "--stop --scan cleanBuildCache")),
     **each("sbt lein ant mill", goals()),
     "java": lambda run: None if run.args in (("-version",), ("--version",)) else run_sources(run),
-    "dotnet": verbs(
-        project="build test restore clean format pack list add sln new tool.restore",
-        publish="nuget publish",
-        risky_script="ef",
-        system="tool workload dev-certs new.install new.uninstall new.update",
-        secret="user-secrets",
-        special={"run watch": run_sources, "msbuild": _msbuild},
-        flags="--info --list-sdks --list-runtimes",
-        local="-",
+    "dotnet": meaning(
+        verbs(
+            project="build test restore clean format pack list add sln new tool.restore",
+            publish="nuget publish",
+            risky_script="ef",
+            system="tool workload dev-certs new.install new.uninstall new.update",
+            secret="user-secrets",
+            special={"run watch": run_sources, "msbuild": _msbuild},
+            flags="--info --list-sdks --list-runtimes",
+            local="-",
+        ),
+        install="add restore tool.install tool.update",
     ),
     "msbuild": _msbuild,
     # Ruby, PHP, Perl, Elixir, Dart, Lua and R
@@ -229,28 +254,36 @@ PROGRAMS: dict[str, Handler] = {
         project="list check show outdated",
         special={"install update add": install, "exec": start},
     ),
-    "gem": verbs(local="list", project="build", publish="push yank", other="system"),
+    "gem": meaning(verbs(local="list", project="build", publish="push yank", other="system"), install="install update"),
     "rake": goals(),
-    "rails": verbs(project="test t routes server s generate g about zeitwerk:check", other="risky-script"),
+    "rails": meaning(
+        verbs(project="test t routes server s generate g about zeitwerk:check", other="risky-script"), test="t"
+    ),
     "composer": verbs(
         project="validate show outdated dump-autoload audit",
         system="global self-update selfupdate config create-project exec clear-cache clearcache cc",
         special={"install update require remove": install, "run run-script": tasks.composer},
         other=tasks.composer,
     ),
-    "mix": beyond(
-        verbs(project="test compile format credo dialyzer docs", special={"run eval": _ELIXIR}, other=goals()),
-        "local.hex local.rebar local.phx local.public_keys hex.config hex.repo hex.user",
+    "mix": meaning(
+        beyond(
+            verbs(project="test compile format credo dialyzer docs", special={"run eval": _ELIXIR}, other=goals()),
+            "local.hex local.rebar local.phx local.public_keys hex.config hex.repo hex.user",
+        ),
+        install="deps.get deps.update",
     ),
     **each(
         "dart flutter",
-        verbs(
-            project="test analyze format build compile pub.get pub.add pub.upgrade pub.outdated clean",
-            publish="pub.publish",
-            special={"run": run_sources},
+        meaning(
+            verbs(
+                project="test analyze format build compile pub.get pub.add pub.upgrade pub.outdated clean",
+                publish="pub.publish",
+                special={"run": run_sources},
+            ),
+            install="pub.get pub.add pub.upgrade",
         ),
     ),
-    **each("rubocop standardrb phpunit pest phpstan psalm phpcs php-cs-fixer pint prove luac luacheck", checker()),
+    **each("rubocop standardrb phpstan psalm phpcs php-cs-fixer pint luac luacheck", checker()),
     "gleam": verbs(project="build test check format deps.download", publish="publish hex"),
     "elm": verbs(project="make", publish="publish"),
     "crystal": verbs(project="spec build tool.format"),
@@ -258,11 +291,15 @@ PROGRAMS: dict[str, Handler] = {
     "forge": verbs(project="build test fmt coverage", other="remote"),
     "pod": verbs(special={"install update": install}, publish="trunk repo"),
     # Any language
+    **each("karma behave gotestsum ginkgo ctest phpunit pest prove bats", meaning(checker(), test="*")),
     **each("pytest py.test nose2 jest vitest mocha ava tap jasmine rspec", scripts.test_runner),
-    "helm": verbs(local="version", project="lint template", refuse="--post-renderer --validate", other="remote"),
-    **each("shellcheck actionlint hadolint vale typos taplo stylua swiftlint ktlint bats tflint doxygen", checker()),
+    "helm": meaning(
+        verbs(local="version", project="lint template", refuse="--post-renderer --validate", other="remote"),
+        publish="install upgrade",
+    ),
+    **each("shellcheck actionlint hadolint vale typos taplo stylua swiftlint ktlint tflint doxygen", checker()),
     **each("pdflatex xelatex latexmk pandoc dot", checker("-shell-escape --shell-escape --filter --lua-filter")),
-    **each("terraform tofu", verbs(local="version", project="fmt validate", other="remote")),
+    **each("terraform tofu", meaning(verbs(local="version", project="fmt validate", other="remote"), publish="apply")),
     "just": tasks.just,
     "task": tasks.task,
     "mise": verbs(
