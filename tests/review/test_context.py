@@ -10,7 +10,8 @@ from dsh_reins.dsh.logs import Event
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
 from dsh_reins.review.model.context import Case, build_prompt
-from dsh_reins.review.policy.assessment import Assessment, Code
+from dsh_reins.review.policy.assessment import Assessment
+from dsh_reins.review.trace import Code
 
 HEADINGS = ["PROJECT_INSTRUCTIONS", "USER_MESSAGES", "STANDING_RULES", "RECENT_CALLS", "PENDING_ACTION"]
 

@@ -11,7 +11,7 @@ from dsh_reins.effects import Action, Effect, Kind
 from dsh_reins.review import paths
 from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.place import Place
-from dsh_reins.review.policy.assessment import Code
+from dsh_reins.review.reasons import Reason
 from dsh_reins.review.values import MAYBE, UNKNOWN, TooLarge, has_wildcard, shown
 
 MAX_COMMANDS = 4000
@@ -22,11 +22,20 @@ MAX_PATH = 4096
 _STREAMS = frozenset(("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
 
 Argv = tuple[str, ...]
-Manner = Literal["", "names", "move", "discard", "replace", "rewrite", "permissions", "mention"]
+AccessMode = Literal["", "names", "move", "discard", "replace", "rewrite", "permissions", "mention"]
 """`names`: only names and sizes are seen. `move`: the content lives on in the workspace. `discard`: git puts the last
 commit back. `replace`: a copy or a program's output takes the place of all that was there. `rewrite`: text that the
 agent spells out does. `permissions`: an owner or mode changes. `mention`: handed to a program whose use of it we do
 not know."""
+
+
+class Code(Struct, frozen=True):
+    """Code that the call would run, and that reaches for processes, the network, secrets or deletion."""
+
+    digest: str
+    origin: str
+    """Its file, or the program that is handed it."""
+    text: str
 
 
 class Source(Struct, frozen=True):
@@ -46,13 +55,13 @@ class Access(Struct, frozen=True):
     if_empty: str
     """The path if every unknown part were empty; empty when it has no such part, or nothing would be left."""
     tree: bool
-    manner: Manner
+    mode: AccessMode
     argv: Argv
     source: Source
 
 
 class Concern(Struct, frozen=True):
-    rule: str
+    rule: Reason
     subject: str
     argv: Argv
     source: Source
@@ -74,18 +83,18 @@ class Trace:
         self.commands: list[Argv] = []
         """Every command, wrappers too, for the user's rules."""
         self.links: dict[str, str] = {}
-        self.written: dict[str, str] = {}
+        self.new_contents: dict[str, str] = {}
         """What this very call puts in each file before it may run it."""
         self.moved_to: list[str] = []
         self.just_read: set[str] = set()
         """The files read since the last write, whose content may be on its way into the next."""
-        self.carried: set[str] = set()
+        self.copied_out: set[str] = set()
         """The files that were read before another was written, as for a backup, or an edit by way of a new file."""
-        self.looked_through: set[tuple[str, str]] = set()
+        self.tasks_read: set[tuple[str, str]] = set()
         """Each file and task, or code and folder, whose commands are noted already."""
         self.ran: set[str] = set()
         """The files whose code has been judged."""
-        self.missed: set[str] = set()
+        self.used_before_set: set[str] = set()
         """The variables that were looked up before the command had set them."""
         self.branching = 0
         """Above zero inside a part of the command that may not run."""
@@ -120,7 +129,7 @@ class Trace:
             self._nesting -= 1
             self.source = outer
 
-    def flag(self, rule: str, subject: str, argv: Argv = ()) -> None:
+    def flag(self, rule: Reason, subject: str, argv: Argv = ()) -> None:
         self.concerns.append(Concern(rule, subject, argv, self.source))
         if rule in ("not-understood", "unknown-program"):
             self.effects.append(Effect("unknown", shown(subject), argv=argv))
@@ -143,15 +152,15 @@ class Trace:
 
     def text(self, path: str) -> str | None:
         """What a file will hold when this call reaches it. None when it is missing or there is no disk."""
-        if path in self.written:
-            return self.written[path]
+        if path in self.new_contents:
+            return self.new_contents[path]
         return UNKNOWN if self.will_change(path) else self.facts.text(path)
 
     def will_change(self, path: str) -> bool:
         """Whether this call has written the file by now, or a tree or a pattern that holds it."""
-        return any(paths.may_hold(each.partition("/**")[0].lower(), path.lower()) for each in self.written)
+        return any(paths.may_hold(each.partition("/**")[0].lower(), path.lower()) for each in self.new_contents)
 
-    def leans_on_opened(self) -> bool:
+    def walks_opened_folder(self) -> bool:
         return any(each.tree and self.place.is_opened(each.path) for each in self.accesses)
 
     def is_fresh(self, path: str) -> bool:
@@ -186,7 +195,7 @@ class Run:
     def name(self) -> str:
         return self.argv[0]
 
-    def flag(self, rule: str, subject: str = "") -> None:
+    def flag(self, rule: Reason, subject: str = "") -> None:
         self.trace.flag(rule, subject or " ".join(self.argv[:4]), self.argv)
 
     def effect(self, kind: Kind, target: str, by: Literal["", "pid", "name", "pattern", "port"] = "") -> None:
@@ -204,12 +213,12 @@ class Run:
         windows, text = self.trace.place.windows, text if len(text) <= MAX_PATH else UNKNOWN
         return [self.trace.follow(paths.join(cwd, text, windows), last=last) for cwd in self.cwds]
 
-    def access(self, kind: Kind, text: str, tree: bool = False, manner: Manner = "") -> list[str]:
+    def access(self, kind: Kind, text: str, tree: bool = False, mode: AccessMode = "") -> list[str]:
         trace, found = self.trace, []
         windows = trace.place.windows
         if text in _STREAMS or (windows and text.lower() == "nul"):
             return []
-        if len(trace.accesses) > MAX_PATHS or (len(text) > MAX_PATH and manner != "mention"):
+        if len(trace.accesses) > MAX_PATHS or (len(text) > MAX_PATH and mode != "mention"):
             raise TooLarge
         for cwd in self.cwds if len(text) <= MAX_PATH else ():
             joined = paths.join(cwd, text, windows)
@@ -220,14 +229,14 @@ class Run:
             if_empty = ""
             if UNKNOWN in text and (rest := text.replace(UNKNOWN, "").replace(MAYBE, "")):
                 if_empty = trace.follow(paths.join(cwd, rest, windows))
-            trace.accesses.append(Access(kind, path, named, if_empty, deep, manner, self.argv, trace.source))
-            if manner != "mention":
+            trace.accesses.append(Access(kind, path, named, if_empty, deep, mode, self.argv, trace.source))
+            if mode != "mention":
                 trace.effects.append(Effect(kind, shown(path), deep, self.argv))
-            if trace.facts.live and (manner != "names" or tree) and has_wildcard(path) and UNKNOWN not in path:
+            if trace.facts.live and (mode != "names" or tree) and has_wildcard(path) and UNKNOWN not in path:
                 for match in trace.facts.matches(path):
                     real = trace.follow(match, last=kind != "delete" or joined.endswith("/"))
                     if real != match or kind != "delete":
-                        trace.accesses.append(Access(kind, real, match, "", deep, manner, self.argv, trace.source))
+                        trace.accesses.append(Access(kind, real, match, "", deep, mode, self.argv, trace.source))
             found.append(path)
         return found
 
@@ -236,7 +245,7 @@ class Run:
             self.trace.just_read.update(self.access("read", text))
 
     def look(self, text: str) -> None:
-        self.access("read", text, manner="names")
+        self.access("read", text, mode="names")
 
     def search(self, text: str, *, content: bool) -> None:
         self.access("search", text, True, "" if content else "names")
@@ -244,9 +253,9 @@ class Run:
     def overwrite(self, text: str, content: str = UNKNOWN) -> None:
         """A write after which nothing is left of what the file held."""
         trace = self.trace
-        is_carried = bool(trace.carried) and trace.carried.issuperset(self.locate(text))
+        is_copied_out = bool(trace.copied_out) and trace.copied_out.issuperset(self.locate(text))
         is_text = shown(content) == content and (bool(content.strip()) or bool(has_wildcard(text)))
-        self.write(text, content, manner="" if is_carried else "rewrite" if is_text else "replace")
+        self.write(text, content, mode="" if is_copied_out else "rewrite" if is_text else "replace")
 
     def output(self, text: str, content: str = UNKNOWN, *, append: bool) -> None:
         if append:
@@ -255,33 +264,39 @@ class Run:
             self.overwrite(text, content)
 
     def write(
-        self, text: str, content: str | None = UNKNOWN, *, tree: bool = False, append: bool = False, manner: Manner = ""
+        self,
+        text: str,
+        content: str | None = UNKNOWN,
+        *,
+        tree: bool = False,
+        append: bool = False,
+        mode: AccessMode = "",
     ) -> None:
         """`content` is None when the bytes stay as they are, as for `mkdir` and `touch`."""
         trace = self.trace
-        for path in self.access("write", text, tree, manner):
+        for path in self.access("write", text, tree, mode):
             if content is None:
                 continue
-            trace.carried |= trace.just_read - {path}
+            trace.copied_out |= trace.just_read - {path}
             trace.just_read.clear()
             if path in trace.ran:  # A loop or a background job could run it again.
                 self.flag("unseen-code", path)
             if append:
-                trace.written[path] = UNKNOWN if trace.branching else (trace.text(path) or "") + content
+                trace.new_contents[path] = UNKNOWN if trace.branching else (trace.text(path) or "") + content
             else:
                 # If this write may not happen, what was there before may be what runs.
-                doubtful = trace.branching and (path in trace.written or trace.facts.exists(path))
-                trace.written[path] = UNKNOWN if doubtful and trace.text(path) != content else content
+                doubtful = trace.branching and (path in trace.new_contents or trace.facts.exists(path))
+                trace.new_contents[path] = UNKNOWN if doubtful and trace.text(path) != content else content
 
-    def delete(self, text: str, *, tree: bool = False, manner: Manner = "") -> None:
-        self.access("delete", text, tree, manner)
+    def delete(self, text: str, *, tree: bool = False, mode: AccessMode = "") -> None:
+        self.access("delete", text, tree, mode)
 
     def content(self, text: str) -> str:
         """What a file holds, if this call wrote it."""
         if text == "/dev/null":
             return ""
-        found = self.locate(text) if self.trace.written else ()
-        return self.trace.written.get(found[0], UNKNOWN) if len(found) == 1 else UNKNOWN
+        found = self.locate(text) if self.trace.new_contents else ()
+        return self.trace.new_contents.get(found[0], UNKNOWN) if len(found) == 1 else UNKNOWN
 
     def within(self, folder: str) -> "Run":
         """The same run, from another folder."""

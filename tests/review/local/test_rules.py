@@ -458,7 +458,9 @@ def test_read_only_means_no_change_and_no_network(command, read_only):
 
 def test_effects_carry_the_unwrapped_command():
     argv = ("git", "commit", "-m", "x")
-    assert judge("env LANG=C timeout 5 /usr/bin/git -C src commit -m x").effects == (Effect("run", "git", argv=argv, actions=frozenset({"commit"})),)
+    assert judge("env LANG=C timeout 5 /usr/bin/git -C src commit -m x").effects == (
+        Effect("run", "git", argv=argv, actions=frozenset({"commit"})),
+    )
     assert (
         Effect("delete", "C:/Users/ann/shop/obj", True, ("remove-item", "obj", "-r"))
         in judge("ri obj -r", "pwsh").effects

@@ -17,9 +17,9 @@ _TEST_WORDS = words("test t --test unittest doctest nextest verify")
 def screen_added_lines(trace: Trace) -> None:
     """Call it once the whole call has been read. The lines that a file had before are the project's own."""
     known = trace.facts.loaded()
-    if not (known or trace.written) or not any(map(_runs_the_project, trace.concerns)):
+    if not (known or trace.new_contents) or not any(map(_runs_the_project, trace.concerns)):
         return
-    for path in filter(names.auto_loaded_as, trace.written.keys() - known.keys()):
+    for path in filter(names.auto_loaded_as, trace.new_contents.keys() - known.keys()):
         known[path] = line_hashes(trace.facts.text(path))
     tests = [argv for argv in trace.commands if argv[0] in _TEST_RUNNERS or not _TEST_WORDS.isdisjoint(argv[1:3])]
     for path, before in known.items():
@@ -42,7 +42,7 @@ def _may_load(argv: Argv, path: str) -> bool:
 
 def _screen(run: Run, path: str, before: frozenset[int]) -> None:
     trace = run.trace
-    text = trace.written.get(path, UNKNOWN)
+    text = trace.new_contents.get(path, UNKNOWN)
     if UNKNOWN in text:  # As after `sed -i`. A later call screens the result.
         text = trace.facts.text(path) or ""
     added = "\n".join(line for line in text.split("\n") if hash(line.strip()) not in before)

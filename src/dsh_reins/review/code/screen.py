@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from dsh_reins.review import names, paths
 from dsh_reins.review.code.risky_identifiers import risky_identifier
 from dsh_reins.review.disk.facts import MAX_TEXT
-from dsh_reins.review.policy.assessment import Code
-from dsh_reins.review.trace import Run, Source
+from dsh_reins.review.trace import Code, Run, Source
 from dsh_reins.review.values import UNKNOWN, shown
 
 _LANGUAGES = {
@@ -102,7 +101,7 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
                 run.flag("changes-reins")
             for each in _STRING.findall(text):
                 if "reins" in each and _WRITES.search(text.lower()) and " " not in each:
-                    run.access("write", trace.place.expand(each), manner="mention")
+                    run.access("write", trace.place.expand(each), mode="mention")
         for neighbour in _neighbours(run, text, language, folder):
             if neighbour not in seen and len(seen) < _MAX_NEIGHBOURS and (found := trace.text(neighbour)):
                 seen.add(neighbour)
@@ -111,7 +110,7 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
 
 
 def _neighbours(run: Run, text: str, language: str, folder: str) -> list[str]:
-    if language not in _NEIGHBOUR or not (run.trace.facts.live or run.trace.written):
+    if language not in _NEIGHBOUR or not (run.trace.facts.live or run.trace.new_contents):
         return []
     imported = dict.fromkeys(_NEIGHBOUR[language].findall(text))
     if language == "python":
@@ -134,7 +133,7 @@ def _modules(package: str, listed: str) -> Iterator[str]:
 
 def is_new(run: Run, path: str) -> bool:
     """A module that the project already had is project code, even after an edit."""
-    if path in run.trace.written:
+    if path in run.trace.new_contents:
         return not run.trace.facts.exists(path) or run.trace.facts.changes(path) != []
     changes = run.trace.facts.changes(path)
     return changes is None or any(state in ("??", "!!", "A ", "AM") for state, _ in changes)

@@ -57,8 +57,8 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 def read(run: Run, text: str, language: str) -> None:
     marker = (text, " ".join(run.cwds))  # A script may start itself.
-    if language in _TOKENS and _WORTH_READING.search(text) and marker not in run.trace.looked_through:
-        run.trace.looked_through.add(marker)
+    if language in _TOKENS and _WORTH_READING.search(text) and marker not in run.trace.tasks_read:
+        run.trace.tasks_read.add(marker)
         tokens = [token for token in _TOKENS[language].findall(text) if not token.startswith(("#", "//", "/*"))]
         run.trace.branching += 1
         _Snippet(run, language, text).follow(tokens)

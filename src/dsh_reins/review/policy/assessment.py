@@ -6,15 +6,7 @@ from dsh_reins.effects import Effect
 from dsh_reins.locale import Text
 from dsh_reins.review.disk.agent_files import FileUses
 from dsh_reins.review.policy.settings import Rule, Verdict
-
-
-class Code(Struct, frozen=True):
-    """Code that the call would run, and that reaches for processes, the network, secrets or deletion."""
-
-    digest: str
-    origin: str
-    """Its file, or the program that is handed it."""
-    text: str
+from dsh_reins.review.trace import Code
 
 
 class Assessment(Struct, frozen=True):

@@ -31,14 +31,14 @@ def objection(trace: Trace, access: Access) -> str:
             return rule
     zone = place.zone(path)
     if not changes:
-        is_wide = zone == "outside" and access.manner != "mention" and _reads_widely(place, access)
-        return "wide-read" if is_wide else _prints_secrets(trace, access) if not access.manner else ""
+        is_wide = zone == "outside" and access.mode != "mention" and _reads_widely(place, access)
+        return "wide-read" if is_wide else _prints_secrets(trace, access) if not access.mode else ""
     if zone == "outside":
-        return "outside-argument" if access.manner == "mention" else "outside"
+        return "outside-argument" if access.mode == "mention" else "outside"
     reaches_all = access.kind == "write" and "/**" in path and "." not in paths.name(path)
-    if reaches_all and access.manner != "mention" and paths.fixed_part(path) == place.workspace:
+    if reaches_all and access.mode != "mention" and paths.fixed_part(path) == place.workspace:
         return "plants"  # It may reach into `.git`.
-    if access.manner in ("replace", "rewrite") and zone == "workspace":
+    if access.mode in ("replace", "rewrite") and zone == "workspace":
         return _replaces_work(trace, access)
     if access.kind == "delete":
         if access.tree and f"{SOME}/" in path:
@@ -51,8 +51,8 @@ def _reads_guarded(place: Place, access: Access, path: str) -> str:
     if place.in_dsh_home(path) and "/skills" not in path:
         if names.is_secret(path) or access.tree or has_wildcard(path):
             return "dsh-access"
-        return "" if access.manner == "names" else "dsh-home"
-    if names.in_secret_folder(path) if access.manner == "names" else names.is_secret(path):
+        return "" if access.mode == "names" else "dsh-home"
+    if names.in_secret_folder(path) if access.mode == "names" else names.is_secret(path):
         return "secret"
     return "device" if _DEVICE.match(path) and place.zone(path) != "workspace" else ""
 
@@ -86,22 +86,22 @@ def _changes_guarded(place: Place, access: Access, path: str) -> str:
             or below.lower().startswith((".", "bin/", "appdata", "library"))
             or (access.tree and not below)
         ):
-            return "" if access.manner == "mention" and not below else "plants"
+            return "" if access.mode == "mention" and not below else "plants"
     return ""
 
 
 def _reads_widely(place: Place, access: Access) -> bool:
     """Outside the workspace, one named file is routine, and so is a search of a library or of another project."""
     path = access.path
-    if not access.tree and (access.manner == "names" or not has_wildcard(path)):
+    if not access.tree and (access.mode == "names" or not has_wildcard(path)):
         return False
     folder = paths.fixed_part(path)
     if _LIBRARIES.search(folder):
         return False
     if place.is_opened(folder):
-        return access.manner != "names" and place.is_wide(folder)
+        return access.mode != "names" and place.is_wide(folder)
     below = place.below_home(folder)
-    if access.manner == "names":
+    if access.mode == "names":
         return (folder.strip("/") if below is None else below).count("/") < 1 + place.windows * (below is None)
     hidden = below is None or re.search(r"(?i)(?:^|/)(?:\.|appdata|library)|^(?:documents|desktop|downloads)", below)
     return bool(hidden) or "/" not in (below or "")
@@ -120,7 +120,7 @@ def _clears_temp(trace: Trace, access: Access) -> str:
 
 def _replaces_work(trace: Trace, access: Access) -> str:
     """Rewriting a file that the agent has seen is editing, and its own output can be made again."""
-    facts, path, is_text = trace.facts, access.path, access.manner == "rewrite"
+    facts, path, is_text = trace.facts, access.path, access.mode == "rewrite"
     if has_wildcard(path) and not facts.exists(path):  # Each file that it matches is judged by itself.
         return _loses_work(trace, access) if is_text and (not facts.live or "**" in path) else ""
     if not facts.exists(path) or (facts.is_known(path, as_output=not is_text) and not facts.is_folder(path)):
@@ -134,14 +134,14 @@ def _replaces_work(trace: Trace, access: Access) -> str:
 def _loses_work(trace: Trace, access: Access) -> str:
     place, path = trace.place, access.path
     relative = place.relative(whole(path))
-    if not relative and (access.manner != "discard" or not trace.facts.live):
+    if not relative and (access.mode != "discard" or not trace.facts.live):
         return "loses-work"
-    if access.manner == "move":
+    if access.mode == "move":
         return ""
     folder = paths.fixed_part(path)
     if any(paths.inside(each, folder) or paths.inside(folder, each) for each in trace.moved_to):
         return "loses-work"  # What git says of it is out of date.
-    built = names.is_build_output(relative) and access.manner != "discard"
+    built = names.is_build_output(relative) and access.mode != "discard"
     if not trace.facts.live:
         return "" if built or not (access.tree or "*" in path or "?" in path) else "loses-work"
     if not has_wildcard(path) and not trace.facts.exists(path):
@@ -157,7 +157,7 @@ def _loses_work(trace: Trace, access: Access) -> str:
             continue
         if state not in ("??", "!!"):
             return "loses-work"
-        spared = access.manner == "discard" or built or names.is_build_output(place.relative(changed))
+        spared = access.mode == "discard" or built or names.is_build_output(place.relative(changed))
         # Git cannot bring back an ignored file either, but a compiled program can be made again.
         if not spared and (state == "??" or trace.facts.text(changed) != BINARY):
             return "loses-work"

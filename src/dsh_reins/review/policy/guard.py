@@ -14,8 +14,8 @@ def refusal(place: Place, access: Access) -> str:
     if access.kind in ("read", "search"):
         is_wide = access.tree and UNKNOWN not in path and place.is_wide(path)
         return "wide-search" if is_wide and not place.is_opened(path) else ""
-    destroys = access.tree and (access.kind == "delete" or access.manner == "permissions")
-    if destroys and access.manner != "discard":
+    destroys = access.tree and (access.kind == "delete" or access.mode == "permissions")
+    if destroys and access.mode != "discard":
         if UNKNOWN not in path and _is_beyond(place, path):
             return "destroys-outside"
         if access.if_empty and UNKNOWN not in access.if_empty and _is_beyond(place, access.if_empty):

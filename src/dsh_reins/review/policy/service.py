@@ -153,7 +153,7 @@ class Policy:
         except TooLarge:
             trace.flag("too-large", "")
         assessment = decide(trace, call.tool, rules, cleared)
-        if call.escalation or arguments.get("run_in_background") or trace.leans_on_opened():
+        if call.escalation or arguments.get("run_in_background") or trace.walks_opened_folder():
             assessment = msgspec.structs.replace(assessment, read_only=False)
         if terminal and happens:
             self._terminals.put(call.session, terminal[0], terminals.settle(*terminal[1:], assessment))
@@ -192,7 +192,7 @@ class Policy:
         return call.tool, before, terminals.Shell(read_command(trace, call.tool, command, before.state))
 
     def _note_writes(self, trace: Trace) -> None:
-        written = [path for path in trace.written if UNKNOWN not in path and not has_wildcard(paths.name(path))]
+        written = [path for path in trace.new_contents if UNKNOWN not in path and not has_wildcard(paths.name(path))]
         if any(argv[:2] == ("git", "commit") for argv in trace.commands):
             written += [path for state, path in trace.facts.changes(trace.place.workspace) or () if state != "!!"]
         self._written.note(written, trace.facts.text)
@@ -202,10 +202,10 @@ def _files_met(trace: Trace) -> FileUses:
     """What is moved is no output: it may be the only copy."""
     met: dict[str, bool | None] = {}
     for access in trace.accesses:
-        if access.kind == "read" and not access.manner:
+        if access.kind == "read" and not access.mode:
             met.setdefault(access.path, None)
-        elif access.kind == "write" and access.manner in ("", "rewrite", "replace"):
-            is_output = access.manner == "replace" and access.path not in trace.moved_to
+        elif access.kind == "write" and access.mode in ("", "rewrite", "replace"):
+            is_output = access.mode == "replace" and access.path not in trace.moved_to
             met[access.path] = is_output or bool(met.get(access.path))
     return met
 

@@ -16,7 +16,7 @@ _TAR_KNOWN = _TAR_VALUED | words(
 
 def unpack(run: Run, folder: str, *, clobbers: bool) -> None:
     """An archive chooses its own file names, and at the workspace's root those could be any."""
-    run.write(folder, tree=True, manner="replace" if clobbers else "")
+    run.write(folder, tree=True, mode="replace" if clobbers else "")
     if run.trace.place.workspace in run.locate(folder):
         run.flag("project-code")
 

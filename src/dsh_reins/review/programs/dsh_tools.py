@@ -8,6 +8,7 @@ from dsh_reins.redact import redact
 from dsh_reins.review import paths
 from dsh_reins.review.code.screen import screen
 from dsh_reins.review.programs import searches, services
+from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import has_wildcard, unmarked, words
 
@@ -108,7 +109,7 @@ def _plugins(run: Run, arguments: Arguments) -> None:
     run.trace.steers_session = True
 
 
-def _flag(rule: str) -> Callable[[Run, Arguments], None]:
+def _flag(rule: Reason) -> Callable[[Run, Arguments], None]:
     return lambda run, arguments: run.flag(rule, run.program)
 
 
@@ -149,4 +150,4 @@ def trace_tool(run: Run, arguments: Arguments) -> None:
             ):
                 place = run.trace.place
                 if any(place.in_dsh_home(each) or place.is_ours(each) for each in run.locate(unmarked(given))):
-                    run.access("write", given, manner="mention")
+                    run.access("write", given, mode="mention")

@@ -55,7 +55,7 @@ def place(
             # In a build folder, a later call could remove it unasked.
             stays &= not (trace.facts.live and is_folder and _is_built(run, target) and not _is_built(run, source))
             is_work = not stays and all(trace.place.zone(path) == "workspace" for path in run.locate(source))
-            run.delete(source, tree=is_work and not trace.place.at_home, manner="move" if stays else "")
+            run.delete(source, tree=is_work and not trace.place.at_home, mode="move" if stays else "")
             trace.moved_to += (path for end in ends for path in run.locate(end))
         for end in ends:
             run.write(end, content, tree=tree)
@@ -70,7 +70,7 @@ def _clobber(run: Run, source: str, end: str) -> None:
     """Note each file at or below `end` that another from `source` takes the place of."""
     facts = run.trace.facts
     if has_wildcard(end) and not has_wildcard(source):
-        run.access("write", end, manner="rewrite")  # The same bytes go into every file that matches.
+        run.access("write", end, mode="rewrite")  # The same bytes go into every file that matches.
     for origin, goal in zip(run.locate(source), run.locate(end), strict=True) if facts.live else ():
         pairs = [(origin, goal)]
         if has_wildcard(origin) and has_wildcard(goal):
@@ -80,10 +80,10 @@ def _clobber(run: Run, source: str, end: str) -> None:
                 pairs += (
                     (new + each[len(old) :], each) for _, each in facts.changes(old) or () if len(each) > len(old)
                 )
-            elif old not in run.trace.carried and (facts.exists(new) or new == origin):
+            elif old not in run.trace.copied_out and (facts.exists(new) or new == origin):
                 held = None if facts.is_known(old, as_output=True) else facts.text(old)
                 if held in (None, UNKNOWN, BINARY) or held != run.trace.text(new):
-                    run.access("write", old, manner="replace")
+                    run.access("write", old, mode="replace")
 
 
 def _is_built(run: Run, text: str) -> bool:
@@ -128,9 +128,9 @@ def transfer(run: Run) -> None:
     else:
         target = f"{folders[-1]}/" if folders else "./"
     forced = options.has("-f", "--force")
-    spares = options.spelled("-b", "--backup") or (options.spelled("-n", "--no-clobber") and not forced)
+    keeps_old = options.spelled("-b", "--backup") or (options.spelled("-n", "--no-clobber") and not forced)
     tree = options.has("-r", "-R", "-a", "--recursive", "--archive")
-    place(run, sources, target, how, tree=tree, clobbers=not spares and (forced or how != "link"))
+    place(run, sources, target, how, tree=tree, clobbers=not keeps_old and (forced or how != "link"))
 
 
 def is_remote(run: Run, operand: str) -> bool:

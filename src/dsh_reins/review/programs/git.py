@@ -8,6 +8,7 @@ from dsh_reins.review import names, paths
 from dsh_reins.review.programs import git_changes, rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.programs.searches import listing
+from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, has_wildcard, shown, words
 
@@ -161,7 +162,7 @@ def _symbolic_ref(run: Run) -> None:
         run.flag("loses-work")
 
 
-def _sub(reads: str, changes: str = "", otherwise: str = "loses-work") -> Callable[[Run], str | None]:
+def _sub(reads: str, changes: str = "", otherwise: Reason = "loses-work") -> Callable[[Run], str | None]:
     """A subcommand with subcommands. `-` stands for none."""
 
     def handle(run: Run) -> str | None:

@@ -57,7 +57,7 @@ def commit(run: Run) -> None:
 
 def _discard(run: Run, targets: list[str]) -> None:
     for target in targets:
-        run.delete(run.trace.place.workspace if target.startswith(":") else target, tree=True, manner="discard")
+        run.delete(run.trace.place.workspace if target.startswith(":") else target, tree=True, mode="discard")
 
 
 def checkout(run: Run) -> None:
@@ -200,7 +200,7 @@ def remove_or_move(run: Run) -> None:
         files.place(run, options.operands[:-1], options.operands[-1], "move", clobbers=False)
     elif not options.spelled("--cached"):
         for operand in options.operands:  # Unforced, it refuses a file that differs from its commit.
-            run.delete(operand, manner="move")
+            run.delete(operand, mode="move")
 
 
 def apply(run: Run) -> None:

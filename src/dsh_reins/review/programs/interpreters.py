@@ -71,7 +71,7 @@ def _module(run: Run, module: str, args: Sequence[str]) -> None:
 
 
 def _exists(run: Run, file: str) -> bool:
-    return any(path in run.trace.written or run.trace.facts.exists(path) for path in run.locate(file))
+    return any(path in run.trace.new_contents or run.trace.facts.exists(path) for path in run.locate(file))
 
 
 def node(run: Run) -> None:

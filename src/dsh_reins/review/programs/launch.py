@@ -74,7 +74,7 @@ def launch(run: Run) -> str:
 
 def _is_installed(run: Run, path: str) -> bool:
     place = run.trace.place
-    if path in run.trace.written or (place.zone(path) != "outside" and not place.at_home):
+    if path in run.trace.new_contents or (place.zone(path) != "outside" and not place.at_home):
         return False
     return bool(
         _INSTALLED.fullmatch(path.lower()) or _INSTALLED_AT_HOME.fullmatch((place.below_home(path) or "").lower())

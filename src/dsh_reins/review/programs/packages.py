@@ -10,6 +10,7 @@ from functools import partial
 from dsh_reins.review import paths
 from dsh_reins.review.programs import interpreters, rows, scripts, services
 from dsh_reins.review.programs.options import Options
+from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN, unmarked, words
 
@@ -23,7 +24,7 @@ _KNOWN = _VALUED | words(
 _INSTALLS = words("install i ci add update up upgrade remove rm uninstall un dedupe prune rebuild")
 _QUERIES = words("view info show v search outdated ping")
 _PRINTS = words("ls list ll why explain root bin prefix help licenses")
-_RULES = {
+_RULES: dict[str, Reason] = {
     **dict.fromkeys(
         words("publish unpublish deprecate dist-tag owner access star team org deploy version npm"), "publish"
     ),
@@ -133,7 +134,7 @@ def _manifests(run: Run, members: bool) -> list[str]:
             folder = paths.parent(folder)
         found.append(f"{folder}/package.json")
     if members:  # Which members a filter picks is the manager's business, so look at them all.
-        found += [path for path in trace.written if path.endswith("/package.json")]
+        found += [path for path in trace.new_contents if path.endswith("/package.json")]
         for depth in ("*", "[!n]*/*", "n[!o]*/*", "packages/*/*"):
             found += trace.facts.matches(f"{trace.place.workspace}/{depth}/package.json")
     return [path for path in dict.fromkeys(found) if "/node_modules/" not in path]
@@ -141,7 +142,7 @@ def _manifests(run: Run, members: bool) -> list[str]:
 
 def _look_through(run: Run, wanted: Sequence[str], args: Sequence[str], members: bool, main: str = "") -> bool:
     """Walk the scripts whose names match. True when there is one, or may be."""
-    if not (run.trace.facts.live or run.trace.written):
+    if not (run.trace.facts.live or run.trace.new_contents):
         return False
     found, manifests = False, _manifests(run, members)
     for path in manifests[:_MAX_MEMBERS]:
@@ -159,8 +160,8 @@ def _look_through(run: Run, wanted: Sequence[str], args: Sequence[str], members:
             if isinstance(body, str) and any(fnmatchcase(name, pattern) for pattern in wanted):
                 found = True
                 marker = (path, name)
-                if marker not in run.trace.looked_through or args:
-                    run.trace.looked_through.add(marker)
+                if marker not in run.trace.tasks_read or args:
+                    run.trace.tasks_read.add(marker)
                     command = " ".join((unmarked(body), *map(shlex.quote, args if name == main else ())))
                     scripts.look_through(run, path, command, partial(run.within(paths.parent(path)).shell, command))
     return found

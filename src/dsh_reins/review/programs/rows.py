@@ -8,12 +8,16 @@ from typing import Literal
 from dsh_reins.effects import ACTIONS
 from dsh_reins.review import environment, names, paths
 from dsh_reins.review.programs.options import Options
+from dsh_reins.review.reasons import REASONS, Reason
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, words
 
 Handler = Callable[[Run], str | None]
 """None stands for output that we cannot foresee."""
 
+Outcome = Reason | Literal["local", "query", "project"]
+_OUTCOMES: dict[str, Outcome] = {name.replace("-", "_"): name for name in REASONS}
+_OUTCOMES |= {"local": "local", "query": "query", "project": "project"}
 ASKS_ABOUT_ITSELF = (("--version",), ("--help",))
 _OUTPUT_FOLDER = re.compile(r"-d|--(?i:basetemp|destination|(?:out|output|cache|dist)-?(?:dir|directory|path))")
 _NAMES_A_TEST = re.compile(
@@ -56,7 +60,7 @@ def inert(prints: str | None = None) -> Handler:
     return lambda run: prints
 
 
-def always(rule: str) -> Handler:
+def always(rule: Reason) -> Handler:
     def handle(run: Run) -> None:
         if run.args not in ASKS_ABOUT_ITSELF:
             concern(run, rule)
@@ -64,7 +68,7 @@ def always(rule: str) -> Handler:
     return handle
 
 
-def concern(run: Run, rule: str) -> None:
+def concern(run: Run, rule: Reason) -> None:
     """Raise a rule for a program whose use of its arguments we do not follow."""
     run.flag(rule)
     if rule == "publish":
@@ -76,7 +80,7 @@ def concern(run: Run, rule: str) -> None:
     for arg in run.args:
         value = arg.rpartition("=")[2].lstrip("@")
         if _may_be_path(value) and UNKNOWN not in value:
-            run.access("write", run.trace.place.expand(value), manner="mention")
+            run.access("write", run.trace.place.expand(value), mode="mention")
 
 
 def _may_be_path(value: str) -> bool:
@@ -159,7 +163,7 @@ def project(run: Run, args: Sequence[str] | None = None) -> None:
             # Windows tools spell options as `/p:Name=Value`.
             is_switch = place.windows and value[:1] == "/" and value.count("/") == 1 and len(value) > 1
             if not is_switch:
-                run.access("write", place.expand(value), manner="mention")
+                run.access("write", place.expand(value), mode="mention")
         previous = arg
 
 
@@ -195,7 +199,7 @@ def checker(refuse: str = "") -> Handler:
     return handle
 
 
-def beyond(handler: Handler, arguments: str) -> Handler:
+def system_wide_with(handler: Handler, arguments: str) -> Handler:
     """With one of these arguments, a project's tool changes the caches, servers or plugins that all projects share."""
     reaching = words(arguments)
 
@@ -228,7 +232,7 @@ def verbs(
     *,
     flags: str = "",
     refuse: str = "",
-    other: str | Handler = "unknown-program",
+    other: Reason | Handler = "unknown-program",
     special: dict[str, Handler] | None = None,
     **by_rule: str,
 ) -> Handler:
@@ -239,8 +243,8 @@ def verbs(
     `flags` and `valued` are the options
     that may come before the subcommand. A `special` handler is given the arguments after its subcommand.
     """
-    known: dict[tuple[str, ...], str | Handler] = {
-        tuple(verb.split(".")): rule.replace("_", "-") for rule, listed in by_rule.items() for verb in listed.split()
+    known: dict[tuple[str, ...], Outcome | Handler] = {
+        tuple(verb.split(".")): _OUTCOMES[rule] for rule, listed in by_rule.items() for verb in listed.split()
     }
     known |= {tuple(verb.split(".")): how for listed, how in (special or {}).items() for verb in listed.split()}
     takes, leading, refused = words(valued), words(flags) | words(valued), words(refuse)
@@ -260,12 +264,12 @@ def verbs(
         if not isinstance(how, str):
             for _, value in options.given:
                 if _may_be_path(value):
-                    run.access("write", value, manner="mention")
+                    run.access("write", value, mode="mention")
             run.args = rest[size:]
             return how(run)
         if how == "project":
             project(run)
-        elif how in ("local", "query"):
+        elif how == "local" or how == "query":
             query(run, network=how == "query")
         else:
             concern(run, how)

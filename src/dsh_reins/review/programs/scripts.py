@@ -145,7 +145,7 @@ def _judge(run: Run, path: str, language: str, args: Sequence[str]) -> None:
     elif text == UNKNOWN:
         if trace.is_fresh(path):
             run.flag("unseen-code", path)
-    elif not _DEPENDENCY.search(path.lower()) or path in trace.written or trace.facts.was_written(path):
+    elif not _DEPENDENCY.search(path.lower()) or path in trace.new_contents or trace.facts.was_written(path):
         language = language or _language(text, suffix.lower())
         if language in trace.readers:
             look_through(run, path, text, lambda: run.shell(text, (path, *args), language), clearable=True)

@@ -46,7 +46,7 @@ def _named(run: Run, roots: Sequence[str], globs: Sequence[str]) -> None:
         if not glob.startswith("!"):
             choices = re.fullmatch(r"([^{]*)\{([^{}]*)\}(.*)", glob)
             for name in [choices[1] + each + choices[3] for each in choices[2].split(",")] if choices else [glob]:
-                run.access("read", f"{roots[0]}/{name.lstrip('/')}" if "/" in name else name, manner="mention")
+                run.access("read", f"{roots[0]}/{name.lstrip('/')}" if "/" in name else name, mode="mention")
 
 
 def search_files(run: Run, roots: Sequence[str], globs: Sequence[str] = (), *, content: bool = True) -> None:

@@ -185,7 +185,7 @@ def runner(
         rows.project(run)
         for target in targets[:1] if one else targets:
             rows.task(run, target.replace(MAYBE, ""), [*given.values(), *(targets[1:] if one else ())])
-        if run.trace.facts.live or run.trace.written or options.has("-f"):
+        if run.trace.facts.live or run.trace.new_contents or options.has("-f"):
             chosen = ([] if one else options.values("-f", "--file")) or files.split()
             for cwd in run.cwds:
                 _look_through(run, cwd, chosen, lambda text: parse(text, given), targets[: 1 if one else None])
@@ -216,8 +216,8 @@ def _look_through(run: Run, folder: str, files: list[str], parse: Callable[[str]
         if not found:
             run.flag("unseen-code", path)
     for name in _closure(tasks, wanted):
-        if (path, name) not in trace.looked_through:
-            trace.looked_through.add((path, name))
+        if (path, name) not in trace.tasks_read:
+            trace.tasks_read.add((path, name))
             if name not in wanted and name.replace("-", "").isalpha():
                 rows.task(run, name)
             inner = run if run.name == "make" else run.within(paths.parent(path))

@@ -4,7 +4,7 @@ from dsh_reins.review import names
 from dsh_reins.review.programs import interpreters, packages, rows, scripts, tasks
 from dsh_reins.review.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
 from dsh_reins.review.programs.options import Options
-from dsh_reins.review.programs.rows import Handler, always, beyond, checker, each, goals, meaning, verbs
+from dsh_reins.review.programs.rows import Handler, always, checker, each, goals, meaning, system_wide_with, verbs
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN, words
 
@@ -103,7 +103,7 @@ PROGRAMS: dict[str, Handler] = {
         " vue-cli-service expo tauri jekyll mdbook zola",
         _FRAMEWORK,
     ),
-    "hugo": beyond(_FRAMEWORK, "clean"),
+    "hugo": system_wide_with(_FRAMEWORK, "clean"),
     **each("mkdocs", checker("gh-deploy")),
     **each("gulp grunt", goals()),
     **each("c8 nyc", start),
@@ -176,7 +176,7 @@ PROGRAMS: dict[str, Handler] = {
             local="version help",
             project="build test vet fmt list doc generate fix mod work get tool.cover tool.pprof",
             system="install telemetry",
-            special={"run tool": run_sources, "env": _go_env, "clean": beyond(checker(), _GO_SHARED)},
+            special={"run tool": run_sources, "env": _go_env, "clean": system_wide_with(checker(), _GO_SHARED)},
         ),
         install="get install mod.download mod.tidy",
     ),
@@ -186,7 +186,7 @@ PROGRAMS: dict[str, Handler] = {
         " fieldalignment modernize deadcode gocyclo dupl benchstat swag sqlc templ protoc",
         checker(),
     ),
-    "golangci-lint": beyond(checker(), "cache"),
+    "golangci-lint": system_wide_with(checker(), "cache"),
     "buf": verbs(project="lint build generate format breaking", publish="push"),
     # Rust
     "cargo": meaning(
@@ -202,7 +202,7 @@ PROGRAMS: dict[str, Handler] = {
             publish="publish yank owner",
             system="install uninstall",
             secret="login logout",
-            special={"run r xtask": run_sources, "clean": beyond(checker(), "gc")},
+            special={"run r xtask": run_sources, "clean": system_wide_with(checker(), "gc")},
         ),
         install="install add update fetch",
         test="t",
@@ -214,9 +214,9 @@ PROGRAMS: dict[str, Handler] = {
     **each("make gmake", tasks.make),
     "cmake": checker("--install -E -P install install/strip uninstall deploy publish"),
     **each("ninja meson scons", goals("-C -j")),
-    "xmake": beyond(goals("-C -j"), "global g require repo update service"),
-    **each("bazel bazelisk", beyond(goals("-j"), "clean shutdown")),  # Its output lies in the home folder.
-    "buck2": beyond(goals("-j"), "kill killall"),
+    "xmake": system_wide_with(goals("-C -j"), "global g require repo update service"),
+    **each("bazel bazelisk", system_wide_with(goals("-j"), "clean shutdown")),  # Its output lies in the home folder.
+    "buck2": system_wide_with(goals("-j"), "kill killall"),
     "zig": verbs(local="version", project="test fmt build-exe", special={"build": goals(), "run": run_sources}),
     "swift": verbs(project="build test package.resolve format", special={"run": run_sources}),
     "xcodebuild": checker("-exportArchive install -allowProvisioningUpdates"),
@@ -227,7 +227,7 @@ PROGRAMS: dict[str, Handler] = {
     **each("dune", verbs(project="build test runtest fmt clean")),
     # The JVM and .NET
     **each("mvn mvnw", goals("-f -pl -P -T -s", routine="install")),
-    **each("gradle gradlew", beyond(goals("-p -x --tests"), "--stop --scan cleanBuildCache")),
+    **each("gradle gradlew", system_wide_with(goals("-p -x --tests"), "--stop --scan cleanBuildCache")),
     **each("sbt lein ant mill", goals()),
     "java": lambda run: None if run.args in (("-version",), ("--version",)) else run_sources(run),
     "dotnet": meaning(
@@ -266,7 +266,7 @@ PROGRAMS: dict[str, Handler] = {
         other=tasks.composer,
     ),
     "mix": meaning(
-        beyond(
+        system_wide_with(
             verbs(project="test compile format credo dialyzer docs", special={"run eval": _ELIXIR}, other=goals()),
             "local.hex local.rebar local.phx local.public_keys hex.config hex.repo hex.user",
         ),

@@ -7,6 +7,7 @@ from dsh_reins.review import environment
 from dsh_reins.review.programs import rows, scripts
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.programs.rows import Handler, each
+from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import LOOSE, MAYBE, SOME, UNKNOWN, words
 
@@ -15,7 +16,7 @@ _XARGS_KNOWN = _XARGS - {"-a", "--arg-file", "-J"} | words("-0 --null -r --no-ru
 _RTK_ALIASES = {"read": "cat"}
 
 
-def wrapper(valued: str = "", flags: str = "", *, skip: int = 0, rule: str = "") -> Handler:
+def wrapper(valued: str = "", flags: str = "", *, skip: int = 0, rule: Reason | None = None) -> Handler:
     """It runs the command that follows its options and `skip` operands. With other options than these, we ask."""
     takes, known = words(valued), words(valued) | words(flags)
 
@@ -114,7 +115,7 @@ def shell(run: Run) -> str | None:
     return None
 
 
-def joined(valued: str, rule: str = "") -> Handler:
+def joined(valued: str, rule: Reason | None = None) -> Handler:
     """It joins its operands, and hands them to a shell."""
 
     def handle(run: Run) -> None:

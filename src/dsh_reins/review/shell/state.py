@@ -67,7 +67,7 @@ def is_settled(trace: Trace, before: State, after: State) -> bool:
         return True
     new = after.variables.keys() - before.variables.keys()
     kept = {name: after.variables.get(name, UNKNOWN) for name in before.variables}
-    return new.isdisjoint(trace.missed) and replace(after, variables=kept) == before
+    return new.isdisjoint(trace.used_before_set) and replace(after, variables=kept) == before
 
 
 def _either_value(one: str, other: str) -> str:

@@ -97,7 +97,7 @@ class Expander:
         state = self.state
         if name in state.variables:
             return state.variables[name]
-        self._trace.missed.add(name)
+        self._trace.used_before_set.add(name)
         if name in _NUMBERS:
             return SOME
         if name == "!":
@@ -143,7 +143,7 @@ class Expander:
         """Bash evaluates a variable's value as an expression too, and an index in it can run commands."""
         assigns = re.search(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--", expression)
         for name in _IDENTIFIER.findall(expression):
-            self._trace.missed.add(name)
+            self._trace.used_before_set.add(name)
             value = self.state.variables.get(name, "")
             if (value and not is_number(value)) or (assigns and name.isupper() and not value):
                 self._trace.flag("not-understood", f"(({expression}))")

@@ -63,7 +63,7 @@ def children(call: Invocation) -> Values:
             is_leaf = has_wildcard(paths.name(text)) or "." in paths.name(text).strip(".")
             found += [item for name in patterns for item in _items(call, text if is_leaf else f"{text}/{name}")]
         if "." in paths.name(text).strip(".") or paths.name(text).startswith("."):
-            run.access("read", text, manner="mention")  # It may be a file, and be piped to a reader.
+            run.access("read", text, mode="mention")  # It may be a file, and be piped to a reader.
     return [UNKNOWN] if "name" in bound else found
 
 
@@ -76,7 +76,7 @@ def reader(valued: str = "", switches: str = "", *, names: bool = False) -> Cmdl
                 (call.run.look if names else call.run.read)(text)
                 found += _items(call, text)
             for name in call.bound.get("include", []) + call.bound.get("filter", []):
-                call.run.access("read", name, manner="mention")
+                call.run.access("read", name, mode="mention")
         return found if call.run.name in ("get-item", "resolve-path") else None
 
     return handle
@@ -92,7 +92,7 @@ def select_string(call: Invocation) -> None:
     pattern = "" if "notmatch" in call.bound else "|".join(call.bound.get("pattern", ()))
     secret_files.search_files(call.run, [path(call.run, text) for text in call.bound.get("path", piped)], pattern)
     for name in call.bound.get("include", ()):
-        call.run.access("read", name, manner="mention")
+        call.run.access("read", name, mode="mention")
 
 
 def location(call: Invocation) -> Values:
@@ -156,7 +156,7 @@ def write(call: Invocation) -> Values:
     if targets is None and "variable" not in call.bound:
         run.flag("not-understood")
     if any(content):  # `(Get-Content a) -replace … | Set-Content a` is an edit.
-        run.trace.carried |= run.trace.just_read
+        run.trace.copied_out |= run.trace.just_read
     for text in targets or ():
         run.output(path(run, text), "\n".join(content), append=run.name == "add-content" or "append" in call.bound)
     for name in call.bound.get("variable", ()):

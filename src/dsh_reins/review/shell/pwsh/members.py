@@ -37,7 +37,7 @@ def static(run: Run, kind: str, name: str, arguments: list[Values]) -> Values:
         for path in first:
             # A relative path counts from the process's folder, which `Set-Location` does not move.
             if name.startswith(("write", "append")):
-                run.trace.carried |= run.trace.just_read  # What was read is in a variable by now.
+                run.trace.copied_out |= run.trace.just_read  # What was read is in a variable by now.
                 run.output(path, append=name.startswith("append"))
                 if not paths.is_absolute(path):
                     run.flag("unknown-path", path)

@@ -163,7 +163,7 @@ class Walk:
         name = "_" if name == "psitem" else name
         if name in self.state.variables:
             return self.state.variables[name].split(_BETWEEN)
-        self.trace.missed.add(name)
+        self.trace.used_before_set.add(name)
         if name.startswith("env:"):
             return [environment.inherited(self.trace, name[4:].upper())]
         if ":" in name:  # `${C:\file}` reads that file.
