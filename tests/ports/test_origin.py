@@ -73,7 +73,7 @@ class World:
         for step, (name, began, ended) in enumerate(calls, 1):
             rows.append(("tool/call", began, {"turn": 1, "step": step, "callId": name, "name": tool}))
             rows += [("job/registered", began, {"jobId": "j1", "label": "x", "toolCall": {"callId": name}})] * job
-            rows.append(("tool/result", ended, {"message": {"toolCallId": name}}))
+            rows.append(("tool/result", ended, {"message": {"toolCallId": name, "content": []}}))
         events = [{"type": kind, "time": time * 1000, "data": data} for kind, time, data in rows[not asked :]]
         write_log(self.app.home, session, events, cwd="/p")
 

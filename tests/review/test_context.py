@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsh_reins.dsh.calls import Call
+from dsh_reins.dsh.events import Event
 from dsh_reins.dsh.host.review import Recent
-from dsh_reins.dsh.logs import Event
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
 from dsh_reins.review.model.context import Case, build_prompt
@@ -22,7 +22,9 @@ def case(command="git push", tool="bash", code=(), extra=None, **context):
 
 
 def logged(number, name="bash", **arguments):
-    return Event("tool/call", data={"callId": f"c{number}", "name": name, "arguments": json.dumps(arguments)})
+    return Event(
+        "tool/call", raw=json.dumps({"callId": f"c{number}", "name": name, "arguments": json.dumps(arguments)})
+    )
 
 
 def test_the_agents_pleas_are_left_out():

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from dsh_reins.dsh import logs
+from dsh_reins.dsh.events import Event, ToolResult, TurnEnd, TurnStart, decoded
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import DshProcess, scratch_env
 from dsh_reins.dsh.runtime import embedded_runtime
@@ -62,7 +63,7 @@ class Stage:
         with DshProcess(self.runtime, args, env=self.env | dict(env or {}), cwd=self.workspace) as process:
             yield RunningWeb(self, process)
 
-    def events(self, session: str, *types: str) -> list[logs.Event]:
+    def events(self, session: str, *types: str) -> list[Event]:
         """What DSH has written to the session's log so far."""
         log = logs.find(self.home, session)
         return list(logs.events(log, types or None)) if log else []
@@ -80,15 +81,15 @@ class RunningWeb:
         made = self.api.call("workspace/create", request={"path": str(folder or self.stage.workspace)})
         return self.api.create(workspaceId=made["workspace"]["workspaceId"])
 
-    def send(self, session: str, text: str) -> list[logs.Event]:
+    def send(self, session: str, text: str) -> list[Event]:
         """Run one turn of an idle session to its end, and give its events."""
         before = len(self.stage.events(session))
         self.api.prompt(session, text)
 
-        def finished() -> list[logs.Event] | None:
+        def finished() -> list[Event] | None:
             events = self.stage.events(session)[before:]
-            kinds = [event.type for event in events]
-            return events if "turn/start" in kinds and "turn/end" in kinds[kinds.index("turn/start") :] else None
+            marks = [type(mark) for _, mark in decoded(events, TurnStart, TurnEnd)]
+            return events if (TurnStart, TurnEnd) in itertools.pairwise(marks) else None
 
         return until(finished)
 
@@ -98,5 +99,5 @@ class RunningWeb:
         return results(self.send(session, cue))
 
 
-def results(events: Sequence[logs.Event]) -> list[str]:
-    return [logs.text_of(event.data["message"]["content"]) for event in events if event.type == "tool/result"]
+def results(events: Sequence[Event]) -> list[str]:
+    return [result.message.text for _, result in decoded(events, ToolResult)]

@@ -15,6 +15,7 @@ from dsh_reins.app import App
 from dsh_reins.demo import props
 from dsh_reins.demo.script import Script
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, until
+from dsh_reins.dsh.events import TurnEnd, decoded
 from dsh_reins.dsh.scripted import ScriptedModel
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Language, Text
@@ -119,7 +120,7 @@ def _finish_after_handoff(web: RunningWeb, full: str, text: str) -> str:
         return current if current != full else None
 
     session = until(successor)
-    until(lambda: len(web.stage.events(session, "turn/end")) > 1)  # The brief is the first turn.
+    until(lambda: len(list(decoded(web.stage.events(session), TurnEnd))) > 1)  # The brief is the first turn.
     return session
 
 

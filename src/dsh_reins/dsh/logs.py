@@ -7,8 +7,11 @@ from typing import IO, Any
 
 import msgspec
 import zstandard
-from msgspec import Raw, Struct
+from msgspec import Struct
 
+from dsh_reins.dsh import events as dsh_events
+from dsh_reins.dsh.events import MALFORMED, D, decoded
+from dsh_reins.dsh.events import Event as Event
 from dsh_reins.dsh.home import Home
 from dsh_reins.errors import BadInput, Refused
 
@@ -30,15 +33,6 @@ class Header(Struct, frozen=True, rename="camel"):
     origin: str | None = None
 
 
-class Event(Struct, frozen=True, rename="camel"):
-    type: str
-    seq: int = 0
-    time: float = 0
-    """Milliseconds since the epoch."""
-    data: Any = None
-    surface_op: Any = None
-
-
 class UserMessage(Struct, frozen=True):
     session: str
     seq: int
@@ -47,20 +41,7 @@ class UserMessage(Struct, frozen=True):
     text: str
 
 
-class Record(Struct, frozen=True, gc=False, rename="camel"):
-    """An event whose data is not decoded yet. Much of a log is token timings, which are slow to decode."""
-
-    type: str
-    seq: int = 0
-    time: float = 0
-    data: Raw = Raw(b"null")
-    surface_op: Any = None
-
-
-MALFORMED = (msgspec.DecodeError, UnicodeError, RecursionError)
-"""What decoding a log's JSON can raise."""
-
-_records = msgspec.json.Decoder(Record).decode_lines
+_events = msgspec.json.Decoder(Event).decode_lines
 
 
 def log_in(folder: Path) -> Path | None:
@@ -98,21 +79,20 @@ def header(log: Path) -> Header:
         raise Refused("base.bad_log", path=log, error=error) from error
 
 
-def records(log: Path) -> Iterator[Record]:
-    """Every event. A torn tail ends them, as it does for DSH."""
+def events(log: Path, types: Collection[str] | None = None) -> Iterator[Event]:
+    """Every event, or only those of the named types. A torn tail ends them, as it does for DSH."""
     try:
         for block in blocks(log):
-            yield from _records(block)
+            found = _events(block)
+            yield from found if types is None else (event for event in found if event.type in types)
     except MALFORMED as error:
         raise Refused("base.bad_log", path=log, error=error) from error
 
 
-def events(log: Path, types: Collection[str] | None = None) -> Iterator[Event]:
-    """Every event, or only those of the given types."""
+def read(log: Path, *kinds: type[D]) -> Iterator[tuple[Event, D]]:
+    """The events of those kinds, each with its data."""
     try:
-        for each in records(log):
-            if types is None or each.type in types:
-                yield Event(each.type, each.seq, each.time, msgspec.json.decode(each.data), each.surface_op)
+        yield from decoded(events(log), *kinds)
     except MALFORMED as error:
         raise Refused("base.bad_log", path=log, error=error) from error
 
@@ -128,9 +108,9 @@ def user_messages(log: Path) -> list[UserMessage]:
     if head.origin == "subagent":
         return []
     return [
-        UserMessage(head.id, event.seq, event.data.get("id", ""), event.time, text_of(event.data.get("content")))
-        for event in events(log, ("user/message",))
-        if event.data.get("source", {}).get("kind") == "user"
+        UserMessage(head.id, event.seq, message.id, event.time, message.text)
+        for event, message in read(log, dsh_events.UserMessage)
+        if message.is_typed
     ]
 
 

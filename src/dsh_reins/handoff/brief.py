@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from dsh_reins.dsh.events import Todo
 from dsh_reins.dsh.host.handoff import Running
-from dsh_reins.handoff.events import Todo
 from dsh_reins.handoff.injection import screened
 from dsh_reins.handoff.quote import cut, fitting, one_line, size, tagged
 from dsh_reins.handoff.touched import Touched

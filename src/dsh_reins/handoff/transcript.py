@@ -10,18 +10,26 @@ from typing import Any, Literal
 from msgspec import Struct, field
 from msgspec.structs import astuple, replace
 
-from dsh_reins.dsh import logs
+from dsh_reins.dsh import events, logs
+from dsh_reins.dsh.events import Todo, Usage
 from dsh_reins.dsh.host.handoff import Gauge
-from dsh_reins.errors import Refused
-from dsh_reins.handoff.events import DECODERS, Said, Todo, Usage
 
-OURS = "plugin:reins"
 CARRY_ON = "carry-on"
 """How the id of the message that resumes a turn in a new session ends."""
 
 Kind = Literal["user", "agent", "call", "result", "notice"]
 
-_NOTICES = ("tool-jobs", "subagent-settled", "agent-message", "schedule", "user-question-reply")
+_CONVERSATION = (events.AssistantMessage, events.ToolCall, events.ToolResult, events.UserMessage)
+_STATE = (
+    events.TurnStart,
+    events.TurnEnd,
+    events.InnerCallEnd,
+    events.TodoWrite,
+    events.DirectoryChange,
+    events.RequestHeader,
+    events.RequestContext,
+    events.Title,
+)
 _LATEST_ENTRIES = 3000
 """More than the largest brief can hold."""
 
@@ -115,8 +123,9 @@ def entries_in(log: Path, generation: int) -> Iterator[Entry]:
 
 def brief_in(log: Path) -> str:
     """The message that a handoff put first in the session."""
-    first = next(logs.events(log, ("user/message",)), None)
-    return logs.text_of(first.data["content"]) if first and first.data["source"]["kind"] == OURS else ""
+    for _, first in logs.read(log, events.UserMessage):
+        return first.text if first.is_from_reins else ""
+    return ""
 
 
 class _Reader:
@@ -130,61 +139,59 @@ class _Reader:
         self._calls: dict[str, Use] = {}
 
     def entries(self) -> Iterator[Entry]:
-        try:
-            for record in logs.records(self._log):
-                # Compaction's replacements only repeat, in short, what is there.
-                decode = DECODERS.get(record.type) if record.surface_op in (None, "append") else None
-                if decode and (entry := self._take(record.type, record.seq, decode(record.data))):
-                    self._step = entry.step
-                    yield entry
-        except (*logs.MALFORMED, LookupError, TypeError, AttributeError) as error:  # Another DSH's shapes may differ.
-            raise Refused("base.bad_log", path=self._log, error=repr(error)) from error
+        for event, data in logs.read(self._log, *_CONVERSATION, *_STATE):
+            # Compaction's replacements only repeat, in short, what is there.
+            if not event.replaces and (entry := self._take(event.seq, data)):
+                self._step = entry.step
+                yield entry
 
-    def _take(self, kind: str, seq: int, data: Any) -> Entry | None:
-        transcript = self.transcript
-        match kind:
-            case "assistant/message":
-                self.usage = data.usage or self.usage
-                if text := data.message.text:
-                    return Entry(seq, "agent", text, data.step)
-            case "tool/call":
-                self._calls[data.call_id] = Use(data.name, data.arguments, self._cwd)
-                return Entry(seq, "call", data.arguments, data.step, data.name)
-            case "tool/result":
-                message = data.message
-                use = self._calls.pop(message.tool_call_id, None)
-                if use and not message.is_error:
-                    transcript.uses.append(use)
-                return Entry(seq, "result", message.text, data.step, use.tool if use else "", message.is_error)
-            case "user/message":
-                return self._message(seq, data)
-            case "turn/start":
-                self.turn, self._step = Turn(transcript.generation, len(transcript.turns) + 1), 0
-            case "turn/end":
-                self.turn.ending = data["reason"]["kind"]
-            case "tool/ptc-dispatch" if not data.is_error:
-                transcript.uses.append(Use(data.name, bytes(data.arguments).decode(), self._cwd))
-            case "todo/write":
-                transcript.todos, transcript.todos_turn = data.todos, len(transcript.turns)
-            case "working-directory/change":
-                self._cwd = data["cwd"]
-            case "request/header":
-                self.gauge["reserved"] = data["header"]["config"].get("maxTokens", 0)
-            case "request/context":
-                self.gauge["window"] = data.get("contextWindow", 0)
-            case "session/title":
-                self.gauge["title"] = data["title"]
+    def _take(self, seq: int, data: events.Data) -> Entry | None:
+        if isinstance(data, events.AssistantMessage):
+            self.usage = data.usage or self.usage
+            text = data.message.text
+            return Entry(seq, "agent", text, data.step) if text else None
+        if isinstance(data, events.ToolCall):
+            self._calls[data.call_id] = Use(data.name, data.arguments, self._cwd)
+            return Entry(seq, "call", data.arguments, data.step, data.name)
+        if isinstance(data, events.ToolResult):
+            message = data.message
+            use = self._calls.pop(message.tool_call_id, None)
+            if use and not message.is_error:
+                self.transcript.uses.append(use)
+            return Entry(seq, "result", message.text, data.step, use.tool if use else "", message.is_error)
+        if isinstance(data, events.UserMessage):
+            return self._message(seq, data)
+        self._follow(data)
         return None
 
-    def _message(self, seq: int, said: Said) -> Entry | None:
-        kind = said.source.kind
-        if kind == "user":
+    def _follow(self, data: events.Data) -> None:
+        transcript = self.transcript
+        match data:
+            case events.TurnStart():
+                self.turn, self._step = Turn(transcript.generation, len(transcript.turns) + 1), 0
+            case events.TurnEnd():
+                self.turn.ending = data.reason.kind
+            case events.InnerCallEnd(is_error=False):
+                transcript.uses.append(Use(data.name, data.arguments, self._cwd))
+            case events.TodoWrite():
+                transcript.todos, transcript.todos_turn = data.todos, len(transcript.turns)
+            case events.DirectoryChange():
+                self._cwd = data.cwd or transcript.workspace
+            case events.RequestHeader():
+                self.gauge["reserved"] = data.header.config.max_tokens
+            case events.RequestContext():
+                self.gauge["window"] = data.context_window
+            case events.Title():
+                self.gauge["title"] = data.title
+
+    def _message(self, seq: int, said: events.UserMessage) -> Entry | None:
+        if said.is_typed:
             attached = (f"[{block.type} not carried over]" for block in said.content if block.type != "text")
             return Entry(seq, "user", "\n".join(filter(None, (said.text, *attached))))
-        if kind in _NOTICES:
-            return Entry(seq, "notice", said.text, self._step, kind)
-        if kind == OURS and said.id.endswith(CARRY_ON):
+        if said.is_notice:
+            return Entry(seq, "notice", said.text, self._step, said.source.kind)
+        if said.is_from_reins and said.id.endswith(CARRY_ON):
             self.turn.resumed = True
-        elif kind == OURS and self.transcript.generation > 1 and not self.transcript.brief:
+        elif said.is_from_reins and self.transcript.generation > 1 and not self.transcript.brief:
             self.transcript.brief = said.text
         return None

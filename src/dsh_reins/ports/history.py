@@ -2,23 +2,29 @@
 
 import math
 import os
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
+from cachetools import LRUCache
 from msgspec import Struct
 
-from dsh_reins.dsh import logs
+from dsh_reins.dsh import events, logs
 from dsh_reins.dsh.home import Home
 from dsh_reins.errors import Problem
 from dsh_reins.redact import excerpt
 
 REQUEST_LIMIT = 300
 SESSIONS_KEPT = 16
-_EVENTS = frozenset(
-    {"user/message", "tool/call", "tool/result", "tool/ptc-dispatch-start", "tool/ptc-dispatch", "turn/end"}
-    | {"job/registered", "job/settled"}
+_EVENTS = (
+    events.UserMessage,
+    events.ToolCall,
+    events.ToolResult,
+    events.InnerCall,
+    events.TurnEnd,
+    events.JobRegistered,
+    events.JobSettled,
 )
 
 
@@ -52,22 +58,25 @@ class History:
     def __init__(self, home: Home, chain: Callable[[str], list[str]]) -> None:
         self._home = home
         self._chain = chain
-        self._read: dict[str, tuple[Path, int, Session]] = {}
+        self._read = LRUCache[str, tuple[Path, int, Session]](SESSIONS_KEPT)
+        self._lock = threading.Lock()
 
     def session(self, name: str) -> Session | None:
         """None when the log is missing or damaged."""
-        known = self._read.pop(name, None)
+        with self._lock:
+            known = self._read.get(name)
         try:
             log = known[0] if known and known[0].exists() else logs.find(self._home, name)
             if not log:
                 return None
             size = log.stat().st_size
-            self._read[name] = known if known and known[:2] == (log, size) else (log, size, _digest(log))
-        except (Problem, OSError, LookupError, TypeError, AttributeError):
+            if not known or known[:2] != (log, size):
+                known = log, size, _Digest(log).session
+        except (Problem, OSError):
             return None
-        if len(self._read) > SESSIONS_KEPT:
-            del self._read[next(iter(self._read))]
-        return self._read[name][2]
+        with self._lock:
+            self._read[name] = known
+        return known[2]
 
     def top(self, session: Session) -> Session:
         """The session above a subagent; any other is its own."""
@@ -113,35 +122,41 @@ def header_in(folder: Path) -> logs.Header | None:
     return None
 
 
-def _digest(log: Path) -> Session:
-    session = Session(logs.header(log), [], [])
-    running: dict[str, LoggedCall] = {}
-    jobs: dict[str, LoggedCall] = {}
-    for event in logs.events(log, _EVENTS):
-        data: dict[str, Any] = event.data
-        time = event.time / 1000
-        match event.type:
-            case "user/message" if data.get("source", {}).get("kind") == "user":
-                session.requests.append((time, excerpt(logs.text_of(data.get("content")), REQUEST_LIMIT)))
-            case "tool/call":
-                call = LoggedCall(data["callId"], data["name"], data.get("turn"), data.get("step"), time)
-                session.calls.append(call)
-                running[call.id] = call
-            case "tool/ptc-dispatch-start" if outer := running.get(data["rootCallId"]):
-                call = LoggedCall(data["subCallId"], data["name"], outer.turn, outer.step, time, outer.id)
-                session.calls.append(call)
-                running[call.id] = call
-            case "tool/result" | "tool/ptc-dispatch":
-                if done := running.pop(data.get("subCallId") or data["message"]["toolCallId"], None):
-                    done.returned = time
-            case "turn/end":
-                while running:
-                    running.popitem()[1].returned = time
-            case "job/registered" if starter := running.get(data.get("toolCall", {}).get("callId")):
-                starter.job, starter.label, starter.settled = data["jobId"], data.get("label", ""), math.inf
-                jobs[starter.job] = starter
-            case "job/settled" if starter := jobs.pop(data["jobId"], None):
+class _Digest:
+    def __init__(self, log: Path) -> None:
+        self.session = Session(logs.header(log), [], [])
+        self._running: dict[str, LoggedCall] = {}
+        self._jobs: dict[str, LoggedCall] = {}
+        for event, data in logs.read(log, *_EVENTS):
+            self._take(data, event.time / 1000)
+        for starter in self._jobs.values():
+            starter.label = excerpt(starter.label, REQUEST_LIMIT)
+
+    def _take(self, data: events.Data, time: float) -> None:
+        match data:
+            case events.UserMessage(is_typed=True):
+                self.session.requests.append((time, excerpt(data.text, REQUEST_LIMIT)))
+            case events.ToolCall():
+                self._begin(LoggedCall(data.call_id, data.name, data.turn, data.step, time))
+            case events.InnerCallStart() if outer := self._running.get(data.root_call_id):
+                self._begin(LoggedCall(data.call_id, data.name, outer.turn, outer.step, time, outer.id))
+            case events.ToolResult():
+                self._end(data.message.tool_call_id, time)
+            case events.InnerCallEnd():
+                self._end(data.call_id, time)
+            case events.TurnEnd():
+                for call in list(self._running):
+                    self._end(call, time)
+            case events.JobRegistered() if starter := self._running.get(data.tool_call.call_id):
+                starter.job, starter.label, starter.settled = data.job_id, data.label, math.inf
+                self._jobs[starter.job] = starter
+            case events.JobSettled() if starter := self._jobs.pop(data.job_id, None):
                 starter.label, starter.settled = "", time
-    for starter in jobs.values():
-        starter.label = excerpt(starter.label, REQUEST_LIMIT)
-    return session
+
+    def _begin(self, call: LoggedCall) -> None:
+        self.session.calls.append(call)
+        self._running[call.id] = call
+
+    def _end(self, call_id: str, time: float) -> None:
+        if call := self._running.pop(call_id, None):
+            call.returned = time

@@ -8,10 +8,11 @@ import msgspec
 from msgspec import Struct
 
 from dsh_reins.dsh import logs
+from dsh_reins.dsh.events import MALFORMED
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
-from dsh_reins.sessions import events
-from dsh_reins.sessions.events import FORMAT
+from dsh_reins.sessions import log_format
+from dsh_reins.sessions.log_format import FORMAT
 from dsh_reins.sessions.order import Broken, Order
 
 
@@ -32,10 +33,10 @@ def diagnose(log: Path) -> Fault | None:
     """A torn tail is no fault: DSH mends it, and it is what a log looks like while it is being written."""
     try:
         header = logs.header(log)
-        current = events.decode_header(logs.first_line(log)) if header.version == FORMAT else None
+        current = log_format.decode_header(logs.first_line(log)) if header.version == FORMAT else None
     except Refused as problem:
         return _fault("header", error=problem.reason.params["error"])
-    except logs.MALFORMED as error:
+    except MALFORMED as error:
         return _fault("header", error=error)
     if header.version > FORMAT:
         return _fault("newer", found=header.version, known=FORMAT)
@@ -63,7 +64,7 @@ def _in_events(log: Path, order: Order | None) -> Fault | None:
         for block in logs.blocks(log):
             for line in block.split(b"\n")[:-1]:
                 if order:
-                    event = events.decode_event(line)
+                    event = log_format.decode_line(line)
                     kind = event.type
                     order.take(event)
                 else:
@@ -75,6 +76,6 @@ def _in_events(log: Path, order: Order | None) -> Fault | None:
         return _fault(broken.code, seq=seq, type=kind, **broken.params)
     except Refused as problem:
         return _fault("damaged", seq=seq, error=problem.reason.params["error"])
-    except (*logs.MALFORMED, TypeError) as error:  # A list, say, where an id should be.
+    except MALFORMED as error:
         return _fault("malformed", seq=seq, error=error)
     return None

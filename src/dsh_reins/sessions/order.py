@@ -1,10 +1,19 @@
 """Follows a log as DSH does when it opens one: its turns, steps, tool calls, compactions and context."""
 
-from dsh_reins.sessions import events
-from dsh_reins.sessions.events import KNOWN, ROLES, Data, Event, Header, Message, Replacement, Splice
+import msgspec
 
-_IN_A_STEP = ("step/end", "system/message", "developer/message", "assistant/message", "assistant/attempt", "tool/call")
-_IN_A_TURN = ("request/header", "request/context", "tool/ptc-dispatch", "tool/ptc-dispatch-start", "tool/result")
+from dsh_reins.dsh import events
+from dsh_reins.dsh.events import Data, Message
+from dsh_reins.sessions.log_format import FORMAT, Header, Line, Replacement
+
+_ROLES: dict[type[Data], str] = {
+    events.UserMessage: "user",
+    events.SystemMessage: "system",
+    events.DeveloperMessage: "developer",
+    events.AssistantMessage: "assistant",
+    events.ToolResult: "tool",
+}
+_IN_A_TURN = (events.RequestHeader, events.RequestContext, events.InnerCall, events.ToolResult)
 _SOURCES = {"system": "system-prompt", "assistant": "model", "tool": "tool"}
 
 
@@ -39,16 +48,20 @@ class Order:
         self._context: list[int] = []
         self._typed: set[int] = set()
 
-    def take(self, event: Event) -> None:
+    def take(self, event: Line) -> None:
         if event.seq != self.seq:
             raise Broken("gap", found=event.seq)
-        if event.type in ROLES:
-            self._message(event)
-        elif event.type == "agent/inbox/spliced":
-            self._queue(events.decode_splice(event.data))
-        elif event.type in KNOWN:
+        decode = events.DECODERS.get(event.type)
+        data = decode(event.data) if decode else None
+        if isinstance(data, events.UserMessage | events.Spoken):
+            self._message(event, data)
+        elif isinstance(data, events.InboxSplice):
+            self._queue(data)
+        elif event.type in events.KNOWN:
             _require(not event.surface_op, "context")
-            self._relate(event.type, events.decode_data(event.data))
+            self._place(data)
+            self._advance(data)
+            self._pair(data)
         else:
             _require(event.ignorable, "unknown_event")
         self.seq += 1
@@ -58,99 +71,108 @@ class Order:
         if self._foreign:
             raise Broken("copied")
 
-    def _place(self, kind: str, data: Data) -> None:
-        if kind in _IN_A_STEP:
-            _require(self._in_step and (data.turn, data.step) == (self._turns, self._steps), "out_of_order")
-        elif kind in _IN_A_TURN:
+    def _place(self, data: Data | None) -> None:
+        if isinstance(data, _IN_A_TURN):
             _require(self._in_turn, "out_of_order")
+        elif isinstance(data, events.InStep) and not isinstance(data, events.StepStart):
+            self._require_step(data)
 
-    def _relate(self, kind: str, data: Data) -> None:
-        self._place(kind, data)
-        match kind:
-            case "step/start":
+    def _require_step(self, data: events.InStep) -> None:
+        _require(self._in_step and (data.turn, data.step) == (self._turns, self._steps), "out_of_order")
+
+    def _advance(self, data: Data | None) -> None:
+        """Turns, steps and calls."""
+        match data:
+            case events.StepStart():
                 self._steps += 1
                 is_next = (data.turn, data.step) == (self._turns, self._steps)
                 _require(self._in_turn and not self._in_step and is_next, "out_of_order")
                 self._in_step = True
-            case "step/end":
+            case events.StepEnd():
                 _require(not self._calls, "unanswered_call")
                 self._in_step = False
-            case "tool/call":
+            case events.ToolCall():
                 _require(self._calls.get(data.call_id) == (data.name, data.arguments), "stray_call")
                 _require(data.call_id not in self._started, "stray_call")
                 self._started.add(data.call_id)
-            case "turn/start":
+            case events.TurnStart():
                 self._turns, self._steps = self._turns + 1, 0
                 _require(not self._in_turn and data.turn == self._turns, "out_of_order")
                 self._in_turn = True
-            case "turn/end":
+            case events.TurnEnd():
                 _require(self._in_turn and not self._in_step and data.turn == self._turns, "out_of_order")
                 self._in_turn = False
-            case "command/run":
+
+    def _pair(self, data: Data | None) -> None:
+        """Events that refer to an earlier one."""
+        match data:
+            case events.CommandRun():
                 _require(data.command_id not in self._commands, "unpaired")
                 self._commands.add(data.command_id)
-            case "command/done":
+            case events.CommandDone():
                 _require(data.command_id in self._commands, "unpaired")
-            case "compaction/start":
-                _require(self._compaction is None, "unpaired")
-                _require(data.turn == (self._turns if self._in_turn else None), "out_of_order")
-                self._compaction = data.compaction_id
-            case "compaction/summary" | "compaction/end":
-                _require(self._compaction is not None and self._compaction == data.compaction_id, "unpaired")
-                self._compaction = None if kind == "compaction/end" else self._compaction
-            case "session/title" | "session/title-llm-request":
+            case events.Compaction():
+                self._compact(data)
+            case events.TitleRequest():
                 _require(self._typed.issuperset(data.message_seqs), "title")
-            case "session-log-deepseek/delivery-accepted" if data.session_format_version == events.FORMAT:
+            case events.LogDelivered() if data.session_format_version == FORMAT:
                 _require(data.through_seq < self.seq, "out_of_order")
                 self._foreign |= data.session_id != self._header.id
-            case "session/end-seed":
+            case events.SeedEnd():
                 self._compaction = None
-                if data.inherited is True:
+                if data.inherited:
                     _require(self._header.is_seeded, "fork")
                     self._inherited, self._foreign = False, self._foreign and not self._header.parent_session
 
-    def _message(self, event: Event) -> None:
-        kind = event.type
-        spoken = None if kind == "user/message" else events.decode_spoken(event.data)
-        message = spoken.message if spoken else events.decode_message(event.data)
+    def _compact(self, data: events.Compaction) -> None:
+        if isinstance(data, events.CompactionStart):
+            _require(self._compaction is None, "unpaired")
+            _require(data.turn == (self._turns if self._in_turn else None), "out_of_order")
+            self._compaction = data.compaction_id
+            return
+        _require(self._compaction is not None and self._compaction == data.compaction_id, "unpaired")
+        if isinstance(data, events.CompactionEnd):
+            self._compaction = None
+
+    def _message(self, event: Line, data: events.UserMessage | events.Spoken) -> None:
+        message = data.message if isinstance(data, events.Spoken) else data
         _require(message.id, "no_id")
         _require(message.source.kind != "plugin", "plugin_source")
         source = _SOURCES.get(message.role, message.source.kind)
-        _require((message.role, message.source.kind) == (ROLES[kind], source), "role")
-        if spoken:
-            self._place(kind, spoken)
-            if kind == "tool/result" and event.surface_op == "append":
-                self._place("tool/call", spoken)
-                self._answer(message, spoken)
-        if kind == "assistant/message":
-            self._ask(message)
-        elif kind == "system/message" and not self._headed:
-            _require(not self._context, "before_system")
-            self._headed = True
-        elif message.source.kind == "user":
-            self._typed.add(event.seq)
-        elif message.source.kind == "compact-checkpoint" and event.surface_op != "append":
-            _require(self._compaction, "unpaired")
+        _require(source and (message.role, message.source.kind) == (_ROLES[type(data)], source), "role")
+        self._place(data)
+        match data:
+            case events.ToolResult() if event.surface_op == "append":
+                self._require_step(data)
+                self._answer(data)
+            case events.AssistantMessage():
+                self._ask(message)
+            case events.SystemMessage() if not self._headed:
+                _require(not self._context, "before_system")
+                self._headed = True
+            case events.UserMessage(is_typed=True):
+                self._typed.add(event.seq)
+            case events.UserMessage(is_compaction=True) if event.surface_op != "append":
+                _require(self._compaction, "unpaired")
         self._enter(event)
 
     def _ask(self, message: Message) -> None:
-        for block in message.content:
-            if block.type == "tool-call":
-                _require(block.id not in self._calls, "stray_call")
-                self._calls[block.id] = (block.name, block.arguments)
+        for block in message.tool_calls:
+            _require(block.id not in self._calls, "stray_call")
+            self._calls[block.id] = (block.name, msgspec.json.decode(block.arguments))
 
-    def _answer(self, message: Message, data: Data) -> None:
-        _require(message.tool_call_id == message.source.call_id, "stray_call")
-        _require(self._calls.pop(message.tool_call_id, None), "stray_call")
-        # DSH itself answers, with an error, for a call that never ran.
-        _require(message.tool_call_id in self._started or data.error, "stray_call")
-        self._started.discard(message.tool_call_id)
+    def _answer(self, result: events.ToolResult) -> None:
+        call = result.message.tool_call_id
+        _require(call == result.message.source.call_id, "stray_call")
+        _require(self._calls.pop(call, None), "stray_call")
+        _require(call in self._started or result.error, "stray_call")
+        self._started.discard(call)
 
-    def _queue(self, splice: Splice) -> None:
+    def _queue(self, splice: events.InboxSplice) -> None:
         _require(splice.start + splice.removed_count <= self._waiting[splice.target], "queue")
         self._waiting[splice.target] += len(splice.inserted) - splice.removed_count
 
-    def _enter(self, event: Event) -> None:
+    def _enter(self, event: Line) -> None:
         """A message joins the context, or replaces a stretch of it that it cites whole."""
         if not isinstance(change := event.surface_op, Replacement):
             _require(change, "context")

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from dsh_reins.dsh.calls import Call
+from dsh_reins.dsh.events import Event
 from dsh_reins.dsh.host import Link
-from dsh_reins.dsh.logs import Event
 
 
 class Recent(Struct, frozen=True, rename="camel"):

@@ -1,21 +1,24 @@
 """Audit entries as screens show them, with each call's arguments taken from DSH's own log."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
 
+from cachetools import LRUCache
 from msgspec import Struct
 
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.calls import Call
+from dsh_reins.dsh.events import MALFORMED, Event
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import Link
 from dsh_reins.dsh.host.review import call_events
 from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
 from dsh_reins.redact import redact
-from dsh_reins.review.audit.logged_calls import CALL_EVENTS, PastCall, past_call, summary
+from dsh_reins.review.audit.logged_calls import PastCall, past_calls, summary
 from dsh_reins.review.audit.record import ARGUMENT_CHARS, Decider, Entry, Words
 from dsh_reins.review.policy.service import Policy
 from dsh_reins.review.policy.settings import Rule
@@ -48,11 +51,13 @@ class History:
         self._home = home
         self._link = link
         self._policy = policy
-        self._rows: dict[tuple[int, float], Row] = {}
+        self._rows = LRUCache[tuple[int, float], Row](_REMEMBERED)
+        self._lock = threading.Lock()
 
     def rows(self, entries: Sequence[Entry]) -> list[Row]:
         """An open tab asks again after each call, so a row is worked out once."""
-        known = self._rows if len(self._rows) < _REMEMBERED else {}
+        with self._lock:
+            known = {key: self._rows[key] for key in map(_key, entries) if key in self._rows}
         missing = defaultdict(list)
         for entry in entries:
             if _key(entry) not in known:
@@ -61,20 +66,20 @@ class History:
             calls = self._calls(caller, {entry.detail.call_id for entry in wanted})
             for entry in wanted:
                 known[_key(entry)] = self._row(entry, _nearest(calls[entry.detail.call_id], entry.detail.time))
-        self._rows = known
+        with self._lock:
+            self._rows.update(known)
         return [known[_key(entry)] for entry in entries]
 
     def _calls(self, session: str, ids: set[str]) -> dict[str, list[PastCall]]:
         """From DSH's memory if it has the session loaded, as the file may lag; else from the file."""
         found = defaultdict(list)
-        events: list[logs.Event] = []
+        events: list[Event] = []
         with suppress(Problem):
             events = call_events(self._link, session, ids)
         log = None if events else logs.find(self._home, session)
-        with suppress(Problem):  # A damaged log costs only the arguments.
-            for call in map(past_call, logs.events(log, CALL_EVENTS) if log else events):
-                if call.id in ids:
-                    found[call.id].append(call)
+        with suppress(Problem, *MALFORMED):  # A damaged log costs only the arguments.
+            for call in past_calls(logs.events(log) if log else events, ids):
+                found[call.id].append(call)
         return found
 
     def _row(self, entry: Entry, past: PastCall | None) -> Row:

@@ -1,14 +1,15 @@
 """Calls as DSH logged them, and the short form in which one is shown."""
 
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from dsh_reins.dsh.logs import Event
+from dsh_reins.dsh.events import Event, InnerCallStart, ToolCall, decoded
 from dsh_reins.redact import excerpt
 
-CALL_EVENTS = ("tool/call", "tool/ptc-dispatch-start")
+CALL_EVENTS = (ToolCall, InnerCallStart)
 _SUBJECTS = ("command", "text", "code", "script", "pattern", "file_path", "path", "url", "cd", "action", "target")
 _READ_AHEAD = 8192
 
@@ -20,16 +21,19 @@ class PastCall(Struct, frozen=True):
     arguments: Any
 
 
-def past_call(event: Event) -> PastCall:
-    """A call inside `run_code` has its arguments parsed; any other has them as the model's own text."""
-    data = event.data
-    arguments = data.get("arguments")
-    if isinstance(arguments, str):
-        try:
-            arguments = msgspec.json.decode(arguments or "{}")
-        except (msgspec.DecodeError, RecursionError):
-            arguments = None
-    return PastCall(data.get("subCallId") or data.get("callId", ""), event.time, data.get("name", ""), arguments)
+def past_call(event: Event, call: ToolCall | InnerCallStart) -> PastCall:
+    try:
+        arguments = msgspec.json.decode(call.arguments or "{}")
+    except (msgspec.DecodeError, RecursionError):
+        arguments = None
+    return PastCall(call.call_id, event.time, call.name, arguments)
+
+
+def past_calls(events: Iterable[Event], ids: Container[str] | None = None) -> Iterator[PastCall]:
+    """The calls that those events begin, or only the ones with the given ids."""
+    for event, data in decoded(events, *CALL_EVENTS):
+        if isinstance(data, CALL_EVENTS) and (ids is None or data.call_id in ids):
+            yield past_call(event, data)
 
 
 def subject(arguments: object, limit: int) -> str:

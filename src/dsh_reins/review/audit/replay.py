@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.calls import PRESET, Call
+from dsh_reins.dsh.events import DirectoryChange
 from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
 from dsh_reins.review.audit.history import holds_secret
@@ -19,7 +20,6 @@ from dsh_reins.review.policy.settings import Rule
 SUGGESTIONS = 10
 _CANDIDATES = 200
 _EXAMPLE_CHARS = 160
-_MOVED = "working-directory/change"
 
 
 class Suggestion(Struct, frozen=True):
@@ -70,13 +70,12 @@ def replay(policy: Policy, paths: Iterable[Path]) -> Replay:
 def _calls(path: Path, seen: set[tuple[str, float]]) -> Iterator[Call]:
     """A fork's log repeats the calls of its parent, with their ids and times."""
     cwd = workspace = logs.header(path).cwd
-    for event in logs.events(path, (*CALL_EVENTS, _MOVED)):
-        if not isinstance(event.data, dict):
+    for event, data in logs.read(path, *CALL_EVENTS, DirectoryChange):
+        if isinstance(data, DirectoryChange):
+            cwd = data.cwd or workspace
+        if not isinstance(data, CALL_EVENTS):
             continue
-        if event.type == _MOVED:
-            cwd = event.data.get("cwd") or workspace
-            continue
-        past = past_call(event)
+        past = past_call(event, data)
         if not past.time or (past.id, past.time) not in seen:
             seen.add((past.id, past.time))
             yield Call(

@@ -11,7 +11,7 @@ from dsh_reins.dsh.host.review import Recent
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
 from dsh_reins.redact import MASK, redact
-from dsh_reins.review.audit.logged_calls import past_call, subject
+from dsh_reins.review.audit.logged_calls import past_calls, subject
 from dsh_reins.review.policy.assessment import Assessment
 
 RECENT_CALLS = 12
@@ -97,7 +97,7 @@ def _action(case: Case, budget: int) -> list[str]:
 
 
 def _calls(case: Case) -> list[str]:
-    calls = [past_call(event) for event in case.recent.calls]
+    calls = list(past_calls(case.recent.calls))
     if calls and calls[-1].id == case.call.call_id:
         calls.pop()
     lines = []
