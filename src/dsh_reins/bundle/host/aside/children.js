@@ -1,8 +1,10 @@
 /** The agents behind asides. DSH refuses to drive a hidden child, so we create, resume and unload them ourselves. */
 import { ASIDE_PARENT } from '../describe.js'
+import { appendAsideSetup, lastOf } from '../events.js'
 import { lighten } from './inherited.js'
-import { lastOf, observe } from './log.js'
+import { observe } from './log.js'
 
+/** @import { Event } from '../events.js' */
 /** @import { Dsh } from '../types.js' */
 
 /** Each loaded aside holds a copy of its parent's history. */
@@ -20,12 +22,12 @@ export class Children {
   }
 
   /**
-   * @param {string} id @param {Dsh} header the parent's @param {Dsh[]} events all that the child inherits
+   * @param {string} id @param {Dsh} header the parent's @param {Event[]} events all that the child inherits
    * @returns {Promise<Dsh>} its agent
    */
   async create(id, header, events) {
     const { buildForkSeed } = await import('@deepseek-ai/dsh-session')
-    const agentPreset = lastOf(events, 'agent-preset/selected')?.agentPreset ?? header.agentPreset
+    const agentPreset = lastOf('preset', events)?.preset ?? header.agentPreset
     const meta = {
       cwd: header.cwd,
       parentSession: ASIDE_PARENT,
@@ -40,10 +42,7 @@ export class Children {
       meta: agentPreset ? { ...meta, agentPreset } : meta,
       agentOptions: this.#route(events),
       setup: (/** @type {Dsh} */ scope, /** @type {Dsh} */ agent) => {
-        const descriptor = { version: 3, mode: 'one-shot', provider: 'reins', label: 'aside' }
-        agent.session.append('subagent/descriptor', descriptor)
-        agent.session.append('sandbox/mode', { mode: 'read-only' })
-        agent.session.append('approval/policy', { policy: 'never' })
+        appendAsideSetup(agent.session)
         agent.inbox.clear() // The parent's queued prompts came with its log.
         return this.#mount(scope, agentPreset)
       },
@@ -97,11 +96,11 @@ export class Children {
     await presets?.mount(scope, (await presets.resolve(preset)).id)
   }
 
-  /** The model that last saw these events has them in its cache. @param {Dsh[]} events */
+  /** The model that last saw these events has them in its cache. @param {Event[]} events */
   #route(events) {
-    const used = lastOf(events, 'request/header')?.header
+    const used = lastOf('request', events)?.route
     const { provider, model, reasoningEffort } =
-      used?.config ?? lastOf(events, 'model/selection') ?? this.ctx.get('agentDefaultModel').currentSelection()
+      used ?? lastOf('model', events)?.route ?? this.ctx.get('agentDefaultModel').currentSelection()
     // DSH itself carries over the effort of a logged request.
     return used || !reasoningEffort ? { provider, model } : { provider, model, reasoningEffort }
   }

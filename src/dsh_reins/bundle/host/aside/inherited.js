@@ -1,8 +1,10 @@
 /** An aside inherits its parent's whole log. This keeps DSH from copying, sending and drawing more of it than it must. */
 import { ASIDE_PARENT, isAside, unwrap } from '../describe.js'
+import { allOf, asKind, replacementIn, withoutDisplayData } from '../events.js'
 import { wrap } from '../reins.js'
 import { observe } from './log.js'
 
+/** @import { Event } from '../events.js' */
 /** @import { Dsh } from '../types.js' */
 
 const WHOLE_EVENTS = 100
@@ -11,20 +13,14 @@ const FIRST_PAGE_TURNS = 20
 /**
  * DSH walks a fork's seed several times before the first request, and over half of a log is token timings and data for
  * tool cards, which no model reads. Older events go without them.
- * @param {Dsh[]} events @returns {Dsh[]}
+ * @param {Event[]} events @returns {Event[]}
  */
 export function lighten(events) {
   const recent = events.length - WHOLE_EVENTS
   // DSH requires a pruned result to match the one that it replaces, and measures the context from the last stream.
-  const whole = new Set(events.flatMap(({ seq, surfaceOp: op }) => (op?.op === 'replace' ? [seq, op.startSeq] : [])))
-  whole.add(events.findLast(({ type, data }) => type === 'assistant/message' && data.usage)?.seq)
-  return events.map((event) => {
-    if (event.seq >= recent || whole.has(event.seq)) return event
-    if (event.type === 'assistant/message') return { ...event, data: { ...event.data, stream: [] } }
-    if (event.type !== 'tool/result') return event
-    const { meta, ...data } = event.data
-    return { ...event, data }
-  })
+  const measured = events.findLast((event) => asKind('answer', event)?.measured)
+  const whole = new Set([...events.flatMap(replacementIn), measured?.seq])
+  return events.map((event) => (event.seq >= recent || whole.has(event.seq) ? event : withoutDisplayData(event)))
 }
 
 /**
@@ -49,7 +45,7 @@ function openOnOwnTurns(ctx) {
     if (parentSessionId !== ASIDE_PARENT || !request.turnWindow) return follow(request, ...rest)
     return (async function* () {
       const turns = await observe(ctx, childSessionId, ({ events, inheritedEventCount }) =>
-        events.slice(inheritedEventCount).filter((/** @type {Dsh} */ event) => event.type === 'turn/start'),
+        allOf('turn-start', events.slice(inheritedEventCount)),
       )
       const turnWindow = { minMessages: 1, minTurns: Math.min(turns.length || 1, FIRST_PAGE_TURNS) }
       yield* follow({ ...request, turnWindow }, ...rest)

@@ -1,11 +1,13 @@
 /** Reading a session's events, whether or not it is loaded. */
+import { decode, isTyped, textsOf } from '../events.js'
 
+/** @import { Event, Message } from '../events.js' */
 /** @import { Dsh } from '../types.js' */
 
 /**
  * Unlike `readSession`, an observation neither copies nor checks a loaded session's events again.
  * @template T
- * @param {Dsh} ctx @param {string} session @param {(seen: Dsh) => T} read @returns {Promise<T>}
+ * @param {Dsh} ctx @param {string} session @param {(seen: {header: Dsh, events: Event[], inheritedEventCount: number}) => T} read @returns {Promise<T>}
  */
 export async function observe(ctx, session, read) {
   const seen = await ctx.sessionQuery.observeSession(session)
@@ -16,24 +18,15 @@ export async function observe(ctx, session, read) {
   }
 }
 
-/** @param {Dsh[]} events @param {string} type */
-export const lastOf = (events, type) => events.findLast((event) => event.type === type)?.data
-
-/** @param {Dsh} message */
-export const fromUser = (message) => message.source.kind === 'user'
-
-/** @param {Dsh} message @returns {string} */
-const textOf = ({ content }) =>
-  content.map((/** @type {Dsh} */ part) => (part.type === 'text' ? part.text : '')).join('')
-
-/** An event as the Steps of dsh/host/aside.py. @param {Dsh} event @returns {object[]} */
-export function stepsOf({ type, data, surfaceOp }) {
-  /** @param {string} kind @param {Dsh[]} messages */
+/** An event as the Steps of dsh/host/aside.py. @param {Event} logged @returns {object[]} */
+export function stepsOf(logged) {
+  /** @param {string} kind @param {Message[]} messages */
   const questions = (kind, messages) =>
-    messages.filter(fromUser).map((one) => ({ kind, id: one.id, text: textOf(one) }))
-  if (type === 'agent/inbox/spliced') return questions('queued', data.inserted ?? [])
-  if (type === 'user/message' && surfaceOp === 'append') return questions('asked', [data])
-  if (type === 'assistant/message') return [{ kind: 'answered', text: textOf(data.message) }]
-  if (type === 'turn/end') return [{ kind: 'ended', outcome: data.reason.kind, text: data.reason.error?.message }]
+    messages.filter(isTyped).map((one) => ({ kind, id: one.id, text: textsOf(one).join('') }))
+  const event = decode(logged)
+  if (event.kind === 'inbox') return questions('queued', event.inserted)
+  if (event.kind === 'message' && event.appended) return questions('asked', [event.message])
+  if (event.kind === 'answer') return [{ kind: 'answered', text: textsOf(event.message).join('') }]
+  if (event.kind === 'turn-end') return [{ kind: 'ended', outcome: event.outcome, text: event.error }]
   return []
 }

@@ -1,5 +1,6 @@
 /** A session's origin is fixed in its header, so an aside becomes an ordinary session by being forked. */
-import { note, open } from '../reins.js'
+import { appendMessage, note } from '../events.js'
+import { open } from '../reins.js'
 import { observe } from './log.js'
 
 /** @import { Dsh } from '../types.js' */
@@ -11,7 +12,7 @@ export async function promote(ctx, { aside, title, note: text }) {
   const agent = await open(ctx, sessionId)
   const presets = ctx.get('permissionPresets')
   presets.set(agent.session, presets.defaultPreset)
-  agent.session.append('user/message', note(text), { surfaceOp: 'append' })
+  appendMessage(agent.session, note(text))
   await ctx.get('sessionTitle').rename(agent.session, title)
   await ctx.sessions.flush(agent.session)
   const workspaces = ctx.get('workspaceRegistry').list()

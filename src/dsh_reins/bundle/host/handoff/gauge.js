@@ -1,5 +1,6 @@
 /** How full a live session is, as dsh/host/handoff.py's `Gauge`. */
 import { stateOf } from '../describe.js'
+import { decode, forwards } from '../events.js'
 
 /** @import { Dsh } from '../types.js' */
 
@@ -40,11 +41,12 @@ const tallies = new WeakMap()
 function tally(session) {
   const count = tallies.get(session) ?? { seq: 0, turns: 0, steps: 0, longestTurn: 0 }
   tallies.set(session, count)
-  for (; count.seq < session.seq; count.seq += 1) {
-    const { type } = session.eventAt(count.seq)
-    if (type === 'assistant/message') count.longestTurn = Math.max(count.longestTurn, ++count.steps)
-    if (type === 'turn/end' && count.steps) Object.assign(count, { turns: count.turns + 1, steps: 0 })
+  for (const event of forwards(session, count.seq)) {
+    const { kind } = decode(event)
+    if (kind === 'answer') count.longestTurn = Math.max(count.longestTurn, ++count.steps)
+    if (kind === 'turn-end' && count.steps) Object.assign(count, { turns: count.turns + 1, steps: 0 })
   }
+  count.seq = session.seq
   return { turns: count.turns, longestTurn: count.longestTurn }
 }
 

@@ -2,8 +2,9 @@
  * Holds a session still, between two steps or while it is idle, and asks Python what becomes of it.
  * Every move happens under such a hold, so a session has one at a time, in the one DSH that has it loaded.
  */
+import { note } from '../events.js'
 import { ReinsError } from '../peer.js'
-import { attempt, note } from '../reins.js'
+import { attempt } from '../reins.js'
 import { exactTokens, gauge, roughTokens, routeKey } from './gauge.js'
 import { park, queuedIn, strandedIn } from './inbox.js'
 

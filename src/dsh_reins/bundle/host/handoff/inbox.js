@@ -1,36 +1,39 @@
 /** Moving waiting messages between inboxes. A message keeps its id, so sending it twice has no effect. */
 import { setTimeout as sleep } from 'node:timers/promises'
+import { appendTodos, decode, forwards, isGoalRound } from '../events.js'
 
+/** @import { Lane, Message } from '../events.js' */
 /** @import { Dsh } from '../types.js' */
-/** @typedef {{lane: string, message: Dsh}} Waiting */
+/** @typedef {{lane: Lane, message: Message}} Waiting */
 /** @typedef {{ids: string[], since: number}} Owed */
 
 const ENTRY_WAIT_MS = 10_000
 const ENTRY_POLL_MS = 5
 
-/** DSH's goal driver makes each round's prompt itself, and refuses any other. @param {Dsh} message */
-const travels = (message) => message.source.kind !== 'goal'
+/** DSH's goal driver makes each round's prompt itself, and refuses any other. @param {Message} message */
+const travels = (message) => !isGoalRound(message)
 
 /** What a session's log says of its inbox. @param {Dsh} session */
 function readInbox(session) {
   /** @type {Map<string, Waiting & {seq: number}>} */
   const sent = new Map()
   const entered = new Set()
-  for (const { type, seq, data } of session.snapshotEvents()) {
-    if (type === 'user/message') entered.add(data.id)
-    if (type !== 'agent/inbox/spliced') continue
-    for (const message of data.inserted) sent.set(message.id, { lane: data.target, message, seq })
+  for (const logged of forwards(session)) {
+    const event = decode(logged)
+    if (event.kind === 'message') entered.add(event.message.id)
+    if (event.kind !== 'inbox') continue
+    for (const message of event.inserted) sent.set(message.id, { lane: event.lane, message, seq: logged.seq })
   }
   return { sent, entered }
 }
 
-/** @param {Dsh} agent @returns {Dsh[]} */
+/** @param {Dsh} agent @returns {Message[]} */
 export const queuedIn = (agent) => [...agent.inbox.nextStep, ...agent.inbox.nextTurn]
 
 /**
  * The messages that a session has taken and not yet shown its model, oldest first.
  * After a restart only the log still has those that were claimed, or dropped at shutdown: `owed` names them.
- * @param {Dsh} agent @param {Dsh[]} claimed @param {Owed | null} owed @returns {Waiting[]}
+ * @param {Dsh} agent @param {Message[]} claimed @param {Owed | null} owed @returns {Waiting[]}
  */
 export function waitingIn(agent, claimed, owed) {
   const { sent, entered } = readInbox(agent.session)
@@ -42,26 +45,24 @@ export function waitingIn(agent, claimed, owed) {
     .filter(({ message }) => travels(message))
 }
 
-/** @param {Dsh} reason Why a turn ended. */
-const endedWithDsh = ({ kind, reason }) => kind === 'interrupted' || reason?.kind === 'disposed'
-
-/** The messages that a step had claimed, and not yet shown its model, when DSH last ended. @param {Dsh} session @returns {Dsh[]} */
+/** The messages that a step had claimed, and not yet shown its model, when DSH last ended. @param {Dsh} session @returns {Message[]} */
 export function strandedIn(session) {
-  /** @type {Record<string, Dsh[]>} */
+  /** @type {Record<string, Message[]>} */
   const lanes = { 'next-step': [], 'next-turn': [] }
   const claimed = new Map()
-  for (const { type, seq, data } of session.snapshotEvents()) {
-    if (type === 'user/message' || (type === 'turn/end' && !endedWithDsh(data.reason))) claimed.clear()
-    if (type !== 'agent/inbox/spliced') continue
-    const removed = lanes[data.target].splice(data.start, data.removedCount ?? 0, ...data.inserted)
-    // A removal with no outcome is a claim. One that a fork inherits was its parent's.
-    if (!data.outcome && session.isOwnSeq(seq)) for (const message of removed) claimed.set(message.id, message)
-    for (const { id } of data.inserted) claimed.delete(id)
+  for (const logged of forwards(session)) {
+    const event = decode(logged)
+    if (event.kind === 'message' || (event.kind === 'turn-end' && !event.endedWithDsh)) claimed.clear()
+    if (event.kind !== 'inbox') continue
+    const removed = lanes[event.lane].splice(event.start, event.removed, ...event.inserted)
+    // A claim that a fork inherits was its parent's.
+    if (event.claim && session.isOwnSeq(logged.seq)) for (const message of removed) claimed.set(message.id, message)
+    for (const { id } of event.inserted) claimed.delete(id)
   }
   return [...claimed.values()]
 }
 
-/** Put claimed messages back at the head of the inbox. @param {Dsh} agent @param {Dsh[]} claimed */
+/** Put claimed messages back at the head of the inbox. @param {Dsh} agent @param {Message[]} claimed */
 export function park(agent, claimed) {
   if (claimed.length === 0) return
   const { sent } = readInbox(agent.session)
@@ -79,7 +80,7 @@ function send(agent, waiting, wake) {
   }
 }
 
-/** Give a session back what it was waiting on when DSH ended. @param {Dsh} ctx @param {Dsh} agent @param {Waiting[]} waiting @param {Dsh[]} claimed */
+/** Give a session back what it was waiting on when DSH ended. @param {Dsh} ctx @param {Dsh} agent @param {Waiting[]} waiting @param {Message[]} claimed */
 export async function requeue(ctx, agent, waiting, claimed) {
   const missing = waiting.filter(({ message }) => !claimed.some(({ id }) => id === message.id))
   send(agent, missing, true)
@@ -102,7 +103,7 @@ export async function deliver(ctx, agent, waiting, wake) {
   const isFirstTurn = ctx.sessionProjections.stateOf(session, 'turnBoundary').lastTurn === 1
   ctx.agents.withoutInitiator(() => send(agent, fresh, wake))
   for (const { message } of fresh) done.add(message.id)
-  if (starts && isFirstTurn && todos) session.append('todo/write', { todos }) // DSH clears them as a turn starts.
+  if (starts && isFirstTurn && todos) appendTodos(session, todos) // DSH clears them as a turn starts.
   // Between its claim and its step, a message is in neither the inbox nor the conversation: a crash would lose it.
   const waits = () => starts && agent.status === 'running' && session.surface.nodes.length === before
   for (const until = Date.now() + ENTRY_WAIT_MS; waits() && Date.now() < until; ) await sleep(ENTRY_POLL_MS)

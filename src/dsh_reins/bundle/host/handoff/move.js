@@ -1,45 +1,30 @@
 /** The steps of a move. Each may be repeated after a crash, to the same result. */
-import { randomUUID } from 'node:crypto'
-import { note } from '../reins.js'
+import { allOf, appendMessage, forwards, note, seedEvents } from '../events.js'
 import { isRunning } from './jobs.js'
 import { chosenModel } from './read.js'
 import { subagentsOf } from './subagents.js'
 
 /** @import { Dsh } from '../types.js' */
 
-const APPEND = { surfaceOp: 'append' }
 /** Jobs of any other kind may yet start subagents, which DSH would not run under an archived session. */
 const SHELL_JOBS = ['bash', 'pwsh']
 
-/** Only event types of DSH's own, in an order that its cold read accepts. @param {Dsh} ctx @param {Dsh} session @param {string} brief */
+/** @param {Dsh} ctx @param {Dsh} session @param {string} brief */
 function seedOf(ctx, session, brief) {
   /** @param {string} key */
   const state = (key) => ctx.sessionProjections.stateOf(session, key)
-  const { preset, sandbox, approval } = state('permissions') ?? {}
-  const model = chosenModel(ctx, session)
-  const cwd = state('workingDirectory')
-  const todos = state('todos')
-  const prompts = session.snapshotEvents().filter((/** @type {Dsh} */ { type }) => type === 'system/message')
-  // An empty head would push the real system prompt into the middle of the history.
-  const system = prompts.findLast((/** @type {Dsh} */ { data }) => data.message.content.length > 0) ?? prompts[0]
-  const first = { turn: 1, step: 1 }
-  return [
-    preset && { type: 'permission/preset', data: { preset } },
-    sandbox && { type: 'sandbox/mode', data: { mode: sandbox } },
-    approval && { type: 'approval/policy', data: { policy: approval } },
-    model && { type: 'model/selection', data: model },
-    state('plan')?.active && { type: 'plan/mode', data: { active: true } },
-    cwd && cwd !== session.header.cwd && { type: 'working-directory/change', data: { cwd } },
-    { type: 'turn/start', data: { turn: 1 } },
-    { type: 'step/start', data: first },
-    { type: 'system/message', data: { ...first, message: { ...system.data.message, id: randomUUID() } }, ...APPEND },
-    { type: 'user/message', data: note(brief), ...APPEND },
-    todos && { type: 'todo/write', data: { todos } },
-    { type: 'step/end', data: first },
-    { type: 'turn/end', data: { turn: 1, reason: { kind: 'completed' } } },
-  ]
-    .filter(Boolean)
-    .map((event, seq) => ({ ...event, seq, time: Date.now() }))
+  const folder = state('workingDirectory')
+  const prompts = allOf('system', forwards(session)).map(({ message }) => message)
+  return seedEvents({
+    permissions: state('permissions') ?? {},
+    route: chosenModel(ctx, session),
+    planning: Boolean(state('plan')?.active),
+    folder: folder === session.header.cwd ? undefined : folder,
+    // An empty head would push the real system prompt into the middle of the history.
+    system: prompts.findLast(({ content }) => content.length > 0) ?? prompts[0],
+    messages: [note(brief)],
+    todos: state('todos'),
+  })
 }
 
 /** Writes the new session and lets go of it: an agent that we hold would end with this plugin. @param {Dsh} ctx @param {Dsh} source @param {string} sessionId @param {string} brief */
@@ -60,7 +45,7 @@ export async function create(ctx, source, sessionId, brief) {
 export async function readBack(ctx, target) {
   const { agent, error } = await ctx.sessionController.resolveAgent(target)
   if (error?.code === 'session/writer-held') throw error
-  return Boolean(agent?.session.snapshotEvents().some((/** @type {Dsh} */ { type }) => type === 'user/message'))
+  return Boolean(agent && allOf('message', forwards(agent.session)).length)
 }
 
 /** Title, workspace and pin. @param {Dsh} ctx @param {string} source @param {string} target */
@@ -71,7 +56,7 @@ export async function place(ctx, source, target) {
   const registry = ctx.workspaceRegistry
   const workspace = registry.list().find((/** @type {Dsh} */ { sessionIds }) => sessionIds.includes(source))
   await workspace?.attachSession(target)
-  if (registry.pinnedSessionIds?.includes(source)) await registry.pinSession(target)
+  if (registry.pinnedSessionIds.includes(source)) await registry.pinSession(target)
 }
 
 /** Each row changes session in one write. Making it anew would lose its id and its timing, and a crash could double it. @param {Dsh} ctx @param {string} source @param {string} target */
@@ -105,8 +90,8 @@ export function takeGoal(ctx, source, target, { rounds, armed }) {
  */
 export async function retire(ctx, source, link) {
   const { session } = source
-  if (!session.snapshotEvents().some((/** @type {Dsh} */ { data }) => data.id === link.id)) {
-    session.append('user/message', link, APPEND)
+  if (!allOf('message', forwards(session)).some(({ message }) => message.id === link.id)) {
+    appendMessage(session, link)
     await ctx.sessions.flush(session)
   }
   const jobs = (ctx.get('jobs')?.list(session.id) ?? []).filter(isRunning)

@@ -1,5 +1,6 @@
 /** The calls of dsh/host/handoff.py that only a handoff makes. Loaded at the first one. */
-import { note, open } from '../reins.js'
+import { note, typed } from '../events.js'
+import { open } from '../reins.js'
 import { deliver, requeue, waitingIn } from './inbox.js'
 import { lendJobs } from './jobs.js'
 import { create, moveSchedules, place, readBack, retire, takeGoal } from './move.js'
@@ -47,7 +48,7 @@ export function stepsFor(ctx, holds) {
       handOverSubagents(source, target)
       const first = opening.map((/** @type {Dsh} */ { id, text, fromUser }) => ({
         lane: 'next-turn',
-        message: { ...note(text), id, ...(fromUser && { source: { kind: 'user' } }) },
+        message: fromUser ? typed(text, id) : note(text, id),
       }))
       const waiting = waitingIn(from, hold.claimed, hold.witnessed ? null : owed)
       if (goal) takeGoal(ctx, from, to, goal)
@@ -58,7 +59,7 @@ export function stepsFor(ctx, holds) {
     },
     retire: async ({ source, link }) => {
       const agent = await live(source)
-      const retired = await retire(ctx, agent, { ...note(link.text), id: link.id })
+      const retired = await retire(ctx, agent, note(link.text, link.id))
       holds.of(agent).lingering = !retired
       return retired
     },

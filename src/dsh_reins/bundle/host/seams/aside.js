@@ -2,12 +2,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Children } from '../aside/children.js'
 import { spareInherited } from '../aside/inherited.js'
-import { fromUser, lastOf, observe, stepsOf } from '../aside/log.js'
+import { observe, stepsOf } from '../aside/log.js'
 import { promote } from '../aside/promote.js'
 import { isAside } from '../describe.js'
-import { note } from '../reins.js'
+import { asKind, isTyped, lastOf, note, typed, typedIn } from '../events.js'
 
 /** @import { Reins } from '../reins.js' */
+/** @import { Event } from '../events.js' */
 /** @import { Dsh } from '../types.js' */
 
 const SERVICES = ['agents', 'sessions', 'sessionQuery', 'systemPrompt']
@@ -42,7 +43,7 @@ function putQuestionsLast(ctx) {
   async function reorder({ agent }, next) {
     const decision = await next()
     if (decision.kind !== 'enter' || !isAside(agent.session)) return decision
-    const { true: questions = [], false: notes = [] } = Object.groupBy(decision.messages, (one) => `${fromUser(one)}`)
+    const { true: questions = [], false: notes = [] } = Object.groupBy(decision.messages, (one) => `${isTyped(one)}`)
     return { ...decision, messages: [...notes, ...questions] }
   }
   ctx.on('agent/pre-step', reorder, { prepend: true })
@@ -63,18 +64,18 @@ function serve(ctx, reins) {
   const changed = (session) => isAside(session) && reins.publish(`aside:${session.id}`)
   ctx.on('agent/status', (/** @type {Dsh} */ { agent }) => void changed(agent.session))
   ctx.on('agent/inbox/inserted', (/** @type {Dsh} */ { agent }) => void changed(agent.session))
-  ctx.on('session/event', (/** @type {Dsh} */ session, /** @type {Dsh} */ { type, data }) => {
-    if (type === 'user/message' && fromUser(data)) changed(session)
+  ctx.on('session/event', (/** @type {Dsh} */ session, /** @type {Event} */ event) => {
+    if (typedIn(event)) changed(session)
   })
 
   reins.handle(ctx, 'aside.fork', async ({ parent, aside, turn }) => {
     const { header, events, unfinished } = await observe(ctx, parent, ({ header, events }) => {
-      const end = events.findIndex((/** @type {Dsh} */ event) => event.type === 'turn/end' && event.data.turn === turn)
+      const end = events.findIndex((event) => turn && asKind('turn-end', event)?.turn === turn)
       if (end >= 0) return { header, events: events.slice(0, end + 1) }
       return { header, events, unfinished: replies.get(ctx.sessions.get(parent)) }
     })
     await children.create(aside, header, events)
-    return { turn: lastOf(events, 'turn/start')?.turn ?? 0, unfinished }
+    return { turn: lastOf('turn-start', events)?.turn ?? 0, unfinished }
   })
 
   reins.handle(ctx, 'aside.send', async ({ aside, questions, standing, note: first, zone }) => {
@@ -83,10 +84,7 @@ function serve(ctx, reins) {
     standings.set(agent, standing)
     if (first) agent.inject(note(first))
     for (const { id } of questions) agent.inbox.remove(id)
-    for (const { id, text } of questions) {
-      const source = { kind: 'user', rpcId: id, ...(zone && { clientTimeZone: zone }) }
-      agent.followup({ id, role: 'user', content: [{ type: 'text', text }], source })
-    }
+    for (const { id, text } of questions) agent.followup(typed(text, id, zone))
     await ctx.sessions.flush(agent.session)
     if (cold) await headStart(ctx, agent)
   })
@@ -108,9 +106,6 @@ function serve(ctx, reins) {
 
 /** @param {Dsh} ctx @param {Reins} reins */
 export function attach(ctx, reins) {
-  reins.handle(ctx, 'aside.lacking', () => {
-    const missing = SERVICES.filter((name) => !ctx.get(name))
-    return missing.length || ctx.get('sessionQuery').observeSession ? missing : ['sessionQuery.observeSession']
-  })
+  reins.handle(ctx, 'aside.lacking', () => SERVICES.filter((name) => !ctx.get(name)))
   ctx.inject(SERVICES, (/** @type {Dsh} */ scope) => serve(scope, reins))
 }

@@ -1,7 +1,8 @@
 /** Ports: tracing, closing jobs and terminals for Python (dsh/host/ports.py), `/ports` and `port_list`. */
 import { setTimeout as sleep } from 'node:timers/promises'
+import { note, textsOf } from '../events.js'
+import { explain } from '../ports/in-use.js'
 import { trace } from '../ports/trace.js'
-import { note } from '../reins.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh } from '../types.js' */
@@ -16,10 +17,8 @@ const IN_USE = /in use|addrinuse|already allocated|only one usage|10048|已在�
 function explainInUse(ctx, reins) {
   /** @param {Dsh} exec @param {Dsh} result */
   async function ask(exec, result) {
-    /** @type {string} */
-    const text = result.content.map((/** @type {Dsh} */ block) => block.text ?? '').join('\n')
-    const mentions = [...text.matchAll(IN_USE)]
-    return mentions.length ? (await import('../ports/in-use.js')).explain(ctx, reins, exec, result, mentions) : ''
+    const mentions = [...textsOf(result).join('\n').matchAll(IN_USE)]
+    return mentions.length ? explain(ctx, reins, exec, result, mentions) : ''
   }
   ctx.on('tools/post-execute', async (/** @type {Dsh} */ exec, /** @type {Dsh} */ result, /** @type {Dsh} */ next) => {
     const decision = await next()

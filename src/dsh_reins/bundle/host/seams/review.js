@@ -1,42 +1,36 @@
 /** `/reins`, and what review reads of a live session (dsh/host/review.py). */
 import { describeCall } from '../describe.js'
+import { asKind, backwards, decode, instructionsIn, isLateAnswer, toolOf } from '../events.js'
 
 /** @import { Reins } from '../reins.js' */
+/** @import { Event } from '../events.js' */
 /** @import { Dsh } from '../types.js' */
-
-/** @param {Dsh} event */
-const beginsCall = ({ type }) => type === 'tool/call' || type === 'tool/ptc-dispatch-start'
-
-/** A session's events, newest first. @param {Dsh} session @returns {Generator<Dsh>} */
-function* backwards(session) {
-  for (let seq = (session?.seq ?? 0) - 1; seq >= 0; seq -= 1) yield session.eventAt(seq)
-}
 
 /** Of a result, only whether it is an error crosses the bridge. @param {Dsh} session @param {number} limit */
 function recent(session, limit) {
   const [instructions, calls, failed] = /** @type {unknown[][]} */ ([[], [], []])
   let complete = false
-  for (const event of backwards(session)) {
-    const { type, data } = event
+  for (const logged of backwards(session)) {
+    const event = decode(logged)
     if (calls.length < limit) {
-      if (beginsCall(event)) calls.unshift(event)
-      else if (type === 'tool/result' && data.message.isError) failed.push(data.message.toolCallId)
-      else if (type === 'tool/ptc-dispatch' && data.isError) failed.push(data.subCallId)
+      if (event.kind === 'call') calls.unshift(logged)
+      else if (event.kind === 'result' && event.failed) failed.push(event.callId)
     } else if (complete) break
-    if (!complete && type === 'user/message' && data.source.kind === 'agent-instructions') {
-      instructions.unshift(...data.content.map((/** @type {Dsh} */ block) => block.text ?? ''))
-      complete = data.source.baseline === true
-    }
+    if (complete || event.kind !== 'message') continue
+    const found = instructionsIn(event.message)
+    instructions.unshift(...(found?.texts ?? []))
+    complete = Boolean(found?.whole)
   }
   return { instructions, calls, failed }
 }
 
 /** The uses of the question tool, their results, and the replies that came late. @param {Dsh} session */
 function cardEvents(session) {
-  /** @param {Dsh} event */
-  const belongs = ({ type, data, sourceEventSeqs: [call] = [] }) =>
-    (type === 'tool/result' && call !== undefined ? session.eventAt(call).data : data)?.name === 'ask_user_question' ||
-    (type === 'user/message' && data.source.kind === 'user-question-reply')
+  /** @param {Event} logged */
+  function belongs(logged) {
+    const event = decode(logged)
+    return event.kind === 'message' ? isLateAnswer(event.message) : toolOf(session, event) === 'ask_user_question'
+  }
   return backwards(session).filter(belongs).toArray().reverse()
 }
 
@@ -58,7 +52,7 @@ export function attach(ctx, reins) {
     reins.handle(scope, 'review.calls', ({ session, ids }) => {
       const wanted = new Set(ids)
       return backwards(scope.sessions.get(session))
-        .filter((event) => beginsCall(event) && wanted.has(event.data.subCallId ?? event.data.callId))
+        .filter((event) => wanted.has(asKind('call', event)?.callId))
         .toArray()
         .reverse()
     })

@@ -1,6 +1,8 @@
 /** Reports the user's messages to Python, and repeats the rules that it returns in DSH's runtime context. */
+import { decode, forwards, isTyped, textsOf, typedIn } from '../events.js'
 
 /** @import { Reins } from '../reins.js' */
+/** @import { Event, Message } from '../events.js' */
 /** @import { Dsh } from '../types.js' */
 
 /**
@@ -15,14 +17,9 @@
 // Longer than the model pass waits for its model, so that the user hears the real cause of a failure.
 const TIMEOUT_MS = 100_000
 
-/** @param {Dsh} message */
-const isTyped = (message) => message.source?.kind === 'user'
-
-/** As dsh/logs.py has it. @param {Dsh} session @param {{seq: number, time: number, data: Dsh}} event */
-function userMessage(session, { seq, time, data }) {
-  const blocks = data.content.filter((/** @type {Dsh} */ block) => block.type === 'text')
-  const text = blocks.map((/** @type {Dsh} */ block) => block.text.toWellFormed()).join('\n')
-  return { session: session.id, seq, id: data.id, time, text }
+/** As Python has it. @param {Dsh} session @param {{seq: number, time: number}} place @param {Message} message */
+function userMessage(session, { seq, time }, message) {
+  return { session: session.id, seq, id: message.id, time, text: textsOf(message).join('\n').toWellFormed() }
 }
 
 /** @param {Dsh} ctx @param {Reins} reins */
@@ -40,10 +37,10 @@ export function attach(ctx, reins) {
     states.set(session, state)
     if (state.told === worker) return state
     const messages = []
-    for (let seq = 0; seq < session.seq; seq += 1) {
-      const event = session.eventAt(seq)
-      if (event?.type === 'compaction/summary') state.lost = true
-      if (event?.type === 'user/message' && isTyped(event.data)) messages.push(userMessage(session, event))
+    for (const event of forwards(session)) {
+      if (decode(event).kind === 'compacted') state.lost = true
+      const message = typedIn(event)
+      if (message) messages.push(userMessage(session, event, message))
     }
     const { cwd, isSeeded, origin, parentSession } = session.header
     const parent = origin === 'subagent' ? parentSession : null
@@ -53,10 +50,10 @@ export function attach(ctx, reins) {
     return state
   }
 
-  /** Events keep their order with requests, so the next tool call is checked against this message. @param {Dsh} session @param {Dsh} event */
-  function hear(session, event) {
+  /** Events keep their order with requests, so the next tool call is checked against this message. @param {Dsh} session @param {{seq: number, time: number}} place @param {Message} message */
+  function hear(session, place, message) {
     begin(session)
-    reins.notify('rules.hear', { session: session.id, messages: [userMessage(session, event)] })
+    reins.notify('rules.hear', { session: session.id, messages: [userMessage(session, place, message)] })
     epoch += 1
   }
 
@@ -90,17 +87,19 @@ export function attach(ctx, reins) {
     epoch += 1
   })
 
-  ctx.on('session/event', (/** @type {Dsh} */ session, /** @type {Dsh} */ event) => {
-    if (event.type === 'user/message' && isTyped(event.data)) hear(session, event)
-    if (event.type === 'compaction/summary') begin(session).lost = true
-    if (event.type === 'compaction/start') void queue(session, () => ask('rules.refine', session))
+  ctx.on('session/event', (/** @type {Dsh} */ session, /** @type {Event} */ event) => {
+    const message = typedIn(event)
+    if (message) hear(session, event, message)
+    const { kind } = decode(event)
+    if (kind === 'compacted') begin(session).lost = true
+    if (kind === 'compacting') void queue(session, () => ask('rules.refine', session))
   })
   // DSH logs a step's messages only after it has read the context, which must not repeat a rule that they lift.
   ctx.on('agent/pre-step', async (/** @type {Dsh} */ { agent: { session } }, /** @type {() => Dsh} */ next) => {
     const decision = await next()
     const claimed = decision.kind === 'enter' ? decision.messages.filter(isTyped) : []
     try {
-      for (const data of claimed) hear(session, { seq: session.seq, time: Date.now(), data })
+      for (const message of claimed) hear(session, { seq: session.seq, time: Date.now() }, message)
     } catch (error) {
       reins.tell(reins.wordsOf(error), 'warn') // The step has claimed its prompts, and a throw would lose them.
     }
