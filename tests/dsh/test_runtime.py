@@ -17,13 +17,13 @@ def test_the_embedded_version_is_what_the_program_says():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs shebang scripts")
 def test_the_users_dsh_wins_over_the_wheels_script_and_the_current_folder(monkeypatch, tmp_path):
-    own = script(tmp_path / "bin" / "dsh", "print('0.1.5-rc.1')")
+    own = script(tmp_path / "bin" / "dsh", "print('0.2.0-rc.1')")
     monkeypatch.chdir(own.parent)
     monkeypatch.setenv("PATH", os.pathsep.join([sysconfig.get_path("scripts"), "", "."]))
     assert find_runtime(None).embedded
     monkeypatch.setenv("PATH", os.pathsep.join([sysconfig.get_path("scripts"), str(own.parent)]))
     found = find_runtime(None)
-    assert (found.argv, found.version, found.embedded) == ((str(own),), "0.1.5-rc.1", False)
+    assert (found.argv, found.version, found.embedded) == ((str(own),), "0.2.0-rc.1", False)
 
 
 def test_with_no_wheel_and_no_dsh_the_refusal_says_how_to_get_one(monkeypatch):

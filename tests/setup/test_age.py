@@ -6,7 +6,6 @@ from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.setup import age
 
 EMBEDDED = Runtime(("embedded",), "0.2.1-rc.2", embedded=True)
-OLD = Runtime(("own",), "0.1.5-rc.1")
 MIRROR = "profiles/node_modules/@deepseek-ai/dsh-base/package.json"
 
 
@@ -35,7 +34,6 @@ def test_the_latest_trace_tells_who_wrote_a_home(app, oldest_first, writer):
         path.write_text('{"version": "0.1.5-rc.1"}')
         os.utime(path, (moment, moment))
     assert age.older_writer(app.home, EMBEDDED) == writer
-    assert age.older_writer(app.home, OLD) is None
 
 
 @pytest.mark.parametrize(("cached", "writer"), [(["0.1.5", "0.2.0", "?"], "0.2.0"), (["0.2.0", "0.2.1-rc.2"], None)])

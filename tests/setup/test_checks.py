@@ -67,7 +67,7 @@ def test_a_key_saved_in_dsh_counts(app, monkeypatch, tmp_path, stored, state):
 def test_the_sandbox_row_tells_missing_from_blocked(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     script(tmp_path / "dnf", "")
-    assert sandbox.check(platform="linux").remedy.render("en") == "Run `sudo dnf install -y bubblewrap`."
+    assert sandbox.check(platform="linux").remedy.render("en").endswith("dnf install -y bubblewrap`.")
     assert sandbox.check(platform="linux", landlock=True).state == "warn"
     script(tmp_path / "bwrap", "raise SystemExit('bwrap: no permissions')")
     assert "on PATH" in sandbox.check(platform="linux").remedy.render("en")

@@ -58,13 +58,6 @@ def test_naming_our_mode_in_dshs_variable_is_reported(stage):
     assert new_session_mode(stage.home, "web", {"DSH_PERMISSION_MODE": "reins"}).broken
 
 
-def test_a_default_saved_by_an_older_dsh_is_reported(stage):
-    make_profile(stage.home)
-    stage.install()
-    (stage.home.path / "settings.yaml").write_text("permission:\n  defaultPreset: danger-full-access\n")
-    assert new_session_mode(stage.home, "web", {}).name == "danger-full-access"
-
-
 def test_an_sdk_session_starts_in_our_mode(stage, sdk):
     sdk().run("Hello.")
     [log] = logs.all_logs(stage.home)

@@ -1,6 +1,7 @@
 """A built wheel and a git URL, each installed outside the checkout."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -10,8 +11,11 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.running import worker_of
+from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import call
 from dsh_reins.setup import bundles
+from dsh_reins.worker import installation
 from tests.setup.support import contents, mode_of, up
 from tests.support.approvals import answering
 
@@ -46,31 +50,65 @@ def repository(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_outside_the_checkout_runs_and_survives_a_move(stage, repository, source):
+def install_into(folder, spec):
     pytest.importorskip("pip")
-    spec = f"git+{repository.as_uri()}"
-    if source == "wheel":
-        run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", stage.root, cwd=repository)
-        [spec] = stage.root.glob("*.whl")
-    first, moved = stage.root / "venv", stage.root / "新 venv"
-    site = new_venv(first)
+    site = new_venv(folder)
     offline = ("--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--no-cache-dir")
-    run(first / "bin/python", "-m", "pip", "install", *offline, spec)
+    run(folder / "bin/python", "-m", "pip", "install", *offline, spec)
     assert contents(site / "dsh_reins/bundle") == contents(bundles.SOURCE)
-    command = (str(first / "bin/reins"),)
+    return site
 
-    if source == "wheel":
-        run(*command, "install", env=stage.env, cwd=stage.workspace)
-        first.rename(moved)
-        command = (str(moved / "bin/python"), "-m", "dsh_reins")
-        report = subprocess.run([*command, "doctor", "--json"], env=stage.env, capture_output=True)
-        faults = {row["id"]: row["remedy"] for row in json.loads(report.stdout)["checks"] if row["state"] == "fail"}
-        assert faults == {"worker": "Run `reins install`."}
 
+def test_a_git_install_runs_outside_the_checkout(stage, repository):
+    install_into(stage.root / "venv", f"git+{repository.as_uri()}")
     (stage.workspace / "notes.md").write_text("Kept.")
-    with up(stage, command=command) as web, answering(web):
+    with up(stage, command=(str(stage.root / "venv/bin/reins"),)) as web, answering(web):
         session = web.session()
         assert mode_of(web, session) == "reins"
         assert "Kept." in web.play(session, call("read", file_path="notes.md"))[0]
     assert str(CHECKOUT / "src") not in (stage.home.profile("web") / ".reins/bundle" / bundles.MANIFEST).read_text()
+
+
+def test_a_running_dsh_outlives_an_upgrade_and_a_move_of_a_wheel_install(stage, repository):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", stage.root, cwd=repository)
+    first, moved = stage.root / "venv", stage.root / "新 venv"
+    site = install_into(first, *stage.root.glob("*.whl"))
+    run(first / "bin/reins", "install", env=stage.env, cwd=stage.workspace)
+    with stage.web() as web:
+        session = web.session()
+        assert "9.9.9" not in web.api.command(session, "/reins")["text"]
+        (site / "dsh_reins/__init__.py").write_text('__version__ = "9.9.9"')
+        assert "9.9.9" in web.api.command(session, "/reins")["text"]
+
+        first.rename(moved)
+        assert "Run `reins install`" in web.api.command(session, "/handoff")["text"]
+        worker_of(web).kill()
+        until(lambda: "Reins was moved or removed" in web.process.output)
+        command = (moved / "bin/python", "-m", "dsh_reins")
+        report = subprocess.run([*command, "doctor", "--json"], env=stage.env, capture_output=True)
+        faults = {row["id"]: row["remedy"] for row in json.loads(report.stdout)["checks"] if row["state"] == "fail"}
+        assert faults == {"worker": "Run `reins install`."}
+
+        run(*command, "install", env=stage.env, cwd=stage.workspace)
+        assert "9.9.9" in web.api.command(session, "/reins")["text"]
+
+
+def test_a_worker_installed_from_a_cache_outlives_the_cache(app, tmp_path, monkeypatch):
+    environment = tmp_path / "cache/archive/venv"
+    site = environment / "site-packages"
+    (site / "dsh_reins").mkdir(parents=True)
+    (site / "dsh_reins/__init__.py").write_text("first")
+    cached = installation.Installation(str(environment / "bin/python"), (str(site),))
+    monkeypatch.setattr(installation, "running", lambda: cached)
+    monkeypatch.setattr(sys, "prefix", str(environment))
+    (environment / "CACHEDIR.TAG").touch()
+    assert installation.lasting(app.home) == cached
+
+    (tmp_path / "cache/CACHEDIR.TAG").touch()
+    assert installation.lasting(app.home).package_file.read_text() == "first"
+    cached.package_file.write_text("second")
+    os.utime(cached.package_file, (1, 1))
+    kept = installation.lasting(app.home)
+    shutil.rmtree(tmp_path / "cache")
+    assert kept.package_file.read_text() == "second"
+    run(kept.python, "-c", "pass")

@@ -73,11 +73,18 @@ def test_a_taken_port_is_named_as_the_cause(reins):
     assert "reins up --port 0" in said
 
 
-def test_an_older_home_is_not_touched_unasked(stage, reins):
-    (make_profile(stage.home) / ".dsh-module-fallback").mkdir()
-    before = contents(stage.home.path)
-    assert "last used by DSH 0.1" in reins("up", "--no-open", status=1).stderr
-    assert contents(stage.home.path) == before
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs bubblewrap")
+@pytest.mark.parametrize(("yes", "fails"), [(True, False), (True, True), (False, False)])
+def test_up_offers_to_install_bubblewrap_and_carries_on(stage, reins, yes, fails):
+    make_profile(stage.home)
+    tools, ran = stage.root / "bin", stage.root / "ran"
+    script(tools / "sudo", "import os, sys\nos.execvp(sys.argv[1], sys.argv[1:])")
+    script(tools / "apk", f"import sys\nopen({str(ran)!r}, 'w').write(' '.join(sys.argv[1:]))\nsys.exit({fails})")
+    script(tools / "dsh", "import sys\nprint('0.2.1' if '--version' in sys.argv else 'DSH was started')")
+    said = reins("up", *["--yes"] * yes, env={"PATH": str(tools)}, status=1).stderr
+    assert "DSH was started" in said
+    assert (ran.exists() and ran.read_text()) == (yes and "add bubblewrap")
+    assert ("bubblewrap was not installed" in said) == fails
 
 
 @posix

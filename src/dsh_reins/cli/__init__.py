@@ -1,6 +1,9 @@
 """The `reins` command. A command's module is imported only when it runs."""
 
+import codecs
+import errno
 import io
+import sqlite3
 import sys
 from importlib import import_module
 from typing import Any
@@ -10,8 +13,10 @@ import click
 from dsh_reins import __version__
 from dsh_reins.capability import commands
 from dsh_reins.cli.output import report
+from dsh_reins.dsh.home import Home
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import tr
+from dsh_reins.setup.access import require_writable
 
 
 class Root(click.Group):
@@ -31,9 +36,22 @@ class Root(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly on a closed pipe.
         except (Problem, OSError) as error:
-            problem = error if isinstance(error, Problem) else Refused("base.system", error=error)
+            problem = _explained(error, ctx)
             report(problem, as_json=ctx.meta.get("json", False))
             ctx.exit(problem.exit_status)
+
+
+def _explained(error: Problem | OSError, ctx: click.Context) -> Problem:
+    """Where the system refused a write, a home that this user cannot write is the cause to report."""
+    problem = error if isinstance(error, Problem) else Refused("base.system", error=error)
+    cause = error.__cause__ or error
+    is_denied = isinstance(cause, OSError) and cause.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
+    if is_denied or isinstance(cause, sqlite3.OperationalError):
+        try:
+            require_writable(Home.find(ctx.meta.get("home")), ctx.meta.get("profile") or "web")
+        except Problem as unwritable:
+            return unwritable
+    return problem
 
 
 @click.group("reins", cls=Root, help=tr("cli.about"), context_settings={"help_option_names": ["-h", "--help"]})
@@ -46,6 +64,8 @@ def root(ctx: click.Context, /, home: str | None) -> None:
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would be cp1252.
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            # The locale's encoding is the terminal's. A pipe on Windows would be cp1252, and the C locale ASCII.
+            is_known = sys.platform != "win32" and codecs.lookup(stream.encoding).name != "ascii"
+            stream.reconfigure(encoding=stream.encoding if is_known else "utf-8", errors="backslashreplace")
     root(prog_name="reins", windows_expand_args=False)

@@ -6,6 +6,7 @@ from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app, profile_option
 from dsh_reins.cli.output import print_json, table
 from dsh_reins.locale import Text, tr
+from dsh_reins.worker.manifest import manifest, probe
 
 
 @click.command("doctor", help=tr("setup.help_doctor"))
@@ -14,8 +15,6 @@ from dsh_reins.locale import Text, tr
 @json_option
 @pass_app
 def command(app: App, profile: str, dsh: str | None, as_json: bool) -> None:
-    from dsh_reins.worker.manifest import manifest, probe
-
     rows = [*app.setup.doctor(profile, dsh, manifest(), probe), *app.health()]
     healthy = all(row.state != "fail" for row in rows)
     if as_json:

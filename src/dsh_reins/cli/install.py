@@ -6,6 +6,10 @@ from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app, profile_option, yes_option
 from dsh_reins.cli.output import ask, print_json, say
 from dsh_reins.locale import Text, tr
+from dsh_reins.setup import access, choice
+from dsh_reins.setup.mode import MODE
+from dsh_reins.worker.installation import lasting
+from dsh_reins.worker.manifest import manifest
 
 
 @click.command("install", help=tr("setup.help_install"))
@@ -15,12 +19,11 @@ from dsh_reins.locale import Text, tr
 @json_option
 @pass_app
 def command(app: App, profile: str, dsh: str | None, yes: bool, as_json: bool) -> None:
-    from dsh_reins.setup.mode import MODE
-    from dsh_reins.setup.service import runtime_if_any
-    from dsh_reins.worker.manifest import manifest
-
-    runtime = runtime_if_any(dsh)
-    changed = app.setup.install(profile, runtime, manifest())
+    runtime = choice.for_install(app.home, profile, dsh)
+    access.require_writable(app.home, profile)
+    if warning := access.written_for_another(app.home):
+        say(warning, colour="yellow", err=True)
+    changed = app.setup.install(profile, runtime, manifest(lasting(app.home)))
     if not as_json:
         say(Text("setup.installed" if changed else "setup.current", profile=profile, path=app.home.profile(profile)))
     mode = app.setup.mode(profile)

@@ -1,12 +1,17 @@
 """Everything that commands print. Results go to stdout; questions, progress and errors to stderr."""
 
+import codecs
+import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from unicodedata import east_asian_width
 
 import click
+import msgspec
+import rich.console
+import rich.text
 
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text, system_language
@@ -35,9 +40,15 @@ def _plain(value: object) -> str:
 
 def print_json(value: object) -> None:
     """One JSON document on one line."""
-    import msgspec  # It takes 10 ms to import, which not every command has spent already.
+    click.echo(json_line(value))
 
-    click.echo(msgspec.json.encode(value, enc_hook=_plain))
+
+def json_line(value: object) -> bytes:
+    """UTF-8 where that is what is read. Escapes spell the rest, and a file name that is not valid text."""
+    if codecs.lookup(sys.stdout.encoding).name == "utf-8":
+        with suppress(UnicodeEncodeError):
+            return msgspec.json.encode(value, enc_hook=_plain)
+    return json.dumps(msgspec.to_builtins(value, enc_hook=_plain), separators=(",", ":")).encode()
 
 
 def _width(cell: str) -> int:
@@ -76,9 +87,6 @@ def progress() -> Iterator[Callable[[Text], None]]:
     if not sys.stderr.isatty():
         yield lambda step: say(step, err=True)
         return
-    import rich.console
-    import rich.text
-
     with rich.console.Console(stderr=True).status("") as status:
         yield lambda step: status.update(rich.text.Text(_shown(step)))
 

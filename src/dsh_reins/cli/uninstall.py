@@ -6,6 +6,10 @@ from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app, profile_option
 from dsh_reins.cli.output import print_json, say
 from dsh_reins.locale import Text, tr
+from dsh_reins.plugins.isolation import rows
+from dsh_reins.plugins.snapshots import KEY_FILE
+from dsh_reins.setup import access
+from dsh_reins.setup.uninstall import uninstall
 
 
 @click.command("uninstall", help=tr("setup.help_uninstall"))
@@ -14,10 +18,7 @@ from dsh_reins.locale import Text, tr
 @json_option
 @pass_app
 def command(app: App, profile: str, as_json: bool) -> None:
-    from dsh_reins.plugins.isolation import rows
-    from dsh_reins.plugins.snapshots import KEY_FILE
-    from dsh_reins.setup.uninstall import uninstall
-
+    access.require_writable(app.home, profile)
     rejoined = rows.clear_all(app.home.profile(profile))
     removal = uninstall(app.home.profile(profile))
     if as_json:

@@ -11,13 +11,13 @@ from dsh_reins.app import App
 from dsh_reins.cli.options import pass_app, profile_option, yes_option
 from dsh_reins.cli.output import ask, say
 from dsh_reins.dsh.launch import RunningDsh, spawn, url_in
-from dsh_reins.dsh.runtime import Runtime, find_runtime
-from dsh_reins.errors import Problem, Refused
+from dsh_reins.errors import Problem
 from dsh_reins.locale import Text, tr
 from dsh_reins.plugins.mend import needs_mending
-from dsh_reins.setup import age
+from dsh_reins.setup import access, age, choice, sandbox
 from dsh_reins.setup.install import install, require_web
 from dsh_reins.setup.start import Rescue, serve
+from dsh_reins.worker.installation import lasting
 from dsh_reins.worker.manifest import manifest
 
 # The wheel's warning about its optional Office kit would fill the screen with these at every start.
@@ -49,17 +49,25 @@ def command(
     yes: bool,
     dsh_args: tuple[str, ...],
 ) -> None:
-    runtime = find_runtime(dsh)
-    if not yes and (writer := age.older_writer(app.home, runtime)):
-        _agree_to_move(app, writer, runtime)
+    def agree(question: Text) -> bool:
+        return yes or ask(question)
+
+    home, runtime = choice.for_start(app.home, dsh, agree)
+    if home != app.home:
+        _warn(Text("setup.home_beside", version=runtime.version, path=home.path))
+        app = App(home)
+    access.require_writable(home, profile)
+    if warning := access.written_for_another(home):
+        _warn(warning)
     for words in app.plugins.mend(profile) if needs_mending(app.home, profile) else ():
         _warn(words)
     require_web(app.home, profile)
+    sandbox.offer_install(agree, _warn)
     args = ["--profile", profile, *(word for patch in patches for word in ("--patch", str(patch)))]
     args += [*(["--no-open"] if no_open else []), *([] if port is None else ["--port", str(port)]), *dsh_args]
 
     def launch() -> RunningDsh:
-        install(app.home, profile, runtime, manifest(), switch_on=False)  # Each time: a rescue may roll it back.
+        install(home, profile, runtime, manifest(lasting(home)), switch_on=False)  # A rescue may roll it back.
         return RunningDsh(spawn(runtime.command(args), {**os.environ, "DSH_HOME": str(app.home.path)}), _relay)
 
     def on_launch() -> None:
@@ -72,12 +80,6 @@ def command(
         return app.plugins.rescue(profile, runtime, list(patches), _warn)
 
     serve(launch, rescue, on_launch, _warn)
-
-
-def _agree_to_move(app: App, writer: str, runtime: Runtime) -> None:
-    refusal = Refused("setup.older_home", path=app.home.path, old=writer, new=runtime.version)
-    if not ask(Text("setup.move_home", reason=refusal.reason)):
-        raise refusal
 
 
 def _warn(words: Text) -> None:

@@ -4,6 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from dsh_reins.errors import Refused
 
 PROFILE = "desktop"
@@ -17,7 +19,6 @@ def require_closed(folder: Path) -> None:
     """Refuse while the app's host, which is given the profile's folder as an argument, is running on it."""
     if not is_desktop(folder):
         return
-    import psutil
 
     for process in psutil.process_iter():
         argv = []

@@ -11,6 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+import psutil
+
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.errors import Refused
@@ -107,7 +109,6 @@ class RunningDsh:
         """
         if self.returncode is not None:
             return
-        import psutil
 
         try:
             children = psutil.Process(self.pid).children(recursive=True)

@@ -1,5 +1,6 @@
 """A profile's `package.json`: which packages it has, and which bundles are switched on."""
 
+import hashlib
 import json
 import os
 import re
@@ -8,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from dsh_reins.errors import BadInput, Refused
 from dsh_reins.files import patiently, write_atomic
@@ -143,8 +146,6 @@ def _claim(path: Path) -> bool:
 
 def _abandoned(lock: Path) -> bytes | None:
     """The lock's record, if its writer is gone."""
-    import psutil
-
     try:
         record, age = lock.read_bytes(), time.time() - lock.stat().st_mtime
     except OSError:
@@ -157,8 +158,6 @@ def _abandoned(lock: Path) -> bytes | None:
 
 def _take_over(lock: Path) -> bool:
     """Contenders take turns through the claim file that DSH uses, so that none removes a fresh lock."""
-    import hashlib
-
     if (record := _abandoned(lock)) is None:
         return False
     claim = lock.with_name(f"{lock.name}.takeover-{hashlib.sha256(record).hexdigest()[:16]}")

@@ -5,15 +5,23 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 from dsh_reins.errors import BadInput, Refused
 
+OLDEST = "0.2"
+"""On an older DSH a handoff loses every tool result."""
+
 _VERSION = re.compile(r"(\d+)\.(\d+)\.(\d+)(?:[-.]?(a|b|alpha|beta|rc)\.?(\d+))?")
 _WHEEL_MODULE = "deepseek_harness_runtime"
 _SCRIPT_BYTES = 1 << 20
+
+
+class TooOld(Refused):
+    """The user's DSH is older than `OLDEST`."""
 
 
 class Runtime:
@@ -66,9 +74,18 @@ def version_order(version: str) -> tuple[int, int, int, str, int] | None:
     return int(major), int(minor), int(patch), (stage or "z")[0], int(number or 0)
 
 
+def is_supported(version: str) -> bool:
+    """A release candidate of the oldest version counts."""
+    return _series(version) >= _series(OLDEST)
+
+
+def _series(version: str) -> list[int]:
+    return [int(number) for number in version.split(".")[:2]]
+
+
 def embedded_runtime() -> Runtime:
     try:
-        import deepseek_harness_runtime as wheel
+        import deepseek_harness_runtime as wheel  # Not every system has one.
 
         path = wheel.bundled_runtime_path()
     except ImportError as error:
@@ -82,6 +99,13 @@ def embedded_runtime() -> Runtime:
 
 
 def find_runtime(given: str | None = None) -> Runtime:
+    runtime = _first_choice(given)
+    if not is_supported(runtime.version):
+        raise TooOld("setup.too_old", path=runtime.argv[0], version=runtime.version, needed=OLDEST)
+    return runtime
+
+
+def _first_choice(given: str | None) -> Runtime:
     if given:
         if not (path := shutil.which(os.path.expanduser(given))):
             raise BadInput("setup.no_such_dsh", path=given)
@@ -97,8 +121,6 @@ def find_runtime(given: str | None = None) -> Runtime:
 
 def _is_embedded_script(path: Path) -> bool:
     """Whether this is the `dsh` command that installing Reins put beside `reins`."""
-    import sysconfig
-
     schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
     if path.resolve().parent not in {Path(sysconfig.get_path("scripts", scheme)).resolve() for scheme in schemes}:
         return False

@@ -189,6 +189,57 @@ TEXTS: Table = {
         "Run your own DSH with `reins up --dsh PATH`, use another home with --home, or back this one up and pass --yes.",
         "可用 `reins up --dsh PATH` 运行你自己的 DSH，用 --home 换一个主目录，或先备份再加上 --yes。",
     ),
+    "too_old": (
+        "{path} is DSH {version}, and Reins needs DSH {needed} or later.",
+        "{path} 是 DSH {version}，而 Reins 需要 DSH {needed} 或更高版本。",
+    ),
+    "too_old.hint": (
+        "Upgrade it with `npm install -g @deepseek-ai/dsh@latest`. Or run `reins up --yes`, which starts the embedded DSH in a home of its own and leaves yours as it is.",
+        "请用 `npm install -g @deepseek-ai/dsh@latest` 升级。也可运行 `reins up --yes`，它会在单独的主目录中启动内置 DSH，不改动你现有的主目录。",
+    ),
+    "too_old_home": (
+        "{path} was last used by DSH {version}, and Reins needs DSH {needed} or later.",
+        "{path} 上次由 DSH {version} 使用，而 Reins 需要 DSH {needed} 或更高版本。",
+    ),
+    "too_old_home.hint": (
+        "Upgrade with `npm install -g @deepseek-ai/dsh@latest`. Or run `reins up --yes`, which starts the embedded DSH in a home of its own and leaves this one as it is.",
+        "请用 `npm install -g @deepseek-ai/dsh@latest` 升级。也可运行 `reins up --yes`，它会在单独的主目录中启动内置 DSH，不改动此主目录。",
+    ),
+    "offer_embedded": (
+        "{reason} Start the embedded DSH {new} in a new home, {path}? Nothing in {old} will change.",
+        "{reason}要在新的主目录 {path} 中启动内置的 DSH {new} 吗？{old} 中的内容不会有任何改动。",
+    ),
+    "home_beside": (
+        "Your DSH is too old for Reins, so this is the embedded DSH {version} in {path}. Give that path to other `reins` commands with --home.",
+        "你的 DSH 版本过旧，因此现在运行的是内置的 DSH {version}，主目录为 {path}。运行其他 `reins` 命令时，请用 --home 指定该路径。",
+    ),
+    "offer_sandbox": (
+        "DSH needs bubblewrap to run shell commands in a sandbox, and it is not installed. Run `{command}` now?",
+        "DSH 需要 bubblewrap 才能在沙箱中运行 shell 命令，但它尚未安装。现在运行 `{command}` 吗？",
+    ),
+    "sandbox_not_installed": ("bubblewrap was not installed: {error}", "未能安装 bubblewrap：{error}"),
+    "files_gone": (
+        "Reins was moved or changed while DSH was running, and cannot load this part: {error}.",
+        "Reins 在 DSH 运行期间被移动或更改，无法加载这一部分：{error}。",
+    ),
+    "files_gone.hint": (
+        "Run `reins install` from where it is now, then try again.",
+        "请从它现在的位置运行 `reins install`，然后重试。",
+    ),
+    "read_only_disk": ("{path} is on a read-only disk.", "{path} 位于只读磁盘上。"),
+    "read_only_disk.hint": (
+        "Mount it for writing, or name another home with --home or DSH_HOME.",
+        "请以可写方式挂载，或用 --home 或 DSH_HOME 指定其他主目录。",
+    ),
+    "not_yours": (
+        "{path} belongs to {owner}, so you cannot change it. Running Reins or DSH with sudo can cause this.",
+        "{path} 属于 {owner}，你无法修改它。用 sudo 运行过 Reins 或 DSH 会导致这种情况。",
+    ),
+    "not_yours.hint": ("If this home is yours, run `{command}`.", "如果这是你的主目录，请运行 `{command}`。"),
+    "as_root": (
+        "You are root, and {path} is for {owner}, who cannot use files that root writes there. Afterwards, run `{command}`.",
+        "你正以 root 身份运行，而 {path} 属于 {owner}，该用户无法使用 root 写入的文件。完成后请运行 `{command}`。",
+    ),
     "move_home": ("{reason} Go on?", "{reason}是否继续？"),
     "crashed": ("DSH ended with status {status}.", "DSH 已退出，状态码 {status}。"),
     "no_start": (
@@ -224,7 +275,7 @@ TEXTS: Table = {
     "disk_full.hint": ("Free some space, and try again.", "请腾出一些空间后重试。"),
     "home_full": ("The disk that holds {path} is full.", "{path} 所在的磁盘已满。"),
     "home_full.hint": ("Free some space, and try again.", "请腾出一些空间后重试。"),
-    "home_unusable": ("{path} is not a folder that you can read and write.", "{path} 不是你可以读写的文件夹。"),
+    "home_unusable": ("You cannot read and write {path}.", "你无法读写 {path}。"),
     "home_unusable.hint": (
         "Mend its permissions, or name another home with --home or DSH_HOME.",
         "请修正其权限，或用 --home 或 DSH_HOME 指定其他主目录。",

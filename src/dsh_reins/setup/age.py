@@ -27,11 +27,15 @@ def older_writer(home: Home, runtime: Runtime) -> str | None:
     if writer == _UNNAMED:
         # No file in such a home names its writer. A user with no `dsh` on PATH has usually been running it with npx.
         writer = _last_run_by_npx() if runtime.embedded else ""
-    ours = version_order(runtime.version)
     if writer == BEFORE_LOG_FORMAT:
-        return writer if ours and ours[:2] > (0, 1) else None
-    theirs = version_order(writer)
+        return writer
+    ours, theirs = version_order(runtime.version), version_order(writer)
     return writer if ours and theirs and theirs < ours else None
+
+
+def last_run_embedded(home: Home, embedded: Runtime) -> bool:
+    """By the program's name, since the virtual environment may have moved."""
+    return Path(_recorded(home)[0]).name == Path(embedded.argv[0]).name
 
 
 def record(home: Home, runtime: Runtime) -> None:

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Literal
 
 from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.patches import read_patch
 from dsh_reins.dsh.profile import PATCH, read_package
-from dsh_reins.dsh.runtime import Runtime
-from dsh_reins.errors import Problem
+from dsh_reins.dsh.runtime import OLDEST, Runtime, is_supported
+from dsh_reins.errors import Problem, Refused
 from dsh_reins.health import Check
 from dsh_reins.locale import Text
-from dsh_reins.setup import age, bundles
+from dsh_reins.setup import access, age, bundles
 from dsh_reins.setup.bundles import MANIFEST, REINS, WEBFIX
 from dsh_reins.setup.install import needs_repair
 from dsh_reins.setup.mode import new_session_mode
@@ -36,10 +37,14 @@ def _reinstall(profile: str) -> Text:
     return Text("setup.run", command="reins install" if profile == "web" else f"reins install --profile {profile}")
 
 
-def home_row(home: Home) -> Check:
+def home_row(home: Home, profile: str) -> Check:
+    try:
+        access.require_writable(home, profile)
+    except Refused as problem:
+        return failed("home", problem)
     if not os.path.lexists(home.path):
         return _row("home", "warn", Text("setup.home_missing", path=home.path), Text("setup.run", command="reins up"))
-    if not (home.path.is_dir() and os.access(home.path, os.R_OK | os.W_OK | os.X_OK)):
+    if not home.path.is_dir():
         return _row("home", "fail", Text("setup.home_unusable", path=home.path), Text("setup.home_unusable.hint"))
     for folder in filter(Path.is_dir, (home.path, home.reins)):
         if shutil.disk_usage(folder).free < _LEAST_ROOM:
@@ -52,6 +57,8 @@ def runtime_row(home: Home, runtime: Runtime) -> Check:
         kind = "embedded" if runtime.embedded else "own"
         detail = Text(f"setup.runtime_{kind}", version=runtime.version, path=runtime.argv[0])
         if writer := age.older_writer(home, runtime):
+            if runtime.embedded and not is_supported(writer):
+                return failed("runtime", Refused("setup.too_old_home", path=home.path, version=writer, needed=OLDEST))
             older = Text("setup.older_home", path=home.path, old=writer, new=runtime.version)
             return _row("runtime", "warn", older, Text("setup.older_home.hint"))
     except Problem as problem:
@@ -60,8 +67,6 @@ def runtime_row(home: Home, runtime: Runtime) -> Check:
 
 
 def bundle_row(home: Home, profile: str, runtime: Runtime | None) -> Check:
-    from dsh_reins.dsh.patches import read_patch
-
     folder = home.profile(profile)
     try:
         package = read_package(folder) if (folder / "package.json").exists() else None

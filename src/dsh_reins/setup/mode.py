@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.patches import read_patch
 from dsh_reins.dsh.profile import PATCH, read_package, read_text
 from dsh_reins.errors import BadInput
 from dsh_reins.locale import Text
@@ -15,8 +16,8 @@ STOCK = "workspace-write"
 VARIABLE = "DSH_PERMISSION_MODE"
 
 _SANDBOX_MODES = ("read-only", STOCK, "danger-full-access")
-# A file with none of these is not parsed, which spares most starts the YAML reader.
-_TELLING = ("permission", "sandbox-policy", ROW)
+# A file with none of these is not parsed: the YAML reader is slow, and a bundle's patch can be long.
+_ROWS_THAT_MATTER = ("permission", "sandbox-policy", ROW)
 
 
 class Mode(NamedTuple):
@@ -64,8 +65,6 @@ def new_session_mode(home: Home, profile: str, env: Mapping[str, str], overlays:
     disabled, path = last.get((ROW, "disabled"), (False, None))
     if disabled is True:
         return Mode(STOCK, "off", path)
-    if saved := _saved_by_old_dsh(home.path / "settings.yaml"):
-        return saved
     default, path = setting("permission", "defaultPreset")
     if isinstance(default, str):
         if default == MODE and MODE not in (setting("permission", "presets")[0] or ()):
@@ -79,24 +78,10 @@ def new_session_mode(home: Home, profile: str, env: Mapping[str, str], overlays:
     return Mode(env[VARIABLE], "variable") if env.get(VARIABLE) else Mode(MODE, "ours")
 
 
-def _saved_by_old_dsh(path: Path) -> Mode | None:
-    """DSH 0.1 keeps its settings here. A later one moves them into the profile's patch at its first start."""
-    if not path.exists():
-        return None
-    from dsh_reins.dsh.patches import parse_yaml
-
-    try:
-        return Mode(str(parse_yaml(read_text(path), path)["permission"]["defaultPreset"]), "set", path)
-    except (BadInput, LookupError, TypeError):
-        return None
-
-
 def _rows(from_bundles: Sequence[Path], from_user: Sequence[Path]) -> Iterator[tuple[Path, dict[str, Any]]]:
     for path in (*from_bundles, *from_user):
         try:
-            if path.exists() and any(word in read_text(path) for word in _TELLING):
-                from dsh_reins.dsh.patches import read_patch
-
+            if path.exists() and any(word in read_text(path) for word in _ROWS_THAT_MATTER):
                 yield from ((path, row) for row in read_patch(path) if "insert" not in row)
         except BadInput:
             if path in from_user:  # DSH skips a bundle that it cannot read.

@@ -1,8 +1,10 @@
 """Whether DSH will find an OS sandbox, probed as DSH probes it."""
 
+import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from typing import Literal
 
 from dsh_reins.health import Check
@@ -10,11 +12,11 @@ from dsh_reins.locale import Text
 
 _BWRAP = ("--ro-bind", "/", "/", "--dev", "/dev", "--unshare-pid", "--proc", "/proc", "--die-with-parent", "--", "true")
 _INSTALL = {
-    "apt-get": "sudo apt-get install -y bubblewrap",
-    "dnf": "sudo dnf install -y bubblewrap",
-    "pacman": "sudo pacman -S --needed bubblewrap",
-    "zypper": "sudo zypper install -y bubblewrap",
-    "apk": "sudo apk add bubblewrap",
+    "apt-get": "apt-get install -y bubblewrap",
+    "dnf": "dnf install -y bubblewrap",
+    "pacman": "pacman -S --needed bubblewrap",
+    "zypper": "zypper install -y bubblewrap",
+    "apk": "apk add bubblewrap",
 }
 # Kernel settings that deny bubblewrap its user namespace: the value that blocks it, and one that does not.
 _SWITCHES = {
@@ -36,7 +38,7 @@ def check(*, landlock: bool = False, platform: str = sys.platform) -> Check:
         return _row("ok", Text("setup.sandbox_ok", name="bubblewrap"))
     # DSH's own probe runs `true` from PATH too, so without it DSH does go without the sandbox.
     remedy = _unblock() if shutil.which("true") else Text("setup.sandbox_path")
-    remedy = remedy if shutil.which("bwrap") else _install()
+    remedy = remedy if shutil.which("bwrap") else Text("setup.run", command=_install_command())
     if landlock:
         return _row("warn", Text("setup.sandbox_landlock", cause=error), remedy)
     return _row("fail", Text("setup.sandbox_none", cause=error), remedy)
@@ -59,9 +61,23 @@ def _fault(program: str, *args: str) -> Text | None:
     return None
 
 
-def _install() -> Text:
-    manager = next(filter(shutil.which, _INSTALL), "apt-get")
-    return Text("setup.run", command=_INSTALL[manager])
+def offer_install(agree: Callable[[Text], bool], warn: Callable[[Text], None]) -> None:
+    """Install a missing bubblewrap if the user agrees. A failure is reported, and stops nothing."""
+    if sys.platform != "linux" or shutil.which("bwrap") or not any(map(shutil.which, _INSTALL)):
+        return
+    command = _install_command()
+    if not agree(Text("setup.offer_sandbox", command=command)):
+        return
+    try:
+        subprocess.run(command.split(), stdout=sys.stderr, check=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        warn(Text("setup.sandbox_not_installed", error=error))
+
+
+def _install_command() -> str:
+    command = _INSTALL[next(filter(shutil.which, _INSTALL), "apt-get")]
+    is_root = sys.platform != "win32" and os.geteuid() == 0
+    return command if is_root else f"sudo {command}"
 
 
 def _unblock() -> Text:

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from dsh_reins.dsh import desktop
 from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.patches import read_patch
 from dsh_reins.dsh.profile import PATCH, writer_lock
 from dsh_reins.dsh.runtime import Runtime, find_runtime
-from dsh_reins.errors import Problem, Refused
+from dsh_reins.errors import Problem
 from dsh_reins.files import write_atomic
 from dsh_reins.health import Check
-from dsh_reins.setup import checks, sandbox
+from dsh_reins.setup import checks, sandbox, user_patch
 from dsh_reins.setup.install import install
 from dsh_reins.setup.mode import Mode, new_session_mode
 
@@ -22,9 +23,6 @@ class Setup:
 
     def install(self, profile: str, runtime: Runtime | None, manifest: bytes) -> bool:
         """Install, switch on, and say whether anything changed. A patch file that DSH would refuse stops it first."""
-        from dsh_reins.dsh.patches import read_patch
-        from dsh_reins.setup import user_patch
-
         folder = self.home.profile(profile)
         read_patch(folder / PATCH)
         read_patch(self.home.path / PATCH)
@@ -42,8 +40,6 @@ class Setup:
         return new_session_mode(self.home, profile, os.environ)
 
     def make_default(self, profile: str) -> None:
-        from dsh_reins.setup import user_patch
-
         folder = self.home.profile(profile)
         desktop.require_closed(folder)
         with writer_lock(folder):
@@ -52,7 +48,7 @@ class Setup:
     def health(self, profile: str = "web") -> list[Check]:
         """The rows that start neither DSH nor a worker."""
         return [
-            checks.home_row(self.home),
+            checks.home_row(self.home, profile),
             sandbox.check(),
             checks.bundle_row(self.home, profile, None),
             *checks.mode_rows(self.home, profile, os.environ),
@@ -69,7 +65,7 @@ class Setup:
             runtime_row = checks.failed("runtime", problem)
         bundle_row = checks.bundle_row(self.home, profile, runtime)
         return [
-            checks.home_row(self.home),
+            checks.home_row(self.home, profile),
             runtime_row,
             _sandbox(runtime),
             bundle_row,
@@ -90,11 +86,3 @@ class Setup:
 
 def _sandbox(runtime: Runtime | None) -> Check:
     return sandbox.check(landlock=runtime is not None and runtime.from_npm)
-
-
-def runtime_if_any(given: str | None) -> Runtime | None:
-    """A profile that exists, such as the desktop app's, can be changed with no DSH at hand."""
-    try:
-        return find_runtime(given)
-    except Refused:
-        return None

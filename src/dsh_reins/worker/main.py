@@ -6,7 +6,9 @@ import sys
 from functools import partial
 
 from dsh_reins.app import App
+from dsh_reins.capability import declared
 from dsh_reins.dsh.home import Home
+from dsh_reins.locale import table
 from dsh_reins.worker.routing import dispatch
 from dsh_reins.worker.rpc import Rpc
 
@@ -20,6 +22,10 @@ def main() -> None:
     source, sink = os.fdopen(os.dup(0), "rb", buffering=1 << 18), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    # With every message loaded, a fault can be reported even after our files have been moved away.
+    for capability in declared():
+        for area in capability.messages:
+            table(area)
     rpc = Rpc(sink)
     rpc.serve(source, partial(dispatch, App(Home.find(), rpc)))
     os._exit(0)  # Jobs are written to survive a kill, so none is waited for.

@@ -2,34 +2,38 @@
 
 import json
 import os
-import site
 import subprocess
-import sys
 import threading
 from contextlib import suppress
-from pathlib import Path
 
 import dsh_reins
 from dsh_reins.review.prompt import PROMPT
+from dsh_reins.worker.installation import Installation, running
 
-PROTOCOL = 1
+PROTOCOL = 2
 """Raise this whenever a bundle and a worker from either side of a change could misread each other."""
 
 _BOOT = "import sys; sys.path += sys.argv[1:]; from dsh_reins.worker.main import main; main()"
 
 
-def worker_argv() -> list[str]:
+def worker_argv(installation: Installation | None = None) -> list[str]:
     """`-I -S` leaves only the standard library, and the folders named here bring back our own install.
 
     So a venv, pipx and `--user` all work, and the working folder, PYTHONPATH and .pth files count for nothing.
     """
-    sites = {*site.getsitepackages(), site.getusersitepackages()}
-    folders = [str(Path(dsh_reins.__file__).parents[1]), *(entry for entry in sys.path if entry in sites)]
-    return [sys.executable, "-I", "-S", "-X", "utf8", "-c", _BOOT, *dict.fromkeys(folders)]
+    python, folders = installation or running()
+    return [python, "-I", "-S", "-X", "utf8", "-c", _BOOT, *folders]
 
 
-def manifest() -> bytes:
-    fields = {"protocol": PROTOCOL, "version": dsh_reins.__version__, "worker": worker_argv(), "prompt": PROMPT}
+def manifest(installation: Installation | None = None) -> bytes:
+    installation = installation or running()
+    fields = {
+        "protocol": PROTOCOL,
+        "version": dsh_reins.__version__,
+        "worker": worker_argv(installation),
+        "packageFile": str(installation.package_file),
+        "prompt": PROMPT,
+    }
     return json.dumps(fields, indent=2).encode()
 
 

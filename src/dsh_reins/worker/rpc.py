@@ -66,6 +66,8 @@ def as_problem(error: Exception) -> Problem:
         return error
     if isinstance(error, Cancelled):
         return Refused("base.cancelled")
+    if isinstance(error, ImportError):
+        return Refused("setup.files_gone", error=error)
     if isinstance(error, OSError):
         return Refused("base.system", error=error)
     print(redact("".join(traceback.format_exception(error))), file=sys.stderr)

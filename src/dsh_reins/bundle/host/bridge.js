@@ -1,6 +1,6 @@
-/** Keeps one worker alive for this DSH: the handshake, and restarts with back-off. */
+/** Keeps one worker alive for this DSH: the handshake, restarts with back-off, and a fresh worker after an upgrade. */
 import { EventEmitter } from 'node:events'
-import { readFileSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { parse, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -30,6 +30,24 @@ function placeOf(ctx) {
 /** @returns {Manifest} */
 export const readManifest = () => JSON.parse(readFileSync(new URL('manifest.json', import.meta.url), 'utf8'))
 
+/** Tells one install of Reins from the next. Undefined while the manifest names none that exists. */
+function installed() {
+  try {
+    const { packageFile } = readManifest()
+    const { ino, mtimeMs } = statSync(packageFile)
+    return `${packageFile} ${ino} ${mtimeMs}`
+  } catch {
+    return undefined
+  }
+}
+
+/** @param {Manifest} manifest */
+const goneFrom = ({ packageFile }) =>
+  new ReinsError('worker', {
+    en: `Reins was moved or removed: ${packageFile} is gone. Run \`reins install\` from where it is now.`,
+    zh: `Reins 已被移动或删除：${packageFile} 不存在。请从它现在的位置运行 \`reins install\`。`,
+  })
+
 /** Emits `up` after each handshake, and `down` with each fault. */
 export class Bridge extends EventEmitter {
   /** @type {Map<string, Handler>} */
@@ -44,6 +62,11 @@ export class Bridge extends EventEmitter {
   #closed = new AbortController()
   /** The latest worker, from before its handshake. @type {Peer | undefined} */
   #latest
+  /** What `installed()` gave when the latest worker started. @type {string | undefined} */
+  #install
+  /** The manifest that came with this code. An install can replace the one on disk. @type {Manifest | undefined} */
+  #own
+  #backOff = new AbortController()
   #place
 
   /** @param {Dsh} ctx */
@@ -60,6 +83,7 @@ export class Bridge extends EventEmitter {
 
   /** Rejects with a ReinsError. @param {string} method @param {unknown} [params] @param {RequestOptions} [options] */
   async request(method, params = null, options = {}) {
+    this.#followUpgrade()
     if (!this.#peer) await this.#starting
     if (!this.#peer) throw this.fault
     const result = await this.#peer.request(method, params, options)
@@ -75,12 +99,28 @@ export class Bridge extends EventEmitter {
 
   close() {
     this.#closed.abort()
+    this.#backOff.abort()
     this.#latest?.end('Reins was switched off', 'Reins 已关闭')
   }
 
+  /** A worker imports its parts on first use, so one that outlived an upgrade would mix two versions. */
+  #followUpgrade() {
+    const now = installed()
+    const isStarting = !this.#peer && this.#starting
+    if (!now || now === this.#install || isStarting || this.#closed.signal.aborted) return
+    const old = this.#peer
+    this.#peer = undefined
+    this.#latest = undefined
+    this.#failures = 0
+    this.#backOff.abort()
+    old?.end('Reins was upgraded; try again', 'Reins 已升级，请重试')
+    this.#schedule()
+  }
+
   #schedule() {
+    this.#backOff = new AbortController()
     const delay = BACK_OFF_MS[Math.min(Math.max(this.#failures - 1, 0), BACK_OFF_MS.length - 1)]
-    const pause = delay ? sleep(delay, undefined, { signal: this.#closed.signal, ref: false }) : Promise.resolve()
+    const pause = delay ? sleep(delay, undefined, { signal: this.#backOff.signal, ref: false }) : Promise.resolve()
     const start = () => {
       this.#starting = attempt // All wait on the one promise, so they keep their order.
       return this.#start()
@@ -96,12 +136,19 @@ export class Bridge extends EventEmitter {
     try {
       this.#closed.signal.throwIfAborted()
       const manifest = readManifest()
-      peer = new Peer(manifest.worker, this.#place, this.handlers, (fault) => this.#lost(fault))
+      this.#own ??= manifest
+      this.#install = installed()
+      if (!this.#install) return this.#lost(goneFrom(manifest))
+      peer = new Peer(manifest.worker, this.#place, this.handlers, (fault) => {
+        if (peer === this.#latest) this.#lost(fault)
+      })
       this.#latest = peer
       const hello = await peer.request('reins.hello', null)
-      if (hello.protocol !== manifest.protocol) {
-        const versions = `${hello.version} ≠ ${manifest.version}`
-        return peer.end(`it is not this bundle's version (${versions})`, `与插件包版本不一致（${versions}）`)
+      if (hello.protocol !== this.#own.protocol) {
+        return peer.end(
+          `it is not this bundle's version (${hello.version}); run \`reins install\`, then restart DSH`,
+          `与插件包版本不一致（${hello.version}）；请运行 \`reins install\`，然后重启 DSH`,
+        )
       }
     } catch (error) {
       const why = messageOf(error)

@@ -12,6 +12,7 @@ export interface Manifest {
   protocol: number
   version: string
   worker: string[]
+  packageFile: string
   prompt: string
 }
 

@@ -1,0 +1,43 @@
+"""A home that its user cannot write."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from dsh_reins.setup import access, sandbox
+from tests.setup.support import make_profile
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or sandbox.check().state != "ok", reason="needs bubblewrap, to mount and to drop rights"
+)
+NOBODY = 65534
+
+
+def confined(stage, options, *args):
+    argv = ["bwrap", "--dev-bind", "/", "/", *map(str, options), sys.executable, "-m", "dsh_reins", *args]
+    done = subprocess.run(argv, env=stage.env, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
+    assert done.returncode == 1, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("command", ["up", "install", "doctor"])
+def test_a_read_only_home_is_named_and_no_plugin_is_suspected(stage, command):
+    make_profile(stage.home, neighbour=True)
+    stage.install()
+    said = confined(stage, ["--ro-bind", stage.home.path, stage.home.path], command)
+    assert f"{stage.home.path} is on a read-only disk" in said
+    assert "bisect" not in said
+
+
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="only root can give a file away")
+def test_files_of_another_user_are_named_with_the_command_that_takes_them_back(stage):
+    folder = make_profile(stage.home)
+    stage.install()
+    assert access.written_for_another(stage.home) is None
+    os.chown(folder / ".reins", NOBODY, NOBODY)
+    said = confined(stage, ["--cap-drop", "ALL"], "uninstall")
+    assert "belongs to nobody" in said and "sudo chown -R root" in said
+    os.chown(stage.home.path, NOBODY, NOBODY)
+    assert "chown -R nobody" in access.written_for_another(stage.home).render("en")
