@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { spareInherited } from '../../src/dsh_reins/bundle/host/aside/inherited.js'
 import { ASIDE_PARENT } from '../../src/dsh_reins/bundle/host/describe.js'
+import { missingMethods } from '../../src/dsh_reins/bundle/host/support.js'
 
 const undo = []
 const echo = (...args) => args
@@ -10,11 +11,12 @@ const ctx = {
   inject: (_, attach) => attach(ctx),
   sessions: { prepare: echo, get: () => undefined },
   sessionController: { follow: echo },
-  deepseekLlmApiExtensions: {},
+  deepseekLlmApiExtensions: { name: 'extensions' },
 }
 spareInherited(ctx)
 
-assert.deepEqual(ctx.deepseekLlmApiExtensions, {})
+assert.deepEqual(ctx.deepseekLlmApiExtensions, { name: 'extensions' })
+assert.deepEqual([...missingMethods], ['extensions.prepare'])
 assert.deepEqual(ctx.sessionController.follow({ sessionId: 's' }, 1, 2), [{ sessionId: 's' }, 1, 2])
 assert.deepEqual(ctx.sessions.prepare('s', {}, 1), ['s', {}, 1])
 const empty = { meta: { parentSession: ASIDE_PARENT }, seed: [] }

@@ -5,7 +5,9 @@
 import { readdirSync } from 'node:fs'
 import { attachGate } from './gate.js'
 import { messageOf } from './peer.js'
-import { Reins } from './reins.js'
+import { localeLanguage, Reins } from './reins.js'
+import { missingPieces } from './support.js'
+import { tooOld } from './version.js'
 
 /** @import { Dsh } from './types.js' */
 
@@ -15,6 +17,7 @@ const SEAMS = new URL('seams/', import.meta.url)
 
 /** @param {Dsh} ctx */
 export async function apply(ctx) {
+  if (tooOld) return console.error(`reins: ${tooOld[localeLanguage()]}`)
   const reins = new Reins(ctx)
   ctx.effect(() => () => reins.bridge.close())
   attachGate(ctx, reins)
@@ -22,22 +25,31 @@ export async function apply(ctx) {
   reins.handle(ctx, 'page.tell', ({ text, level }) => reins.tell(text, level))
   reins.handle(ctx, 'page.publish', ({ topic, data }) => reins.publish(topic, data))
 
-  /** @type {{profile: string, attached: string[], faults: Record<string, string>}} */
-  const seams = { profile: reins.profile, attached: [], faults: {} }
-  reins.handle(ctx, 'seams.list', () => seams)
+  /** @type {string[]} */
+  const attached = []
+  /** @type {Record<string, string>} */
+  const failed = {}
+  const faults = () => ({ ...failed, ...missingPieces(ctx) })
+  reins.handle(ctx, 'seams.list', () => ({ profile: reins.profile, attached, faults: faults() }))
+  /** @param {string} part @param {string} why */
+  const tellOff = (part, why) =>
+    reins.tell({ en: `Reins runs without its ${part} part: ${why}`, zh: `Reins 的 ${part} 部分已停用：${why}` }, 'warn')
+  // By the first request, every service that is coming has come.
+  const stopWaiting = ctx.on('agent/request', (/** @type {Dsh[]} */ ...args) => {
+    stopWaiting()
+    for (const [part, why] of Object.entries(missingPieces(ctx))) tellOff(part, why)
+    return args.at(-1)()
+  })
+
   /** @param {string} file */
   async function attach(file) {
     const seam = file.replace(/\.js$/, '')
     try {
       await (await import(new URL(file, SEAMS).href)).attach(ctx, reins)
-      seams.attached.push(seam)
+      attached.push(seam)
     } catch (error) {
-      const why = messageOf(error)
-      seams.faults[seam] = why
-      reins.tell(
-        { en: `Reins runs without its ${seam} part: ${why}`, zh: `Reins 的 ${seam} 部分已停用：${why}` },
-        'warn',
-      )
+      failed[seam] = messageOf(error)
+      tellOff(seam, failed[seam])
     }
   }
   await Promise.all(

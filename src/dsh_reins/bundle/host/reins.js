@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url'
 import { Bridge } from './bridge.js'
 import { ancestry, unwrap } from './describe.js'
 import { messageOf, ReinsError } from './peer.js'
+import { missingMethods } from './support.js'
 
 /** @import { Dsh, Handler, RequestOptions, Words } from './types.js' */
 /** @typedef {{text: Words, level: string, time: number}} Notice */
@@ -34,13 +35,13 @@ export async function open(ctx, session) {
 }
 
 /**
- * Put `around` in the way of a service's method, for as long as `ctx` lives. A DSH that lacks the method gains none.
+ * Put `around` in the way of a service's method, for as long as `ctx` lives. A method that DSH lacks is reported.
  * @param {Dsh} ctx @param {Dsh} handle @param {string} name
  * @param {(call: (...args: unknown[]) => Dsh, args: Dsh[]) => unknown} around
  */
 export function wrap(ctx, handle, name, around) {
   const service = unwrap(handle)
-  if (typeof service[name] !== 'function') return
+  if (typeof service[name] !== 'function') return void missingMethods.add(`${service.name}.${name}`)
   ctx.effect(() => {
     const method = service[name]
     let live = true
@@ -56,6 +57,12 @@ export function wrap(ctx, handle, name, around) {
   })
 }
 
+/** @returns {'en' | 'zh'} */
+export function localeLanguage() {
+  const locale = process.env.LC_ALL || process.env.LANG || Intl.DateTimeFormat().resolvedOptions().locale
+  return /^zh/i.test(locale) ? 'zh' : 'en'
+}
+
 export class Reins {
   /** Emits `event` with `{topic, data}`, for open pages. */
   pages = new EventEmitter().setMaxListeners(0)
@@ -63,9 +70,7 @@ export class Reins {
   notices = []
   profile = basename(PROFILE)
   /** The locale's, until a browser reports its own. @type {'en' | 'zh'} */
-  language = /^zh/i.test(process.env.LC_ALL || process.env.LANG || Intl.DateTimeFormat().resolvedOptions().locale)
-    ? 'zh'
-    : 'en'
+  language = localeLanguage()
 
   /** @param {Dsh} ctx */
   constructor(ctx) {

@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { ReinsError } from '../peer.js'
+import { missingMethods } from '../support.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh } from '../types.js' */
@@ -78,10 +79,7 @@ export function attach(ctx, reins) {
   reins.bridge.on('up', () => reins.publish('worker'))
   reins.bridge.on('down', () => reins.publish('worker'))
   ctx.inject(['connection'], async (/** @type {Dsh} */ scope) => {
-    if (!scope.connection.fetch) {
-      const en = 'This DSH is too old to show the Reins screens. Every tool call is still checked.'
-      return reins.tell({ en, zh: '此版本的 DSH 过旧，无法显示 Reins 界面。每个工具调用仍会被检查。' }, 'warn')
-    }
+    if (!scope.connection.fetch) return void missingMethods.add('connection.fetch')
     serve(scope, reins)
     await push(scope, reins)
   })

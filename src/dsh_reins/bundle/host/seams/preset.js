@@ -3,6 +3,7 @@
 // and a later one would go on promising review after Reins was switched off.
 import { unwrap } from '../describe.js'
 import { wrap } from '../reins.js'
+import { missingMethods } from '../support.js'
 
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh } from '../types.js' */
@@ -28,7 +29,10 @@ const NO_SEAM = {
 export function attach(ctx, reins) {
   ctx.inject(['permissionPresets'], (/** @type {Dsh} */ scope) => {
     const service = unwrap(scope.permissionPresets)
-    if (!service.presets || typeof service.defaultSettings !== 'function') return void reins.tell(NO_SEAM, 'warn')
+    if (!service.presets || typeof service.defaultSettings !== 'function') {
+      missingMethods.add('permissionPresets.defaultSettings')
+      return reins.tell(NO_SEAM, 'warn')
+    }
     scope.effect(() => offer(service))
     scope.inject(['configEditor'], (/** @type {Dsh} */ inner) =>
       wrap(inner, inner.configEditor, 'edit', saveAsNoDefault),
@@ -41,33 +45,24 @@ export function attach(ctx, reins) {
  * @param {Dsh} service
  */
 function offer(service) {
-  let { presets, defaultSettings } = service
-  const chosen = () => {
-    const saved = service.ctx.fiber.config.defaultPreset // A live reference, or a plain string in an older DSH.
-    return (saved?.get ? saved.get() : saved) ?? process.env.DSH_PERMISSION_MODE
-  }
+  const { presets, defaultSettings } = service
+  const chosen = () => service.ctx.fiber.config.defaultPreset?.get() ?? process.env.DSH_PERMISSION_MODE
 
   // DSH names a session with no recorded mode after the first row that fits, so ours comes after the stock one.
   const rows = Object.entries(presets).filter(([name]) => name !== MODE)
   rows.splice(rows.findIndex(([name]) => name === STOCK) + 1 || rows.length, 0, [MODE, PRESET])
   service.presets = Object.fromEntries(rows)
-  const withOurs = () => {
+  service.defaultSettings = () => {
     const stock = defaultSettings()
     return stock.defaultPreset === STOCK && !chosen() ? { ...stock, defaultPreset: MODE } : stock
   }
-  Object.defineProperty(service, 'defaultSettings', {
-    get: () => withOurs,
-    set: (source) => {
-      defaultSettings = source // DSH 0.1 replaces it once its settings have loaded.
-    },
-  })
   const inOurMode = () => service.ctx.sessions.list().filter((/** @type {Dsh} */ one) => service.current(one) === MODE)
   announce(service, inOurMode())
   return () => {
     const staysUp = service.ctx.root.fiber.state === ACTIVE && service.ctx.fiber.state === ACTIVE
     const sessions = staysUp ? inOurMode() : []
     service.presets = presets
-    Object.defineProperty(service, 'defaultSettings', { value: defaultSettings, writable: true })
+    service.defaultSettings = defaultSettings
     announce(service, sessions)
   }
 }
@@ -79,7 +74,7 @@ function offer(service) {
  * @param {Dsh[]} sessions
  */
 function announce(service, sessions) {
-  service.emitCatalogChanged?.()
+  service.emitCatalogChanged()
   for (const session of sessions) session.append('permission/preset', { preset: MODE })
 }
 
