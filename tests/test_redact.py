@@ -1,3 +1,6 @@
+import random
+import string
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,6 +35,17 @@ CARRIERS = [
     "数据库密码是 {}，请保密",
     'token := "{}"',
     "'password' => '{}',",
+    'password: str = "{}"',
+    "STRIPE_KEY={} npm start",
+    "stripe_key: {}",
+    "GITHUB_PAT={}",
+    "https://maps.example/api?key={}&q=1",
+    "config/token:{}",
+    "auth: password={}",
+    'cache_key="token={}"',
+    "token: {} is the one",
+    "Cookie: theme=dark; session={}",
+    "TOKEN=${{TOKEN:-{}}}",
     "Server=db;Uid=ana;Pwd={};",
     "curl https://hooks.slack.com/services/T0000/B0000/{}",
     "-----BEGIN PGP PRIVATE KEY BLOCK-----\n\nlQdG{}\n-----END PGP PRIVATE KEY BLOCK-----",
@@ -63,10 +77,62 @@ def test_a_secret_goes_and_redacting_again_changes_nothing(carrier):
         "令牌为null时不要重试",
         "tokens.map(token => token.id)",
         "token := lexer.Next()",
+        "cache_key=user_id",
+        "CACHE_KEY=9f86d081884c7d65 sort_key: created_at, s3_key='reports/2024.csv'",
+        "<li key={item.id}> sorted(rows, key=len) --sort-key name ?key=title&code=404",
+        "Never touch src/auth: it is frozen",
+        "src/auth: frozen",
+        "auth: handle expired sessions",
+        "cookie: keep the banner closed",
+        "Invalid password: please try again",
+        "token: undefined",
+        '{"token": null, "password": "", "auth": true, "credentials": "include"}',
+        "def login(password: str, token: Optional[str] = None):",
+        "connect(password=password, token=next_page)",
+        "token = next(stream)",
+        "auth = base64.b64encode(pair).decode()",
+        "const token = match[0];",
+        'print("token=" + value)',
+        "PASS: the list is sorted",
+        "const apiKey = process.env.API_KEY",
+        "API_KEY=$API_KEY TOKEN=${TOKEN} SECRET=$(cat file)",
+        "curl -H 'Authorization: Bearer $TOKEN' https://api.example",
+        "pass: 12, fail: 0, max_token=4096",
+        "Use the --token flag for bearer authentication, or --no-auth server.js",
+        "npm_config_ignore_scripts=true sk-learn-compatible-estimator",
+        "private_key: ~/.ssh/deploy",
+        "signingkey = 3AA5C34371567BD2",
     ],
 )
 def test_ordinary_text_stays(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    "carrier",
+    [
+        "PGPASSWORD={} psql",
+        "password: {}",
+        "password: {} and the user is ana",
+        "password = {}",
+        "user=ana, password={}, host=db",
+        "APP_KEY={}",
+        "token={}",
+        "token: {}",
+        '"token": "{}"',
+        "serve --token {} --port 80",
+        "密码：{}",
+    ],
+)
+@pytest.mark.parametrize("word", ["swordfish", "hunter2", "open_sesame", "Tr0ub4dor(3", "123456", "my.dog.rex"])
+def test_a_secret_that_a_person_chose_goes(carrier, word):
+    assert redact(carrier.format(word)) == carrier.format(MASK).replace(f'"{MASK}"', MASK)
+
+
+@given(st.sampled_from(CARRIERS), st.integers())
+def test_a_random_secret_goes(carrier, seed):
+    value = "".join(random.Random(seed).choices(string.ascii_letters + string.digits, k=24))
+    assert value not in redact(carrier.format(value))
 
 
 @given(st.sampled_from(CARRIERS), st.integers(2, 120))
@@ -76,7 +142,7 @@ def test_cutting_never_shows_part_of_a_secret(carrier, limit):
     assert SECRET[:3] not in shown
 
 
-@pytest.mark.parametrize("unit", ["a", "-", "token", "://", "curl ", "eyJ", "--x-", "-----BEGIN "])
+@pytest.mark.parametrize("unit", ["a", "-", "token", "://", "curl ", "eyJ", "--x-", "-----BEGIN ", "token: null "])
 def test_a_long_repetitive_line_is_left_whole(unit):
     text = unit * (100_000 // len(unit))
     assert redact(text) == text

@@ -1,48 +1,161 @@
-"""Removing secrets from text. Redact first, then cut: half a secret no longer looks like one."""
+"""Removing secrets from text. Redact first, then cut: half a secret no longer looks like one.
+
+`secret.py` says what a secret is. This finds the places where text gives one, and tells them from prose and code.
+"""
 
 import re
+from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
+
+from dsh_reins import secret
+from dsh_reins.secret import LABEL_ENDING, LABEL_WORDS
 
 MASK = "[redacted]"
 
-_NAME = (
-    r"(?=[acek-mpst密口令])"  # Most places are ruled out by their first letter.
-    r"(?:pass(?:word|wd|phrase)|(?<![a-z])pass|(?<=[_;-])pwd|secret|token|credentials?|cookie|(?<![a-z])auth"
-    r"|(?:api|access|private|secret|account|signing|encryption|master|license)[_-]?key|(?<=[_-])key|密码|密钥|口令|令牌)"
-)
-_VALUE = r"""(?:"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|[^\s"'&;|,)}<>，。；]++)"""
-# Code and prose are full of `=>` and 是, so these count only before a quoted value, or a word with a digit in it.
-_GIVEN = r"""(?:(?::=|=>)(?= ?["'])|(?<=[码钥令牌])[是为][:：]?(?= ?(?=[!-~]{0,64}\d)[!-~]{6})|[=:：])"""
-
-_NAMES = ("pass", "pwd", "secret", "token", "credential", "cookie", "auth", "key", "密", "令")
+_JUDGED_CHARS = 200
+_VALUE = r"""\\?(?:"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|[^\s"'&;|,)}<>，。；]++)"""
 _SAME_COMMAND = r"[^\n|;&]{0,300}?"
-
-# Words, one of which any match must contain, and a pattern. The words spare most text the pattern, and most commands
-# its compilation. Group 1 stays and the rest of the match goes. Every repeat is bounded or possessive, so the cost is
-# linear.
-_LABELLED = (
-    (("://",), r"(://[^\s/:@]{0,256}+:)[^\s/]{1,512}(?=@)"),
-    (("://",), r"(://)[\w-]{20,512}+(?=@)"),
-    (("authorization", "cookie"), r"((?:authorization|cookie)[\"']?[ \t]?[:=][ \t]?[\"']?)[^\"'\n]++"),
-    (("bearer",), r"(\bbearer[ \t])[\w.~+/=-]{8,}+"),
-    (_NAMES, rf"({_NAME}(?:[_-](?:id|value|base))?\\?[\"']?[ \t]{{0,4}}+{_GIVEN}[ \t]{{0,4}}+)(?![=:])\\?{_VALUE}"),
-    (_NAMES, rf"(-(?<![\w-]-)-?[\w-]{{0,40}}?{_NAME}[ \t]++)(?!-){_VALUE}"),
-    (("set",), rf"(\b(?:set|setx|setenv)[ \t][\w.:/-]{{0,80}}?{_NAME}[ \t]++){_VALUE}"),
-    (("?", "&"), rf"([?&](?:key|sig|signature|code)=){_VALUE}"),
-    (("curl", "wget"), rf"(\b(?:curl|wget)\b{_SAME_COMMAND}[ \t](?:-u|--user)[ \t=]?[\"']?[^\s:]{{0,128}}+:){_VALUE}"),
-    (("mysql", "mariadb"), rf"(\b(?:mysql\w{{0,8}}|mariadb)\b{_SAME_COMMAND}[ \t](?-i:-p))(?=\S){_VALUE}"),
-    (("sshpass", "login"), rf"(\b(?:sshpass|(?:docker|podman|az) login)\b{_SAME_COMMAND}[ \t](?-i:-p)[ \t]?){_VALUE}"),
-    (("hook",), r"((?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook)/)[\w/-]{16,}+"),
-    (("redis-cli",), rf"(\bredis-cli\b{_SAME_COMMAND}[ \t]-a[ \t]){_VALUE}"),
+_NAME_SO_FAR = re.compile(r"[\w./\\-]*", re.ASCII)
+_UNQUOTED = re.compile(r"""\\?"((?:[^"\\]|\\[^"])*)(?:\\?")?|'([^']*)'?""")
+_CODE = re.compile(
+    r"[A-Za-z_]+(?:\.[A-Za-z_]+)*[(\[][A-Za-z_.(\[\]]*|await|async|new|void|lambda|function"
+    r"|(?:self|this|cls|args|opts|options|config|conf|cfg|settings|props|params|req|request|res|response|data|user|form"
+    r"|ctx|env|os|process|import|secrets|vars?|inputs)(?:\.[A-Za-z_]\w*)+!?"
 )
-_SHAPED = re.compile(
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^-]++|-(?!----END))*+(?:-----END [A-Z ]{0,50}-----)?"
-    r"|(?=[srgnhxpALe])(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt]))(?:"  # In JSON, a line begins after the letter of its `\n`.
-    r"(?:sk|rk)[-_][\w-]{16,}+|(?:gh[pousr]|github_pat|npm|hf)_\w{20,}+|(?:glpat|xox[abeprs]|pypi)-[\w-]{16,}+"
-    r"|(?:AKIA|ASIA|LTAI)[A-Za-z0-9]{12,}+|AIza[\w-]{30,}+|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)",
-    re.ASCII,
+_EXPRESSION = re.compile(
+    r"""[A-Za-z_][\w.]*+(?:\([\w.]*+[),"'(](?![\w!])|\[[\w"':-]*+\](?!\w))|[(\[][A-Za-z_.]++[ ,)\]]|`\$\{"""
 )
+_STRING_GOES_ON = re.compile(r" ?[+%,] |\)(?!\S)")  # As in `"token=" + value`, where the quote ends a string.
+_IDENTIFIER = re.compile(r"[A-Za-z_]+(?:[._][A-Za-z_]+)+|[a-z]+(?:[A-Z][a-z]+)+")
+_FILE_PATH = re.compile(r"(?:~|\.\.?)?/[\w./-]+")
+_SENTENCE_WORD = re.compile(
+    r"a|an|the|it|its|is|are|was|be|to|of|in|for|from|with|and|or|if|as|at|by|not|this|that|these|we|you|your|i|they"
+    r"|must|should|can|cannot|will|may|do|does|don|has|have|please|too|use|see|add|fix|set|enter|only|never|when"
+    r"|flag|option|argument|field|value|authentication|authorization|incorrect|wrong|changed?|reset",
+    re.IGNORECASE,
+)
+_MORE_WORDS = re.compile(r"[,']? ?[A-Za-z]+(?![\w=:])")
+_PUBLIC_KEY_ID = re.compile(r"(?:0x)?[0-9A-F]{8,40}!?|(?:key::)?ssh-.*")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class _Found(NamedTuple):
+    """A place where a secret may stand."""
+
+    name: str
+    """With any path that it ends, as in `src/auth`."""
+    sign: str
+    """What lies between the name and the value."""
+    value: str
+    is_quoted: bool
+    after: str
+
+
+def _any_value(found: _Found) -> bool:
+    return True
+
+
+def _random_value(found: _Found) -> bool:
+    return secret.looks_random(found.value)
+
+
+def _header_value(found: _Found) -> bool:
+    """`Bearer …`, `name=…` or one opaque word, but not a sentence about cookies."""
+    first, _, rest = found.value.partition(" ")
+    if first.lower() in ("basic", "bearer", "token", "digest", "bot", "apikey") and rest:
+        return not secret.is_placeholder(rest.strip())
+    if _CODE.fullmatch(first.rstrip(",)")):
+        return False
+    return "=" in first or not rest or any(map(secret.looks_random, found.value.split()[:2]))
+
+
+def _bearer_value(found: _Found) -> bool:
+    return not _SENTENCE_WORD.fullmatch(found.value.rstrip(".")) and not found.value.startswith("credential")
+
+
+def _labelled_value(found: _Found) -> bool:
+    """The weaker the name, the more the value must look like a secret."""
+    folder, _, name = found.name.replace("\\", "/").rpartition("/")
+    label, value = secret.label_of(name), found.value
+    if not label or name.startswith("--no-") or (name.lower().endswith("signingkey") and _PUBLIC_KEY_ID.match(value)):
+        return False
+    is_setting = found.is_quoted or name.startswith("-") or (name.isupper() and found.sign == "=")
+    if _STRING_GOES_ON.match(value) if found.is_quoted else not is_setting and _reads_as_code(found):
+        return False
+    if secret.looks_random(value):
+        return True
+    is_path = bool(folder.strip("/")) and ":" in found.sign
+    if label == "key" or is_path or _FILE_PATH.fullmatch(value) or _reads_as_prose(found, label):
+        return False
+    if label == "token" and value.isdigit():
+        return len(value) > 5
+    return is_setting or not _names_a_variable(found, label)
+
+
+def _reads_as_code(found: _Found) -> bool:
+    is_spaced = found.sign.endswith(" ") and found.sign.strip() != ""
+    return bool(_CODE.fullmatch(found.value) or (is_spaced and _EXPRESSION.match(found.value + found.after)))
+
+
+def _reads_as_prose(found: _Found, label: secret.Label) -> bool:
+    if found.is_quoted or "=" in found.sign:
+        return False
+    goes_on = bool(_MORE_WORDS.match(found.after))
+    if _SENTENCE_WORD.fullmatch(found.value.rstrip(".")) or (found.name == "PASS" and ":" in found.sign):
+        return True
+    return label == "token" and ":" in found.sign and goes_on and found.value.isalpha()
+
+
+def _names_a_variable(found: _Found, label: secret.Label) -> bool:
+    """As in `token = next_token` and `connect(password=password)`."""
+    is_code = found.sign == " = " or found.after.startswith((",", ")"))
+    last_word = re.split(r"[_.-]", found.name)[-1].lower()
+    if is_code and found.value.lower().endswith(last_word) and found.value.replace("_", "").isalpha():
+        return True
+    return is_code and label == "token" and bool(_IDENTIFIER.fullmatch(found.value))
+
+
+class _Carrier(NamedTuple):
+    """One way in which text gives a secret. Every repeat is bounded or possessive, so the cost is linear."""
+
+    words: tuple[str, ...]
+    """Any match has one of these. They spare most text the pattern, and most commands its compilation."""
+    lead: str
+    """What comes before the value. Its group, if it has one, is the sign that follows a name."""
+    value: str = _VALUE
+    is_secret: Callable[[_Found], bool] = _any_value
+
+
+# Code and prose are full of `=>` and 是, so these count only before a quoted value, or a word with a digit in it.
+_GIVEN = (
+    r"""(?:(?::=|=>|: ?[\w\[\]]{1,30}+ ?=)(?= ?["'])"""
+    r"|(?<=[码钥令牌])[是为][:：]?(?= ?(?=[!-~]{0,64}\d)[!-~]{6})|[=:：])"
+)
+_CARRIERS = (
+    _Carrier(("://",), r"://[^\s/:@]{0,256}+:", r"[^\s/]{1,512}(?=@)"),
+    _Carrier(("://",), r"://(?=[\w-]{20,512}+@)", r"[\w-]++"),
+    _Carrier(
+        ("authorization", "cookie"),
+        r"(?:authorization|cookie)[\"']?[ \t]?[:=][ \t]?[\"']?",
+        r"[^\"'\n]++",
+        _header_value,
+    ),
+    _Carrier(("bearer",), r"\bbearer[ \t]", r"[\w.~+/=-]{8,}+", _bearer_value),
+    _Carrier(
+        LABEL_WORDS, rf"{LABEL_ENDING}(\\?[\"']?[ \t]{{0,4}}+{_GIVEN}[ \t]{{0,4}}+)(?![=:])", _VALUE, _labelled_value
+    ),
+    _Carrier(LABEL_WORDS, rf"-(?<![\w-]-)-?[\w-]{{0,40}}?{LABEL_ENDING}([ \t]++)(?!-)", _VALUE, _labelled_value),
+    _Carrier(("set",), rf"\b(?:set|setx|setenv)[ \t][\w.:/-]{{0,80}}?{LABEL_ENDING}([ \t]++)", _VALUE, _labelled_value),
+    _Carrier(("?", "&"), r"[?&](?:sig|signature|code)=", _VALUE, _random_value),
+    _Carrier(("curl", "wget"), rf"\b(?:curl|wget)\b{_SAME_COMMAND}[ \t](?:-u|--user)[ \t=]?[\"']?[^\s:]{{0,128}}+:"),
+    _Carrier(("mysql", "mariadb"), rf"\b(?:mysql\w{{0,8}}|mariadb)\b{_SAME_COMMAND}[ \t](?-i:-p)(?=\S)"),
+    _Carrier(("sshpass", "login"), rf"\b(?:sshpass|(?:docker|podman|az) login)\b{_SAME_COMMAND}[ \t](?-i:-p)[ \t]?"),
+    _Carrier(
+        ("hook",), r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook)/", r"[\w/-]{16,}+"
+    ),
+    _Carrier(("redis-cli",), rf"\bredis-cli\b{_SAME_COMMAND}[ \t]-a[ \t]"),
+)
 
 
 @cache
@@ -50,17 +163,42 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-def _masked(match: re.Match[str]) -> str:
-    return match[1] + MASK
+def _found(text: str, lead: re.Match[str], value: re.Match[str]) -> _Found:
+    name, sign = "", ""
+    if lead.lastindex:
+        before = text[max(0, lead.start(1) - 80) : lead.start(1)]
+        spelled = _NAME_SO_FAR.match(before[::-1])
+        name, sign = (spelled and spelled[0][::-1]) or before[-2:], lead[1]
+    quoted = _UNQUOTED.match(value[0])
+    inner = quoted[quoted.lastindex or 0] if quoted else value[0]
+    return _Found(name, sign, inner, bool(quoted), text[value.end() : value.end() + 40])
+
+
+def _masked(text: str, carrier: _Carrier) -> str:
+    """A value that stays is searched too: it may give a secret of its own."""
+    pieces, done, values = [], 0, _compiled(carrier.value)
+    for lead in _compiled(carrier.lead).finditer(text):
+        start = lead.end()
+        if start < done or not (value := values.match(text, start, start + 3 * _JUDGED_CHARS)):
+            continue
+        found = _found(text, lead, value)
+        if len(found.value) > _JUDGED_CHARS or (not secret.is_placeholder(found.value) and carrier.is_secret(found)):
+            pieces += [text[done:start], MASK]
+            done = (values.match(text, start) or value).end()
+    return "".join(pieces) + text[done:]
 
 
 def redact(text: str) -> str:
-    text = _SHAPED.sub(MASK, text)
+    text = secret.TOKEN_SHAPES.sub(MASK, text)
     lowered = text.lower()
-    for words, pattern in _LABELLED:
-        if any(map(lowered.__contains__, words)):
-            text = _compiled(pattern).sub(_masked, text)
+    for carrier in _CARRIERS:
+        if any(map(lowered.__contains__, carrier.words)):
+            text = _masked(text, carrier)
     return text
+
+
+def holds_secret(text: str) -> bool:
+    return redact(text) != text
 
 
 def excerpt(text: str, limit: int) -> str:
