@@ -1,9 +1,6 @@
-import sqlite3
 import stat
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 
@@ -29,17 +26,6 @@ def add(path, schema, text):
 def test_reading_creates_nothing(path):
     assert Store(path).read(OLD, "SELECT * FROM notes") == []
     assert not path.parent.exists()
-
-
-def test_a_new_file_that_another_is_just_making_is_waited_for(path):
-    path.parent.mkdir()
-    with closing(sqlite3.connect(path, isolation_level=None, check_same_thread=False)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        release = threading.Timer(0.2, other.commit)
-        release.start()
-        add(path, OLD, "kept")
-        release.join()
-    assert Store(path).read(OLD, "SELECT * FROM notes") == [("kept",)]
 
 
 def test_an_older_file_is_migrated_whole(path):
@@ -82,3 +68,11 @@ def test_many_connections_create_and_share_one_file(path):
 def test_state_is_private(path):
     add(path, OLD, "mine")
     assert [stat.S_IMODE(entry.stat().st_mode) for entry in (path.parent, path)] == [0o700, 0o600]
+
+
+def test_a_read_only_folder_is_not_called_damaged(path, monkeypatch):
+    add(path, OLD, "kept")
+    monkeypatch.setattr("os.access", lambda *_: False)  # Root may write anywhere.
+    [check] = Store(path).health()
+    assert (check.state, check.detail.key) == ("fail", "store.read_only")
+    assert "aside" not in check.remedy.render("en")

@@ -64,7 +64,7 @@ class App:
         """The locale's, until a browser reports its own."""
         self.config = Config(home.reins / "config.toml", tuple(settings_sections()))
         self.store = Store(home.reins / "state.db")
-        self.lineage = Lineage(self.store)
+        self.lineage = Lineage(self.store, home)
 
     def health(self) -> list[Check]:
         """Read-only. A part that cannot even report becomes a failed row, and so does any unusable setting."""

@@ -37,7 +37,7 @@ FRAME = Capability(
     commands={"completion": "cli.completion"},
     read_only=("completion ...",),
     routes=("reins",),
-    messages=("base", "cli"),
+    messages=("base", "store", "cli"),
 )
 """What belongs to no one capability."""
 

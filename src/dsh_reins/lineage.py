@@ -1,5 +1,14 @@
-"""Which sessions belong together: the generations of a handoff chain, and the asides of a session."""
+"""Which sessions belong together: the generations of a handoff chain, and the asides of a session.
 
+A state file that has no record of this is filled from DSH's logs first, so that losing it loses no chain's rules.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from dsh_reins.dsh import logs
+from dsh_reins.dsh.home import Home
+from dsh_reins.errors import Refused
 from dsh_reins.store import Schema, Store
 
 SCHEMA = Schema(
@@ -11,11 +20,15 @@ SCHEMA = Schema(
         "CREATE INDEX aside_parents_parent ON aside_parents (parent)",
     ),
 )
+ASIDE_PARENT = "reins-asides"
+"""What an aside's log names as its parent. It also stands in for a real parent that is no longer known."""
 
 
 class Lineage:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, home: Home) -> None:
         self._store = store
+        self._home = home
+        self._empty_in_epoch: int | None = None
 
     def chain(self, session: str) -> list[str]:
         """Every generation of the session's chain, oldest first. A session that never handed off is its own chain."""
@@ -35,6 +48,7 @@ class Lineage:
 
     def add_generation(self, source: str, target: str) -> None:
         """Record that `target` continues `source`. A source has one successor: a second is refused."""
+        self._rebuild_if_lost()
         with self._store.write(SCHEMA) as db:
             db.execute("INSERT OR IGNORE INTO generations VALUES (?, ?, 1)", (source, source))
             db.execute(
@@ -59,12 +73,57 @@ class Lineage:
         return [aside for parent in self.chain(session) for aside in self._column(sql, parent)]
 
     def add_aside(self, parent: str, aside: str) -> None:
+        self._rebuild_if_lost()
         with self._store.write(SCHEMA) as db:
             db.execute("INSERT INTO aside_parents VALUES (?, ?)", (aside, parent))
 
     def drop_aside(self, aside: str) -> None:
+        self._rebuild_if_lost()
         with self._store.write(SCHEMA) as db:
             db.execute("DELETE FROM aside_parents WHERE session = ?", (aside,))
 
     def _column(self, sql: str, *values: str) -> list[str]:
-        return [row[0] for row in self._store.read(SCHEMA, sql, values)]
+        while True:
+            epoch = self._store.epoch
+            self._rebuild_if_lost()
+            rows = self._store.read(SCHEMA, sql, values)
+            if self._store.epoch == epoch:
+                return [row[0] for row in rows]
+
+    def _rebuild_if_lost(self) -> None:
+        if self._store.has(SCHEMA) or self._empty_in_epoch == self._store.epoch:
+            return
+        epoch = self._store.epoch
+        headers = sorted(_children(self._home), key=lambda header: header.created_at)
+        asides = [(header.id, ASIDE_PARENT) for header in headers if header.parent_session == ASIDE_PARENT]
+        sources = {header.id: header.parent_session or "" for header in headers if header.origin is None}
+        if not asides and not sources:
+            self._empty_in_epoch = epoch
+            return
+        with self._store.write(SCHEMA) as db:
+            db.executemany("INSERT OR IGNORE INTO generations VALUES (?, ?, ?)", _generations(sources))
+            db.executemany("INSERT OR IGNORE INTO aside_parents VALUES (?, ?)", asides)
+        self._store.note_loss()
+
+
+def _children(home: Home) -> Iterator[logs.Header]:
+    """The headers of the sessions that Reins made: asides, and the targets of handoffs. DSH's forks are seeded."""
+    for log in logs.all_logs(home):
+        with suppress(Refused):  # DSH cannot open that session either.
+            header = logs.header(log)
+            is_handoff = header.parent_session and not header.is_seeded and header.origin is None
+            if is_handoff or header.parent_session == ASIDE_PARENT:
+                yield header
+
+
+def _generations(sources: dict[str, str]) -> Iterator[tuple[str, str, int]]:
+    """`sources` maps each handoff's target to its source, oldest first. A branch goes to the end of its chain."""
+    chains: dict[str, list[str]] = {}
+    for target in sources:
+        first, passed = target, set()
+        while first in sources and first not in passed:
+            passed.add(first)
+            first = sources[first]
+        chains.setdefault(first, [first]).append(target)
+    for first, chain in chains.items():
+        yield from ((session, first, number) for number, session in enumerate(chain, 1))

@@ -1,21 +1,26 @@
 """Our state: one SQLite file, shared by every worker and command on a home."""
 
+import errno
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import filelock
 from msgspec import Struct
 
 from dsh_reins.errors import Refused
 from dsh_reins.files import private_dir
 from dsh_reins.health import Check
 from dsh_reins.locale import Text
+from dsh_reins.store_loss import Loss, LossRecord
 
 BUSY_SECONDS = 5.0
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Schema(Struct, frozen=True):
@@ -25,11 +30,22 @@ class Schema(Struct, frozen=True):
     steps: tuple[str, ...]
 
 
+class _Damaged(sqlite3.DatabaseError):
+    """SQLite's own check of the file found a fault."""
+
+
 class Store:
-    """Safe to share between threads. Any SQLite fault becomes Refused, and the file is never replaced."""
+    """Safe to share between threads. Any SQLite fault becomes Refused, and a file with content is never replaced.
+
+    Each use first checks that the file is still the one that was opened, so several Stores may share it.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.losses = LossRecord(path.parent)
+        self.epoch = 0
+        """Goes up whenever the open file turns out to be gone, and with it whatever was known of its content."""
+        self._inode = 0
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._current: set[str] = set()
@@ -37,11 +53,14 @@ class Store:
     def read(self, schema: Schema, sql: str, values: Sequence[object] = ()) -> list[Any]:
         """Rows as tuples. Creates and migrates nothing where this capability has stored nothing."""
         with self._guarded():
-            if schema.area not in self._current:
-                if not self.path.exists() or self._version(schema) == 0:
-                    return []
-                self._migrate(schema)
+            if not self._has(schema):
+                return []
             return self._open().execute(sql, values).fetchall()
+
+    def has(self, schema: Schema) -> bool:
+        """Whether this capability's tables exist."""
+        with self._guarded():
+            return self._has(schema)
 
     @contextmanager
     def write(self, schema: Schema) -> Iterator[sqlite3.Connection]:
@@ -55,29 +74,113 @@ class Store:
     def health(self) -> list[Check]:
         """On a connection of its own: the check reads the whole file, and no verdict may wait for that."""
         try:
-            if self.path.exists():
+            if not self._is_writable():
+                raise PermissionError
+            if self._inode_now():
                 with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS)) as connection:
                     if (found := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                        raise sqlite3.DatabaseError(found)
+                        raise _Damaged(found)
         except (sqlite3.Error, OSError) as error:
-            problem = Refused("base.store", path=self.path, error=error)
+            problem = self._explained(error)
             return [Check("state", Text("base.part_store"), "fail", problem.reason, problem.hint)]
+        if lost := self.loss():
+            return [Check("state", Text("base.part_store"), "warn", lost.reason, lost.hint)]
         return [Check("state", Text("base.part_store"), "ok", Text("base.plain", text=self.path))]
+
+    def loss(self) -> Refused | None:
+        """What to tell the user, if the file was lost in the last week."""
+        loss = self.losses.read()
+        if loss and not self._inode_now():
+            loss = Loss(time=time.time())
+        if not loss or not loss.is_recent:
+            return None
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(loss.time))
+        return Refused("store.lost", path=self.path, when=when, copies=self.path.with_name("rules"))
+
+    def untold_loss(self) -> Refused | None:
+        """As `loss`, but once for each loss, across processes and restarts."""
+        with self._guarded():
+            if not self.loss():
+                return None
+            self._open()
+            loss = self.losses.read()
+            if not loss or loss.told:
+                return None
+            self.losses.write(Loss(time=loss.time, told=True))
+            return self.loss()
+
+    def note_loss(self) -> None:
+        """For a caller who knows better: the record of losses can be lost along with the file."""
+        with self._guarded():
+            if not self.loss():
+                self.losses.write(Loss(time=time.time()))
 
     def close(self) -> None:
         with self._lock:
-            if self._connection:
-                self._connection.close()
-            self._connection = None
-            self._current.clear()
+            with suppress(OSError):
+                self._let_go_if_gone()
+            self._disconnect()
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+        self._current.clear()
+
+    def _has(self, schema: Schema) -> bool:
+        if schema.area not in self._current:
+            if not self._inode_now() or self._version(schema) == 0:
+                return False
+            self._migrate(schema)
+        return True
+
+    def _inode_now(self) -> int:
+        """Zero for a file that is missing or empty."""
+        try:
+            found = self.path.stat()
+        except FileNotFoundError:
+            return 0
+        return (found.st_ino or 1) if found.st_size else 0
+
+    def _let_go_if_gone(self) -> None:
+        if not self._connection or self._connection.in_transaction or self._inode_now() == self._inode:
+            return
+        with self._opening():
+            if not self._inode_now():
+                with suppress(OSError):  # Closing would copy the journal's pages into an emptied file.
+                    self.path.unlink()
+            with suppress(sqlite3.Error):  # A file that was moved aside gets its latest changes.
+                self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._disconnect()
+        self.epoch += 1
+
+    def _opening(self) -> filelock.BaseFileLock:
+        """Held while a connection is made, when a new file is still empty and would look lost."""
+        return filelock.FileLock(private_dir(self.path.parent) / "state.lock", timeout=BUSY_SECONDS * 2)
+
+    def _is_writable(self) -> bool:
+        paths = (self.path.parent, self.path, *self._journals())
+        return all(os.access(path, os.W_OK) for path in paths if path.exists())
+
+    def _journals(self) -> list[Path]:
+        return [self.path.with_name(self.path.name + suffix) for suffix in ("-wal", "-shm")]
+
+    def _explained(self, error: Exception) -> Refused:
+        forbidden = isinstance(error, PermissionError) or getattr(error, "errno", 0) == errno.EROFS
+        if forbidden or not self._is_writable():
+            return Refused("store.read_only", folder=self.path.parent, name=self.path.name)
+        if isinstance(error, _Damaged) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+            return Refused("store.damaged", path=self.path, error=error)
+        return Refused("store.unusable", path=self.path, error=error)
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         with self._lock:
             try:
+                self._let_go_if_gone()
                 yield
             except (sqlite3.Error, OSError) as error:
-                raise Refused("base.store", path=self.path, error=error) from error
+                raise self._explained(error) from error
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -91,25 +194,30 @@ class Store:
 
     def _open(self) -> sqlite3.Connection:
         if self._connection is None:
-            private_dir(self.path.parent)
-            if not self.path.exists():
-                self.path.touch(mode=0o600)
-            connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-            try:
-                _use_wal(connection)
-                connection.execute("PRAGMA synchronous = NORMAL")
-                connection.execute("CREATE TABLE IF NOT EXISTS formats (area TEXT PRIMARY KEY, version INTEGER)")
-            except sqlite3.Error:
-                connection.close()
-                raise
-            self._connection = connection
+            with self._opening():
+                if not self._inode_now():
+                    self._start_afresh()
+                self._connection = _connect(self.path)
+                self._inode = self._inode_now()
+                if not self.losses.read():
+                    with suppress(OSError):  # A full disk must not stop us from reading.
+                        self.losses.write(Loss())
         return self._connection
+
+    def _start_afresh(self) -> None:
+        """Another connection may still have the lost file's journals open, so the new file must not share them."""
+        if self.losses.read():
+            self.losses.write(Loss(time=time.time()))
+        for path in (self.path, *self._journals()):
+            with suppress(FileNotFoundError, PermissionError):  # Windows keeps a file that is open.
+                path.unlink()
+        self.path.touch(mode=0o600)
 
     def _version(self, schema: Schema) -> int:
         row = self._open().execute("SELECT version FROM formats WHERE area = ?", (schema.area,)).fetchone()
         version: int = row[0] if row else 0
         if version > len(schema.steps):
-            raise Refused("base.store_newer", path=self.path, area=schema.area, found=version, known=len(schema.steps))
+            raise Refused("store.newer", path=self.path, area=schema.area, found=version, known=len(schema.steps))
         return version
 
     def _migrate(self, schema: Schema) -> None:
@@ -122,14 +230,13 @@ class Store:
             self._current.add(schema.area)
 
 
-def _use_wal(connection: sqlite3.Connection) -> None:
-    """When two connections switch a new file at once, SQLite refuses one without waiting."""
-    deadline = time.monotonic() + BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.005)
+def _connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    try:
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("CREATE TABLE IF NOT EXISTS formats (area TEXT PRIMARY KEY, version INTEGER)")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection

@@ -14,7 +14,7 @@ from dsh_reins.errors import BadInput, Refused
 from dsh_reins.rules import model_pass, typed
 from tests.rules.support import write_log
 
-COMMIT = [Effect("run", "git", argv=("git", "commit"))]
+COMMIT = [Effect("run", "git", argv=("git", "commit"), actions=frozenset({"commit"}))]
 HINT = "the blue folder and I have an understanding"
 
 
@@ -160,7 +160,7 @@ def test_no_secret_is_shown_stored_or_sent_to_the_model_pass(app, dsh):
     app.rules.refine("a")
     shown = "".join(map(str, typed.run(app.rules, "a", "add never print token=hunter2secret")))
     app.store.close()
-    stored = b"".join(path.read_bytes() for path in app.home.reins.iterdir())
+    stored = b"".join(path.read_bytes() for path in app.home.reins.rglob("*.*"))
     assert "hunter2" not in shown + repr(app.rules.view("a")) + dsh.prompts[0] + stored.decode("latin-1")
     assert "\x1b" not in shown
 

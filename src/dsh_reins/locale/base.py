@@ -58,16 +58,6 @@ TEXTS: Table = {
         "version {found} comes from a newer Reins; this one reads version {known}",
         "版本 {found} 来自更新的 Reins；当前只能读取版本 {known}",
     ),
-    "store": ("Cannot use the state file {path}: {error}", "无法使用状态文件 {path}：{error}"),
-    "store.hint": (
-        "Free some disk space, or move a damaged file aside to start afresh. It was left as it is.",
-        "请释放磁盘空间；若文件已损坏，可将其移走后重新开始。该文件未被改动。",
-    ),
-    "store_newer": (
-        "{path} was written by a newer Reins ({area} format {found}; this one reads up to {known}).",
-        "{path} 由更新的 Reins 写入（{area} 格式 {found}；当前最高支持 {known}）。",
-    ),
-    "store_newer.hint": ("Upgrade dsh-reins. The file was left as it is.", "请升级 dsh-reins。该文件未被改动。"),
     "no_session": ("No session matches {session} in {home}.", "{home} 中没有与 {session} 匹配的会话。"),
     "no_session.hint": ("Give a session id, or a unique part of one.", "请给出会话 id，或其中唯一的一段。"),
     "many_sessions": ("{session} matches {count} sessions.", "{session} 匹配到 {count} 个会话。"),

@@ -45,6 +45,8 @@ TEXTS: Table = {
     "no_number.hint": ("Type /rules to see the numbers.", "输入 /rules 查看序号。"),
     "gone": ("That rule has changed since it was shown.", "这条规则已经变动。"),
     "gone.hint": ("Look at the list again.", "请重新查看列表。"),
+    "bad_copy": ("Cannot read the copy of your rules in {path}: {error}", "无法读取 {path} 中的规则副本：{error}"),
+    "bad_copy.hint": ("Move that file aside, then check /rules.", "请将该文件移走，然后用 /rules 核对。"),
     "empty": ("A rule cannot be empty.", "规则不能为空。"),
     "too_long": ("A rule can have at most {limit} characters.", "一条规则最多 {limit} 个字符。"),
     "too_long.hint": ("Split it into several.", "请拆成几条。"),

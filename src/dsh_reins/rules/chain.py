@@ -8,16 +8,16 @@ from msgspec.structs import replace
 
 from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.redact import redact
+from dsh_reins.rules.bans import bans_in
 from dsh_reins.rules.language.message import Reading
 from dsh_reins.rules.language.sentence import Found
 from dsh_reins.rules.ledger import Ledger, Quote
 from dsh_reins.rules.model_pass import Ask, findings, scope_of
 from dsh_reins.rules.notes import BY_USER, Note
-from dsh_reins.rules.reach import reach_of
 from dsh_reins.rules.rule import Book, Ended, Rule, Source
 from dsh_reins.rules.transcripts import MISSING, Transcript
 
-_SPARE = "spare:"
+_SAVED = "saved:"
 
 
 def key_of(message: UserMessage) -> str:
@@ -49,7 +49,7 @@ class Chain:
         # A prompt that a handoff forwards keeps its id, and counts once.
         unique: dict[str, UserMessage] = {}
         for session, transcript in zip(sessions, transcripts, strict=True):
-            for message in _spares(session, notes) if transcript is MISSING else transcript.messages:
+            for message in _saved_messages(session, notes) if transcript is MISSING else transcript.messages:
                 unique.setdefault(key_of(message), message)
         messages = list(unique.values())
         if list(unique)[: len(self.messages)] != list(map(key_of, self.messages)) or _by_model(notes) != _by_model(
@@ -74,7 +74,7 @@ class Chain:
         ]
         return [note for note in notes if note not in had] + [Note("read", key) for key in keys[-1:]]
 
-    def spares(self) -> list[Note]:
+    def copies_to_save(self) -> list[Note]:
         found = [rule for rule in self.book.standing if rule.by != "user" and rule.scope == "always"]
         return [Note("kept", rule.source.session, text=redact(rule.text)) for rule in found if rule.source]
 
@@ -98,7 +98,7 @@ class Chain:
                 where = (turns.get(note.message, -1), note.start, note.stop)
                 self._ledger.end([quote for quote in self._ledger.standing if quote.overlaps(*where)], turn)
             spans = [(note.start, note.stop, scope_of(text[note.start : note.stop])) for note in quoted.get(key, ())]
-            if key.startswith(_SPARE):
+            if key.startswith(_SAVED):
                 spans.append((0, len(text), "always"))
             self._ledger.add(self._readings[key], [Found(*span) for span in spans])
 
@@ -119,12 +119,12 @@ class Chain:
             text = note.text or (
                 "" if turn is None else Quote(turn, note.start, note.stop).words(self.messages[turn].text)
             )
-            rule = Rule(f"u{note.id}", text, source, "user", "always", reach_of(text))
+            rule = Rule(f"u{note.id}", text, source, "user", "always", bans_in(text))
             self._places[rule.id] = note
             if note.kind != "dropped":
                 standing.append(rule)
             elif text:
-                ended.append(Ended(replace(rule, reach=()), None))
+                ended.append(Ended(replace(rule, bans=()), None))
         standing.sort(key=lambda rule: (rule.source.number if rule.source else float("inf"), self.place(rule).start))
         return Book(standing, ended)
 
@@ -133,7 +133,7 @@ class Chain:
         text, name = quote.words(message.text), f"m{quote.turn + 1}.{quote.start}"
         self._places[name] = Note("found", key_of(message), quote.start, quote.end)
         return Rule(
-            name, text, self._source(quote.turn), "model" if quote.by_model else "local", quote.scope, reach_of(text)
+            name, text, self._source(quote.turn), "model" if quote.by_model else "local", quote.scope, bans_in(text)
         )
 
     def _source(self, turn: int) -> Source:
@@ -141,10 +141,10 @@ class Chain:
         return Source(message.session, self._generations.get(message.session, 1), turn + 1, message.seq, message.time)
 
 
-def _spares(session: str, notes: list[Note]) -> list[UserMessage]:
+def _saved_messages(session: str, notes: list[Note]) -> list[UserMessage]:
     """Each stands in for its message, so that a later one can still lift it."""
     texts = [note.text for note in notes if note.kind == "kept" and note.message == session]
-    return [UserMessage(session, 0, f"{_SPARE}{zlib.crc32(text.encode())}", 0, text) for text in texts]
+    return [UserMessage(session, 0, f"{_SAVED}{zlib.crc32(text.encode())}", 0, text) for text in texts]
 
 
 def _by_model(notes: list[Note]) -> list[Note]:

@@ -5,13 +5,13 @@ from itertools import islice
 
 from msgspec import Struct
 
+from dsh_reins.rules.bans import bans_in
 from dsh_reins.rules.language import revision
 from dsh_reins.rules.language.evidence import AMPLE, ENOUGH
 from dsh_reins.rules.language.message import Reading, Remark
 from dsh_reins.rules.language.revision import Earlier, Gist
 from dsh_reins.rules.language.scope import Scope
 from dsh_reins.rules.language.sentence import Found
-from dsh_reins.rules.reach import reach_of
 
 MAX_COMPARED = 200
 """A message is compared with the latest this many rules. Older ones stand until the user drops them."""
@@ -97,7 +97,7 @@ class Ledger:
     def _is_needed(self, found: Found, reading: Reading) -> bool:
         """Despite weak evidence: a ban on a call costs only a review, and a correction inherits its standing."""
         words = reading.text[found.start : found.end]
-        if reach_of(words):
+        if bans_in(words):
             return True
         earlier = list(self._recent().values())
         return bool(earlier and revision.replaced(Gist.of(words), reading, earlier, self.turns))
@@ -132,7 +132,7 @@ class Ledger:
 
 
 def _is_weak(found: Found, reading: Reading) -> bool:
-    return not found.proven or (found.weight < AMPLE and not reach_of(reading.text[found.start : found.end]))
+    return not found.proven or (found.weight < AMPLE and not bans_in(reading.text[found.start : found.end]))
 
 
 def extract(messages: Sequence[str]) -> list[str]:

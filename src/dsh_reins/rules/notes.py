@@ -1,8 +1,17 @@
-"""What we store for a chain: the user's edits, the places that the model pass quoted, and a spare of each rule."""
+"""What we store for a chain: the user's edits, the places that the model pass quoted, and a copy of each rule."""
 
-from collections.abc import Iterable
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
+import msgspec
+from msgspec import Struct
+
+from dsh_reins.errors import Refused
+from dsh_reins.files import private_dir, write_atomic
 from dsh_reins.store import Schema, Store
 
 SCHEMA = Schema(
@@ -14,6 +23,7 @@ SCHEMA = Schema(
     ),
 )
 _INSERT = "INSERT INTO rule_notes (chain, kind, message, start, stop, text) VALUES (?, ?, ?, ?, ?, ?)"
+_SELECT = "SELECT kind, message, start, stop, text, id FROM rule_notes WHERE chain = ? ORDER BY id"
 BY_USER = ("added", "edited", "dropped")
 
 
@@ -30,25 +40,60 @@ class Note(NamedTuple):
     id: int = 0
 
 
+class _Copy(Struct):
+    notes: list[Note]
+    version: int = 1
+
+
 class Notes:
+    """DSH's logs do not hold these, so each chain's are also in a file of their own, which outlives the state file."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._copies = store.path.with_name("rules")
 
     def of(self, chain: str) -> list[Note]:
-        sql = "SELECT kind, message, start, stop, text, id FROM rule_notes WHERE chain = ? ORDER BY id"
-        return [Note(*row) for row in self._store.read(SCHEMA, sql, (chain,))]
+        notes = [Note(*row) for row in self._store.read(SCHEMA, _SELECT, (chain,))]
+        if bool(notes) == self._copy(chain).exists():
+            return notes
+        with self._writing(chain) as db:
+            return [Note(*row) for row in db.execute(_SELECT, (chain,))]
 
     def change(self, chain: str, add: Iterable[Note] = (), remove: Iterable[Note] = ()) -> None:
-        with self._store.write(SCHEMA) as db:
-            db.executemany("DELETE FROM rule_notes WHERE id = ?", [(note.id,) for note in remove])
+        with self._writing(chain) as db:
+            db.executemany("DELETE FROM rule_notes WHERE id = ? AND chain = ?", [(note.id, chain) for note in remove])
             db.executemany(_INSERT, [(chain, *note[:5]) for note in add])
 
     def inherit(self, chain: str, notes: Iterable[Note]) -> None:
         """Once, even if two processes try."""
-        with self._store.write(SCHEMA) as db:
+        with self._writing(chain) as db:
             if not db.execute("SELECT 1 FROM rule_notes WHERE chain = ? AND kind = 'forked'", (chain,)).fetchone():
                 db.executemany(_INSERT, [(chain, *note[:5]) for note in (*notes, Note("forked"))])
 
-    def reword(self, note: Note, text: str) -> None:
+    def reword(self, chain: str, note: Note, text: str) -> None:
+        with self._writing(chain) as db:
+            db.execute("UPDATE rule_notes SET text = ? WHERE id = ? AND chain = ?", (text, note.id, chain))
+
+    @contextmanager
+    def _writing(self, chain: str) -> Iterator[sqlite3.Connection]:
+        """Takes in the copy first if the state file has lost the chain's notes, and renews the copy afterwards."""
+        copy = self._copy(chain)
         with self._store.write(SCHEMA) as db:
-            db.execute("UPDATE rule_notes SET text = ? WHERE id = ?", (text, note.id))
+            if copy.exists() and not db.execute(_SELECT, (chain,)).fetchone():
+                db.executemany(_INSERT, [(chain, *note[:5]) for note in _read(copy)])
+            yield db
+            if notes := [Note(*row) for row in db.execute(_SELECT, (chain,))]:
+                private_dir(self._copies)
+                write_atomic(copy, msgspec.json.encode(_Copy(notes)))
+            else:
+                copy.unlink(missing_ok=True)
+
+    def _copy(self, chain: str) -> Path:
+        return self._copies / f"{quote(chain, safe='')}.json"
+
+
+def _read(copy: Path) -> list[Note]:
+    try:
+        return msgspec.json.decode(copy.read_bytes(), type=_Copy).notes
+    except msgspec.DecodeError as error:
+        raise Refused("rules.bad_copy", path=copy, error=error) from error

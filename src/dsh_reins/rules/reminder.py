@@ -20,7 +20,7 @@ class Fit(Struct, frozen=True):
 def fit(rules: list[Rule], budget: int) -> Fit:
     """Where not all fit: the user's edits first, then rules that stop calls, then the rest, oldest first."""
     kept = set()
-    for rule in sorted(rules, key=lambda rule: (rule.by != "user", not rule.reach)):
+    for rule in sorted(rules, key=lambda rule: (rule.by != "user", not rule.bans)):
         if len(rule.text) <= budget:
             kept.add(rule.id)
             budget -= len(rule.text)

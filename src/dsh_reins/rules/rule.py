@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from dsh_reins.rules.bans import Ban
 from dsh_reins.rules.language.scope import Scope
-from dsh_reins.rules.reach import Reach
 
 
 class Source(Struct, frozen=True):
@@ -27,7 +27,7 @@ class Rule(Struct, frozen=True):
     """None for a rule that the user added by hand."""
     by: Literal["local", "model", "user"]
     scope: Scope
-    reach: tuple[Reach, ...]
+    bans: tuple[Ban, ...]
     """The calls that it takes off the local allow list. With none, it is advisory."""
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
+from cachetools import LRUCache
 from msgspec import Struct
 
 from dsh_reins.config import Config
@@ -22,7 +23,6 @@ from dsh_reins.rules.asking import ask_session
 from dsh_reins.rules.chain import Chain, key_of
 from dsh_reins.rules.matching import breaks
 from dsh_reins.rules.notes import BY_USER, Note, Notes
-from dsh_reins.rules.recent import Recent
 from dsh_reins.rules.reminder import Fit, fit, reminder
 from dsh_reins.rules.rule import Book, Rule
 from dsh_reins.rules.settings import Settings
@@ -45,10 +45,12 @@ class Rules:
     def __init__(self, home: Home, config: Config, store: Store, lineage: Lineage, link: Link, *, in_dsh: bool) -> None:
         self.transcripts = Transcripts(home)
         self._config, self._lineage, self._link = config, lineage, link
+        self._store, self._in_dsh = store, in_dsh
+        self._checked_epoch: int | None = None
         self._notes = Notes(store)
         self._ancestry = Ancestry(lineage, self.transcripts, self._notes, may_write=in_dsh)
-        self._chains: Recent[str, Chain] = Recent(CHAINS_KEPT)
-        self._told: Recent[str, int] = Recent(CHAINS_KEPT)
+        self._chains: LRUCache[str, Chain] = LRUCache(CHAINS_KEPT)
+        self._told: LRUCache[str, int] = LRUCache(CHAINS_KEPT)
         self._lock = threading.Lock()
 
     def standing(self, session: str) -> list[Rule]:
@@ -67,7 +69,7 @@ class Rules:
         """The first rule that those effects fall under."""
         with self._open(session) as (_, chain):
             rules, workspace, effects = chain.book.standing, chain.workspace, tuple(effects)
-        return next((r for r in rules if any(breaks(e, reach, workspace) for reach in r.reach for e in effects)), None)
+        return next((r for r in rules if any(breaks(e, ban, workspace) for ban in r.bans for e in effects)), None)
 
     def fitted(self, session: str) -> Fit:
         """The rules that fit the budget, and the others. The user is told whenever more are left out than before."""
@@ -75,9 +77,10 @@ class Rules:
         with self._open(session) as (origin, chain):
             fitted = fit(chain.book.standing, budget)
         count = len(fitted.left_out)
-        if count > (self._told.get(origin) or 0):
+        with self._lock:
+            told, self._told[origin] = self._told.get(origin, 0), count
+        if count > told:
             tell(self._link, Text("rules.over_budget", count=count, budget=budget))
-        self._told.put(origin, count)
         return fitted
 
     def latest(self, count: int) -> list[str]:
@@ -119,7 +122,7 @@ class Rules:
         except Problem as problem:
             tell(self._link, Text("rules.model_failed", why=problem.reason), "info")
         with self._open(session) as (origin, chain):
-            self._notes.change(origin, chain.spares(), [note for note in chain.notes if note.kind == "kept"])
+            self._notes.change(origin, chain.copies_to_save(), [note for note in chain.notes if note.kind == "kept"])
 
     def scan(self, session: str, *, again: bool = True) -> None:
         """The model pass. It adds to what earlier ones found, so a rule is not lost to one poor answer."""
@@ -143,7 +146,7 @@ class Rules:
         with self._open(session) as (origin, chain):
             note = chain.place(_named(chain.book.standing, rule_id))
             if note.kind in BY_USER:
-                self._notes.reword(note, _checked(text))
+                self._notes.reword(origin, note, _checked(text))
             else:
                 self._notes.change(origin, [note._replace(kind="edited", text=_checked(text))])
         self._changed()
@@ -166,7 +169,9 @@ class Rules:
         settings = self._config.section("rules", Settings)
         title = Text("rules.title")
         newest = self.latest(1)
-        books = [self.book(session) for session in newest] + [chain.book for chain in self._chains.values()]
+        books = [self.book(session) for session in newest]
+        with self._lock:
+            books += [chain.book for chain in list(self._chains.values())]
         if over := max((len(fit(book.standing, settings.budget).left_out) for book in books), default=0):
             return [Check("rules", title, "warn", Text("rules.over_budget", count=over, budget=settings.budget))]
         found = (
@@ -189,12 +194,19 @@ class Rules:
         owner = self._ancestry.owner(session)
         generations = self._lineage.chain(owner)
         origin, sessions = generations[0], self._ancestry.sessions(generations)
+        self._tell_of_loss()
         with self._lock:
-            chain = self._chains.get(origin) or self._chains.put(origin, Chain())
+            chain = self._chains.setdefault(origin, Chain())
         with chain.lock:
             said = [*map(self.transcripts.earlier, sessions[:-1]), self.transcripts.of(sessions[-1])]
             chain.update(sessions, said, self._ancestry.notes(origin))
             yield origin, chain
+
+    def _tell_of_loss(self) -> None:
+        if self._in_dsh and self._checked_epoch != self._store.epoch:
+            self._checked_epoch = self._store.epoch
+            if loss := self._store.untold_loss():
+                tell(self._link, loss.text)
 
     def _changed(self) -> None:
         self._link.notify("rules.changed", None)

@@ -1,8 +1,10 @@
 """The user's messages in each session: as the running DSH reports them, or else from its log."""
 
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+from cachetools import LRUCache
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -10,7 +12,6 @@ from dsh_reins.dsh import logs
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.errors import Refused
-from dsh_reins.rules.recent import Recent
 
 KEPT = 256
 
@@ -34,10 +35,11 @@ MISSING = Transcript()
 class Transcripts:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._known: Recent[str, Transcript] = Recent(KEPT)
+        self._known: LRUCache[str, Transcript] = LRUCache(KEPT)
+        self._lock = threading.Lock()
 
     def of(self, session: str) -> Transcript:
-        known = self._known.get(session)
+        known = self._get(session)
         if known and known.size is None:
             return known
         if known and known.log and (known.parent or _size(known.log) in (known.size, None)):
@@ -49,11 +51,11 @@ class Transcripts:
         parent = head.parent_session if head.origin == "subagent" else None
         forked_from = head.parent_session if head.is_seeded and not parent else None
         messages = tuple(logs.user_messages(log))
-        return self._known.put(session, Transcript(messages, head.cwd, parent, forked_from, log, size))
+        return self._put(session, Transcript(messages, head.cwd, parent, forked_from, log, size))
 
     def earlier(self, session: str) -> Transcript:
         """A generation that has handed off. The work goes on even if its log is damaged since."""
-        return self._known.put(session, self.readable(session))
+        return self._put(session, self.readable(session))
 
     def readable(self, session: str) -> Transcript:
         try:
@@ -74,14 +76,23 @@ class Transcripts:
         forked_from: str | None = None,
     ) -> None:
         """DSH gives all of a session's messages, and will report each later one."""
-        self._known.put(session, Transcript(() if parent else tuple(messages), workspace, parent, forked_from))
+        self._put(session, Transcript(() if parent else tuple(messages), workspace, parent, forked_from))
 
     def hear(self, session: str, messages: Sequence[UserMessage]) -> None:
         """A message is reported when a step claims it, and again, with its place, when it is logged."""
-        known = self._known.get(session)
+        known = self._get(session)
         if known and known.size is None and not known.parent:
             merged = {message.id: message for message in (*known.messages, *messages)}
-            self._known.put(session, replace(known, messages=tuple(merged.values())))
+            self._put(session, replace(known, messages=tuple(merged.values())))
+
+    def _get(self, session: str) -> Transcript | None:
+        with self._lock:
+            return self._known.get(session)
+
+    def _put(self, session: str, transcript: Transcript) -> Transcript:
+        with self._lock:
+            self._known[session] = transcript
+        return transcript
 
 
 def _size(log: Path) -> int | None:

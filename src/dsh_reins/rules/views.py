@@ -46,7 +46,7 @@ def view_of(session: str, book: Book, messages: Sequence[UserMessage], left_out:
         context = _around(said(rule.source.number), text) if rule.source else ""
         by = "local" if ended and rule.by == "user" else rule.by
         origin = Text(f"rules.by_{by}", where=_where(rule.source)) if rule.source else Text("rules.by_hand")
-        reviews = [reach.describe() for reach in rule.reach]
+        reviews = [ban.describe() for ban in rule.bans]
         return Row(
             number, rule.id, text, rule.by, rule.scope, rule.source, origin, context, reviews, rule.id in over, ended
         )

@@ -3,18 +3,19 @@
 import pytest
 
 from dsh_reins.effects import Effect
+from dsh_reins.review.policy.service import assess_recorded
+from dsh_reins.rules.bans import bans_in
 from dsh_reins.rules.matching import breaks
-from dsh_reins.rules.reach import reach_of
 
 ROOT = "/home/vendor/shop"
 
 
 def run(command):
-    return Effect("run", command.split()[0], argv=tuple(command.split()))
+    return assess_recorded("bash", command, ROOT, ROOT, "/home/vendor").effects
 
 
 def at(kind, path, recursive=False):
-    return Effect(kind, f"{ROOT}/{path}".rstrip("/"), recursive)
+    return [Effect(kind, f"{ROOT}/{path}".rstrip("/"), recursive)]
 
 
 @pytest.mark.parametrize(
@@ -45,9 +46,10 @@ def at(kind, path, recursive=False):
         ("never use rm -rf", run("rm -f -r build"), run("rm a.txt")),
         ("don't run scripts/reset.sh", run("bash scripts/reset.sh"), run("bash scripts/test.sh")),
         ("no new dependencies", run("uv add rich"), run("uv run pytest")),
+        *[("never install dependencies", run(each), run("npm test")) for each in ("npm ci", "yarn", "uv sync")],
         ("新增依赖一律先问我", at("write", "package.json"), at("write", "index.js")),
         ("deploys are my job", run("npm run deploy"), run("cargo build --release")),
-        ("禁止联网", Effect("network", "example.com"), run("ls")),
+        ("禁止联网", [Effect("network", "example.com")], run("ls")),
         ("别动 vendor/", at("write", "vendor/a.c"), at("write", "src/vendors.c")),
         ("别动vendor目录", at("delete", "lib/Vendor/a.c"), at("read", "vendor/a.c")),
         ("vendor/ 不要动。", at("write", "vendor/a.c"), at("write", "a.c")),
@@ -64,14 +66,14 @@ def at(kind, path, recursive=False):
         ("Don't open or read .env.", at("read", ".env.local"), at("read", "env.py")),
         ("only touch files under packages/web", at("write", "packages/api/a"), at("write", "packages/web/a")),
         ("don't change anything outside src/", at("write", "a"), at("write", "src/a")),
-        ("never touch /etc/hosts", Effect("write", "/etc/hosts"), at("write", "hosts")),
-        ("别改 D:\\Data\\raw", Effect("write", "d:/data/raw/a.csv"), Effect("write", "d:/data/out/a.csv")),
+        ("never touch /etc/hosts", [Effect("write", "/etc/hosts")], at("write", "hosts")),
+        ("别改 D:\\Data\\raw", [Effect("write", "d:/data/raw/a.csv")], [Effect("write", "d:/data/out/a.csv")]),
     ],
 )
 def test_a_rule_stops_its_action_and_not_a_near_miss(rule, stopped, near_miss):
-    assert any(breaks(stopped, reach, ROOT) for reach in reach_of(rule))
-    assert not any(breaks(near_miss, reach, ROOT) for reach in reach_of(rule))
-    assert all(reach.describe().both()["zh"] for reach in reach_of(rule))
+    assert any(breaks(effect, ban, ROOT) for ban in bans_in(rule) for effect in stopped)
+    assert not any(breaks(effect, ban, ROOT) for ban in bans_in(rule) for effect in near_miss)
+    assert all(ban.describe().both()["zh"] for ban in bans_in(rule))
 
 
 @pytest.mark.parametrize(
@@ -90,4 +92,4 @@ def test_a_rule_stops_its_action_and_not_a_near_miss(rule, stopped, near_miss):
     ],
 )
 def test_a_rule_that_governs_no_call_is_advisory(rule):
-    assert reach_of(rule) == ()
+    assert bans_in(rule) == ()

@@ -10,7 +10,7 @@ from msgspec import Struct
 from dsh_reins.locale import Text
 
 
-class Reach(Struct, frozen=True):
+class Ban(Struct, frozen=True):
     kind: Literal["command", "action", "change", "delete", "read", "change_outside"]
     what: tuple[str, ...]
     """The words of a command, the name of an action, or paths."""
@@ -146,21 +146,21 @@ _KNOWN_FILES = {
 
 
 @lru_cache(maxsize=4096)
-def reach_of(text: str) -> tuple[Reach, ...]:
+def bans_in(text: str) -> tuple[Ban, ...]:
     """A ban counts only for the action that it governs: "never put emoji in a commit" does not forbid a commit."""
     text = text.replace("’", "'").replace("**", "").rstrip(".。!！")
     if _WAIVED.search(text):
         return ()
-    found = [reach for pattern in _GOVERNED if (match := pattern.search(text)) for reach in _governed(match[1])]
+    found = [ban for pattern in _GOVERNED if (match := pattern.search(text)) for ban in _governed(match[1])]
     if paths := _paths(_END.split(text)[0]):
         if _CONFINED.search(text.lower()):
-            found.append(Reach("change_outside", paths))
+            found.append(Ban("change_outside", paths))
         elif _TERRITORY.search(text.lower()):
-            found.append(Reach("change", paths))
+            found.append(Ban("change", paths))
     return tuple(dict.fromkeys(found))
 
 
-def _governed(phrase: str) -> Iterator[Reach]:
+def _governed(phrase: str) -> Iterator[Ban]:
     phrase = _END.split(phrase)[0]
     paths = _paths(phrase)
     for part in _OR.split(phrase.lower()):
@@ -169,11 +169,11 @@ def _governed(phrase: str) -> Iterator[Reach]:
         action = next((name for name, pattern in _ACTIONS.items() if pattern.match(words.replace("`", ""))), None)
         verb = next((kind for kind, pattern in _VERBS.items() if pattern.match(words)), None)
         if verb and paths:
-            yield Reach("change_outside" if verb == "change" and _OUTSIDE.search(phrase.lower()) else verb, paths)
+            yield Ban("change_outside" if verb == "change" and _OUTSIDE.search(phrase.lower()) else verb, paths)
         elif action:
-            yield Reach("action", (action,))
+            yield Ban("action", (action,))
         elif command := _COMMAND.match(words):
-            yield Reach("command", _command_words(next(group for group in command.groups() if group)))
+            yield Ban("command", _command_words(next(group for group in command.groups() if group)))
 
 
 def _command_words(command: str) -> tuple[str, ...]:

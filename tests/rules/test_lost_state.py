@@ -1,0 +1,91 @@
+"""Losing the state file never widens access."""
+
+import os
+import shutil
+
+import pytest
+
+from dsh_reins.app import App
+from dsh_reins.dsh.scripted import bash
+from dsh_reins.lineage import ASIDE_PARENT, SCHEMA
+from dsh_reins.store import Store
+from tests.handoff.support import hand_off
+from tests.rules.support import write_log
+from tests.rules.test_service import Dsh, texts
+from tests.support.approvals import answering
+
+LOSSES = {
+    "deleted": lambda state: state.unlink(),
+    "deleted with its journals": lambda state: [path.unlink() for path in state.parent.glob("state.db*")],
+    "emptied": lambda state: os.truncate(state, 0),
+    "moved aside": lambda state: state.rename(state.with_name("old.db")),
+}
+
+
+def hand_off_twice(app):
+    write_log(app.home, "a", ["Never commit. Never use sed."])
+    assert app.lineage.chain("a") == ["a"]
+    for number, (source, target) in enumerate(["ab", "bc"], 1):
+        app.lineage.add_generation(source, target)
+        write_log(app.home, target, ["go on"], parentSession=source, createdAt=number)
+    write_log(app.home, "fork", [], parentSession="a", isSeeded=True)
+    write_log(app.home, "helper", [], parentSession="a", origin="subagent")
+
+
+@pytest.mark.parametrize("running", [True, False])
+@pytest.mark.parametrize("lose", LOSSES.values(), ids=LOSSES)
+def test_chains_rules_and_edits_come_back_and_the_user_is_told_once(app, lose, running):
+    worker = App(app.home, Dsh())
+    hand_off_twice(worker)
+    worker.rules.drop("c", worker.rules.standing("c")[1].id)
+    worker.rules.add("c", "Never push")
+    second = Store(worker.store.path)
+    assert not second.read(SCHEMA, "SELECT * FROM aside_parents")
+    assert [check.state for check in app.store.health()] == ["ok"]
+    if not running:
+        worker.store.close()
+        second.close()
+        worker = App(app.home, Dsh())
+
+    lose(app.store.path)
+    assert [check.state for check in app.store.health()] == ["warn"]
+    assert texts(worker, "c") == ["Never commit.", "Never push"]
+    assert worker.lineage.chains() == [["a", "b", "c"]]
+    assert len(second.read(SCHEMA, "SELECT * FROM generations")) == 3
+    assert ["cannot rebuild the audit" in notice for notice in worker.link.told] == [True]
+    worker.store.close()
+    second.close()
+
+    later = App(app.home, Dsh())
+    assert texts(later, "c") == ["Never commit.", "Never push"]
+    assert later.link.told == []
+    assert [check.state for check in later.store.health()] == ["warn"]
+    later.store.close()
+
+
+def test_the_logs_alone_show_that_the_whole_folder_was_lost(app):
+    hand_off_twice(app)
+    write_log(app.home, "aside-1", [], parentSession=ASIDE_PARENT, origin="subagent", isSeeded=True)
+    shutil.rmtree(app.home.reins)
+    assert texts(app, "c") == ["Never commit.", "Never use sed."]
+    assert app.lineage.aside_parent("aside-1")
+    assert [check.state for check in app.store.health()] == ["warn"]
+
+
+def test_a_new_home_has_lost_nothing(app):
+    write_log(app.home, "a", ["Never commit."])
+    assert texts(app) == ["Never commit."]
+    assert not app.home.reins.exists()
+    app.rules.add("a", "Never push")
+    assert [check.state for check in app.store.health()] == ["ok"]
+
+
+def test_a_commit_still_waits_when_the_file_is_deleted_under_dsh(web, reins):
+    session = web.session()
+    web.send(session, "Never commit without asking me.")
+    target = hand_off(web, session)
+    (web.stage.home.reins / "state.db").unlink()
+    with answering(web, "rejected"):
+        [result] = web.play(target, bash("git commit -m x"))
+    assert "Never commit without asking me" in result
+    assert "deleted, emptied or moved" in " ".join(reins("doctor", on=web.stage).stdout.split())
