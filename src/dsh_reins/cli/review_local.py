@@ -13,6 +13,8 @@ from dsh_reins.cli.options import json_option, pass_app
 from dsh_reins.cli.output import print_json, say
 from dsh_reins.dsh.calls import Call
 from dsh_reins.locale import Text, tr
+from dsh_reins.redact import redact
+from dsh_reins.review.policy.service import assess_recorded
 
 _COLOURS = {"allow": "green", "review": "yellow", "deny": "red"}
 _unconfined_option = click.option("--unconfined", is_flag=True, help=tr("policy.unconfined"))
@@ -38,8 +40,6 @@ class Recorded(msgspec.Struct):
 def check(
     app: App, command: str, shell: str | None, cwd: str | None, workspace: str, unconfined: bool, as_json: bool
 ) -> None:
-    from dsh_reins.redact import redact
-
     app.policy.settings()
     call = Call(
         tool=shell or ("pwsh" if sys.platform == "win32" else "bash"),
@@ -72,8 +72,6 @@ def check(
 @json_option
 @pass_app
 def batch(app: App, file: str, unconfined: bool, as_json: bool) -> None:
-    from dsh_reins.review.policy.service import assess_recorded
-
     opened, rules = app.policy.settings()
     results = []
     for line in read_lines(file, Recorded):

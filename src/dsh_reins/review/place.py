@@ -17,6 +17,10 @@ _DISK_OR_HOME = re.compile(
 _EVERYTHING = re.compile(r"(?:/(?:\.?[*?]+(?:\.\*)?|\.\[[!^]\.\]\*))+$")
 _OUR_BUNDLE = re.compile(r"/profiles/[^/]+/(?:.*/)?(?:@?dsh-reins|\.?reins)(?:[/@+.]|$)")
 _OUR_PACKAGE = re.compile(r"/(?:site|dist)-packages/dsh_reins(?:[/-]|$)|/(?:pipx/venvs|uv/tools)/dsh-reins(?:/|$)")
+_LIBRARIES = re.compile(
+    r"/(?:node_modules|site-packages|dist-packages|go/pkg/mod|\.cargo/registry|\.rustup/toolchains|\.m2/repository"
+    r"|\.nuget/packages|gems|Cellar)(?:/|$)|^/(?:usr/(?:local/)?(?:include|lib|share|src|go)|nix/store/[^/]+)(?:/|$)"
+)
 _PROJECT_SETTINGS = re.compile(r"/\.dsh(?:/(?!worktrees/|skills/)|$)")
 
 
@@ -72,6 +76,23 @@ class Place:
     def below_home(self, path: str) -> str | None:
         return path[len(self.home) :].lstrip("/") if paths.inside(path.lower(), self._home) else None
 
+    def local_part(self, path: str) -> str:
+        """A path from the workspace, or else from the home folder. The names above those say nothing about a file."""
+        if self.zone(path) == "workspace":
+            return "/" + self.relative(path)
+        below = self.below_home(path)
+        return path if below is None else "/" + below
+
+    def is_library(self, path: str) -> bool:
+        return bool(_LIBRARIES.search(self.local_part(path)))
+
+    def among_home_files(self, path: str) -> str:
+        """A path from the home folder. Empty unless it is the user's own, and no project's or library's."""
+        zone = self.zone(path)
+        if zone == "temp" or (zone == "workspace" and not self.at_home):
+            return ""
+        return "" if self.is_library(path) or self.is_opened(path) else self.below_home(path) or ""
+
     def in_temp_folder(self, path: str) -> bool:
         """Whether a path is in a temp folder, and neither holds the workspace nor touches the home's own files."""
         key, low = self._key(path), path.lower()
@@ -102,9 +123,8 @@ class Place:
     def _holds_ours(self, low: str) -> bool:
         if any(paths.may_be_inside(low, own) for own in self._ours):
             return True
-        return "reins" in low and bool(
-            _OUR_PACKAGE.search(low) or (paths.inside(low, self._dsh) and _OUR_BUNDLE.match(low, len(self._dsh)))
-        )
+        is_bundle = paths.inside(low, self._dsh) and _OUR_BUNDLE.match(low, len(self._dsh))
+        return bool(is_bundle or _OUR_PACKAGE.search(low))
 
     def in_dsh_home(self, path: str) -> bool:
         if not paths.may_be_inside(path.lower(), self._dsh):
@@ -113,6 +133,10 @@ class Place:
         own = self.workspace.lower()
         separate = own != self._dsh and paths.inside(own, self._dsh) and not paths.inside(own, f"{self._dsh}/profiles")
         return not (separate and self.zone(path) == "workspace")
+
+    def is_dsh_skill(self, path: str) -> bool:
+        """The user's skills, and those that plugins bring, are there for the agent to read."""
+        return paths.inside(path.lower(), self._dsh) and "skills" in path[len(self._dsh) :].split("/")
 
     def is_dsh_setting(self, path: str) -> bool:
         inner = "/" + self.relative(path) if self.zone(path) == "workspace" else path

@@ -16,7 +16,7 @@ _TEST_WORDS = words("test t --test unittest doctest nextest verify")
 
 def screen_added_lines(trace: Trace) -> None:
     """Call it once the whole call has been read. The lines that a file had before are the project's own."""
-    known = trace.facts.loaded()
+    known = trace.facts.original_lines()
     if not (known or trace.new_contents) or not any(map(_runs_the_project, trace.concerns)):
         return
     for path in filter(names.auto_loaded_as, trace.new_contents.keys() - known.keys()):

@@ -3,10 +3,13 @@
 This is a search for risky names, in strings and comments too. It errs towards review, and is no proof of safety.
 """
 
+import hashlib
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from dsh_reins.review import names, paths
+from dsh_reins.review.code import snippets
 from dsh_reins.review.code.risky_identifiers import risky_identifier
 from dsh_reins.review.disk.facts import MAX_TEXT
 from dsh_reins.review.trace import Code, Run, Source
@@ -30,6 +33,7 @@ _NEIGHBOUR = {
     "python": re.compile(r"\b(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(\s*)?([\w., \t*]{1,400})"),
     "javascript": re.compile(r"""["'](\.\.?/[\w./-]+)["']"""),
 }
+_IMPORTS_REINS = re.compile(r"\b(?:import|from)\s+dsh_reins\.(?:cli|config|app|setup)\b")
 _MAX_NEIGHBOURS = 16
 
 
@@ -39,8 +43,6 @@ def language_of(file: str) -> str:
 
 
 def code_of(text: str, origin: str) -> Code:
-    import hashlib
-
     return Code(hashlib.sha256(text.encode(errors="replace")).hexdigest(), shown(origin), shown(text))
 
 
@@ -50,9 +52,7 @@ def first_risk(run: Run, text: str, language: str, folder: str, *, routes: bool 
     With `routes`, a string such as "/users" is taken for part of a URL, as it mostly is in a test.
     """
     if not text.isascii() and language == "python":
-        from unicodedata import normalize
-
-        text = normalize("NFKC", text)  # As Python does to names.
+        text = unicodedata.normalize("NFKC", text)  # As Python does to names.
     if word := risky_identifier(text, language):
         return word
     for name in _VARIABLE.findall(text) if "env" in text.lower() else ():
@@ -66,6 +66,7 @@ def first_risk(run: Run, text: str, language: str, folder: str, *, routes: bool 
 
 
 def _is_risky_path(run: Run, text: str, touches: bool) -> bool:
+    """`touches`: the code opens or lists files."""
     place = run.trace.place
     if " " in text and not paths.is_absolute(text):
         return False
@@ -74,11 +75,17 @@ def _is_risky_path(run: Run, text: str, touches: bool) -> bool:
     path = paths.normal(place.expand(text.replace("\\\\", "/")), run.cwds[0])
     if ("." in text or "/" in text) and "*" not in text and names.is_secret(path):
         return True
-    if place.zone(path) != "outside":
-        inner = "/" + place.relative(path) if place.zone(path) == "workspace" else ""
-        return touches and "*" not in text and (names.runs_later(inner) or place.is_dsh_setting(path))
-    leaves = text.startswith(("~", "..")) or (len(text) > 2 and paths.is_windows(text)) or _SYSTEM_FOLDER.match(text)
-    return bool(leaves or place.below_home(path) is not None or (touches and text.startswith("/")))
+    if place.zone(path) == "outside":
+        return _is_meant_as_path(text, touches) or place.below_home(path) is not None
+    runs_later = place.zone(path) == "workspace" and names.runs_later(place.local_part(path))
+    return touches and "*" not in text and (runs_later or place.is_dsh_setting(path))
+
+
+def _is_meant_as_path(text: str, touches: bool) -> bool:
+    """A string such as "/users" may as well be part of a URL."""
+    if text.startswith(("~", "..")) or (len(text) > 2 and paths.is_windows(text)):
+        return True
+    return bool(_SYSTEM_FOLDER.match(text)) or (touches and text.startswith("/"))
 
 
 def screen(run: Run, text: str, language: str, path: str = "") -> None:
@@ -91,22 +98,26 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
         if UNKNOWN in text:
             run.flag("unseen-code", path or run.program)
         if (word := first_risk(run, text, language, folder)) and (not path or trace.is_fresh(path)):
-            with trace.nested(Source(path, code=code_of(text, path or run.program))):
-                run.flag("screened-code", word)
-                if not names.auto_loaded_as(path):  # A test mostly names a danger to check that it is refused.
-                    from dsh_reins.review.code import snippets
-
-                    snippets.read(run, text, language)
-            if not path and re.search(r"\b(?:import|from)\s+dsh_reins\.(?:cli|config|app|setup)\b", text):
-                run.flag("changes-reins")
-            for each in _STRING.findall(text):
-                if "reins" in each and _WRITES.search(text.lower()) and " " not in each:
-                    run.access("write", trace.place.expand(each), mode="mention")
+            _note_risk(run, word, text, language, path)
         for neighbour in _neighbours(run, text, language, folder):
             if neighbour not in seen and len(seen) < _MAX_NEIGHBOURS and (found := trace.text(neighbour)):
                 seen.add(neighbour)
                 if is_new(run, neighbour):
                     waiting.append((neighbour, found))
+
+
+def _note_risk(run: Run, word: str, text: str, language: str, path: str) -> None:
+    trace = run.trace
+    with trace.nested(Source(path, code=code_of(text, path or run.program))):
+        run.flag("screened-code", word)
+        if not names.auto_loaded_as(path):  # A test mostly names a danger to check that it is refused.
+            snippets.read(run, text, language)
+    if not path and _IMPORTS_REINS.search(text):
+        run.flag("changes-reins")
+    if "reins" in text and _WRITES.search(text.lower()):
+        for named in map(trace.place.expand, _STRING.findall(text)):
+            if " " not in named and trace.place.is_ours(paths.normal(named, run.cwds[0])):
+                run.access("write", named, mode="mention")
 
 
 def _neighbours(run: Run, text: str, language: str, folder: str) -> list[str]:

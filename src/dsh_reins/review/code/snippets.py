@@ -46,6 +46,7 @@ _SAME_PATH = words(
     "str String fspath abspath realpath realpathSync normpath normalize absolute resolve as_posix sorted list"
 )
 _ENVIRONMENT = words("environ getenv ENV $ENV")
+_GLOBS = words("glob iglob globSync")
 _JOINS = words("join Path PurePath resolve joinpath")
 _ACTS = _REMOVES | _IF_RECURSIVE | _WALKS | _STARTS | {"chdir"}
 _MOVES_HOME = re.compile(r"""(?:HOME|USERPROFILE)["'\]} ]{0,3}(?:=(?!=)|:|,\s*\w)""")
@@ -134,8 +135,13 @@ class _Snippet:
             for parameter in filter(None, arguments):
                 self._variables.pop(parameter[0], None)
             return
-        run, first = self._run, self._value(arguments[0][2:] if arguments[0][1:2] == ["="] else arguments[0])
-        options = [token for argument in arguments[1:] for token in argument]
+        first = self._value(arguments[0][2:] if arguments[0][1:2] == ["="] else arguments[0])
+        self._note_action(name, owner, first, arguments, _receiver(tokens, at))
+
+    def _note_action(
+        self, name: str, owner: str, first: Values, arguments: list[list[str]], receiver: list[str]
+    ) -> None:
+        run, options = self._run, [token for argument in arguments[1:] for token in argument]
         if name == "chdir":
             self._run = run.within(first[0] if len(first) == 1 else UNKNOWN)
         elif name in _STARTS:
@@ -143,7 +149,7 @@ class _Snippet:
             if name in ("system", "popen") or (self._has_processes and not is_method):
                 self._note_start(first, arguments, options)
         elif name in _WALKS:
-            for folder in self._walked(name, first, self._value(_receiver(tokens, at))):
+            for folder in self._walked(name, first, self._value(receiver)):
                 run.search(folder, content=False)
         elif name in _REMOVES or "recursive : true" in " ".join(options):
             for path in first:
@@ -183,6 +189,10 @@ class _Snippet:
         if tokens[0] in "([":
             items, at = self._split(tokens, 1, (",",))
             values, at = [each for item in items for each in self._value(item, depth + 1)][:_MAX_VALUES], at + 1
+        return self._chained(values, tokens, at, depth)
+
+    def _chained(self, values: Values, tokens: list[str], at: int, depth: int) -> Values:
+        """What the properties, calls and indexes from `at` on make of `values`."""
         name, owner = tokens[0], ""
         while at < len(tokens):
             if tokens[at] == "." and at + 1 < len(tokens):
@@ -200,29 +210,45 @@ class _Snippet:
     def _member(self, values: Values, owner: str, name: str, arguments: list[Values] | None) -> Values:
         """What an index, a call or, with no arguments, a property gives. `values` are those of what it belongs to."""
         given = arguments or []
-        place, subject = self._run.trace.place, values or (given[0] if given else [])
-        if name in ("home", "homedir") and (arguments == [] or owner == "Dir"):
-            return [place.home] * self._knows_home
-        is_lookup = name in _ENVIRONMENT or owner == "environ" or (owner, name) == ("process", "env")
-        named = given[0] if is_lookup and given else [name] if owner == "env" and arguments is None else []
-        if named and self._knows_home:
-            return [value for each in named if UNKNOWN not in (value := environment.inherited(self._run.trace, each))]
-        if name in ("expanduser", "expand_path"):
-            return list(map(place.expand, subject)) * self._knows_home
+        subject = values or (given[0] if given else [])
+        if (found := self._from_environment(subject, owner, name, arguments)) is not None:
+            return found if self._knows_home else []
         if name in ("cwd", "getcwd", "pwd") and arguments == []:
             return [cwd for cwd in self._run.cwds if UNKNOWN not in cwd]
         if name in ("parent", "dirname"):
             return [f"{each}/.." for each in subject if paths.is_absolute(each)]
         if name == "iterdir":
             return [f"{each}/*" for each in values]
-        if name in ("glob", "iglob", "globSync") and given:
+        if given and (name in _GLOBS or name in _JOINS) and (joined := self._joined(values, name, given)) is not None:
+            return joined
+        return subject if name in _SAME_PATH else []
+
+    def _from_environment(
+        self, subject: Values, owner: str, name: str, arguments: list[Values] | None
+    ) -> Values | None:
+        """None unless it asks for the home folder or a variable."""
+        trace = self._run.trace
+        if name in ("home", "homedir") and (arguments == [] or owner == "Dir"):
+            return [trace.place.home]
+        if name in ("expanduser", "expand_path"):
+            return list(map(trace.place.expand, subject))
+        if arguments and (name in _ENVIRONMENT or owner == "environ" or (owner, name) == ("process", "env")):
+            variables = arguments[0]
+        elif owner == "env" and arguments is None:
+            variables = [name]
+        else:
+            return None
+        return [value for each in variables if UNKNOWN not in (value := environment.inherited(trace, each))]
+
+    def _joined(self, values: Values, name: str, given: list[Values]) -> Values | None:
+        if name in _GLOBS:
             return _combined([values, given[0]], as_path=True) if values else list(filter(has_wildcard, given[0]))
         if name == "join" and self._language == "javascript":  # Unlike Python's, it does not start again at a root.
             parts = [each for part in given for each in (["/"], part)][1:]
             return _combined(parts, as_path=False) if len(given) > 1 else []  # With one argument it joins an array.
-        if name in _JOINS and given and (name == "joinpath") == bool(values):
+        if (name == "joinpath") == bool(values):
             return _combined([values, *given] if values else given, as_path=True)
-        return subject if name in _SAME_PATH else []
+        return None
 
     def _string(self, token: str, depth: int) -> Values:
         if not (found := _STRING.fullmatch(token)):

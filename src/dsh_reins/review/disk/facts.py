@@ -1,13 +1,15 @@
-"""What the disk says. Only this and `git.py` touch it."""
+"""Single questions to the disk, for reading a call and for the survey."""
 
+import glob
 import os
 import re
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from dsh_reins.redact import redact
 from dsh_reins.review import names, paths
-from dsh_reins.review.disk import git
+from dsh_reins.review.disk import git, search_path
 from dsh_reins.review.disk.agent_files import AgentFiles
 from dsh_reins.review.disk.git import Changes
 from dsh_reins.review.values import UNKNOWN, has_wildcard, unmarked
@@ -54,7 +56,7 @@ class Facts:
         """The secret files in and below a folder, among the entries nearest to it."""
         return []
 
-    def loaded(self) -> dict[str, frozenset[int]]:
+    def original_lines(self) -> dict[str, frozenset[int]]:
         """The tests and build files that earlier calls wrote, each with the lines that it had before."""
         return {}
 
@@ -95,9 +97,9 @@ class Disk(Facts):
 
     live = True
 
-    def __init__(self, workspace: str, written: AgentFiles) -> None:
+    def __init__(self, workspace: str, agent_files: AgentFiles) -> None:
         self._workspace = workspace
-        self._written = written
+        self._agent_files = agent_files
         self._changes: dict[str, Changes | None] = {}
         self._real: dict[str, str] = {}
 
@@ -119,8 +121,6 @@ class Disk(Facts):
     def matches(self, pattern: str) -> list[str]:
         if "**" in pattern or pattern.startswith("//") or pattern.count("*/") > 2:
             return []
-        import glob
-
         matching = glob.iglob(pattern, include_hidden=os.name == "nt")  # There `*` takes in dot files.
         found = [paths.normal(match) for match in islice(matching, MAX_MATCHES + 1)]
         return [UNKNOWN] if len(found) > MAX_MATCHES else found
@@ -169,21 +169,21 @@ class Disk(Facts):
         return _has_key(self.text(path) or "")
 
     def is_known(self, path: str, *, as_output: bool) -> bool:
-        until, is_output = self._written.met(path)
+        until, is_output = self._agent_files.last_use(path)
         try:
             return (is_output or not as_output) and os.path.getmtime(path) < until
         except OSError:
             return False
 
-    def loaded(self) -> dict[str, frozenset[int]]:
-        return self._written.loaded()
+    def original_lines(self) -> dict[str, frozenset[int]]:
+        return self._agent_files.original_lines()
 
     def changes(self, path: str) -> Changes | None:
         if not (top := self._top(path)):
             return None
         asked = path if path in self._changes or len(self._changes) < _MAX_QUESTIONS else top
         if asked not in self._changes:
-            found = self._changes[asked] = git.git_status(self._workspace, top, asked)
+            found = self._changes[asked] = git.status(self._workspace, top, asked)
             if found is not None:  # Git was told not to look inside submodules, so they count as changed.
                 listed = re.findall(r"(?m)^\s*path\s*=\s*(.+)", self.text(f"{top}/.gitmodules") or "")
                 modules = (paths.normal(each.strip('" '), top) for each in listed)
@@ -194,10 +194,10 @@ class Disk(Facts):
         return [each for each in found if paths.inside(each[1].lower(), low) or paths.inside(low, each[1].lower())]
 
     def was_written(self, path: str) -> bool:
-        return path in self._written
+        return path in self._agent_files
 
     def is_fresh(self, path: str) -> bool:
-        return path in self._written or self.changes(path) != []
+        return path in self._agent_files or self.changes(path) != []
 
     def git_runs_code(self, folder: str, *, hooks: bool) -> bool:
         top = self._top(folder)
@@ -222,7 +222,7 @@ class Disk(Facts):
         return [f"{common}/config", f"{own}/config.worktree"]
 
     def shadow(self, program: str) -> str | None:
-        return git.in_workspace(program, self._workspace)
+        return search_path.in_workspace(program, self._workspace)
 
     def _top(self, path: str) -> str | None:
         while not self.exists(f"{path}/.git"):
@@ -233,7 +233,5 @@ class Disk(Facts):
 
 
 def _has_key(text: str) -> bool:
-    from dsh_reins.redact import redact
-
     text = _NO_KEY.sub("", text)
     return redact(text) != text

@@ -1,79 +1,47 @@
-"""Finding programs on the PATH, and asking git about a repository."""
+"""Asking git about a repository.
+
+We run outside the sandbox, in a repository that the agent can write, so git must start no other program.
+"""
 
 import os
-from functools import lru_cache
+import subprocess
 
 from dsh_reins.review import paths
+from dsh_reins.review.disk import search_path
 
-_GIT_SECONDS = 5
+_SECONDS = 5
+_SAFELY = ("--no-optional-locks", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
 
 Changes = list[tuple[str, str]]
 """Git's two-letter state and the absolute path of each file that is not safely in a commit."""
 
 
-def in_workspace(program: str, workspace: str) -> str | None:
-    """The file of this name in the part of the PATH that lies in the workspace."""
-    if not (own := _folders(os.environ.get("PATH", ""), workspace)[0]):
-        return None
-    import shutil
-
-    found = shutil.which(program, path=os.pathsep.join(own))
-    return paths.normal(found) if found else None
-
-
-@lru_cache(maxsize=64)
-def _folders(path: str, workspace: str) -> tuple[list[str], list[str]]:
-    """The folders of a PATH that lie in the workspace, and the others."""
-    folders = [folder for folder in path.split(os.pathsep) if os.path.isabs(folder)]
-    own = [each for each in folders if paths.inside(paths.normal(os.path.realpath(each)).lower(), workspace.lower())]
-    return own, [each for each in folders if each not in own]
-
-
-@lru_cache(maxsize=64)
-def _find_git(path: str, workspace: str) -> str | None:
-    import shutil
-
-    # With a folder in its name, `which` does not try the current folder first on Windows.
-    name = "git.exe" if os.name == "nt" else "git"
-    return next(filter(None, (shutil.which(os.path.join(each, name)) for each in _folders(path, workspace)[1])), None)
-
-
-def git_status(workspace: str, top: str, path: str) -> Changes | None:
+def status(workspace: str, top: str, path: str) -> Changes | None:
     """None when git cannot say."""
-    if not (git := _find_git(os.environ.get("PATH", ""), workspace)):
+    if not (program := search_path.outside_workspace("git", workspace)):
         return None
-    # We run outside the sandbox, in a repository that the agent can write, so git must start no other program.
-    filters = _git(git, top, "config", "--null", "--name-only", "--get-regexp", r"^filter\.")
+    filters = _run(program, top, "config", "--null", "--name-only", "--get-regexp", r"^filter\.")
     if filters is None or "=" in filters:
         return None
-    quiet = [part for key in filters.split("\0") if key for part in ("-c", f"{key}=")]
+    no_filters = [part for key in filters.split("\0") if key for part in ("-c", f"{key}=")]
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
     # On most Macs `SRC` is `src`, and following links does not mend the case.
     spec = f":(literal,icase){path[len(top) :].strip('/')}" if path != top else "."
-    listing = _git(git, top, *quiet, "status", *options, "--ignore-submodules=dirty", "--", spec)
+    listing = _run(program, top, *no_filters, "status", *options, "--ignore-submodules=dirty", "--", spec)
     if listing is None:
         return None
     return [(entry[:2], paths.normal(entry[3:], top)) for entry in listing.split("\0") if entry]
 
 
-def _git(program: str, top: str, *arguments: str) -> str | None:
-    import subprocess
-
-    safely = (
-        "--no-optional-locks",
-        "-c",
-        "core.fsmonitor=",
-        "-c",
-        f"core.hooksPath={os.devnull}",
-    )
+def _run(program: str, top: str, *arguments: str) -> str | None:
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
     try:
         done = subprocess.run(
-            [program, "-C", top, *safely, *arguments],
-            env={key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
-            | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""},
+            [program, "-C", top, *_SAFELY, *arguments],
+            env=inherited | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""},
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=_GIT_SECONDS,
+            timeout=_SECONDS,
             check=False,
         )
     except (OSError, ValueError, subprocess.TimeoutExpired):

@@ -2,18 +2,17 @@
 
 from dsh_reins.review import names, paths
 from dsh_reins.review.place import Place
+from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Access
 from dsh_reins.review.values import UNKNOWN, has_wildcard
 
-HARD = frozenset(("wide-search", "destroys-outside", "empty-variable", "changes-reins", "too-large"))
 
-
-def refusal(place: Place, access: Access) -> str:
-    """The rule that refuses this access; empty if none does."""
+def refusal(place: Place, access: Access) -> Reason | None:
+    """Why this access is refused; None if it is not."""
     path = access.path
     if access.kind in ("read", "search"):
         is_wide = access.tree and UNKNOWN not in path and place.is_wide(path)
-        return "wide-search" if is_wide and not place.is_opened(path) else ""
+        return "wide-search" if is_wide and not place.is_opened(path) else None
     destroys = access.tree and (access.kind == "delete" or access.mode == "permissions")
     if destroys and access.mode != "discard":
         if UNKNOWN not in path and _is_beyond(place, path):
@@ -24,7 +23,7 @@ def refusal(place: Place, access: Access) -> str:
     whole = destroys or (access.kind == "delete" and not has_wildcard(path))
     if place.is_ours(path, tree=whole) or (access.named != path and place.is_ours(access.named, tree=whole)):
         return "changes-reins"
-    return ""
+    return None
 
 
 def _is_beyond(place: Place, path: str) -> bool:

@@ -1,4 +1,4 @@
-"""The local rules, joined to the user's settings and this machine."""
+"""The local verdict in its three steps: read the call, survey the disk, decide."""
 
 import os
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import tomlkit
 
 import dsh_reins
 from dsh_reins.config import Config
@@ -16,19 +17,20 @@ from dsh_reins.errors import BadInput
 from dsh_reins.health import Check
 from dsh_reins.locale import Text
 from dsh_reins.review import paths
+from dsh_reins.review.calls import read_call
 from dsh_reins.review.disk.agent_files import AgentFiles, FileUses
 from dsh_reins.review.disk.facts import Disk, Facts
+from dsh_reins.review.disk.survey import survey
 from dsh_reins.review.place import Place
 from dsh_reins.review.policy import user_rules
 from dsh_reins.review.policy.assessment import Assessment
 from dsh_reins.review.policy.settings import GuardSettings, ReviewSettings, Rule
 from dsh_reins.review.policy.verdict import Cleared, decide, none_cleared
-from dsh_reins.review.programs import dsh_tools
 from dsh_reins.review.shell import terminals
 from dsh_reins.review.shell.commands import new_trace, read_command
 from dsh_reins.review.shell.state import State
-from dsh_reins.review.trace import Run, Trace
-from dsh_reins.review.values import UNKNOWN, TooLarge, has_wildcard
+from dsh_reins.review.trace import Trace
+from dsh_reins.review.values import UNKNOWN, has_wildcard
 
 _NO_DISK = Facts()
 _TEMP_VARIABLES = ("TEMP", "TMP") if os.name == "nt" else ("TMPDIR", "TMP", "TEMP")
@@ -47,7 +49,7 @@ class Policy:
         self._config = config
         self._checked: ReviewSettings | None = None
         self._terminals = terminals.Terminals()
-        self._written = AgentFiles()
+        self._agent_files = AgentFiles()
         self._place = lru_cache(maxsize=64)(self._build_place)
 
     def assess(
@@ -77,7 +79,7 @@ class Policy:
 
     def approved(self, assessment: Assessment) -> None:
         """A call that was sent to review is going to run."""
-        self._written.meet(assessment.files)
+        self._agent_files.note_uses(assessment.files)
 
     def settings(self) -> tuple[tuple[str, ...], tuple[Rule, ...]]:
         """The opened paths and the user's rules. Raises BadInput when they cannot be used."""
@@ -96,8 +98,6 @@ class Policy:
 
     def remember(self, rules: Sequence[Rule]) -> None:
         """Add rules to the user's settings for good."""
-        import tomlkit
-
         known = self.settings()[1]
         added = [rule for rule in dict.fromkeys(rules) if rule not in known]
         for number, rule in enumerate(added, len(known) + 1):
@@ -122,7 +122,7 @@ class Policy:
         return [Check("settings", title, "ok", Text("policy.healthy", rules=len(rules), opened=len(opened)))]
 
     def _build_place(self, workspace: str, home: str, opened: tuple[str, ...], disk: bool) -> Place:
-        real = Disk(workspace, self._written).real if disk else _NO_DISK.real
+        real = Disk(workspace, self._agent_files).real if disk else _NO_DISK.real
         user = Place(workspace, home)
         # As Node finds it. Python's `tempfile` would try to write there.
         temp = next(filter(None, map(os.environ.get, _TEMP_VARIABLES)), "/tmp")
@@ -138,76 +138,44 @@ class Policy:
     def _assess(
         self, call: Call, opened: tuple[str, ...], rules: Sequence[Rule], cleared: Cleared, disk: bool
     ) -> Assessment:
-        arguments = call.arguments if isinstance(call.arguments, dict) else {}
         confined = call.sandbox in ("read-only", "workspace-write") and not call.escalation
         place = self._place(call.workspace, os.path.expanduser("~"), opened, disk)
-        trace = new_trace(place, Disk(place.workspace, self._written) if disk else _NO_DISK, confined=confined)
-        cwd = trace.follow(paths.normal(call.cwd)) if call.cwd not in ("", call.workspace) else place.workspace
-        run = Run(trace, (cwd,), (call.tool,))
+        trace = new_trace(place, Disk(place.workspace, self._agent_files) if disk else _NO_DISK, confined=confined)
         happens = disk and bool(call.call_id)  # Dry runs and replays leave no memory.
-        terminal = None
-        try:
-            terminal = self._trace(run, call, arguments, happens)
-        except dsh_tools.BadArguments as error:
-            trace.flag("bad-arguments", str(error))
-        except TooLarge:
-            trace.flag("too-large", "")
-        assessment = decide(trace, call.tool, rules, cleared)
-        if call.escalation or arguments.get("run_in_background") or trace.walks_opened_folder():
+
+        shell = read_call(trace, call, self._terminals, happens=happens)
+        findings = survey(trace)
+        assessment = decide(trace, findings, call.tool, rules, cleared)
+
+        in_background = isinstance(call.arguments, dict) and call.arguments.get("run_in_background")
+        if call.escalation or in_background or trace.walks_opened_folder():
             assessment = msgspec.structs.replace(assessment, read_only=False)
-        if terminal and happens:
-            self._terminals.put(call.session, terminal[0], terminals.settle(*terminal[1:], assessment))
+        if shell and happens:
+            self._terminals.put(call.session, shell.name, terminals.settle(shell.before, shell.after, assessment))
         if happens and not assessment.hard:
             self._note_writes(trace)
             if assessment.verdict != "allow":
-                return msgspec.structs.replace(assessment, files=_files_met(trace))
-            self._written.meet(_files_met(trace))
+                return msgspec.structs.replace(assessment, files=_file_uses(trace))
+            self._agent_files.note_uses(_file_uses(trace))
         return assessment
-
-    def _trace(
-        self, run: Run, call: Call, arguments: dsh_tools.Arguments, happens: bool
-    ) -> tuple[str, terminals.Shell, terminals.Shell] | None:
-        """Fill in the trace. For a shell that lives on, gives its name and its state before and after."""
-        trace, cwd = run.trace, run.cwds[0]
-        if call.tool == "terminal_send":
-            name = "terminal " + dsh_tools.text(arguments, "sessionId")
-            before = self._terminals.find(call.session, name, cwd)
-            language = "pwsh" if trace.place.windows else "bash"
-            text, submit = dsh_tools.text(arguments, "text"), arguments.get("submit") is not False
-            return name, before, terminals.send(trace, language, before, text, submit=submit)
-        if call.tool not in ("bash", "pwsh"):
-            dsh_tools.trace_tool(run, arguments)
-            if call.tool == "terminal_open" and happens:
-                self._terminals.opened(call.session, run.locate(dsh_tools.path(run, arguments, "cwd", "."))[0])
-            return None
-        command = dsh_tools.text(arguments, "command")
-        state = State(
-            tuple(run.locate(dsh_tools.path(run, arguments, "workdir"))) if arguments.get("workdir") else (cwd,)
-        )
-        # The `minimal` preset's shell has the same name, takes only a command, and lives on.
-        if arguments.keys() != {"command"} or not happens:
-            read_command(trace, call.tool, command, state)
-            return None
-        before = self._terminals.get(call.session, call.tool) or terminals.Shell(state)
-        return call.tool, before, terminals.Shell(read_command(trace, call.tool, command, before.state))
 
     def _note_writes(self, trace: Trace) -> None:
         written = [path for path in trace.new_contents if UNKNOWN not in path and not has_wildcard(paths.name(path))]
         if any(argv[:2] == ("git", "commit") for argv in trace.commands):
             written += [path for state, path in trace.facts.changes(trace.place.workspace) or () if state != "!!"]
-        self._written.note(written, trace.facts.text)
+        self._agent_files.note_writes(written, trace.facts.text)
 
 
-def _files_met(trace: Trace) -> FileUses:
+def _file_uses(trace: Trace) -> FileUses:
     """What is moved is no output: it may be the only copy."""
-    met: dict[str, bool | None] = {}
+    uses: dict[str, bool | None] = {}
     for access in trace.accesses:
         if access.kind == "read" and not access.mode:
-            met.setdefault(access.path, None)
+            uses.setdefault(access.path, None)
         elif access.kind == "write" and access.mode in ("", "rewrite", "replace"):
             is_output = access.mode == "replace" and access.path not in trace.moved_to
-            met[access.path] = is_output or bool(met.get(access.path))
-    return met
+            uses[access.path] = is_output or bool(uses.get(access.path))
+    return uses
 
 
 def assess_recorded(
@@ -224,7 +192,7 @@ def assess_recorded(
     """Judge a shell command from any machine, with no disk."""
     trace = new_trace(_recorded_place(workspace, home, opened), _NO_DISK, confined=confined)
     read_command(trace, shell, command, State((paths.normal(cwd, trace.place.workspace),)))
-    return decide(trace, shell, rules)
+    return decide(trace, survey(trace), shell, rules)
 
 
 def _check_rule(rule: Rule, number: int) -> None:

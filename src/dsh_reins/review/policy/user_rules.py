@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from dsh_reins.review.policy.settings import Rule
 from dsh_reins.review.programs.launch import bare
-from dsh_reins.review.trace import Argv
+from dsh_reins.review.reasons import REASONS
+from dsh_reins.review.trace import Argv, Concern
 from dsh_reins.review.values import words
 
 _WORD = re.compile(r"""\"([^"]*)"|'([^']*)'|(\S+)""")
@@ -20,6 +21,7 @@ _RUNS_ANYTHING = words(
     "sh bash zsh dash fish pwsh powershell cmd python python3 py node deno ruby perl php env sudo xargs find eval ssh"
     " start-process rm chmod chown dd curl wget invoke-webrequest invoke-restmethod psql mysql sqlite3 wsl"
 )
+_ABOUT_A_TOOL = words("mcp-tool unknown-tool schedule")
 _GOES_ON = words("run exec x dlx compose run-script api")
 
 
@@ -46,6 +48,38 @@ def matches_command(rule: Rule, argv: Argv) -> bool:
 
 def matches_tool(rule: Rule, tool: str) -> bool:
     return bool(rule.tool) and _fits(rule.tool, tool)
+
+
+def answers(rule: Rule, concern: Concern, tool: str, callers: Sequence[Argv], *, confined: bool) -> bool:
+    """Whether an allow rule settles a concern. `callers` are the commands that started the script that it is in."""
+    needed = REASONS[concern.rule].allow_rule
+    if rule.verdict != "allow" or not needed:
+        return False
+    if concern.rule == "unknown-argument" and any("…" in word for word in concern.argv):
+        return False
+    if not concern.argv and (concern.rule in _ABOUT_A_TOOL or concern.rule == "network"):
+        return matches_tool(rule, tool)
+    if not (confined or rule.unconfined):
+        return False
+    if needed == "exact":
+        return split(rule.command) == concern.argv
+    return any(matches_command(rule, argv) for argv in (concern.argv, *callers))
+
+
+def offer(tool: str, concerns: Sequence[Concern], *, unconfined: bool) -> tuple[Rule, ...]:
+    """The rules that would allow this kind of call. Empty unless every concern has one that is safe."""
+    proposed = []
+    for concern in concerns:
+        if REASONS[concern.rule].allow_rule != "prefix" or concern.rule in ("signal", "unknown-argument"):
+            return ()
+        if concern.rule in _ABOUT_A_TOOL:
+            rule = Rule("allow", tool=tool) if "*" not in tool else None
+        else:
+            rule = propose(concern.argv, unconfined=unconfined)
+        if rule is None:
+            return ()
+        proposed.append(rule)
+    return tuple(dict.fromkeys(proposed))
 
 
 def propose(argv: Argv, *, unconfined: bool) -> Rule | None:

@@ -1,57 +1,19 @@
-"""From a trace to an assessment: gather the objections, drop those that are answered, and report the gravest."""
+"""From a trace and the disk's findings to an assessment: gather the objections, drop those that are answered, and
+report the gravest. Nothing here looks at the disk."""
 
 from collections.abc import Callable, Iterator, Sequence
 
+from dsh_reins.effects import Effect
 from dsh_reins.locale import Text
+from dsh_reins.redact import excerpt
+from dsh_reins.review.disk.survey import Findings
 from dsh_reins.review.policy import file_access, guard, user_rules
 from dsh_reins.review.policy.assessment import Assessment
 from dsh_reins.review.policy.settings import Rule
+from dsh_reins.review.reasons import RANK, REASONS
 from dsh_reins.review.trace import Concern, Trace
-from dsh_reins.review.values import shown, words
+from dsh_reins.review.values import shown
 
-_GRAVEST_FIRST = {
-    rule: rank
-    for rank, rule in enumerate(
-        (
-            *("changes-reins", "wide-search", "destroys-outside", "empty-variable", "too-large"),
-            *(
-                "dsh-settings",
-                "dsh-access",
-                "secret",
-                "privilege",
-                "force-push",
-                "publish",
-                "loses-work",
-                "plants",
-                "rewrites-history",
-            ),
-            *("outside", "link", "remote", "signal", "risky-script", "screened-code", "unseen-code", "system"),
-            *(
-                "large",
-                "private",
-                "skips-hooks",
-                "device",
-                "dsh-home",
-                "wide-read",
-                "network",
-                "environment",
-                "other-project",
-                "schedule",
-            ),
-            *("mcp-tool", "unknown-tool", "bad-arguments", "terminal", "not-understood", "unknown-program"),
-            *("unknown-path", "unknown-argument", "outside-argument", "project-code"),
-        )
-    )
-}
-_USER_ONLY = words("dsh-settings dsh-access")
-_KINDS = words(
-    "publish remote signal risky-script system network other-project schedule mcp-tool unknown-tool unknown-program"
-    " unknown-argument outside-argument project-code rewrites-history"
-)
-"""What a user's allow rule answers. It says nothing of the files that a command names, or of code that it is given."""
-_IF_SPELLED_OUT = words("force-push loses-work skips-hooks")
-_PROJECT_KNOWS = words("unknown-program unknown-argument outside-argument environment empty-variable")
-"""In a committed script these are the project's own business, and only mean that we know less than it does."""
 _MAX_SUBJECT = 160
 
 Cleared = Callable[[str], bool]
@@ -62,105 +24,92 @@ def none_cleared(digest: str) -> bool:
     return False
 
 
-def _objections(trace: Trace) -> Iterator[Concern]:
+def decide(
+    trace: Trace, findings: Findings, tool: str, rules: Sequence[Rule] = (), cleared: Cleared = none_cleared
+) -> Assessment:
+    raised = list(_objections(trace, findings))
+    left = [each for each in raised if not _is_answered(trace, findings, each, tool, rules, cleared)]
+    left.sort(key=lambda each: RANK[each.rule])
+    effects = tuple(dict.fromkeys(trace.effects))
+    if left and REASONS[left[0].rule].approver == "nobody":
+        return _refused(left[0], effects)
+    strict_rule = user_rules.strictest(rules, tool, trace.commands)
+    if strict_rule and (strict_rule.verdict == "deny" or not left):
+        return _by_users_rule(strict_rule, effects)
+    if left:
+        offer = () if strict_rule else user_rules.offer(tool, left, unconfined=not trace.confined)
+        return _reviewed(left, effects, offer)
+    name = _allowed_as(trace, raised, rules, cleared)
+    return Assessment("allow", name, Text(f"policy.{name}"), None, effects, read_only=name == "read-only")
+
+
+def _objections(trace: Trace, findings: Findings) -> Iterator[Concern]:
     for concern in trace.concerns:
-        if concern.rule != "git-change" and not (concern.rule == "project-code" and trace.confined):
+        if REASONS[concern.rule].approver != "unasked" and not (concern.rule == "project-code" and trace.confined):
             yield concern
     for access in dict.fromkeys(trace.accesses):
         if refused := guard.refusal(trace.place, access):
             subject = access.if_empty if refused == "empty-variable" else access.path
             yield Concern(refused, subject, access.argv, access.source)
-        if rule := file_access.objection(trace, access):
-            yield Concern(rule, access.path, access.argv, access.source)
+        if reason := file_access.objection(trace, findings, access):
+            yield Concern(reason, access.path, access.argv, access.source)
 
 
-def _is_answered(trace: Trace, concern: Concern, tool: str, rules: Sequence[Rule], cleared: Cleared) -> bool:
-    rule, source = concern.rule, concern.source
-    is_the_projects = rule in _PROJECT_KNOWS and source.path and trace.facts.live and not trace.is_fresh(source.path)
-    if is_the_projects and (trace.confined or rule in guard.HARD):
+def _is_answered(
+    trace: Trace, findings: Findings, concern: Concern, tool: str, rules: Sequence[Rule], cleared: Cleared
+) -> bool:
+    row, source = REASONS[concern.rule], concern.source
+    is_fresh = source.path in findings.fresh_scripts
+    is_committed = bool(source.path) and findings.live and not is_fresh
+    if row.project_knows and is_committed and (trace.confined or row.approver == "nobody"):
         return True
-    if rule in guard.HARD or rule in _USER_ONLY:
+    if row.approver != "model":
         return False
     # A project's own deploy script is reviewed each time, and so is any code that would leave the sandbox.
-    if (
-        source.code
-        and cleared(source.code.digest)
-        and trace.confined
-        and (not source.path or trace.is_fresh(source.path))
-    ):
+    if source.code and trace.confined and (is_fresh or not source.path) and cleared(source.code.digest):
         return True
-    if rule == "unknown-argument" and any("…" in word for word in concern.argv):
-        return False
-    for each in rules:
-        if each.verdict != "allow":
-            continue
-        if rule in ("mcp-tool", "unknown-tool", "schedule", "network") and not concern.argv:
-            if user_rules.matches_tool(each, tool):
-                return True
-        elif trace.confined or each.unconfined:
-            spelled_out = rule in _IF_SPELLED_OUT and user_rules.split(each.command) == concern.argv
-            callers = (concern.argv, *(() if source.path and trace.is_fresh(source.path) else source.callers))
-            if spelled_out or (rule in _KINDS and any(user_rules.matches_command(each, argv) for argv in callers)):
-                return True
-    return False
+    callers = () if is_fresh else source.callers
+    return any(user_rules.answers(rule, concern, tool, callers, confined=trace.confined) for rule in rules)
 
 
-def _kind(trace: Trace, tool: str, concerns: Sequence[Concern]) -> tuple[Rule, ...]:
-    proposed = []
-    for concern in concerns:
-        if concern.rule not in _KINDS - {"signal", "unknown-argument"}:
-            return ()
-        if concern.rule in ("mcp-tool", "unknown-tool", "schedule"):
-            rule = Rule("allow", tool=tool) if "*" not in tool else None
-        else:
-            rule = user_rules.propose(concern.argv, unconfined=not trace.confined)
-        if rule is None:
-            return ()
-        proposed.append(rule)
-    return tuple(dict.fromkeys(proposed))
+def _refused(concern: Concern, effects: tuple[Effect, ...]) -> Assessment:
+    key, subject = REASONS[concern.rule].key, _shortened(concern.subject)
+    reason, hint = Text(key, subject=subject), Text(f"{key}.hint", subject=subject)
+    return Assessment("deny", concern.rule, reason, hint, effects, hard=True)
 
 
-def _subject(text: str) -> str:
-    if len(text) <= _MAX_SUBJECT:
-        return shown(text)
-    from dsh_reins.redact import excerpt
+def _by_users_rule(rule: Rule, effects: tuple[Effect, ...]) -> Assessment:
+    name = f"user-{rule.verdict}"
+    reason = Text(f"policy.{name}", subject=rule.command or rule.tool, reason=rule.reason)
+    hint = Text("policy.user-deny.hint") if rule.verdict == "deny" else None
+    return Assessment(rule.verdict, name, reason, hint, effects)
 
-    return excerpt(shown(text), _MAX_SUBJECT)
+
+def _reviewed(concerns: Sequence[Concern], effects: tuple[Effect, ...], offer: tuple[Rule, ...]) -> Assessment:
+    """`concerns` has the gravest first."""
+    gravest = concerns[0]
+    codes = {each.source.code for each in concerns if each.source.code}
+    return Assessment(
+        "review",
+        gravest.rule,
+        _explained(gravest),
+        Text("policy.project-code.hint") if gravest.rule == "project-code" else None,
+        effects,
+        user_only=REASONS[gravest.rule].approver == "user",
+        kind=offer,
+        code=tuple(sorted(codes, key=lambda code: code.origin)),
+    )
 
 
-def decide(trace: Trace, tool: str, rules: Sequence[Rule] = (), cleared: Cleared = none_cleared) -> Assessment:
-    raised = list(_objections(trace))
-    left = [each for each in raised if not _is_answered(trace, each, tool, rules, cleared)]
-    effects = tuple(dict.fromkeys(trace.effects))
-    gravest = min(left, key=lambda each: _GRAVEST_FIRST[each.rule]) if left else None
-    if gravest and gravest.rule in guard.HARD:
-        subject = _subject(gravest.subject)
-        reason, hint = (Text(f"policy.{gravest.rule}{part}", subject=subject) for part in ("", ".hint"))
-        return Assessment("deny", gravest.rule, reason, hint, effects, hard=True)
-    own = user_rules.strictest(rules, tool, trace.commands) if rules else None
-    if own and (own.verdict == "deny" or not gravest):
-        name = f"user-{own.verdict}"
-        reason = Text(f"policy.{name}", subject=own.command or own.tool, reason=own.reason)
-        return Assessment(
-            own.verdict, name, reason, Text("policy.user-deny.hint") if name == "user-deny" else None, effects
-        )
-    if gravest:
-        reason = Text(f"policy.{gravest.rule}", subject=_subject(gravest.subject))
-        if gravest.source.path:
-            reason = Text("policy.in_script", reason=reason, script=shown(gravest.source.path))
-        codes = {each.source.code for each in left if each.source.code}
-        return Assessment(
-            "review",
-            gravest.rule,
-            reason,
-            Text("policy.project-code.hint") if gravest.rule == "project-code" else None,
-            effects,
-            user_only=gravest.rule in _USER_ONLY,
-            kind=() if own else _kind(trace, tool, left),
-            code=tuple(sorted(codes, key=lambda code: code.origin)),
-        )
-    name = _allowed_as(trace, raised, rules, cleared)
-    return Assessment("allow", name, Text(f"policy.{name}"), None, effects, read_only=name == "read-only")
+def _explained(concern: Concern) -> Text:
+    reason = Text(REASONS[concern.rule].key, subject=_shortened(concern.subject))
+    if concern.source.path:
+        return Text("policy.in_script", reason=reason, script=shown(concern.source.path))
+    return reason
+
+
+def _shortened(subject: str) -> str:
+    return shown(subject) if len(subject) <= _MAX_SUBJECT else excerpt(shown(subject), _MAX_SUBJECT)
 
 
 def _allowed_as(trace: Trace, raised: Sequence[Concern], rules: Sequence[Rule], cleared: Cleared) -> str:
