@@ -3,7 +3,6 @@
 from dsh_reins.dsh.scripted import bash
 
 
-
 def seam_rows(web):
     return [row for row in web.api.reins("reins.health") if row["id"] == "seams"]
 

@@ -2,7 +2,8 @@
 
 import re
 
-from dsh_reins.review import names, paths
+from dsh_reins import secret
+from dsh_reins.review import paths
 from dsh_reins.review.trace import Run, Trace
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN
 
@@ -44,7 +45,7 @@ def inherited(trace: Trace, name: str) -> str:
             trace.flag("dsh-access", name)
         case upper if place.windows and (known := _windows_folder(trace, upper)):
             return known
-        case _ if names.secret_variable(name):
+        case _ if secret.is_secret_variable(name):
             trace.flag("secret", name)
     return UNKNOWN
 

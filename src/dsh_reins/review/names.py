@@ -4,46 +4,11 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from dsh_reins import secret
 from dsh_reins.review import paths
 from dsh_reins.review.values import has_wildcard, words
 
-_SECRET_FOLDER = re.compile(
-    r"/(?:\.(?:ssh|gnupg|aws|azure|kube|oci|password-store|mozilla|secrets|1password|electrum|bitcoin)"
-    r"|keychains|keyrings|\.config/(?:gcloud|gh|hub|glab-cli|op|rclone|sops|doctl|google-chrome|chromium|github-copilot)"
-    r"|microsoft/(?:credentials|protect|vault)|(?:chrome|edge)/user data|google/chrome|firefox/profiles|github cli"
-    r"|roaming/gcloud|system32/config|run/secrets|ssl/private"
-    r"|etc/(?:sudoers\.d|wireguard|kubernetes|rancher|letsencrypt|networkmanager/system-connections))(?:/|$)"
-    r"|/(?:\.docker/config\.json|\.m2/settings[\w-]*\.xml|\.gradle/gradle\.properties|\.claude\.json)$"
-    r"|^/proc/.*/(?:environ|mem)$|^/proc/kcore|/etc/(?:g?shadow-?|sudoers|master\.passwd|ssh/ssh_host_\w+_key)$"
-    r"|/secrets/(?![^/]*\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|md)$)[^/]+$"
-)
-_SECRET_NAME = re.compile(
-    r"\.env(?:[._-].*|rc)?|.+\.env|[._]netrc|\.(?:npmrc|pypirc|pgpass|my\.cnf|htpasswd|s3cfg|boto|dockercfg|dev\.vars)"
-    r"|\.(?:git-credentials|vault-token|terraformrc)|id_(?:rsa|dsa|ecdsa|ed25519)(?!.*\.(?:md|rst|py|go|[jt]s)$).*|kubeconfig|auth\.json"
-    r"|.+\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|tfstate|tfstate\.backup|tfvars)|\..*_history"
-    r"|consolehost_history\.txt|login data|logins\.json|cookies(?:\.sqlite|\.txt)|service[-_]?account.*\.json"
-    r"|\.?credentials|\.(?:secrets?|token|flaskenv|authinfo|msmtprc)|(?:client_secret|.*firebase-adminsdk).*\.json"
-    r"|.*(?:deploy|private|secret|signing|ssh|api)[-_]key(?:\.(?:txt|json|asc))?|.+_(?:rsa|ecdsa|ed25519)"
-    r"|(?:.*[._-])?(?:credentials?|secrets?|passwords?|api[-_]?keys?|token)\.(?:json|ya?ml|toml|txt|ini|xml|csv|tfrc\.json)"
-)
-_KEYED_SETTINGS = re.compile(
-    r"/(?:\.git/(?:modules/.+/|worktrees/[^/]+/)?(?:config(?:\.worktree)?|fetch_head)|\.gitconfig|\.gitmodules|\.hg/hgrc"
-    r"|\.yarnrc(?:\.yml)?|bunfig\.toml|pip\.(?:conf|ini)|uv\.toml|\.condarc|\.cargo/config(?:\.toml)?|\.bundle/config"
-    r"|nuget\.config|(?:gradle|local|sentry)\.properties|\.?mcp\.json|settings\.local\.json|\.sentryclirc)$"
-)
-_TEMPLATE = re.compile(r"(?:^|[._-])(?:example|sample|template|tmpl|dist|defaults|schema)(?:\.|$)")
-_SECRET_SAMPLES = words(
-    ".env .env.local .env.production .netrc .npmrc .pypirc .pgpass .git-credentials .credentials.yaml id_rsa id_ed25519"
-    " a.pem a.key credentials shadow environ"
-)
-_SECRET_FOLDER_SAMPLES = words(".ssh .aws .gnupg .kube .azure .docker")
-_SECRET_VARIABLE = re.compile(
-    r"secret|passw(?:or)?d|passphrase|credential|(?:^|_)(?:token|sk|pass|pat|auth|dsn|cookie|jwt)(?:_|$)|(?:_|api)key(?:_|$)"
-    r"|token$|(?:database|db|redis|mongo\w*|postgres\w*|webhook)_ur[li]|connection_?string|_pwd$",
-    re.IGNORECASE,
-)
-
-_PLANTED = re.compile(
+_RUNS_LATER = re.compile(
     r"/(?:\.(?:git|hg|svn|husky|githooks|devcontainer|circleci)|\.github/(?:workflows|actions)|\.claude/hooks)(?:/|$)"
     r"|/\.(?:github|vscode|claude)$"
     r"|/(?:\.(?:bashrc|bash_profile|bash_login|bash_logout|profile|zshrc|zshenv|zprofile|zlogin|gitconfig|gitmodules)"
@@ -51,11 +16,6 @@ _PLANTED = re.compile(
     r"|\.vscode/(?:tasks|settings|launch|mcp)\.json|\.(?:claude|cursor|codex|gemini)/[\w.]+\.(?:json|toml)"
     r"|(?:[\w.]+_)?profile\.ps1|(?:site|user)customize\.py|site-packages/[^/]+\.pth"
     r"|pre-(?:commit|push|rebase|merge-commit)|post-(?:commit|checkout|merge|rewrite)|(?:prepare-)?commit-msg)$"
-)
-_PLAIN_AT_HOME = re.compile(
-    r"/\.(?:bashrc|bash_profile|z?profile|zshrc|inputrc|vimrc|editorconfig|tool-versions|[\w]+-version|nvmrc|tmux\.conf)$"
-    r"|/\.gitconfig$|/\.?(?:git)?ignore(?:_global)?$|/(?:temp|tmp|bin|skills|worktrees|toolchains)/|/package\.json$"
-    r"|\.(?:md|rst|log|out|output|py|[cm]?[jt]sx?|go|rs|rb|java|c|h|lua|vim|pub|png|jpe?g|diff|patch)$"
 )
 _TEST_FILE = re.compile(
     r"/(?:conftest|tests?|test_[^/]*)\.py$|[._](?:test|spec)\.(?:py|go|rb|exs|[cm]?[jt]sx?)$|tests?\.(?:java|kt|cs|php)$"
@@ -101,37 +61,18 @@ _JOINS = words("and then")
 
 @lru_cache(maxsize=4096)
 def is_secret(path: str) -> bool:
+    """Whether a path, or anything that its wildcards may match, is a secret file."""
+    if secret.is_secret_file(path):
+        return True
+    if not has_wildcard(path):
+        return False
     path = path.lower()
     last = paths.name(path)
     if last.endswith(".pub") and not has_wildcard(last):
         return False
-    if _SECRET_FOLDER.search(path) or (_SECRET_NAME.fullmatch(last) and not _TEMPLATE.search(last)):
+    if last.strip("*?") and any(paths.may_be(last, sample) for sample in secret.SAMPLE_FILES):
         return True
-    if not has_wildcard(path):
-        return False
-    if last.strip("*?") and any(paths.may_be(last, sample) for sample in _SECRET_SAMPLES):
-        return True
-    return any(paths.may_be(name, sample) for name in path.split("/") for sample in _SECRET_FOLDER_SAMPLES)
-
-
-@lru_cache(maxsize=4096)
-def may_hold_key(path: str) -> bool:
-    """A tool's settings, which are mostly harmless, and sometimes have a token in an address or a header."""
-    return bool(_KEYED_SETTINGS.search(path.lower()))
-
-
-def secret_variable(name: str) -> bool:
-    return bool(_SECRET_VARIABLE.search(name))
-
-
-def in_secret_folder(path: str) -> bool:
-    return bool(_SECRET_FOLDER.search(path.lower()))
-
-
-def is_private(below_home: str) -> bool:
-    """Programs keep their keys among their settings, under more names than any list could hold."""
-    path = "/" + below_home.lower()
-    return path.startswith(("/.", "/appdata/", "/library/")) and not _PLAIN_AT_HOME.search(path)
+    return any(paths.may_be(name, sample) for name in path.split("/") for sample in secret.SAMPLE_FOLDERS)
 
 
 def auto_loaded_as(path: str) -> Literal["test", "build", ""]:
@@ -143,7 +84,7 @@ def auto_loaded_as(path: str) -> Literal["test", "build", ""]:
 def runs_later(path: str) -> bool:
     """Whether something outside the sandbox later runs or obeys this file."""
     path = path.lower()
-    if _PLANTED.search(path):
+    if _RUNS_LATER.search(path):
         return True
     return bool(has_wildcard(path)) and any(
         paths.may_be(name, sample) for name in path.split("/") for sample in (".git", ".husky", ".github", ".bashrc")

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from dsh_reins import secret
 from dsh_reins.review import names, paths
 from dsh_reins.review.code import snippets
 from dsh_reins.review.code.risky_identifiers import risky_identifier
@@ -56,7 +57,7 @@ def first_risk(run: Run, text: str, language: str, folder: str, *, routes: bool 
     if word := risky_identifier(text, language):
         return word
     for name in _VARIABLE.findall(text) if "env" in text.lower() else ():
-        if names.secret_variable(name) or name in _FOLDER_VARIABLES:
+        if secret.is_secret_variable(name) or name in _FOLDER_VARIABLES:
             return str(name)
     touches = not routes and bool(_WRITES.search(text.lower()))
     # An import counts from the file's folder, and any other path from the current one.

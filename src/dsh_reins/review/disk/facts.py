@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from dsh_reins.redact import redact
+from dsh_reins import secret
+from dsh_reins.redact import holds_secret
 from dsh_reins.review import names, paths
 from dsh_reins.review.disk import git, search_path
 from dsh_reins.review.disk.agent_files import AgentFiles
@@ -26,9 +27,6 @@ _NAMES_A_PROGRAM = re.compile(
     r"|uploadpack|(?:clean|smudge|process)(?!\s*=\s*git-lfs [\w %-]*$))\s*=|^\s*\[include|helper\s*=\s*\"?!|ext::",
     re.IGNORECASE | re.MULTILINE,
 )
-
-# A setting that names a variable or a signing key, or is a switch, holds no secret.
-_NO_KEY = re.compile(r"""(?im)signingkey|[=:][ \t"']{0,4}(?:\$[{(]|(?:\$\w+|%\w+%|true|false)(?=["',\s]))""")
 
 
 class Facts:
@@ -163,10 +161,10 @@ class Disk(Facts):
         return found
 
     def _is_secret(self, path: str) -> bool:
-        return names.is_secret(path) or (names.may_hold_key(path) and self.holds_key(path))
+        return names.is_secret(path) or (secret.may_hold_key(path) and self.holds_key(path))
 
     def holds_key(self, path: str) -> bool:
-        return _has_key(self.text(path) or "")
+        return holds_secret(self.text(path) or "")
 
     def is_known(self, path: str, *, as_output: bool) -> bool:
         until, is_output = self._agent_files.last_use(path)
@@ -230,8 +228,3 @@ class Disk(Facts):
                 return None
             path = above
         return path
-
-
-def _has_key(text: str) -> bool:
-    text = _NO_KEY.sub("", text)
-    return redact(text) != text

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatch
 
-from dsh_reins.review import names, paths
+from dsh_reins import secret
+from dsh_reins.review import paths
 from dsh_reins.review.trace import Run, Trace
 from dsh_reins.review.values import UNKNOWN
 
@@ -23,7 +24,7 @@ def search(run: Run, roots: Sequence[str], pattern: str, globs: Sequence[str] = 
     wanted = [paths.name(glob) for glob in globs if not glob.startswith("!")]
     for folder in [path for root in roots for path in run.locate(root)]:
         if not facts.live and not wanted and holds_secrets(run.trace, folder):
-            if len(pattern) < 2 or names.secret_variable(pattern):
+            if len(pattern) < 2 or secret.is_secret_variable(pattern):
                 run.flag("secret")
             continue
         for path in facts.secrets(folder):

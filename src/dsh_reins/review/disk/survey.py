@@ -4,7 +4,8 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from dsh_reins.review import names, paths
+from dsh_reins import secret
+from dsh_reins.review import paths
 from dsh_reins.review.disk.facts import BINARY, Facts
 from dsh_reins.review.disk.secret_files import EVERY_FILE
 from dsh_reins.review.place import Place
@@ -84,7 +85,7 @@ def _holds_secret(facts: Facts, place: Place, access: Access) -> bool:
         return bool(facts.secrets(paths.fixed_part(path)))
     below = place.among_home_files(path)
     is_start_up_file = below.startswith(".") and "/" not in below  # Many export their keys from `.bashrc`.
-    return (is_start_up_file or names.may_hold_key(path)) and facts.holds_key(path)
+    return (is_start_up_file or secret.may_hold_key(path)) and facts.holds_key(path)
 
 
 def _target(facts: Facts, place: Place, access: Access) -> Target:

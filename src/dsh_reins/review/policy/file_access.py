@@ -2,6 +2,7 @@
 
 import re
 
+from dsh_reins import secret
 from dsh_reins.review import names, paths
 from dsh_reins.review.disk.secret_files import EVERY_FILE
 from dsh_reins.review.disk.survey import Findings, destroys
@@ -37,7 +38,7 @@ def _protected_from_reading(place: Place, access: Access, path: str) -> Reason |
         if names.is_secret(path) or access.tree or has_wildcard(path):
             return "dsh-access"
         return None if access.mode == "names" else "dsh-home"
-    is_secret = names.in_secret_folder if access.mode == "names" else names.is_secret
+    is_secret = secret.in_credential_folder if access.mode == "names" else names.is_secret
     if is_secret(path):
         return "secret"
     return "device" if _DEVICE.match(path) and place.zone(path) != "workspace" else None
@@ -52,7 +53,7 @@ def _against_reading(place: Place, findings: Findings, access: Access) -> Reason
     if access.kind == "read" and path.endswith(EVERY_FILE):
         if not findings.live and paths.fixed_part(path) == place.workspace:
             return "secret"  # With no disk, the workspace's root is taken to have a `.env`.
-    elif names.is_private(place.among_home_files(path)):
+    elif secret.is_private_at_home(place.among_home_files(path)):
         return "private"
     return "secret" if path in findings.secrets else None
 

@@ -2,7 +2,8 @@
 
 import re
 
-from dsh_reins.review import names, paths
+from dsh_reins import secret
+from dsh_reins.review import paths
 from dsh_reins.review.programs import rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.shell.bash.lexer import unescape
@@ -235,5 +236,5 @@ def print_environment(run: Run) -> None:
     for name in wanted or [run.name]:
         if name.startswith("DSH_WEB"):
             run.flag("dsh-access", name)
-        elif not wanted or names.secret_variable(name):
+        elif not wanted or secret.is_secret_variable(name):
             run.flag("secret", name)
