@@ -29,7 +29,7 @@ def test_the_users_dsh_wins_over_the_wheels_script_and_the_current_folder(monkey
 def test_with_no_wheel_and_no_dsh_the_refusal_says_how_to_get_one(monkeypatch):
     monkeypatch.setitem(sys.modules, "deepseek_harness_runtime", None)
     monkeypatch.setenv("PATH", "")
-    with pytest.raises(Refused, match="npm install"):
+    with pytest.raises(Refused, match="Install DSH 0"):
         find_runtime(None)
 
 

@@ -81,7 +81,7 @@ def test_a_running_dsh_outlives_an_upgrade_and_a_move_of_a_wheel_install(stage, 
         assert "9.9.9" in web.api.command(session, "/reins")["text"]
 
         first.rename(moved)
-        assert "Run `reins install`" in web.api.command(session, "/handoff")["text"]
+        assert "Run `reins install`" in web.api.command(session, "/rules")["text"]
         worker_of(web).kill()
         until(lambda: "Reins was moved or removed" in web.process.output)
         command = (moved / "bin/python", "-m", "dsh_reins")

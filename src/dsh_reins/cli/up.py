@@ -1,7 +1,6 @@
 """`reins up`."""
 
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,9 +18,6 @@ from dsh_reins.setup.install import install, require_web
 from dsh_reins.setup.start import Rescue, serve
 from dsh_reins.worker.installation import lasting
 from dsh_reins.worker.manifest import manifest
-
-# The wheel's warning about its optional Office kit would fill the screen with these at every start.
-_NODE_FRAME = r"\s+at .*\((node:internal/modules/|.*sea-main\.js:)"
 
 
 @click.command("up", help=tr("setup.help_up"))
@@ -90,5 +86,5 @@ def _relay(line: str) -> None:
     """The URL is the one line that keeps its token, and the one that goes to stdout."""
     if url_in(line):
         say(line)
-    elif not re.match(_NODE_FRAME, line):
+    else:
         say(Text("base.plain", text=line), err=True)

@@ -11,8 +11,8 @@ TEXTS: Table = {
         "PATH 中没有 `dsh`，当前系统也没有可用的内置 DSH。",
     ),
     "no_runtime.hint": (
-        "Install DSH with `npm install -g @deepseek-ai/dsh`, or name yours with --dsh.",
-        "请运行 `npm install -g @deepseek-ai/dsh` 安装 DSH，或用 --dsh 指定已有的 DSH。",
+        "Install DSH 0.2 or later, or name yours with --dsh.",
+        "请安装 DSH 0.2 或更高版本，或用 --dsh 指定已有的 DSH。",
     ),
     "bad_runtime": ("The embedded DSH is damaged: {error}", "内置 DSH 已损坏：{error}"),
     "bad_runtime.hint": (
@@ -194,16 +194,16 @@ TEXTS: Table = {
         "{path} 是 DSH {version}，而 Reins 需要 DSH {needed} 或更高版本。",
     ),
     "too_old.hint": (
-        "Upgrade it with `npm install -g @deepseek-ai/dsh@latest`. Or run `reins up --yes`, which starts the embedded DSH in a home of its own and leaves yours as it is.",
-        "请用 `npm install -g @deepseek-ai/dsh@latest` 升级。也可运行 `reins up --yes`，它会在单独的主目录中启动内置 DSH，不改动你现有的主目录。",
+        "Upgrade DSH. Or run `reins up --yes`, which starts the embedded DSH in a home of its own and leaves yours as it is.",
+        "请升级 DSH。也可运行 `reins up --yes`，它会在单独的主目录中启动内置 DSH，不改动你现有的主目录。",
     ),
     "too_old_home": (
         "{path} was last used by DSH {version}, and Reins needs DSH {needed} or later.",
         "{path} 上次由 DSH {version} 使用，而 Reins 需要 DSH {needed} 或更高版本。",
     ),
     "too_old_home.hint": (
-        "Upgrade with `npm install -g @deepseek-ai/dsh@latest`. Or run `reins up --yes`, which starts the embedded DSH in a home of its own and leaves this one as it is.",
-        "请用 `npm install -g @deepseek-ai/dsh@latest` 升级。也可运行 `reins up --yes`，它会在单独的主目录中启动内置 DSH，不改动此主目录。",
+        "Upgrade DSH. Or run `reins up --yes`, which starts the embedded DSH in a home of its own and leaves this one as it is.",
+        "请升级 DSH。也可运行 `reins up --yes`，它会在单独的主目录中启动内置 DSH，不改动此主目录。",
     ),
     "offer_embedded": (
         "{reason} Start the embedded DSH {new} in a new home, {path}? Nothing in {old} will change.",
