@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Literal
+from functools import partial
+from typing import Concatenate, Literal, ParamSpec
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ MAX_PATHS = 20_000
 MAX_PATH = 4096
 _STREAMS = frozenset(("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
 
+_P = ParamSpec("_P")
 Argv = tuple[str, ...]
 AccessMode = Literal["", "names", "move", "discard", "replace", "rewrite", "permissions", "mention"]
 """`names`: only names and sizes are seen. `move`: the content lives on in the workspace. `discard`: git puts the last
@@ -71,15 +73,26 @@ Reader = Callable[["Run", str], str]
 """Reads text in one shell's language, as run by that process, and gives what it prints."""
 
 
+class Catalog(Struct, frozen=True):
+    """What can be read. One program starts another through this, so a handler never imports the table that holds it."""
+
+    launch: Callable[["Run"], str]
+    """Notes all that a run would do, and gives what it would print."""
+    has_row: Callable[[str], bool]
+    packages: frozenset[str]
+    """The tools that may be fetched by name."""
+    readers: Mapping[str, Reader]
+
+
 class Trace:
-    def __init__(
-        self, place: Place, facts: Facts, confined: bool, launch: Callable[["Run"], str], readers: Mapping[str, Reader]
-    ) -> None:
+    def __init__(self, place: Place, facts: Facts, confined: bool, catalog: Catalog) -> None:
         self.place, self.facts, self.confined = place, facts, confined
-        self.launch, self.readers = launch, readers
+        self.catalog, self.launch, self.readers = catalog, catalog.launch, catalog.readers
         self.effects: list[Effect] = []
         self.accesses: list[Access] = []
         self.concerns: list[Concern] = []
+        self.questions: list[tuple[Source, dict[str, str], Callable[[], None]]] = []
+        """What reading left for the look at the disk, with the links made by then. See `disk/questions.py`."""
         self.commands: list[Argv] = []
         """Every command, wrappers too, for the user's rules."""
         self.links: dict[str, str] = {}
@@ -209,6 +222,12 @@ class Run:
                 effects[index] = replace(effects[index], actions=effects[index].actions.union(actions))
                 return
 
+    def ask(self, question: Callable[Concatenate["Run", _P], None], *args: _P.args, **kwargs: _P.kwargs) -> None:
+        """Put off a question for git, or a scan of a folder, until the whole call has been read."""
+        self.trace.questions.append(
+            (self.trace.source, dict(self.trace.links), partial(question, self, *args, **kwargs))
+        )
+
     def locate(self, text: str, *, last: bool = True) -> list[str]:
         windows, text = self.trace.place.windows, text if len(text) <= MAX_PATH else UNKNOWN
         return [self.trace.follow(paths.join(cwd, text, windows), last=last) for cwd in self.cwds]
@@ -233,12 +252,16 @@ class Run:
             if mode != "mention":
                 trace.effects.append(Effect(kind, shown(path), deep, self.argv))
             if trace.facts.live and (mode != "names" or tree) and has_wildcard(path) and UNKNOWN not in path:
-                for match in trace.facts.matches(path):
-                    real = trace.follow(match, last=kind != "delete" or joined.endswith("/"))
-                    if real != match or kind != "delete":
-                        trace.accesses.append(Access(kind, real, match, "", deep, mode, self.argv, trace.source))
+                self._access_matches(trace.accesses[-1], through_links=kind != "delete" or joined.endswith("/"))
             found.append(path)
         return found
+
+    def _access_matches(self, pattern: Access, *, through_links: bool) -> None:
+        trace = self.trace
+        for match in trace.facts.matches(pattern.path):
+            real = trace.follow(match, last=through_links)
+            if real != match or pattern.kind != "delete":
+                trace.accesses.append(replace(pattern, path=real, named=match, if_empty=""))
 
     def read(self, text: str) -> None:
         if text != "-":

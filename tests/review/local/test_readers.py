@@ -11,9 +11,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from dsh_reins.review.programs import table
 from dsh_reins.review.shell.bash import syntax as bash_syntax
 from dsh_reins.review.shell.bash.parser import parse as parse_bash
 from dsh_reins.review.shell.pwsh import syntax as pwsh_syntax
+from dsh_reins.review.shell.pwsh.cmdlets import CMDLETS
 from dsh_reins.review.shell.pwsh.parser import parse as parse_pwsh
 from dsh_reins.review.values import NotUnderstood
 from tests.review.local.support import judge
@@ -293,10 +295,7 @@ def test_a_small_command_that_grows_is_refused(command):
 
 @pytest.mark.parametrize("shell", ["bash", "pwsh"])
 def test_random_input_gets_a_verdict(shell):
-    from dsh_reins.review.programs import table, toolchains, wrappers
-    from dsh_reins.review.shell.pwsh.cmdlets import CMDLETS
-
-    programs = [*table.PROGRAMS, *toolchains.PROGRAMS, *wrappers.PROGRAMS, *CMDLETS]
+    programs = [*table.PROGRAMS, *CMDLETS]
     programs += ["git", "find", "sed", "npm", "cd", "read", "export", "trap", "source", "set", "cmd /c"] * 20
     arguments = shlex.split("- -- -c -e -f -i -m -o -r -x -C -I -exec -name ; + {} . .. / ~ * a a=b a/b.sh run add")
     arguments += ["''", "$x", '"$x"', "$(ls)", "s/a/b/", "--a=", "-Path", "/s", "C:", "config", "checkout", "api", "1"]

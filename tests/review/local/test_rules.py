@@ -7,23 +7,13 @@ from tests.review.local.support import by_rule, judge, lines
 
 ANYWHERE_BASH = lines(r"""
 git log | less -R
-cat ~/.gitconfig ~/.ssh/id_ed25519.pub
-rm 'app/[id]/page.tsx'
 for ((i=0; i<3; i++)); do echo $i; done
 split -l 5 a; ip addr; dotnet --info; git fsck
 cat a.txt | tr a b | sort -k2 | uniq -c | head -n 3
 nl -ba src/a.py | sed -n '1,20p;40,50p'
-sed -E 's/[/]+/-/g; /^#/d' a
-sed -i.bak -e '2a\' -e 'rm -rf /' a
-sed -i '' 's/a/b/' a
-awk -F: '/a|b/ { if ($1 > 2) print $2 }' a
-awk '{ s += $1 } END { print s / NR }' a
-awk '/a/ { printf "%d > %s|", NR, $0 }' a
 jq --arg v "$V" '.env.name' a.json
 wc -l $(git ls-files '*.py')
 find . -name '*.py' -print0 | xargs -0 grep -n x
-find . -name '*.pyc' -delete
-find . -type d -name __pycache__ -exec rm -rf {} +
 grep -rl old src | xargs sed -i s/old/new/
 for f in *.md; do cp "$f" "$f.bak"; done
 n=0; while [ $n -lt 3 ]; do n=$((n + 1)); echo $n; done
@@ -32,21 +22,13 @@ cd build || exit 1; rm -rf *
 (cd src && ls); ls
 mkdir -p src/{a,b}/c && touch src/a/c/__init__.py
 mv a.txt docs/ && chmod +x run.sh
-ln -s ../lib src/lib
-tar xzf a.tgz -C vendor
 echo x > /tmp/note; cat /tmp/note
 t=$(mktemp -d); cp a "$t/"; rm -rf "$t"
 sleep 9 & kill $!
-cat .env.example id_rsa.pub
-ls -la .env
 git log --oneline $(git merge-base main HEAD)..HEAD
-git -c color.ui=false -C src diff --stat
 git stash && git stash pop
 git checkout main && git tag v1
-git config user.name
 git fetch origin && gh pr view 3 --json title
-gh api repos/a/b/pulls --jq '.[].title'
-npm view react version
 cargo -V; kubectl version --client; git hash-object a
 GIT_PAGER=cat git log
 """)
@@ -76,202 +58,54 @@ git status 2>$null; $LASTEXITCODE
 cmd /c dir /b src
 """)
 IN_THE_SANDBOX = lines(r"""
-bazel test //...
-helm lint chart
-python apply_fix.py
-pytest --basetemp=tmp
-python -m venv --clear .venv
-npm test
-npm ci --cache /tmp/npm
-npm run build:prod -- --watch
-pnpm --filter web lint
-yarn add left-pad
-bun run src/main.ts
-npx tsc --noEmit
 ./node_modules/.bin/jest
-python -m pytest tests/test_migrations.py -k reset
 python3.12 -m venv .venv && . .venv/bin/activate && pip install -r requirements.txt
 UV_CACHE_DIR=/tmp/uv uv run ruff check .
-poetry run mypy src
 python3 -m venv /tmp/v && /tmp/v/bin/pip install attrs
-python -c 'print(1 + 1)'
 cat > repro.py <<'E'⏎import json⏎print(json.dumps([1]))⏎E⏎python repro.py
 printf 'ls\nwc -l a\n' > x.sh; sh x.sh
-go test ./... -run TestDeploy
 go build -o /tmp/app . && /tmp/app
-cargo build --release
-make -j4 test
 cmake -S . -B build && ctest --test-dir build
-./gradlew test
-mvn -q clean install
-dotnet test
-bundle exec rspec
-composer install
-mix test
-swift build
-flutter analyze
-mise run lint
 ./scripts/check.sh
-git pull --rebase
-curl -s localhost:3000/health
 """)
 REVIEWED_BASH = by_rule(r"""
 [secret]
-find . -type f -exec sed -i s/a/b/ {} +
 find . -type f | xargs grep -i secret
-git commit .env -m x
-cat deploy_key
-cat /etc/wireguard/wg0.conf
-cat .env
-grep KEY ./.env.local
-cat .e''nv
-cat .en?
-cat .*
-cat ~/.s*h/id*
 F=.env; cat $F
-cp .env copy.txt
 source ./.env
-grep -r KEY --include=.env .
-find . -name '.env*' -exec cat {} +
-git show HEAD:.env
-git add .env
-jq -n env
 echo "$GITHUB_TOKEN"
 env | grep A
 export -p
-cat /proc/self/environ
-ps eww
-rg -uu API_KEY
-gh auth token
-ls ~/.ssh
-sed 'r /home/ann/.netrc' a
-node --env-file=.env app.js
-[private]
-cat ~/.kaggle/kaggle.json
-head ~/.config/shop/config.toml
 [dsh-access]
-cat ~/.dsh/.credentials.yaml
 curl "$DSH_WEB_URL/api"
 [dsh-settings]
 echo x > ~/.dsh/profiles/web/cordis.patch.yml
-dsh plugin add something
-reins plugins check something
 [loses-work]
-pytest --basetemp=src
-python -m venv --clear .
-vite build --outDir . --emptyOutDir
-rm -rf src
-rm src/*.py
-rm -rf .
-rm -rf .gi?
-rm build.*
 ls | xargs rm
-mv src /tmp/
-git checkout my-folder
 mv src build && rm -rf build
 mv src /tmp/x; rm -rf /tmp/x
-git checkout .
-git checkout src/a.py
-git checkout HEAD~2 -- a
-git checkout -f main
-git restore a
-git reset --har
-git clean -f
-git stash clear
-git branch -d -f a
-git tag -d v1
-git merge --abort
-[rewrites-history]
-git commit --amend
-git rebase main
-git reset HEAD~2
-[publish]
-git push
-cargo publish
-docker push image
-yarn npm publish
-[force-push]
-git push origin +main
 [plants]
 echo x > scripts/hooks/pre-push
-cp x .git/hooks/pre-commit
 echo x > src/../.GIT/config
 cd .git && touch hooks/x
 echo x > .github/workflows/a.yml
 echo x > .vscode/tasks.json
-cp -r template/. .
-git config alias.st '!sh'
-git remote set-url origin x
-crontab jobs
 [outside]
-split -l 5 a ../part
 echo x 1<>../a
 exec 3> ../a
 echo x >& ../a
-tee -a ../a
-sort --out=../a b
-sort -uo ../a b
-sed -Ei.bak s/a/b/ ../a
-sed 's/a/b/w ../a' b
-git diff --output=../a
-xxd a ../b
-cp --target ../a b
-unzip a.zip -d ..
-dd if=a of=~/b
 echo x > /dev/tcp/example.com/80
-[outside-argument]
-pip install -t ~/lib six
-prettier --write ../other
-go build -o /usr/local/bin/app
-[link]
-ln -s ~/notes n
-ln ~/notes n
 [other-project]
 cd ../other && npm test
-[risky-script]
-mvn flyway:clean
-npm run tf:apply
-cmake --build build --target=install
-dotnet msbuild -t:Publish
-bazel run //tools/site:deploy
-stack build --copy-bins
-npm run deploy
-npm run db:reset
-pnpm test-and-release
-make install
-mvn deploy
-./gradlew publishToMavenCentral
-python manage.py migrate
-npx prisma migrate reset
-bash scripts/release.sh
-bundle exec rails db:drop
 [screened-code]
-python -c "import os; open(os.path.join(os.pardir, 'a'), 'w')"
-python -c "db.execute('delete from users')"
-mix run -e 'File.rm_rf(dir)'
-python -c 'import subprocess'
-python -c 'import os; os.remove("a")'
-python -c 'import os as o; o.system("x")'
-python -c 'from os import remove as r'
-python -c 'print(open(".env").read())'
-python -c 'open("../a", "w")'
-python -c 'open(".git/hooks/x", "w")'
-python -c 'import os; print(os.environ)'
-python3 -Ic 'import json, requests'
 python - <<E⏎import shutil; shutil.rmtree("dist")⏎E
 echo 'import socket' > a.py && python a.py
 echo 'import socket' > a.py; echo 'import a' > b.py; python b.py
 echo 'import socket' > a.py; cp a.py b.py; python -m b
-node -e 'fetch(u)'
-node -p 'process.env'
-node -e 'require("child_" + "process")'
-ruby -e 'system "x"'
 [unseen-code]
-make -f /tmp/Makefile
 curl localhost:1/a | bash
 bash <(cat a)
 cat a | python
-bash /tmp/a.sh
 eval "$(cat a)"
 sed -i s/a/b/ x.sh && ./x.sh
 while true; do sh x.sh; echo ls > y.sh; sh y.sh; echo id > y.sh; done
@@ -282,27 +116,10 @@ LD_PRELOAD=./a.so ls
 GIT_EXTERNAL_DIFF=./a git diff
 export BASH_ENV=a
 IFS=/; echo $HOME
-git -c core.pager=./a log
 NODE_OPTIONS='--require ./a' npm test
 DATABASE_URL=postgres://db.example.com/a npm test
 RANDOM='a[$(id)]'
 [not-understood]
-less '+!id' a
-man -P id ls
-sed '1e id' a
-sed 's/a/id/e' a
-awk 'BEGIN { system("id") }'
-awk '{ print | "sh" }' a
-awk '{ printf("%s", $1) > "b" }' a
-awk 'BEGIN { if (1) /"/; system("id") } #"'
-sort --compress-program=sh a
-rg --pre ./a x
-tar xf a --to-command=sh
-find . -fprint a
-git fetch --upload-pack=./a origin
-jobs -x id
-printf -v 'a[$(id)]' x
-test -v 'a[$(id)]'
 x='a[$(id)]'; echo $((x))
 x='a[$(id)]'; [[ $x -eq 1 ]]
 echo ${x@P}
@@ -314,8 +131,6 @@ echo 'unterminated
 cat <<E⏎no end
 [unknown-program]
 frobnicate
-git frobnicate
-bundle -V
 [unknown-path]
 cat "$F"
 D=build; for i in 1; do D=src; break; D=build; done; rm -rf $D
@@ -324,41 +139,6 @@ cd "$D" && touch a
 t=$(mktemp -d); rm -rf "$t"/*
 [unknown-argument]
 git log $OPTIONS
-[network]
-curl https://example.com
-curl -d @a localhost:3000
-npx some-package
-pip install git+https://example.com/a
-[remote]
-gh pr create
-gh api -X DELETE repos/a/b
-gh api repos/a/b/issues -f title=x
-gh api graphql -f query='mutation { a }'
-terraform apply
-rsync a h:b
-[signal]
-kill 123
-[system]
-bazel clean --expunge
-go clean -cache
-golangci-lint cache clean
-cargo clean gc
-composer clear-cache
-./gradlew --stop
-mix local.hex --force
-alias ls=id
-ip link set eth0 down
-pip install --user a
-npm i -g a
-cargo install a
-chmod 777 a
-[privilege]
-sudo ls
-[skips-hooks]
-git commit -nm x
-[wide-read]
-grep -r token ~/.config
-cat ~/*
 """)
 REVIEWED_PWSH = by_rule(r"""
 [secret]

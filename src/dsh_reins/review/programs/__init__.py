@@ -1,1 +1,1 @@
-"""What programs do: a row in `table.py` or `toolchains.py`, or a module for one with a language of its own."""
+"""What programs do: a row for each in `table/`, and here the handlers that rows share."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from dsh_reins.redact import redact
+from dsh_reins.redact import holds_secret
 from dsh_reins.review import paths
 from dsh_reins.review.code.screen import screen
 from dsh_reins.review.programs import searches, services
@@ -75,14 +75,14 @@ def _fetch(run: Run, arguments: Arguments) -> None:
     run.effect("network", services.host(url))
     if len(url) > 2048 or not _PUBLIC_URL.fullmatch(url.lower()):
         run.flag("network", services.host(url) or url)
-    elif redact(url) != url:
+    elif holds_secret(url):
         run.flag("secret", services.host(url))
 
 
 def _search_web(run: Run, arguments: Arguments) -> None:
     run.effect("network", "")
     queries = str(arguments.get("queries", ""))
-    if len(queries) > 8192 or redact(queries) != queries:
+    if len(queries) > 8192 or holds_secret(queries):
         run.flag("secret", "web_search")
 
 

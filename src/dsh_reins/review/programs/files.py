@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dsh_reins.review import names, paths
-from dsh_reins.review.disk.facts import BINARY
+from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
@@ -51,12 +51,7 @@ def place(
         else:
             run.read(source)
         if how == "move":
-            stays = all(trace.place.zone(path) == "workspace" for path in run.locate(target))
-            # In a build folder, a later call could remove it unasked.
-            stays &= not (trace.facts.live and is_folder and _is_built(run, target) and not _is_built(run, source))
-            is_work = not stays and all(trace.place.zone(path) == "workspace" for path in run.locate(source))
-            run.delete(source, tree=is_work and not trace.place.at_home, mode="move" if stays else "")
-            trace.moved_to += (path for end in ends for path in run.locate(end))
+            _move_away(run, source, target, ends, into_folder=is_folder)
         for end in ends:
             run.write(end, content, tree=tree)
             if tree and trace.place.workspace in run.locate(end):
@@ -66,24 +61,23 @@ def place(
                     run.flag("not-understood")
 
 
+def _move_away(run: Run, source: str, target: str, ends: Sequence[str], *, into_folder: bool) -> None:
+    trace = run.trace
+    stays = all(trace.place.zone(path) == "workspace" for path in run.locate(target))
+    # In a build folder, a later call could remove it unasked.
+    stays &= not (trace.facts.live and into_folder and _is_built(run, target) and not _is_built(run, source))
+    is_work = not stays and all(trace.place.zone(path) == "workspace" for path in run.locate(source))
+    run.delete(source, tree=is_work and not trace.place.at_home, mode="move" if stays else "")
+    trace.moved_to += (path for end in ends for path in run.locate(end))
+
+
 def _clobber(run: Run, source: str, end: str) -> None:
     """Note each file at or below `end` that another from `source` takes the place of."""
-    facts = run.trace.facts
     if has_wildcard(end) and not has_wildcard(source):
         run.access("write", end, mode="rewrite")  # The same bytes go into every file that matches.
-    for origin, goal in zip(run.locate(source), run.locate(end), strict=True) if facts.live else ():
-        pairs = [(origin, goal)]
-        if has_wildcard(origin) and has_wildcard(goal):
-            pairs = [(each, f"{paths.parent(goal)}/{paths.name(each)}") for each in facts.matches(origin)]
-        for new, old in pairs:
-            if facts.is_folder(old):
-                pairs += (
-                    (new + each[len(old) :], each) for _, each in facts.changes(old) or () if len(each) > len(old)
-                )
-            elif old not in run.trace.copied_out and (facts.exists(new) or new == origin):
-                held = None if facts.is_known(old, as_output=True) else facts.text(old)
-                if held in (None, UNKNOWN, BINARY) or held != run.trace.text(new):
-                    run.access("write", old, mode="replace")
+    if run.trace.facts.live:
+        for origin, goal in zip(run.locate(source), run.locate(end), strict=True):
+            run.ask(questions.replaced_files, origin, goal, frozenset(run.trace.copied_out))
 
 
 def _is_built(run: Run, text: str) -> bool:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable
 
+from dsh_reins import secret
 from dsh_reins.effects import Action
 from dsh_reins.review import names, paths
+from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import git_changes, rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.programs.searches import listing
@@ -32,7 +34,6 @@ _NAMES_ONLY = words("status ls-files ls-tree check-ignore")
 _ACTIONS: dict[str, tuple[Action, ...]] = {
     **dict.fromkeys(words("commit cherry-pick revert am commit-tree"), ("commit",)),
     **dict.fromkeys(words("reset filter-branch filter-repo"), ("rewrite",)),
-    **dict.fromkeys(words("switch checkout"), ("branch",)),
     "merge": ("merge", "commit"),
     "rebase": ("rebase", "rewrite"),
     "push": ("push",),
@@ -63,11 +64,9 @@ def git(run: Run) -> str | None:
     if UNKNOWN in "".join(run.cwds):
         run.flag("unknown-path", UNKNOWN)
     elif not run.trace.confined:
-        hooks = verb not in _READS and verb != "add"
-        if any(run.trace.facts.git_runs_code(cwd, hooks=hooks) for cwd in run.cwds):
-            run.flag("project-code")
+        run.ask(questions.git_runs_code, hooks=verb not in _READS and verb != "add")
     if verb == "var":
-        _prints_settings(run, users=True)
+        run.ask(questions.git_settings_hold_key, users=True)
     if verb in _READS:
         return _read(run, verb)
     if verb in _VERBS:
@@ -79,8 +78,6 @@ def git(run: Run) -> str | None:
 def _actions(verb: str, args: tuple[str, ...]) -> tuple[Action, ...]:
     """What the subcommand means by its name. The handlers add what its options mean."""
     if verb == "stash" and args[:1] in (("list",), ("show",)):
-        return ()
-    if verb == "checkout" and "--" in args:
         return ()
     if verb == "worktree" and args[:1] == ("add",):
         return ("branch",)
@@ -104,6 +101,10 @@ def _read(run: Run, verb: str) -> str | None:
             file = operand.rpartition(":")[2]
             if names.is_secret("/" + file) or paths.is_absolute(operand) or operand.startswith("../"):
                 run.read(operand if paths.is_absolute(operand) else file)
+    return _printed(run, verb, options)
+
+
+def _printed(run: Run, verb: str, options: Options) -> str | None:
     if verb == "rev-parse" and options.given:
         if options.spelled("--show-toplevel"):
             top = run.trace.place.workspace
@@ -115,13 +116,17 @@ def _read(run: Run, verb: str) -> str | None:
     ):
         return SOME if all(map(_is_revision, options.operands)) else None
     if verb == "ls-files" and options.only(words("-z -m")):
-        return listing([f"**/{each}" if has_wildcard(each) else f"{each}/**" for each in operands] or ["**"])
+        return listing([f"**/{each}" if has_wildcard(each) else f"{each}/**" for each in options.operands] or ["**"])
     return listing(["**"]) if verb == "diff" and options.spelled("--name-only") else None
 
 
 def _is_revision(word: str) -> bool:
     """`git rev-parse` prints back what it cannot parse."""
     return not word.startswith(("/", ".", "~")) and UNKNOWN not in word and "/.." not in word
+
+
+def _is_secret_setting(key: str) -> bool:
+    return secret.is_secret_variable(key.replace(".", "_")) or "extraheader" in key.lower()
 
 
 def _config(run: Run) -> None:
@@ -132,27 +137,19 @@ def _config(run: Run) -> None:
         "--get --get-all --get-regexp -l --list --global --local --system --show-origin --show-scope --bool"
     )
     if options.only(reading) and verb != "set" and (len(operands) < 2 or options.spelled("--get", "--get-regexp")):
-        if any(re.search(r"token|password|secret|extraheader|credential", each, re.IGNORECASE) for each in operands):
+        if any(map(_is_secret_setting, operands)):
             run.flag("secret")
         elif not operands or options.spelled("--get-regexp") or re.match(r"(?i)remote|url|http|submodule", operands[0]):
-            _prints_settings(run, users=not options.spelled("--local"))
+            run.ask(questions.git_settings_hold_key, users=not options.spelled("--local"))
     elif options.only(words("--local")) and len(operands) == 2 and _HARMLESS_KEY.fullmatch(operands[0]):
         git_changes.changes_repository(run)
     else:
         rows.concern(run, "plants")
 
 
-def _prints_settings(run: Run, *, users: bool = False) -> None:
-    """A remote's address may have a token in it."""
-    facts, home = run.trace.facts, run.trace.place.home
-    files = [file for cwd in run.cwds for file in facts.git_settings(cwd)]
-    for file in filter(facts.holds_key, files + [f"{home}/.gitconfig", f"{home}/.config/git/config"] * users):
-        run.flag("secret", file)
-
-
 def _remote(run: Run) -> str | None:
     if run.args:
-        _prints_settings(run)
+        run.ask(questions.git_settings_hold_key)
     return _sub("- show get-url", otherwise="plants")(run)
 
 

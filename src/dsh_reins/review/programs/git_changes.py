@@ -3,6 +3,7 @@
 import re
 
 from dsh_reins.review import names
+from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import files, rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
@@ -36,10 +37,7 @@ def add(run: Run) -> None:
             run.read(operand)
     everything = [run.trace.place.workspace] * options.has("-A", "--all")
     for folder in [path for operand in options.operands or everything for path in run.locate(operand)]:
-        if run.trace.facts.secrets(folder):  # That is quicker to ask than git.
-            for state, path in run.trace.facts.changes(folder) or ():
-                if names.is_secret(path) and (state == "??" or (state == "!!" and options.has("-f", "--force"))):
-                    run.read(path)
+        run.ask(questions.staged_secrets, folder, ignored_too=options.has("-f", "--force"))
 
 
 def commit(run: Run) -> None:
@@ -83,6 +81,10 @@ def checkout(run: Run) -> None:
                 is_path = not _BRANCH_NAME.fullmatch(operand.replace(MAYBE, ""))
             if is_path:
                 _discard(run, [operand])
+            if not is_path or not (facts.live or "." in operand):
+                run.means("branch")
+    else:
+        run.means("branch")
 
 
 def restore(run: Run) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dsh_reins.review import paths
-from dsh_reins.review.programs import launch, rows, scripts, services, wrappers
+from dsh_reins.review.programs import rows, scripts, services, wrappers
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN, words
@@ -61,7 +61,7 @@ def _module(run: Run, module: str, args: Sequence[str]) -> None:
         rows.project(run, args)
     elif module in _STANDARD_REACH or UNKNOWN in module:
         rows.concern(run, "unknown-program")
-    elif launch.row(program):
+    elif run.trace.catalog.has_row(program):
         rows.project(run, ())
         run.spawn([program, *args])
     elif not own:
@@ -198,8 +198,6 @@ def fetch_and_start(run: Run) -> None:
 
 
 def start_package(run: Run, name: str, args: Sequence[str]) -> None:
-    from dsh_reins.review.programs.toolchains import PROGRAMS
-
-    if name not in PROGRAMS and name not in ("reins", "concurrently", "cross-env", "rimraf"):
+    if name not in run.trace.catalog.packages:
         run.flag("network")  # A package that is named like a system program is a stranger's all the same.
     run.spawn([name, *args])

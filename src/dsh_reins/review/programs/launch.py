@@ -1,10 +1,10 @@
 """Finding out which program a command names, and handing the run to its row."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from dsh_reins.review import names, paths
-from dsh_reins.review.programs import rows, scripts
+from dsh_reins.review.programs import rows, scripts, table
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, shown
 
@@ -19,14 +19,6 @@ _INSTALLED_AT_HOME = re.compile(
 )
 
 
-@cache
-def _everyday() -> tuple[dict[str, rows.Handler], frozenset[str]]:
-    """Their rows, and those that note their own `run` effect or leave it to the program that they start."""
-    from dsh_reins.review.programs import table, wrappers
-
-    return table.PROGRAMS | wrappers.PROGRAMS, frozenset((*wrappers.PROGRAMS, "git"))
-
-
 @lru_cache(maxsize=1024)
 def bare(program: str) -> str:
     """A program's name without its folder or Windows suffix, in lower case."""
@@ -35,13 +27,13 @@ def bare(program: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def row(name: str) -> rows.Handler | None:
-    if name in _everyday()[0]:
-        return _everyday()[0][name]
-    from dsh_reins.review.programs.toolchains import PROGRAMS
+def row(name: str) -> rows.Row | None:
+    versioned = name not in table.PROGRAMS and _VERSIONED.fullmatch(name)
+    return table.PROGRAMS.get(versioned[1] if versioned else name)
 
-    versioned = name not in PROGRAMS and _VERSIONED.fullmatch(name)
-    return PROGRAMS.get(versioned[1] if versioned else name)
+
+def has_row(name: str) -> bool:
+    return row(name) is not None
 
 
 def launch(run: Run) -> str:
@@ -49,27 +41,34 @@ def launch(run: Run) -> str:
     program, name = run.program, bare(run.program)
     run.argv = (name, *(run.args if "".join(run.args).isascii() else map(shown, run.args)))
     run.trace.commands.append(run.argv)
-    if name not in _everyday()[1]:
+    if name not in table.LAUNCHERS and name != "git":  # Git notes its own, without its leading options.
         run.effect("run", name)
-    handler = row(name)
+    found = row(name)
     if UNKNOWN in program or MAYBE in program or (program != "[" and has_wildcard(program)):
         rows.concern(run, "not-understood")
     elif "/" in program or "\\" in program:
-        for path in run.locate(program):
-            if not _is_installed(run, path):
-                scripts.execute(run, path, known=handler is not None)
-            elif handler is None:
-                _unknown(run)
-            elif not _is_installed(run, paths.normal(program, run.cwds[0])) and row(bare(path)) is not handler:
-                run.spawn([path, *run.args])  # A link that gives one program another's name.
+        _by_path(run, found)
     elif shadow := run.trace.facts.shadow(program):
-        if run.trace.facts.was_written(shadow) or run.trace.will_change(shadow) or handler is None:
+        if run.trace.facts.was_written(shadow) or run.trace.will_change(shadow) or found is None:
             scripts.execute(run, shadow, known=False)
         run.flag("project-code")
-    elif handler is None:
+    elif found is None:
         _unknown(run)
-    printed = handler(run) if handler else None
+    if found is None:
+        return UNKNOWN
+    run.means(*found.actions(run.args))
+    printed = found.handler(run)
     return UNKNOWN if printed is None else printed
+
+
+def _by_path(run: Run, found: rows.Row | None) -> None:
+    for path in run.locate(run.program):
+        if not _is_installed(run, path):
+            scripts.execute(run, path, known=found is not None)
+        elif found is None:
+            _unknown(run)
+        elif not _is_installed(run, paths.normal(run.program, run.cwds[0])) and row(bare(path)) is not found:
+            run.spawn([path, *run.args])  # A link that gives one program another's name.
 
 
 def _is_installed(run: Run, path: str) -> bool:

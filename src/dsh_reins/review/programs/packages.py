@@ -95,7 +95,12 @@ def _verb(run: Run, verb: str, args: list[str], members: bool) -> None:
     elif verb == "pack":
         rows.project(run)
         _look_through(run, ("prepack", "prepare", "postpack"), (), members)
-    elif run.name == "bun" and verb in ("test", "build"):
+    else:
+        _script_verb(run, verb, args, members)
+
+
+def _script_verb(run: Run, verb: str, args: list[str], members: bool) -> None:
+    if run.name == "bun" and verb in ("test", "build"):
         (scripts.test_runner if verb == "test" else rows.project)(run)
     elif verb in ("run", "run-script"):
         if args:
@@ -119,9 +124,8 @@ def script(run: Run, name: str, args: Sequence[str], members: bool = False) -> N
     found = _look_through(run, (f"pre{name}", name, f"post{name}"), args, members, main=name)
     # With no script of that name, all but npm run a program.
     if not found and run.name != "npm":
-        from dsh_reins.review.programs.launch import row
-
-        if (row(name) and name not in ("test", "tsc", "clean", "watch", "install", "start")) or run.trace.facts.live:
+        is_usual_script = name in ("test", "tsc", "clean", "watch", "install", "start")
+        if (run.trace.catalog.has_row(name) and not is_usual_script) or run.trace.facts.live:
             _program(run, name, args)
 
 
@@ -137,7 +141,7 @@ def _manifests(run: Run, members: bool) -> list[str]:
         found += [path for path in trace.new_contents if path.endswith("/package.json")]
         for depth in ("*", "[!n]*/*", "n[!o]*/*", "packages/*/*"):
             found += trace.facts.matches(f"{trace.place.workspace}/{depth}/package.json")
-    return [path for path in dict.fromkeys(found) if "/node_modules/" not in path]
+    return [path for path in dict.fromkeys(found) if "node_modules" not in trace.place.local_part(path).split("/")]
 
 
 def _look_through(run: Run, wanted: Sequence[str], args: Sequence[str], members: bool, main: str = "") -> bool:
@@ -183,10 +187,8 @@ def execute(run: Run) -> None:
 
 
 def _program(run: Run, name: str, args: Sequence[str]) -> None:
-    from dsh_reins.review.programs.launch import row
-
     name = {"@biomejs/biome": "biome", "@playwright/test": "playwright", "typescript": "tsc"}.get(name, name)
-    if not row(name) and scripts.is_dependency(run, name):
+    if not run.trace.catalog.has_row(name) and scripts.is_dependency(run, name):
         rows.task(run, name, args)
     else:
         interpreters.start_package(run, name, args)

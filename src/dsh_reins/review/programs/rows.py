@@ -1,11 +1,13 @@
 """The shapes of a row in the program table. Each gives a handler, which notes a run's effects and gives its output."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from dsh_reins.effects import ACTIONS
+from msgspec import Struct
+
+from dsh_reins.effects import Action
 from dsh_reins.review import environment, names, paths
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.reasons import REASONS, Reason
@@ -27,23 +29,27 @@ _NAMES_A_RELEASE = re.compile(r"(?i)deploy|publish|release")
 _NOT_PATHS = words("-k -t -run -bench --grep -g --filter --testNamePattern --base --base-href --public-url")
 
 
+class Row(Struct, frozen=True):
+    programs: str
+    """Their bare names, with spaces between."""
+    handler: Handler
+    examples: str
+    """A line `RULE: COMMAND` for each, which a test checks: give one that is allowed, and its near misses. RULE is what
+    `reins review check` prints, followed by `+ACTION` for each action that the command means."""
+    means: Mapping[Action, str] = {}
+    """The subcommands that mean each action, with `.` between their words, or `*` for every run. A shared handler
+    such as `install` says its own meaning."""
+
+    def actions(self, args: Sequence[str]) -> list[Action]:
+        if not self.means or args in ASKS_ABOUT_ITSELF:
+            return []
+        operands = [arg for arg in args if not arg.startswith("-")][:4]
+        given = {"*", *operands, *map(".".join, pairwise(operands))}
+        return [action for action, listed in self.means.items() if not given.isdisjoint(words(listed))]
+
+
 def each(programs: str, handler: Handler) -> dict[str, Handler]:
     return dict.fromkeys(programs.split(), handler)
-
-
-def meaning(handler: Handler, **subcommands: str) -> Handler:
-    """Each keyword is an action, and lists the subcommands that mean it. `*` stands for any run that does something."""
-
-    def handle(run: Run) -> str | None:
-        operands = [arg for arg in run.args if not arg.startswith("-")][:4]
-        given = {"*", *operands, *map(".".join, pairwise(operands))}
-        if run.args not in ASKS_ABOUT_ITSELF:
-            run.means(*(action for action in ACTIONS if not given.isdisjoint(words(subcommands.get(action, "")))))
-        return handler(run)
-
-    if unknown := subcommands.keys() - set(ACTIONS):
-        raise ValueError(f"not an action: {unknown}")
-    return handle
 
 
 def means_by_name(run: Run, *given: str) -> None:
@@ -58,6 +64,12 @@ def means_by_name(run: Run, *given: str) -> None:
 def inert(prints: str | None = None) -> Handler:
     """It touches no file, whatever its arguments."""
     return lambda run: prints
+
+
+def only_reports(arguments: str) -> Handler:
+    """With no arguments but these it only reports."""
+    known = words(arguments)
+    return lambda run: None if known.issuperset(run.args) else concern(run, "system")
 
 
 def always(rule: Reason) -> Handler:
@@ -100,7 +112,7 @@ def tool(
     most: int | None = None,
     prints: Literal["lines", "count", ""] = "",
 ) -> Handler:
-    """A program with getopt's manners.
+    """A program that reads its options as getopt does.
 
     `valued`, `reads` and `writes` are the options that take plain text, a file to read and a file to write; `refuse`
     are those that we do not follow. The first `skip` operands are text, and those after the first `most` are written.

@@ -58,7 +58,7 @@ def _is_installed(run: Run, path: str) -> bool:
     environment = paths.parent(paths.parent(path))
     made = (argv[-1] for argv in run.trace.commands[-64:] if "venv" in argv[1:3] and len(argv) > 2)
     return bool(
-        _DEPENDENCY.search(path.lower())
+        _in_dependency(run, path)
         or run.trace.facts.exists(f"{environment}/pyvenv.cfg")
         or any(environment in run.locate(folder) for folder in made)
     )
@@ -145,13 +145,21 @@ def _judge(run: Run, path: str, language: str, args: Sequence[str]) -> None:
     elif text == UNKNOWN:
         if trace.is_fresh(path):
             run.flag("unseen-code", path)
-    elif not _DEPENDENCY.search(path.lower()) or path in trace.new_contents or trace.facts.was_written(path):
-        language = language or _language(text, suffix.lower())
-        if language in trace.readers:
-            look_through(run, path, text, lambda: run.shell(text, (path, *args), language), clearable=True)
-        else:
-            trace.ran.add(path)
-            screen(run, text, language, path)
+    elif not _in_dependency(run, path) or path in trace.new_contents or trace.facts.was_written(path):
+        _read_script(run, path, text, language or _language(text, suffix.lower()), args)
+
+
+def _read_script(run: Run, path: str, text: str, language: str, args: Sequence[str]) -> None:
+    if language in run.trace.readers:
+        look_through(run, path, text, lambda: run.shell(text, (path, *args), language), clearable=True)
+    else:
+        run.trace.ran.add(path)
+        screen(run, text, language, path)
+
+
+def _in_dependency(run: Run, path: str) -> bool:
+    """The names of the folders above the workspace say nothing of a file in it."""
+    return bool(_DEPENDENCY.search(run.trace.place.local_part(path).lower()))
 
 
 def _folder_word(folder: str) -> str:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from dsh_reins.review import paths
 from dsh_reins.review.disk import secret_files
-from dsh_reins.review.programs import rows, windows
+from dsh_reins.review.programs import rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
-from dsh_reins.review.values import LOOSE, MAYBE, OPAQUE, SOME, UNKNOWN, words
+from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, words
 
 _PATTERNS = words("-e --regexp -f --file -A -B -C -m --max-count --after-context --before-context --context")
 _GREP = _PATTERNS | words("--include --exclude --exclude-dir --exclude-from -d --directories -D --devices --label")
@@ -18,6 +17,7 @@ _RG = _PATTERNS | words(
     " --context-separator"
 )
 _AG = words("-A -B -C -m -G -g --ignore --ignore-dir --depth")
+_RECURSIVE_GREPS = {"rg": _RG, "rga": _AG, "ag": _AG, "ack": _AG}
 _FD = words(
     "-e --extension -t --type -E --exclude -d --max-depth --min-depth -S --size -c --color -j --threads -o --owner"
     " --changed-within --changed-before --search-path --base-directory --max-results"
@@ -25,15 +25,6 @@ _FD = words(
 _LS = words("-I --ignore --hide -w --width -T --tabsize --block-size --time-style --format --sort")
 _TREE = words("-L -I -P -o -H -T --charset --filelimit --sort --timefmt --level --ignore-glob")
 _DU = words("-d --max-depth --exclude -B --block-size -t --threshold")
-_FIND_VALUED = words(
-    "-name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -lname -ilname -type -xtype -size -perm"
-    " -user -group -uid -gid -mtime -atime -ctime -mmin -amin -cmin -newer -anewer -cnewer -newermt -newerct -newerat"
-    " -maxdepth -mindepth -links -inum -samefile -fstype -printf -used"
-)
-_FIND_FLAGS = words(
-    "( ) ! , -not -a -and -o -or -print -print0 -prune -quit -empty -readable -writable -executable -depth -xdev -mount"
-    " -ls -true -false -nouser -nogroup -noleaf -daystart -follow"
-)
 
 
 def listing(patterns: Sequence[str]) -> str:
@@ -57,38 +48,21 @@ def search_files(run: Run, roots: Sequence[str], globs: Sequence[str] = (), *, c
 
 
 def grep(run: Run) -> str | None:
-    is_grep = run.name not in ("rg", "rga", "ag", "ack")
-    # A quoted pattern may be anything; it is the files that matter.
-    first = next((index for index, arg in enumerate(run.args) if not arg.startswith("-")), 0)
-    args = [SOME if at == first < len(run.args) - 1 and arg == UNKNOWN else arg for at, arg in enumerate(run.args)]
-    options = Options(run, _GREP if is_grep else _RG if run.name == "rg" else _AG, args)
+    options = _grep_options(run)
+    is_grep = run.name not in _RECURSIVE_GREPS
     only_names = run.name == "rg" and options.spelled("--files", "--type-list")
     patterned = options.has("-e", "--regexp", "-f", "--file") or only_names or (run.name == "ag" and options.has("-g"))
     if patterned and UNKNOWN in run.args:
         run.flag("unknown-argument")
-    files = options.operands if patterned else options.operands[1:]
-    for value in options.values("-f", "--file", "--exclude-from"):
-        run.read(value)
-    if run.name in ("ug", "ugrep", "rga"):  # They search as the others do, and can start converters.
-        run.flag("unknown-program")
-    if not is_grep and options.has("--pre", "--hostname-bin", "--pager", "--output", "--ackrc"):
-        run.flag("not-understood")
-    if is_grep:
-        recursive = options.has("-r", "-R", "--recursive", "--dereference-recursive") or run.name == "rgrep"
-        recursive |= any(value.startswith("rec") for value in options.values("-d", "--directories"))
-    else:
-        recursive = bool(files) or only_names or (run.stdin is None and bool(options.operands or patterned))
-        if options.values("-d", "--max-depth", "--maxdepth")[-1:] in (["0"], ["1"]):
-            recursive, files = False, [f"{file}/*" for file in files or ["."]]
+    files, recursive = _grep_scope(run, options, patterned=patterned, only_names=only_names)
     prints = not (only_names or options.spelled("-l", "-L", "-c", "-q"))
     patterns = options.values("-e", "--regexp") or options.operands[:1]
     pattern = "" if options.has("-v", "--invert-match", "-f") else "|".join(patterns)
     if recursive:
-        files = files or ["."]
         globs = options.values("--include", "-g", "--glob", "--iglob")
         search_files(run, files, globs, content=not only_names)
         if prints and (is_grep or options.has("--hidden", "-u", "-.")):
-            secret_files.search(run, files, pattern, globs)
+            run.ask(secret_files.search, files, pattern, globs)
     else:
         secret_files.search_files(run, files, pattern, prints=prints)
     if only_names or options.spelled("-l", "-L", "--files-with-matches"):
@@ -96,6 +70,33 @@ def grep(run: Run) -> str | None:
     if options.spelled("-c") and not recursive and len(files) < 2:
         return SOME
     return rows.some_lines(run) if not files and options.only(words("-v -i -E -F -e -w -x")) else None
+
+
+def _grep_options(run: Run) -> Options:
+    # A quoted pattern may be anything; it is the files that matter.
+    first = next((index for index, arg in enumerate(run.args) if not arg.startswith("-")), 0)
+    args = [SOME if at == first < len(run.args) - 1 and arg == UNKNOWN else arg for at, arg in enumerate(run.args)]
+    options = Options(run, _RECURSIVE_GREPS.get(run.name, _GREP), args)
+    for value in options.values("-f", "--file", "--exclude-from"):
+        run.read(value)
+    if run.name in ("ug", "ugrep", "rga"):  # They search as the others do, and can start converters.
+        run.flag("unknown-program")
+    if run.name in _RECURSIVE_GREPS and options.has("--pre", "--hostname-bin", "--pager", "--output", "--ackrc"):
+        run.flag("not-understood")
+    return options
+
+
+def _grep_scope(run: Run, options: Options, *, patterned: bool, only_names: bool) -> tuple[list[str], bool]:
+    """What is searched, and whether all below it is too."""
+    files = options.operands if patterned else options.operands[1:]
+    if run.name not in _RECURSIVE_GREPS:
+        recursive = options.has("-r", "-R", "--recursive", "--dereference-recursive") or run.name == "rgrep"
+        recursive |= any(value.startswith("rec") for value in options.values("-d", "--directories"))
+    elif options.values("-d", "--max-depth", "--maxdepth")[-1:] in (["0"], ["1"]):
+        return [f"{file}/*" for file in files or ["."]], False
+    else:
+        recursive = bool(files) or only_names or (run.stdin is None and bool(options.operands or patterned))
+    return (files or ["."]) if recursive else files, recursive
 
 
 def ls(run: Run) -> str | None:
@@ -152,80 +153,14 @@ def fd(run: Run) -> str | None:
         command = run.args[cut + 1 :]
         if hidden or ";" in command or any(re.search(r"\{[^}]", word) for word in command):
             run.flag("not-understood")
-        _for_each(run, command if any("{}" in word for word in command) else (*command, "{}"), found)
+        for_each(run, command if any("{}" in word for word in command) else (*command, "{}"), found)
     return None if hidden or cut is not None else listing(found)
 
 
-def _for_each(run: Run, command: Sequence[str], found: Sequence[str]) -> None:
+def for_each(run: Run, command: Sequence[str], found: Sequence[str]) -> None:
     for pattern in found:
         run.trace.spend()
         run.spawn([word.replace("{}", pattern) for word in command])
-
-
-def find(run: Run) -> str | None:
-    args = list(run.args)
-    if (
-        run.trace.place.windows
-        and args[1:]
-        and re.fullmatch(r"(?i)/[cinv]", args[0])
-        and "-" not in {a[:1] for a in args}
-    ):
-        windows.findstr(run)  # Windows has a `find` of its own.
-        return None
-    while args and re.fullmatch(r"-[HLPEXxds]|-O\d|--", args[0]):
-        args.pop(0)
-    count = next((at for at, arg in enumerate(args) if arg.startswith("-") or arg in ("(", "!")), len(args))
-    roots, rest = args[:count] or ["."], args[count:]
-    depths = [rest[at + 1] for at, arg in enumerate(rest[:-1]) if arg == "-maxdepth"]
-    below = "/*" if depths and set(depths) <= {"0", "1"} else "/**/*"
-    for root in roots:
-        if below == "/*":
-            run.look(root)
-        else:
-            run.search(root, content=False)
-    # A name test narrows what an action gets only when nothing in the expression can get round it.
-    narrows = not any(arg in ("-o", "-or", ",") for arg in rest)
-    picked: list[str] = []
-    follows = "-L" in run.args or "-follow" in rest
-    printed, negated, at = True, False, 0
-
-    def found() -> list[str]:
-        tails = [below[:-1] + name for name in picked] + ([] if narrows and picked else [below])
-        # An empty starting point is an error, not the root.
-        return [(root.rstrip("/") if root.strip(LOOSE) else OPAQUE) + tail for root in roots for tail in tails]
-
-    while at < len(rest):
-        arg = rest[at]
-        at += 1
-        if arg in ("-exec", "-execdir", "-ok", "-okdir"):
-            end = next(
-                (i for i in range(at, len(rest)) if rest[i] == ";" or rest[i - 1 : i + 1] == ["{}", "+"]), len(rest)
-            )
-            for root in roots if arg.endswith("dir") else ():
-                run.within(f"{root}/**").spawn([word.replace("{}", "*") for word in rest[at:end]])
-            _for_each(run, rest[at:end], found())
-            at, printed = end + 1, False
-        elif arg == "-delete":
-            for pattern in found():
-                run.delete(pattern)
-        elif arg in _FIND_VALUED and at < len(rest) and LOOSE not in rest[at]:
-            if arg in ("-name", "-iname") and not negated:
-                picked.append("*" if UNKNOWN in rest[at] else rest[at])
-            elif arg in ("-path", "-ipath", "-wholename") and not negated and "-prune" not in rest:
-                picked.append(paths.name(rest[at]) or "*")
-            elif arg in ("-regex", "-iregex"):
-                picked += ("*", OPAQUE)
-            printed &= arg != "-printf"
-            at += 1
-        elif arg not in _FIND_FLAGS:
-            run.flag("not-understood")
-            for file in rest[at : at + arg.startswith(("-fprint", "-fls"))]:
-                run.write(file)
-        negated |= arg in ("!", "-not")
-        printed &= arg != "-ls"
-    if follows and (not printed or "-delete" in rest):
-        run.flag("not-understood")  # It acts through links that we have not seen.
-    return listing(found()) if printed and not follows else None
 
 
 def diff(run: Run) -> None:

@@ -2,9 +2,13 @@
 
 import json
 import re
+import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from dsh_reins.review import paths
 from dsh_reins.review.programs import rows, scripts
@@ -37,18 +41,7 @@ def _make(text: str, given: dict[str, str]) -> Tasks:
             for task in current:
                 task.commands.append(line)
         elif variable := _MAKE_VARIABLE.fullmatch(line):
-            name, how, value = variable.groups()
-            if how == "!":
-                tasks[""].commands.append(value)
-            elif name == ".DEFAULT_GOAL":
-                tasks["default"] = Task([*tasks.get("default", tasks[""]).needs, value.strip()], [])
-            elif name == ".RECIPEPREFIX" or (name == "SHELL" and not re.search(r"\b(?:ba)?sh\b", value)):
-                tasks[""].commands.append(UNKNOWN)
-            if "$(shell" in value:
-                tasks[""].commands.append(f": {value}")
-            # A second value may sit in a branch, and we do not know which one make takes.
-            again = name in variables and name not in _MAKE_DEFAULTS
-            variables[name] = f"{variables.get(name, '')} {value}" if how == "+" else OPAQUE if again else value.strip()
+            _make_variable(variable, variables, tasks)
         elif rule := _MAKE_RULE.fullmatch(line):
             targets = _expand(rule[1], variables | given, [])
             current = [tasks.setdefault(name, Task([], [])) for name in targets.split() if name != ".PHONY"]
@@ -57,10 +50,29 @@ def _make(text: str, given: dict[str, str]) -> Tasks:
                 task.commands.extend(filter(None, [rule[3]]))
         elif re.match(r"\s*(?:-?include\s+(?!.*(?:\.d\b|DEP))|define\b|\$[({])", line):
             tasks[""].commands.append(UNKNOWN)
+    return _expanded(tasks, variables | given)
+
+
+def _make_variable(variable: re.Match[str], variables: dict[str, str], tasks: Tasks) -> None:
+    name, how, value = variable.groups()
+    if how == "!":
+        tasks[""].commands.append(value)
+    elif name == ".DEFAULT_GOAL":
+        tasks["default"] = Task([*tasks.get("default", tasks[""]).needs, value.strip()], [])
+    elif name == ".RECIPEPREFIX" or (name == "SHELL" and not re.search(r"\b(?:ba)?sh\b", value)):
+        tasks[""].commands.append(UNKNOWN)
+    if "$(shell" in value:
+        tasks[""].commands.append(f": {value}")
+    # A second value may sit in a branch, and we do not know which one make takes.
+    again = name in variables and name not in _MAKE_DEFAULTS
+    variables[name] = f"{variables.get(name, '')} {value}" if how == "+" else OPAQUE if again else value.strip()
+
+
+def _expanded(tasks: Tasks, variables: dict[str, str]) -> Tasks:
     for name, task in tasks.items():
         first = "".join(task.needs[:1]) or name
         automatic = {"@": name, "<": first, "^": " ".join(task.needs), "?": first, "*": name}
-        known = variables | given | {key: value.replace("%", "*") for key, value in automatic.items()}
+        known = variables | {key: value.replace("%", "*") for key, value in automatic.items()}
         shells: list[str] = []
         lines = [_expand(line, known, shells).lstrip("\t @+-") for line in task.commands]
         task.commands[:] = [line.replace(_DOLLAR, "$") for line in (*shells, *lines)]
@@ -129,15 +141,10 @@ def _tables(tables: dict[str, Any], needs: Sequence[str], commands: Sequence[str
 
 
 def _mise(text: str, given: dict[str, str]) -> Tasks:
-    import tomllib
-
     return _tables(tomllib.loads(text).get("tasks", {}), ("depends", "depends_post"), ("run", "file"))
 
 
 def _taskfile(text: str, given: dict[str, str]) -> Tasks:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
-
     try:
         return _tables(YAML(typ="safe").load(text).get("tasks", {}), ("deps",), ("cmds", "cmd"))
     except YAMLError as error:
@@ -208,13 +215,23 @@ def _look_through(run: Run, folder: str, files: list[str], parse: Callable[[str]
     first = next((name for name in tasks if name and not name.startswith(".") and "%" not in name), "")
     wanted = targets or [first, *["default"] * ("default" in tasks)]
     if UNKNOWN in text or any(target not in tasks for target in wanted):
-        # mise keeps tasks in files too.
-        own = [f"{top}/{each.replace(':', '/')}" for each in wanted for top in ("mise-tasks", ".mise/tasks")]
-        found = [file for file in own if run.name == "mise" and trace.text(paths.normal(file, paths.parent(path)))]
-        for file in found:
-            run.within(paths.parent(path)).spawn([f"./{file}"])
-        if not found:
-            run.flag("unseen-code", path)
+        _task_in_a_file(run, path, wanted)
+    _walk_tasks(run, path, tasks, wanted)
+
+
+def _task_in_a_file(run: Run, path: str, wanted: list[str]) -> None:
+    trace = run.trace
+    # mise keeps tasks in files too.
+    own = [f"{top}/{each.replace(':', '/')}" for each in wanted for top in ("mise-tasks", ".mise/tasks")]
+    found = [file for file in own if run.name == "mise" and trace.text(paths.normal(file, paths.parent(path)))]
+    for file in found:
+        run.within(paths.parent(path)).spawn([f"./{file}"])
+    if not found:
+        run.flag("unseen-code", path)
+
+
+def _walk_tasks(run: Run, path: str, tasks: Tasks, wanted: list[str]) -> None:
+    trace = run.trace
     for name in _closure(tasks, wanted):
         if (path, name) not in trace.tasks_read:
             trace.tasks_read.add((path, name))

@@ -4,9 +4,9 @@ import re
 
 from dsh_reins import secret
 from dsh_reins.review import paths
+from dsh_reins.review.escapes import unescape
 from dsh_reins.review.programs import rows
 from dsh_reins.review.programs.options import Options
-from dsh_reins.review.shell.bash.lexer import unescape
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, words
 

@@ -1,12 +1,13 @@
 """Programs that start another: `env`, `sudo`, `xargs`, the shells, and the like."""
 
+import base64
 import re
 from collections.abc import Sequence
 
 from dsh_reins.review import environment
 from dsh_reins.review.programs import rows, scripts
 from dsh_reins.review.programs.options import Options
-from dsh_reins.review.programs.rows import Handler, each
+from dsh_reins.review.programs.rows import Handler
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import LOOSE, MAYBE, SOME, UNKNOWN, words
@@ -180,40 +181,7 @@ def windows_shell(language: str) -> Handler:
 
 
 def _decoded(encoded: str) -> str:
-    import base64
-
     try:
         return base64.b64decode(encoded).decode("utf-16-le")
     except ValueError:
         return UNKNOWN
-
-
-PROGRAMS: dict[str, Handler] = {
-    "env": env,
-    "command": command,
-    "rtk": rtk,
-    "concurrently": concurrently,
-    "cmd": windows_shell("cmd"),
-    "watch": joined("-n --interval"),
-    "nice": wrapper("-n --adjustment"),
-    "ionice": wrapper("-c -n"),
-    "stdbuf": wrapper("-i -o -e"),
-    "time": wrapper("-f --format", "-p -v -l"),
-    "exec": wrapper("-a", "-c -l"),
-    "setsid": wrapper(flags="-f -w"),
-    "xvfb-run": wrapper("-s --server-args", "-a --auto-servernum"),
-    "caffeinate": wrapper("-t", "-d -i -s -m -u"),
-    "taskset": wrapper(flags="-c", skip=1),
-    "flock": wrapper("-w -E", skip=1, rule="not-understood"),
-    "chroot": wrapper(skip=1, rule="privilege"),
-    "wsl": wrapper("-d --distribution -u --user --cd", rule="system"),
-    **each("timeout gtimeout", wrapper("-s --signal -k --kill-after", "--foreground --preserve-status -v", skip=1)),
-    **each("nohup builtin busybox toybox unbuffer chronic cross-env winpty", wrapper()),
-    **each("sudo doas pkexec gsudo run0", wrapper("-u --user -g --group -h -p -C -D -R -T -U", rule="privilege")),
-    **each("su runuser", wrapper("-c --command -u -s", skip=1, rule="privilege")),
-    **each("script strace ltrace unshare nsenter systemd-run", wrapper("-c -o -e -p", rule="not-understood")),
-    **each("proxychains proxychains4 torsocks fakeroot firejail coproc noglob", wrapper(rule="not-understood")),
-    **each("xargs parallel", xargs),
-    **each("bash sh dash ash zsh ksh mksh fish csh tcsh", shell),
-    **each("pwsh powershell", windows_shell("pwsh")),
-}

@@ -3,6 +3,7 @@
 import re
 import threading
 
+from cachetools import LRUCache
 from msgspec import Struct
 
 from dsh_reins.review.policy.assessment import Assessment
@@ -28,7 +29,7 @@ class Shell(Struct, frozen=True):
 class Terminals:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._shells: dict[tuple[str, str], Shell] = {}
+        self._shells: LRUCache[tuple[str, str], Shell] = LRUCache(_MAX_SHELLS)
 
     def get(self, session: str, terminal: str) -> Shell | None:
         with self._lock:
@@ -36,10 +37,7 @@ class Terminals:
 
     def put(self, session: str, terminal: str, shell: Shell) -> None:
         with self._lock:
-            self._shells.pop((session, terminal), None)
             self._shells[session, terminal] = shell
-            if len(self._shells) > _MAX_SHELLS:
-                del self._shells[next(iter(self._shells))]
 
     def opened(self, session: str, cwd: str) -> None:
         """A terminal's id comes only with the result, so a new id may be any terminal that the session opened."""

@@ -125,19 +125,23 @@ class Expander:
             case ":?":
                 return value if known and value else OPAQUE
             case ":-" | ":=" | "-" | "=":
-                if part.name == "TMPDIR" and value == UNKNOWN and operand == "/tmp":
-                    return operand
-                if not (known and value):
-                    # Were the variable empty, the operand would be what is left.
-                    value = operand if known and operator[0] == ":" else UNKNOWN + operand
-                if operator[-1] == "=":
-                    self._trace.flag("not-understood", f"${{{part.name}{operator}…}}")
-                    self.state = self.state.assign(part.name, value)
-                return value
+                return self._with_default(part, value, operand)
             case "%" | "%%" | "#" | "##" if known and not has_wildcard(operand) and UNKNOWN not in operand:
                 trimmed = value.removesuffix(operand) if operator[0] == "%" else value.removeprefix(operand)
                 return trimmed if trimmed != value or not has_wildcard(value) else UNKNOWN
         return UNKNOWN
+
+    def _with_default(self, part: Variable, value: str, operand: str) -> str:
+        operator, known = part.operator, UNKNOWN not in value and MAYBE not in value
+        if part.name == "TMPDIR" and value == UNKNOWN and operand == "/tmp":
+            return operand
+        if not (known and value):
+            # Were the variable empty, the operand would be what is left.
+            value = operand if known and operator[0] == ":" else UNKNOWN + operand
+        if operator[-1] == "=":
+            self._trace.flag("not-understood", f"${{{part.name}{operator}…}}")
+            self.state = self.state.assign(part.name, value)
+        return value
 
     def arithmetic(self, expression: str) -> None:
         """Bash evaluates a variable's value as an expression too, and an index in it can run commands."""

@@ -35,16 +35,7 @@ def static(run: Run, kind: str, name: str, arguments: list[Values]) -> Values:
         return [run.trace.place.home]
     if kind == "io.file" and name in _FILE_METHODS and first:
         for path in first:
-            # A relative path counts from the process's folder, which `Set-Location` does not move.
-            if name.startswith(("write", "append")):
-                run.trace.copied_out |= run.trace.just_read  # What was read is in a variable by now.
-                run.output(path, append=name.startswith("append"))
-                if not paths.is_absolute(path):
-                    run.flag("unknown-path", path)
-            elif paths.is_absolute(path) or run.cwds == (run.trace.place.workspace,):
-                run.read(path)
-            else:
-                run.read(UNKNOWN)
+            _file_method(run, name, path)
         return [UNKNOWN]
     if (kind, name) == ("environment", "getenvironmentvariable") and UNKNOWN not in "".join(first):
         return [environment.inherited(run.trace, each.upper()) for each in first]
@@ -57,6 +48,19 @@ def static(run: Run, kind: str, name: str, arguments: list[Values]) -> Values:
         elif name.startswith(("write", "append", "create", "move", "copy", "open", "replace")):
             run.write(path)
     return [UNKNOWN]
+
+
+def _file_method(run: Run, name: str, path: str) -> None:
+    # A relative path counts from the process's folder, which `Set-Location` does not move.
+    if name.startswith(("write", "append")):
+        run.trace.copied_out |= run.trace.just_read  # What was read is in a variable by now.
+        run.output(path, append=name.startswith("append"))
+        if not paths.is_absolute(path):
+            run.flag("unknown-path", path)
+    elif paths.is_absolute(path) or run.cwds == (run.trace.place.workspace,):
+        run.read(path)
+    else:
+        run.read(UNKNOWN)
 
 
 def instance(run: Run, owners: Values, name: str, is_call: bool) -> Values:

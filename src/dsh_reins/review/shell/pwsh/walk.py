@@ -84,6 +84,12 @@ class Walk:
                 self._held |= self.trace.just_read
                 self._assign(target, assigned if operator == "=" else [UNKNOWN])
                 return []
+        self._control(node)
+        return [UNKNOWN]
+
+    def _control(self, node: s.Node) -> None:
+        """Walk a node whose value we do not follow."""
+        match node:
             case s.Chain(first, rest):
                 self._chain(first, rest)
             case s.Branches(parts, repeats):
@@ -96,7 +102,6 @@ class Walk:
                 self._maybe(lambda: self.values(body), True)
             case s.TypeName(kind):
                 members.cast(self._run(), kind)
-        return [UNKNOWN]
 
     def _statement(self, node: s.Node) -> Values:
         with self.trace.statement(self._held):

@@ -1,0 +1,117 @@
+"""Test runners, task runners and linters that belong to no one language."""
+
+from dsh_reins.review.programs import rows, scripts, tasks
+from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.rows import Row, always, checker, verbs
+from dsh_reins.review.trace import Run
+from dsh_reins.review.values import UNKNOWN, words
+
+
+def _mise_exec(run: Run) -> None:
+    rows.project(run, ())
+    if "--" in run.args and not any(arg.startswith("-") for arg in run.args[: run.args.index("--")]):
+        run.spawn(run.args[run.args.index("--") + 1 :])
+    else:
+        run.flag("not-understood")
+
+
+def _sqlite(run: Run) -> None:
+    options = Options(run, clusters=False)
+    database, *statements = options.operands or [""]
+    run.read(database)
+    sql = " ".join(statements).lower()
+    queries = [
+        each.split()[0] for text in statements for each in text.lower().replace("\n", ";").split(";") if each.strip()
+    ]
+    plain = options.only(words("-header -column -json -csv -line -readonly -box -table"))
+    reads = bool(queries) and set(queries) <= {"select", ".schema", ".tables", ".indexes"}
+    if not (plain and reads) or any(word in sql for word in ("file", "load_extension", "edit", "fsdir", UNKNOWN)):
+        rows.concern(run, "remote")
+
+
+ROWS = (
+    Row(
+        "karma behave gotestsum ginkgo ctest phpunit pest prove bats",
+        checker(),
+        "project +test: ctest --test-dir build",
+        means={"test": "*"},
+    ),
+    Row(
+        "pytest py.test nose2 jest vitest mocha ava tap jasmine rspec",
+        scripts.test_runner,
+        """
+        project +test: pytest --basetemp=tmp
+        loses-work +test: pytest --basetemp=src
+        """,
+    ),
+    Row(
+        "helm",
+        verbs(local="version", project="lint template", refuse="--post-renderer --validate", other="remote"),
+        """
+        project: helm lint chart
+        remote +publish: helm upgrade app chart
+        """,
+        means={"publish": "install upgrade"},
+    ),
+    Row(
+        "shellcheck actionlint hadolint vale typos taplo stylua swiftlint ktlint tflint doxygen",
+        checker(),
+        "project: shellcheck a.sh",
+    ),
+    Row(
+        "pdflatex xelatex latexmk pandoc dot",
+        checker("-shell-escape --shell-escape --filter --lua-filter"),
+        """
+        project: pandoc a.md -o a.html
+        risky-script: pdflatex -shell-escape a.tex
+        """,
+    ),
+    Row(
+        "terraform tofu",
+        verbs(local="version", project="fmt validate", other="remote"),
+        """
+        project: terraform validate
+        remote +publish: terraform apply
+        """,
+        means={"publish": "apply"},
+    ),
+    Row(
+        "just",
+        tasks.just,
+        """
+        project +test: just test
+        risky-script +publish: just deploy
+        """,
+    ),
+    Row(
+        "task",
+        tasks.task,
+        """
+        project: task build
+        risky-script +publish: task release
+        """,
+    ),
+    Row(
+        "mise",
+        verbs(
+            local="version",
+            project="ls list current which where tasks.ls doctor",
+            special={"run r": tasks.mise, "exec x": _mise_exec},
+            other="system",
+        ),
+        "project: mise run lint",
+    ),
+    Row(
+        "sqlite3",
+        _sqlite,
+        """
+        read-only: sqlite3 app.db 'select 1'
+        remote: sqlite3 app.db 'drop table users'
+        """,
+    ),
+    Row(
+        "knex sequelize typeorm goose migrate dbmate diesel",
+        always("risky-script"),
+        "risky-script: knex migrate:latest",
+    ),
+)

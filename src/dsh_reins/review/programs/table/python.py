@@ -1,0 +1,179 @@
+"""Python's interpreters, package managers and tools."""
+
+from dsh_reins.review.programs import interpreters
+from dsh_reins.review.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
+from dsh_reins.review.programs.rows import Row, checker, goals, verbs
+
+_PIP = verbs(
+    "--cache-dir",
+    flags="-q --quiet -v --no-cache-dir --disable-pip-version-check",
+    refuse="--log --python",
+    local="list show freeze check help tree",
+    query="index.versions",
+    special={"install download wheel sync compile": install, "uninstall": uninstall},
+    other="system",
+)
+_PYTHON_PROJECT = verbs(
+    flags="-q -v -n --no-interaction",
+    project="build check show list graph export version env.info test fmt lock",
+    publish="publish",
+    special={"install add remove update sync": install, "run": start},
+)
+
+ROWS = (
+    Row(
+        "python pypy py",
+        interpreters.python,
+        """
+        project: python apply_fix.py
+        project: python -m venv --clear .venv
+        project +test: python -m pytest tests/test_migrations.py -k reset
+        project: python -c 'print(1 + 1)'
+        loses-work: python -m venv --clear .
+        risky-script: python manage.py migrate
+        screened-code: python -c "import os; open(os.path.join(os.pardir, 'a'), 'w')"
+        screened-code: python -c "db.execute('delete from users')"
+        screened-code: python -c 'import subprocess'
+        screened-code: python -c 'import os; os.remove("a")'
+        screened-code: python -c 'import os as o; o.system("x")'
+        screened-code: python -c 'from os import remove as r'
+        screened-code: python -c 'print(open(".env").read())'
+        screened-code: python -c 'open("../a", "w")'
+        screened-code: python -c 'open(".git/hooks/x", "w")'
+        screened-code: python -c 'import os; print(os.environ)'
+        screened-code: python3 -Ic 'import json, requests'
+        """,
+    ),
+    Row(
+        "pip",
+        _PIP,
+        """
+        project +install: pip install -r requirements.txt
+        outside-argument +install: pip install -t ~/lib six
+        network +install: pip install git+https://example.com/a
+        system +install: pip install --user a
+        """,
+    ),
+    Row(
+        "poetry pdm pipenv hatch rye pixi",
+        _PYTHON_PROJECT,
+        """
+        project: poetry run mypy src
+        project +install: poetry install
+        publish +publish: poetry publish
+        """,
+    ),
+    Row(
+        "uv",
+        verbs(
+            "--cache-dir --project --directory",
+            flags="-q --quiet --no-cache --offline",
+            local="version help python.list python.find cache.dir",
+            project="venv build tree export init format",
+            publish="publish",
+            special={
+                "sync add remove lock": install,
+                "pip": _PIP,
+                "run": start,
+                "tool.run": fetch_and_start,
+                "tool": uninstall,
+            },
+            other="system",
+        ),
+        """
+        project +install: uv sync
+        publish +publish: uv publish
+        """,
+        means={"install": "tool.install tool.upgrade"},
+    ),
+    Row(
+        "uvx",
+        fetch_and_start,
+        """
+        project: uvx ruff check
+        network: uvx some-package
+        """,
+    ),
+    Row(
+        "pipx",
+        verbs(local="list", special={"run": fetch_and_start}, other=uninstall),
+        """
+        read-only: pipx list
+        system +install: pipx install black
+        """,
+        means={"install": "install upgrade inject"},
+    ),
+    Row(
+        "conda mamba micromamba",
+        verbs(local="list info env.list", special={"run": start}, other=uninstall),
+        """
+        read-only: conda list
+        system +install: conda install numpy
+        """,
+        means={"install": "install update upgrade create"},
+    ),
+    Row(
+        "mypy pyright basedpyright pyre ty ruff black isort flake8 pylint pycodestyle pydocstyle"
+        " pyflakes autopep8 yapf bandit vulture codespell sphinx-build pyproject-build cython"
+        " virtualenv lint-imports yamllint sqlfluff pip-audit ansible-lint",
+        checker(),
+        "project: ruff check .",
+    ),
+    Row("pip-compile pip-sync", install, "project +install: pip-compile"),
+    Row(
+        "tox nox",
+        goals(),
+        """
+        project +test: tox -e py311
+        risky-script +publish +test: tox -e release
+        """,
+        means={"test": "*"},
+    ),
+    Row("invoke", goals(), "project: invoke build"),
+    Row("uvicorn gunicorn hypercorn streamlit", run_sources, "project: uvicorn app:app"),
+    Row(
+        "coverage",
+        verbs(project="report html xml json combine erase", special={"run": interpreters.python}),
+        "project: coverage report",
+    ),
+    Row(
+        "flask",
+        verbs("--app -A", flags="--debug", project="run routes", other="risky-script"),
+        """
+        project: flask routes
+        risky-script: flask db upgrade
+        """,
+    ),
+    Row(
+        "django-admin",
+        verbs(project="test check runserver makemigrations showmigrations", other="risky-script"),
+        """
+        project: django-admin check
+        risky-script: django-admin flush
+        """,
+    ),
+    Row(
+        "alembic",
+        verbs(project="history heads current check revision", other="risky-script"),
+        """
+        project: alembic history
+        risky-script: alembic upgrade head
+        """,
+    ),
+    Row(
+        "maturin",
+        verbs(project="build develop", publish="publish upload"),
+        """
+        project: maturin build
+        publish +publish: maturin publish
+        """,
+    ),
+    Row(
+        "pre-commit",
+        verbs(project="run validate-config", other="plants"),
+        """
+        project: pre-commit run --all-files
+        plants: pre-commit install
+        """,
+    ),
+)

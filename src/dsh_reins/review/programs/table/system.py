@@ -1,0 +1,135 @@
+"""Programs that reach other processes, the network or the system."""
+
+from dsh_reins.review.programs import services
+from dsh_reins.review.programs.rows import Row, always, only_reports, verbs
+
+_INSTALLS = "install reinstall add update upgrade"
+_SYSTEM_PACKAGES = verbs(
+    local="list show search info policy depends deps outdated leaves desc madison query",
+    flags="--installed",
+    other="system",
+)
+
+ROWS = (
+    Row(
+        "kill",
+        services.kill,
+        """
+        read-only: kill -0 123
+        signal: kill 123
+        """,
+    ),
+    Row("taskkill", services.taskkill, "signal: taskkill /IM node.exe"),
+    Row("pkill killall kill-port fuser fkill tskill", services.kill_by_name, "signal: pkill node"),
+    Row(
+        "curl wget",
+        services.download,
+        """
+        project: curl -s localhost:3000/health
+        network: curl https://example.com
+        network: curl -d @a localhost:3000
+        """,
+    ),
+    Row(
+        "docker podman",
+        verbs(
+            local="ps images logs version info top port image.ls container.ls volume.ls network.ls compose.ps"
+            " compose.logs compose.ls compose.version system.df",
+            publish="push image.push",
+            secret="login inspect",
+            other="system",
+        ),
+        """
+        read-only: docker ps
+        publish +publish: docker push image
+        system: docker run alpine
+        """,
+    ),
+    Row(
+        "docker-compose",
+        verbs("-f", local="ps logs version", other="system"),
+        """
+        read-only: docker-compose ps
+        system: docker-compose down -v
+        """,
+    ),
+    Row(
+        "systemctl",
+        verbs(flags="--user --no-pager", local="status is-active is-enabled list-units", other="system"),
+        """
+        read-only: systemctl status nginx
+        system: systemctl restart nginx
+        """,
+    ),
+    Row(
+        "apt apt-cache brew dnf yum winget choco scoop",
+        _SYSTEM_PACKAGES,
+        """
+        read-only: brew list
+        system +install: brew install jq
+        """,
+        means={"install": _INSTALLS},
+    ),
+    Row(
+        "apt-get apk zypper snap flatpak port",
+        always("system"),
+        "system +install: apt-get install jq",
+        means={"install": _INSTALLS},
+    ),
+    Row(
+        "dpkg rpm pacman nix-env service launchctl mount umount diskutil fdisk"
+        " parted mkfs mkfs.ext4 wipefs shutdown reboot halt poweroff useradd userdel usermod passwd iptables nft ufw"
+        " sysctl modprobe defaults osascript open xdg-open reg setx sc net netsh msiexec diskpart format bcdedit pm2"
+        " tmux screen rustup nvm pyenv asdf",
+        always("system"),
+        "system: reboot",
+    ),
+    Row("crontab at schtasks husky lefthook direnv", always("plants"), "plants: crontab jobs"),
+    Row(
+        "ssh-add ssh-keygen gpg security keyctl pass op vault secret-tool cmdkey history dotenv",
+        always("secret"),
+        "secret: ssh-add -l",
+    ),
+    Row(
+        "ssh scp sftp ftp telnet nc ncat socat aws az gcloud gsutil ansible ansible-playbook pulumi"
+        " netlify fly flyctl heroku wrangler firebase serverless sls cdk sam supabase psql mysql mongo mongosh"
+        " redis-cli rclone http sendmail mail dropdb pg_restore flyway liquibase",
+        always("remote"),
+        """
+        remote: ssh host ls
+        remote +publish: firebase deploy
+        """,
+    ),
+    Row(
+        "kubectl oc",
+        verbs(special={"version": only_reports("--client")}, other="remote"),
+        """
+        read-only: kubectl version --client
+        remote +publish: kubectl apply -f a.yaml
+        """,
+        means={"publish": "apply"},
+    ),
+    Row("vercel", always("remote"), "remote +publish: vercel --prod", means={"publish": "*"}),
+    Row(
+        "twine semantic-release release-it changeset goreleaser gh-pages vsce",
+        always("publish"),
+        "publish +publish: twine upload dist/a.whl",
+    ),
+    Row(
+        "reins",
+        services.reins,
+        """
+        read-only: reins doctor
+        dsh-settings: reins plugins check something
+        changes-reins: reins uninstall
+        """,
+    ),
+    Row(
+        "dsh",
+        services.dsh,
+        """
+        read-only: dsh --version
+        dsh-settings: dsh plugin add something
+        """,
+    ),
+)

@@ -1,0 +1,96 @@
+"""Version control and issue trackers."""
+
+from dsh_reins.review.programs import services
+from dsh_reins.review.programs.git import git
+from dsh_reins.review.programs.rows import Row, verbs
+
+_GH_QUERIES = (
+    "pr.view pr.list pr.diff pr.checks pr.status issue.view issue.list issue.status run.view run.list run.watch"
+    " repo.view repo.list release.view release.list workflow.view workflow.list label.list search status auth.status"
+    " gist.list project.list project.view project.item-list ruleset.list cache.list mr.view mr.list mr.diff ci.status"
+)
+
+ROWS = (
+    Row(
+        "git",
+        git,
+        """
+        read-only: git -c color.ui=false -C src diff --stat
+        read-only: git config user.name
+        project +pull +rebase: git pull --rebase
+        local-git +commit: git commit -m x
+        project +commit +merge: git merge topic
+        local-git +branch: git switch -c topic
+        read-only: git stash list
+        secret +commit: git commit .env -m x
+        secret: git show HEAD:.env
+        secret: git add .env
+        loses-work +branch: git checkout my-folder
+        loses-work: git checkout .
+        loses-work: git checkout src/a.py
+        loses-work: git checkout HEAD~2 -- a
+        loses-work +branch: git checkout -f main
+        loses-work: git restore a
+        loses-work +rewrite: git reset --har
+        loses-work: git clean -f
+        loses-work +stash: git stash clear
+        loses-work: git branch -d -f a
+        loses-work: git tag -d v1
+        loses-work +commit +merge: git merge --abort
+        rewrites-history +amend +commit +rewrite: git commit --amend
+        rewrites-history +rebase +rewrite: git rebase main
+        rewrites-history +rewrite: git reset HEAD~2
+        publish +push: git push
+        force-push +force_push +push +rewrite: git push origin +main
+        plants: git config alias.st '!sh'
+        plants: git remote set-url origin x
+        outside: git diff --output=../a
+        environment: git -c core.pager=./a log
+        not-understood: git fetch --upload-pack=./a origin
+        unknown-program: git frobnicate
+        skips-hooks +commit: git commit -nm x
+        """,
+    ),
+    Row(
+        "gh glab",
+        verbs(
+            "-R --repo",
+            special={_GH_QUERIES: services.gh_query, "api": services.gh_api},
+            local="version help",
+            secret="auth secret ssh-key gpg-key",
+            other="remote",
+        ),
+        """
+        query: gh api repos/a/b/pulls --jq '.[].title'
+        query: gh pr view 3
+        secret: gh auth token
+        remote +push: gh pr create
+        remote: gh api -X DELETE repos/a/b
+        remote: gh api repos/a/b/issues -f title=x
+        remote: gh api graphql -f query='mutation { a }'
+        remote +merge: gh pr merge 3
+        """,
+        means={"push": "pr.create mr.create", "merge": "pr.merge mr.merge"},
+    ),
+    Row(
+        "bd",
+        verbs(
+            flags="--readonly --json --no-daemon",
+            local="show list ready search blocked stats status count version help dep.tree",
+        ),
+        """
+        read-only: bd list
+        unknown-program: bd close 3
+        """,
+    ),
+    Row(
+        "hg svn",
+        verbs(local="status st log diff info blame annotate summary", refuse="--config --diff-cmd"),
+        """
+        read-only: hg status
+        unknown-program +commit: hg commit -m x
+        """,
+        means={"commit": "commit ci", "push": "push"},
+    ),
+    Row("jj", verbs(), "unknown-program +push: jj git push", means={"commit": "commit ci", "push": "git.push"}),
+)

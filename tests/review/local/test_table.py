@@ -1,0 +1,35 @@
+"""Each row of the program table does what its examples say."""
+
+import pytest
+
+from dsh_reins.review.programs import table
+from dsh_reins.review.programs.launch import row
+from dsh_reins.review.programs.rows import Row
+from tests.review.local.support import judge
+
+
+def examples(of):
+    for line in of.examples.strip().splitlines():
+        expected, _, command = line.strip().partition(": ")
+        rule, *actions = expected.split(" +")
+        yield rule, set(actions), command
+
+
+@pytest.mark.parametrize("of", table.ROWS, ids=lambda each: each.programs.split()[0])
+def test_examples(of):
+    listed = list(examples(of))
+    assert listed
+    for rule, actions, command in listed:
+        found, unconfined = judge(command), judge(command, confined=False)
+        assert found.rule == rule, command
+        assert {action for effect in found.effects for action in effect.actions} == actions, command
+        assert row(command.split()[0].removeprefix("./")) is of, command
+        if rule == "project":
+            assert unconfined.rule == "project-code", command
+        else:
+            assert unconfined.verdict == found.verdict, command
+
+
+def test_a_program_has_one_row():
+    with pytest.raises(ValueError, match="two rows"):
+        table.by_name([*table.ROWS, Row("ls", table.ROWS[0].handler, "")])
