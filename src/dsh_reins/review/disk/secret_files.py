@@ -38,7 +38,7 @@ def search_files(run: Run, files: Sequence[str], pattern: str, *, prints: bool =
     for file in files:
         if file.endswith(EVERY_FILE):
             run.search(file, content=True)
-            search(run, [file.removesuffix(EVERY_FILE) or "/"] * prints, pattern)
+            run.ask(search, [file.removesuffix(EVERY_FILE) or "/"] * prints, pattern)
         else:
             run.read(file)
 

@@ -6,11 +6,13 @@ from msgspec import Struct
 
 from dsh_reins import secret
 from dsh_reins.review import paths
+from dsh_reins.review.code.added_lines import screen_added_lines
+from dsh_reins.review.disk import questions
 from dsh_reins.review.disk.facts import BINARY, Facts
 from dsh_reins.review.disk.secret_files import EVERY_FILE
 from dsh_reins.review.place import Place
 from dsh_reins.review.trace import Access, Trace
-from dsh_reins.review.values import SOME, UNKNOWN, has_wildcard
+from dsh_reins.review.values import SOME, UNKNOWN, TooLarge, has_wildcard
 
 
 class Unsaved(Struct, frozen=True):
@@ -50,6 +52,12 @@ class Findings(Struct, frozen=True):
 
 def survey(trace: Trace) -> Findings:
     facts, place = trace.facts, trace.place
+    try:
+        questions.answer(trace)
+        screen_added_lines(trace)
+    except TooLarge:
+        trace.flag("too-large", "")
+        return Findings()
     fresh = frozenset(filter(trace.is_fresh, _scripts_in_question(trace)))
     if not facts.live:
         return Findings(fresh_scripts=fresh)

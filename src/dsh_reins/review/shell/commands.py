@@ -1,7 +1,5 @@
 """Where a trace starts, and how a shell command is read into it."""
 
-from dsh_reins.review.code.added_lines import screen_added_lines
-from dsh_reins.review.disk import questions
 from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.place import Place
 from dsh_reins.review.programs import table
@@ -27,8 +25,6 @@ def read_command(trace: Trace, shell: str, command: str, state: State) -> State:
             after = bash.Walk(trace).text(unmarked(command), state)
         else:
             after = pwsh.Walk(trace, state).text(unmarked(command))
-        questions.answer(trace)
-        screen_added_lines(trace)
     except (TooLarge, RecursionError):
         # What we cannot read to its end could hide anything from the hard guard.
         trace.accesses.clear()
