@@ -21,10 +21,10 @@ def test_a_missing_service_is_named_in_the_health_rows_and_told(stage):
 
 def test_an_older_dsh_runs_as_stock_and_says_so(stage):
     stage.install()
-    host = stage.home.profile("web") / "node_modules/dsh-reins/host"
-    (host / "old.json").write_text('{"version": "0.1.5-rc.1"}')
-    asking = (host / "version.js").read_text(encoding="utf-8")
-    (host / "version.js").write_text(asking.replace("@deepseek-ai/dsh-session/package.json", "./old.json"), "utf-8")
+    old = stage.home.profile("web") / "node_modules/dsh-reins/node_modules/@deepseek-ai/dsh-session"
+    old.mkdir(parents=True)
+    (old / "package.json").write_text('{"version": "0.1.5-rc.1", "exports": "./index.js"}')
+    (old / "index.js").touch()
     with stage.web() as web:
         [result] = web.play(web.session(), bash("echo stock"))
         assert "stock" in result

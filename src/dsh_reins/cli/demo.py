@@ -5,6 +5,7 @@ from contextlib import ExitStack, suppress
 import click
 
 from dsh_reins.cli.output import progress, say
+from dsh_reins.demo.tour import toured, until_ended
 from dsh_reins.locale import Text, system_language, tr
 from dsh_reins.setup.start import Stop, stop_signals
 
@@ -15,8 +16,6 @@ from dsh_reins.setup.start import Stop, stop_signals
 @click.option("--home", hidden=True, expose_value=False)  # Every command takes it; this one has its own home.
 def command(no_open: bool, port: int) -> None:
     with stop_signals(), suppress(Stop), ExitStack() as stack:
-        from dsh_reins.demo.tour import toured, until_ended
-
         say(Text("demo.scripted"), err=True)
         with progress() as step:
             web = stack.enter_context(toured(port, system_language(), step))

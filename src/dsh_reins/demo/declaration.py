@@ -6,5 +6,5 @@ CAPABILITY = Capability(
     name="demo",
     order=1,
     commands={"demo": "cli.demo"},
-    messages=("demo",),
+    messages=("demo", "try_out"),
 )

@@ -6,6 +6,7 @@ from pathlib import Path
 from dsh_reins.dsh.profile import edit_package
 
 PLUGIN = "demo-clock"
+CRASH = "no time zone"
 
 _PROJECT = {
     "index.html": '<!doctype html>\n<meta charset="utf-8">\n<h1>Untitled</h1>\n',
@@ -22,7 +23,7 @@ _PLUGIN = {
         }
     ),
     "cordis.patch.yml": json.dumps([{"insert": [{"id": PLUGIN, "name": PLUGIN}]}]),
-    "index.js": "export function apply() {\n  setImmediate(() => {\n    throw new Error('no time zone')\n  })\n}\n",
+    "index.js": f"export function apply() {{\n  setImmediate(() => {{\n    throw new Error('{CRASH}')\n  }})\n}}\n",
 }
 
 
@@ -30,9 +31,13 @@ def place_project(workspace: Path) -> None:
     _write(workspace, _PROJECT)
 
 
+def write_plugin(folder: Path) -> None:
+    _write(folder, _PLUGIN)
+
+
 def place_plugin(profile: Path) -> None:
     """Installed with no check, as DSH's own `plugin add` would. It crashes DSH at every start."""
-    _write(profile / "node_modules" / PLUGIN, _PLUGIN)
+    write_plugin(profile / "node_modules" / PLUGIN)
     with edit_package(profile) as package:
         package.dependencies[PLUGIN] = "1.0.0"
         package.bundles.append(PLUGIN)

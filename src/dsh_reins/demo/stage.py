@@ -12,7 +12,7 @@ from dsh_reins.dsh import logs
 from dsh_reins.dsh.events import Event, ToolResult, TurnEnd, TurnStart, decoded
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import DshProcess, scratch_env
-from dsh_reins.dsh.runtime import embedded_runtime
+from dsh_reins.dsh.runtime import Runtime, embedded_runtime
 from dsh_reins.dsh.scripted import ScriptedModel, Step
 from dsh_reins.dsh.web import WebApi
 from dsh_reins.setup.install import install
@@ -35,10 +35,10 @@ def until(found: Callable[[], T | None], timeout: float = PATIENCE) -> T:
 
 
 class Stage:
-    def __init__(self, root: Path, model: ScriptedModel) -> None:
+    def __init__(self, root: Path, model: ScriptedModel, runtime: Runtime | None = None) -> None:
         self.root = root
         self.model = model
-        self.runtime = embedded_runtime()
+        self.runtime = runtime or embedded_runtime()
         self.user_home = root / "user"
         self.home = Home(self.user_home / ".dsh")
         self.workspace = self.user_home / "project"

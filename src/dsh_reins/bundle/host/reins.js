@@ -1,5 +1,4 @@
 /** What every seam is given: the way to Python, and the way to the user. */
-import { randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
 import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -15,14 +14,6 @@ const NOTICES_KEPT = 50
 const REPEAT_AFTER_MS = 60_000
 /** We are installed as `<profile>/node_modules/dsh-reins`. */
 const PROFILE = fileURLToPath(new URL('../../..', import.meta.url))
-
-/** A message for the model that no reader of the log takes for the user's. @param {string} text */
-export const note = (text) => ({
-  id: randomUUID(),
-  role: 'user',
-  content: [{ type: 'text', text }],
-  source: { kind: 'plugin:reins' },
-})
 
 /** Turns a throw into a rejection. DSH also runs on Node 22, which has no `Promise.try`. @template T @param {() => T} job */
 export const attempt = async (job) => job()

@@ -1,14 +1,20 @@
 /** Which DSH has loaded us. */
+import { readFileSync } from 'node:fs'
+import { findPackageJSON } from 'node:module'
 
 /** @import { Words } from './types.js' */
 
-const ABOUT = '@deepseek-ai/dsh-session/package.json'
+/** Empty where DSH does not say. Reins then runs, since switching itself off would widen access. @returns {string} */
+function readVersion() {
+  try {
+    const about = findPackageJSON(import.meta.resolve('@deepseek-ai/dsh-session'))
+    return JSON.parse(readFileSync(String(about), 'utf8')).version
+  } catch {
+    return ''
+  }
+}
 
-/** Empty where DSH does not say. Reins then runs, since switching itself off would widen access. @type {string} */
-const version = await import(ABOUT, { with: { type: 'json' } }).then(
-  (about) => about.default.version,
-  () => '',
-)
+const version = readVersion()
 
 /** What to tell the user of a DSH before 0.2, where Reins would lose tool results. @type {Words | undefined} */
 export const tooOld = /^0\.[01]\./.test(version)

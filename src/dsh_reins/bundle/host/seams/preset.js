@@ -2,6 +2,7 @@
 // its whole table into the user's patch when they save a default: an earlier copy would hide a declared mode,
 // and a later one would go on promising review after Reins was switched off.
 import { unwrap } from '../describe.js'
+import { appendPermissionMode } from '../events.js'
 import { wrap } from '../reins.js'
 import { missingMethods } from '../support.js'
 
@@ -75,7 +76,7 @@ function offer(service) {
  */
 function announce(service, sessions) {
   service.emitCatalogChanged()
-  for (const session of sessions) session.append('permission/preset', { preset: MODE })
+  for (const session of sessions) appendPermissionMode(session, MODE)
 }
 
 /**
