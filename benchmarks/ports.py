@@ -21,7 +21,7 @@ from benchmarks.running import REINS, page_of
 from dsh_reins.app import App
 from dsh_reins.demo.stage import RunningWeb, Stage
 from dsh_reins.dsh.scripted import ScriptedModel, call
-from dsh_reins.ports.system import this_system
+from dsh_reins.ports.current import this_system
 
 SIZES = ((200, 20), (2000, 200))
 LISTERS = {"ss": ("ss", "-ltnp"), "lsof": ("lsof", "-nP", "-iTCP", "-sTCP:LISTEN")}

@@ -9,7 +9,7 @@ from tests.plugins.support import profile, unasked
 @pytest.fixture(autouse=True)
 def brief_trials(monkeypatch):
     """Trials that a test runs in its own process do not idle after the start. Those of the `reins` command do."""
-    monkeypatch.setattr("dsh_reins.plugins.trial.scene.STAY", 0)
+    monkeypatch.setattr("dsh_reins.plugins.trial.home.STAY", 0)
 
 
 class Checker:

@@ -13,7 +13,7 @@ from pathlib import Path
 from dsh_reins.app import App
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.profile import writer_lock
-from dsh_reins.plugins import gate
+from dsh_reins.plugins import installing
 from dsh_reins.plugins.source import pack
 from dsh_reins.plugins.source.candidate import Candidate
 
@@ -34,12 +34,12 @@ def die_at(step, home):
 def change(home, action, source):
     profile = App(Home(home)).plugins.profile("web")
     if action == "rollback":
-        profile.rollback(profile.way_back(None))
+        profile.rollback(profile.rollback_target(None))
         return
     pack.to_tarball(Path(source), home / "p.tgz")
     profile.snapshots.take("add")
     with writer_lock(profile.folder):
-        gate.install(profile.folder, Candidate(Path(source)), home / "p.tgz")
+        installing.install(profile.folder, Candidate(Path(source)), home / "p.tgz")
 
 
 def main(folder, action, source):

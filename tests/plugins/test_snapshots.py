@@ -47,10 +47,10 @@ def test_rollback_restores_every_byte_and_can_be_undone(app):
     home_patch.write_text("")
     broken = contents(folder)
 
-    web.rollback(web.way_back(None))
+    web.rollback(web.rollback_target(None))
     assert contents(folder) == good and not home_patch.exists()
     assert os.access(folder / "node_modules/@scope/a/index.js", os.X_OK)
-    web.rollback(web.way_back(None, undo=True))
+    web.rollback(web.rollback_target(None, undo=True))
     assert contents(folder) == broken and home_patch.exists()
     assert ".npmrc" not in web.snapshots.current()
 
@@ -191,7 +191,7 @@ def test_a_damaged_or_newer_snapshot_changes_nothing(app):
     folder = profile(app.home)
     web = app.plugins.profile("web")
     with pytest.raises(Refused, match="No snapshot differs"):
-        web.way_back(None)
+        web.rollback_target(None)
     installed(folder, "a", "first")
     good = web.snapshots.take("good")
     installed(folder, "a", "second")
@@ -210,9 +210,9 @@ def test_a_state_that_never_started_is_not_last_good(app):
     folder = profile(app.home)
     web = app.plugins.profile("web")
     files = {"package.json": (folder / "package.json").read_bytes(), "cordis.patch.yml": b"[]"}
-    assert web.worked(time.time(), files | {"cordis.patch.yml": b"[]\n- id: a\n"}, {}) is None
+    assert web.record_good_start(time.time(), files | {"cordis.patch.yml": b"[]\n- id: a\n"}, {}) is None
     installed(folder, "late")
-    assert web.worked(time.time() - 60, files, {}) is None
+    assert web.record_good_start(time.time() - 60, files, {}) is None
 
 
 def test_any_running_dsh_keeps_the_profile_that_it_started_with(stage, reins):

@@ -29,9 +29,9 @@ def faults(checker, steps, code, patience=None, **options):
     """Only the steps that matter, which a whole check cannot be told."""
     lab = checker.lab
     base = lab.baseline([], STEPS)
-    with lab.scene() as scene:
-        installed(scene.profile, "p", code, **options)
-        seen = scene.observe(steps, patience(base) if patience else 120)
+    with lab.trial_home() as trial:
+        installed(trial.profile, "p", code, **options)
+        seen = trial.observe(steps, patience(base) if patience else 120)
     return judge.faults(seen, base)
 
 
@@ -77,16 +77,16 @@ def test_a_crash_that_a_plugin_put_off_is_waited_for(checker):
     assert (fault.stage, fault.code) == ("alive", "late-crash") and "absent-x ENOENT" in fault.cause.render("en")
 
 
-def is_restless(scene):
-    return json.loads((scene.root / "notes/probe").read_bytes())["restless"]
+def is_restless(trial):
+    return json.loads((trial.root / "notes/probe").read_bytes())["restless"]
 
 
 def test_a_plugin_that_starts_a_process_gets_the_whole_stay(checker):
     code = "import { spawn } from 'node:child_process'\n"
     code += "export const apply = () => void spawn('absent-x').on('error', () => {})"
-    with checker.lab.scene() as scene:
-        installed(scene.profile, "p", code)
-        assert scene.observe((), 120).start.ready and is_restless(scene)
+    with checker.lab.trial_home() as trial:
+        installed(trial.profile, "p", code)
+        assert trial.observe((), 120).start.ready and is_restless(trial)
 
 
 def test_a_core_row_that_is_switched_off_is_blamed_and_not_its_victims(checker, tmp_path):
@@ -117,11 +117,11 @@ def test_a_plugin_that_spoils_the_users_patch_fails_the_second_start_and_only_th
 @browser
 def test_browser_halves_that_break_the_page_are_caught_with_their_own_errors(checker):
     base = checker.lab.baseline([], STEPS)
-    with checker.lab.scene() as scene:
-        installed(scene.profile, "p", client="require('no-such-module')")
-        installed(scene.profile, "q", client="return { apply() {\n\n throw new Error('slot needs a key') } }")
-        [fault] = judge.faults(scene.observe(("browser",), 120), base)
-        assert not is_restless(scene)
+    with checker.lab.trial_home() as trial:
+        installed(trial.profile, "p", client="require('no-such-module')")
+        installed(trial.profile, "q", client="return { apply() {\n\n throw new Error('slot needs a key') } }")
+        [fault] = judge.faults(trial.observe(("browser",), 120), base)
+        assert not is_restless(trial)
     assert fault.code == "page-failed" and "no-such-module" in fault.error and "slot needs a key" in fault.error
     assert (fault.file, fault.line) in {("node_modules/p/client.js", 1), ("node_modules/q/client.js", 3)}
     assert "node_modules/q/client.js:3:" in fault.error and "node_modules/p/client.js:1:" in fault.error
@@ -174,9 +174,9 @@ def test_a_confined_plugin_reaches_no_credential_file_or_port_of_ours(checker, t
           console.log('saw', port, tried(() => fs.readFileSync('{secret}', 'utf8')), process.env.DEEPSEEK_API_KEY)
           process.exit(1)
         }}"""
-        with checker.lab.scene() as scene:
-            installed(scene.profile, "p", code)
-            assert "saw ECONNREFUSED ENOENT scripted" in scene.observe((), 120).start.output
+        with checker.lab.trial_home() as trial:
+            installed(trial.profile, "p", code)
+            assert "saw ECONNREFUSED ENOENT scripted" in trial.observe((), 120).start.output
     assert not outside.exists()
 
 

@@ -14,9 +14,9 @@ from dsh_reins.app import App
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import bash, call
 from dsh_reins.dsh.web import WebError
+from dsh_reins.ports.current import this_system
 from dsh_reins.ports.portable import Portable
 from dsh_reins.ports.service import Ports
-from dsh_reins.ports.system import this_system
 from tests.ports.support import calls_of, in_cli, in_panel, session_in
 from tests.review.support import reviewing, says
 

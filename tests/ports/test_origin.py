@@ -313,6 +313,7 @@ def test_other_things_in_use_get_no_note(world):
     ("exe", "argv", "toolchain"),
     [
         ("/usr/bin/python3.12", (), "python"),
+        ("/usr/bin/node", ("node", "/home/next/server.js"), "node"),
         ("/usr/bin/node", ("next-server (v15.0.1)",), "next"),
         ("/usr/bin/node", ("node", "/p/node_modules/vite/bin/vite.js"), "vite"),
         ("/usr/bin/node", ("node", "/p/invite.js"), "node"),

@@ -13,9 +13,9 @@ import pytest
 from dsh_reins.demo.stage import until
 from dsh_reins.errors import Refused
 from dsh_reins.ports import service
+from dsh_reins.ports.current import this_system
 from dsh_reins.ports.portable import Portable, parse_netstat
 from dsh_reins.ports.service import Ports
-from dsh_reins.ports.system import this_system
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and POSIX signals")
 

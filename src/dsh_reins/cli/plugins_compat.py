@@ -2,20 +2,19 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import asdict, replace
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app, profile_option, yes_option
 from dsh_reins.cli.output import print_json, say, table
 from dsh_reins.cli.plugins_gate import fault_json, show_fault, trials
 from dsh_reins.locale import Text, tr
-
-if TYPE_CHECKING:
-    from dsh_reins.plugins.drift.contract import Contract
-    from dsh_reins.plugins.drift.host import Upgrade
-    from dsh_reins.plugins.drift.report import Report
+from dsh_reins.plugins.drift import host, inputs, report
+from dsh_reins.plugins.drift.contract import Contract
+from dsh_reins.plugins.drift.host import Upgrade
+from dsh_reins.plugins.drift.report import Report
 
 _COLOURS = {"pass": "green", "ok": "green", "fail": "red", "break": "red", "unknown": "yellow"}
 _NUMBERS_SHOWN = 3
@@ -40,10 +39,6 @@ def compat(
     yes: bool,
     as_json: bool,
 ) -> None:
-    from msgspec.structs import asdict, replace
-
-    from dsh_reins.plugins.drift import host, inputs, report
-
     given = inputs.read(file) if file else None
     if given and (names := report.names_in(given)):
         report.chosen(names, only)  # Bad input is refused before DSH is started.

@@ -5,18 +5,17 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from textwrap import indent
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import click
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app, profile_option, yes_option
 from dsh_reins.cli.output import confirm, print_json, progress, say
+from dsh_reins.dsh.runtime import find_runtime
 from dsh_reins.locale import Text, tr
-
-if TYPE_CHECKING:
-    from dsh_reins.plugins.findings import Fault, Report
-    from dsh_reins.plugins.trial.lab import Lab
+from dsh_reins.plugins.findings import Fault, Report
+from dsh_reins.plugins.trial.lab import Lab
 
 dsh_option = click.option("--dsh", metavar="PATH", help=tr("setup.help_dsh"))
 scripts_option = click.option("--allow-scripts", "scripts", is_flag=True, help=tr("plugins.help_scripts"))
@@ -33,8 +32,6 @@ class Trials(NamedTuple):
 @contextmanager
 def trials(app: App, profile: str, dsh: str | None, yes: bool) -> Iterator[Trials]:
     """Shows progress, makes way for questions, and cleans up after SIGTERM as after Ctrl-C."""
-    from dsh_reins.dsh.runtime import find_runtime
-
     with ExitStack() as signals, ExitStack() as showing:
         for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
             if (number := getattr(signal, name, None)) and signal.getsignal(number) is not signal.SIG_IGN:

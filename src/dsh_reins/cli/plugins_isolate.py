@@ -6,7 +6,9 @@ from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app, profile_option, yes_option
 from dsh_reins.cli.output import print_json, say
 from dsh_reins.cli.plugins_gate import dsh_option, trials
+from dsh_reins.dsh.profile import read_package
 from dsh_reins.locale import Text, tr
+from dsh_reins.plugins.isolation import rows, service
 
 _SECONDS = click.IntRange(2, 86_400)
 
@@ -24,9 +26,6 @@ _SECONDS = click.IntRange(2, 86_400)
 def isolate(
     app: App, name: str, undo: bool, timeout: int, stall: int, dsh: str | None, profile: str, yes: bool, as_json: bool
 ) -> None:
-    from dsh_reins.dsh.profile import read_package
-    from dsh_reins.plugins.isolation import rows, service
-
     found = app.plugins.profile(profile)
     if undo:
         tools, before = list[str](), service.undo(found, name)

@@ -1,7 +1,6 @@
 """`reins plugins rollback`, `bisect`, `restore` and `mend`."""
 
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,9 +9,7 @@ from dsh_reins.cli.options import json_option, pass_app, profile_option, yes_opt
 from dsh_reins.cli.output import print_json, say
 from dsh_reins.cli.plugins_gate import dsh_option, fault_json, show_fault, trials
 from dsh_reins.locale import Text, tr
-
-if TYPE_CHECKING:
-    from dsh_reins.plugins.bisection import Outcome
+from dsh_reins.plugins.bisection import Outcome
 
 
 @click.command("rollback", help=tr("plugins.help_rollback"))
@@ -24,7 +21,7 @@ if TYPE_CHECKING:
 @pass_app
 def rollback(app: App, id: int | None, undo: bool, profile: str, yes: bool, as_json: bool) -> None:
     found = app.plugins.profile(profile)
-    target = found.way_back(id, undo=undo)
+    target = found.rollback_target(id, undo=undo)
     had_reins = found.has_reins()
     before = found.rollback(target)
     if had_reins and not found.has_reins():

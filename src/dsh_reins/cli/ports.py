@@ -6,7 +6,7 @@ import click
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app, yes_option
-from dsh_reins.cli.output import print_json, say, table
+from dsh_reins.cli.output import confirm, print_json, say, table
 from dsh_reins.locale import Text, tr
 from dsh_reins.ports import display
 
@@ -51,8 +51,6 @@ def show(app: App, port: int | None, everything: bool, as_json: bool) -> None:
 @json_option
 @pass_app
 def stop(app: App, port: int, pid: int | None, force: bool, yes: bool, as_json: bool) -> None:
-    from dsh_reins.cli.output import confirm, print_json, say
-
     plan = app.ports.plan(port, pid, force=force)
     confirm(Text("ports.ask_go", question=plan.question), yes=yes)
     stopped = app.ports.carry_out(plan) if yes else app.ports.stop(port, plan.target.pid, plan.identity, force=force)

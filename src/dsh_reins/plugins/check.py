@@ -16,9 +16,9 @@ from dsh_reins.plugins.layout import MODULES, OFFICIAL
 from dsh_reins.plugins.manifest import PatchRow
 from dsh_reins.plugins.source.candidate import Candidate
 from dsh_reins.plugins.trial import confine
+from dsh_reins.plugins.trial.home import TrialHome
 from dsh_reins.plugins.trial.lab import Lab, Part
 from dsh_reins.plugins.trial.record import Observation, Step
-from dsh_reins.plugins.trial.scene import Scene
 
 STEPS: tuple[Step, ...] = ("turn", "restart")
 _STATIC: tuple[Stage, ...] = ("manifest", "conflicts")
@@ -49,10 +49,10 @@ class Check:
         if found := next(self._copies(tree), None):
             return self._static(found)
         self._note(rows, tree)
-        with lab.scene() as scene:
-            self._place(scene)
-            scene.own_code_only = all(row.inserted and f"{row.name}/".startswith(f"{candidate.name}/") for row in rows)
-            if self._names_versions() and (found := judge.skipped_in(scene.dump().warnings).get(candidate.name)):
+        with lab.trial_home() as trial:
+            self._place(trial)
+            trial.own_code_only = all(row.inserted and f"{row.name}/".startswith(f"{candidate.name}/") for row in rows)
+            if self._names_versions() and (found := judge.skipped_in(trial.dump().warnings).get(candidate.name)):
                 return self._static(found)
             if not confine.sandbox():
                 agree(Text("plugins.ask_unconfined", name=candidate.name))
@@ -62,7 +62,7 @@ class Check:
             wants_page = self._wants_page(rows, tree)
             steps: tuple[Step, ...] = (*STEPS, "browser") if wants_page else STEPS
             lab.say(Text("plugins.doing_trial", name=candidate.name))
-            seen = scene.observe(steps, lab.patience(base), candidate.name, base)
+            seen = trial.observe(steps, lab.patience(base), candidate.name, base)
         if any(each.stage == "browser" for each in judge.faults(seen, base)[:1]):
             base = replace(base, page=lab.baseline(self._without, ("browser",)).page)
         faults = judge.faults(seen, base)
@@ -85,8 +85,8 @@ class Check:
         return replace(passed, fault=found, stages=tuple(stages))
 
     def _tree(self) -> conflicts.Tree:
-        with self.lab.scene(self._without) as scene:
-            if not (dump := scene.dump()).ok:
+        with self.lab.trial_home(self._without) as trial:
+            if not (dump := trial.dump()).ok:
                 raise Refused("plugins.no_baseline", error=fault("start", "refused", error=dump.warnings).cause)
             return conflicts.read_tree(dump.rows)
 
@@ -114,12 +114,12 @@ class Check:
         off = any(not row.inserted and row.data.get("disabled") for row in rows)
         return page_rows or off or any(map(layout.has_browser_half, folders))
 
-    def _place(self, scene: Scene) -> None:
+    def _place(self, trial: TrialHome) -> None:
         name = self.candidate.name
-        package = read_package(scene.profile)
+        package = read_package(trial.profile)
         if not self.candidate.installed:
-            layout.delete(scene.profile / MODULES / name)
-            shutil.copytree(self.candidate.folder, scene.profile / MODULES / name)
+            layout.delete(trial.profile / MODULES / name)
+            shutil.copytree(self.candidate.folder, trial.profile / MODULES / name)
             package.dependencies[name] = self.candidate.version or "*"
         if name not in package.bundles:
             package.bundles.append(name)

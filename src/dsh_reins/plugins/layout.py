@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import stat
+import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from operator import attrgetter
@@ -15,6 +16,9 @@ from typing import Any
 from dsh_reins.dsh.profile import PATCH, Package, read_package
 from dsh_reins.errors import Refused
 from dsh_reins.files import is_link
+
+if sys.platform == "win32":
+    from _winapi import CreateJunction
 
 MODULES = "node_modules"
 MANIFEST = "package.json"
@@ -29,7 +33,10 @@ MAX_BYTES = 2 << 30
 
 # DSH writes the first two afresh, and the last three hold credentials.
 _LEFT_OUT = ("cordis.yml", ".plugin-manager", ".git", ".env", ".npmrc", ".credentials.yaml")
-_BOOKKEEPING = ("pnpm-", f"{ARCHIVES}/", *(f"{MODULES}/{name}" for name in (".modules.", ".pnpm/lock.", ".pnpm-")))
+_BOOKKEEPING = (
+    *("pnpm-lock.yaml", "pnpm-workspace.yaml", f"{ARCHIVES}/"),
+    *(f"{MODULES}/{name}" for name in (".modules.", ".pnpm/lock.", ".pnpm-")),
+)
 
 Entry = tuple[str, os.stat_result]
 """A file or link, by its path from the profile with forward slashes."""
@@ -75,10 +82,8 @@ def _is_left_out(name: str) -> bool:
 
 
 def make_link(path: Path, target: str) -> None:
-    if os.name == "nt" and (path.parent / target).is_dir():  # A symbolic link would need a privilege.
-        import importlib
-
-        importlib.import_module("_winapi").CreateJunction(str(path.parent / target), str(path))
+    if sys.platform == "win32" and (path.parent / target).is_dir():  # A symbolic link would need a privilege.
+        CreateJunction(str(path.parent / target), str(path))
     else:
         path.symlink_to(target)
 

@@ -1,4 +1,4 @@
-"""Profile files that DSH refuses for a reason that has only one cure. `reins up` asks first, so this loads no YAML."""
+"""Profile files that DSH refuses for a reason that has only one cure."""
 
 import codecs
 import json
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.patches import parse_patch
 from dsh_reins.dsh.profile import MAX_BYTES, PATCH, writer_lock
 from dsh_reins.errors import Problem
 from dsh_reins.files import write_atomic
@@ -80,8 +81,6 @@ def refusal(path: Path, data: bytes) -> str:
     try:
         if path.name == _MANIFEST:
             return "" if isinstance(json.loads(data.decode()), dict) else "not a JSON object"
-        from dsh_reins.dsh.patches import parse_patch
-
         parse_patch(data.decode(errors="replace"), path)
     except Problem as problem:
         facts = problem.reason.params

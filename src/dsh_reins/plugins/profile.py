@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+import filelock
 
 from dsh_reins.dsh import desktop
 from dsh_reins.dsh.home import Home
@@ -12,15 +13,17 @@ from dsh_reins.dsh.profile import PATCH, Package, read_package, writer_lock
 from dsh_reins.errors import BadInput, Problem, Refused
 from dsh_reins.files import private_dir
 from dsh_reins.locale import Text
-from dsh_reins.plugins import layout, mend
+from dsh_reins.plugins import installing, layout, mend, set_aside, swap
+from dsh_reins.plugins.bisection import Finding
+from dsh_reins.plugins.isolation import rows
+from dsh_reins.plugins.isolation.rows import row_id
 from dsh_reins.plugins.layout import MANIFEST, MODULES
-from dsh_reins.plugins.records import Records, Run, SetAside, Words
+from dsh_reins.plugins.records import Records, Run, SetAside, StoredText
+from dsh_reins.plugins.set_aside import is_aside
 from dsh_reins.plugins.settings import PluginSettings
 from dsh_reins.plugins.snapshots import EDITED, Snapshot, Snapshots
-
-if TYPE_CHECKING:
-    from dsh_reins.plugins.bisection import Finding
-    from dsh_reins.plugins.status import Status
+from dsh_reins.plugins.source import pnpm
+from dsh_reins.plugins.status import Status, statuses
 
 
 class Profile:
@@ -36,16 +39,12 @@ class Profile:
         return Snapshots(self.home, self.name, self.settings().snapshots)
 
     def plugins(self) -> "list[Status]":
-        from dsh_reins.plugins.status import statuses
-
         return statuses(self.folder, self.records.checks(self.name), self.aside(), self.records.last_run(self.name))
 
     def aside(self) -> list[SetAside]:
         """What is set aside now."""
         if not (entries := self.records.aside(self.name)):
             return []
-        from dsh_reins.plugins.set_aside import is_aside
-
         newest = {entry.id if entry.file else entry.name: entry for entry in entries}
         return [entry for entry in newest.values() if is_aside(self.folder, entry)]
 
@@ -63,10 +62,8 @@ class Profile:
         return rows or bool(layout.third_party(read_package(self.folder)))
 
     @contextmanager
-    def turn_to_change(self, say: Callable[[Text], None] = lambda _: None) -> Iterator[None]:
+    def change_lock(self, say: Callable[[Text], None] = lambda _: None) -> Iterator[None]:
         """One change at a time in a home, from its first trial to its last write."""
-        import filelock
-
         desktop.require_closed(self.folder)
         lock = filelock.FileLock(private_dir(self.home.reins) / "plugins.lock")
         try:
@@ -80,7 +77,9 @@ class Profile:
         finally:
             lock.release()
 
-    def worked(self, began: float, files: Mapping[str, bytes | None], idle: Mapping[str, str]) -> Snapshot | None:
+    def record_good_start(
+        self, began: float, files: Mapping[str, bytes | None], idle: Mapping[str, str]
+    ) -> Snapshot | None:
         """A DSH that began then has completed a turn. `files` are the manifest and patches that it started with.
 
         Nothing is kept if a package has changed since, or a file was already damaged: that state has never started.
@@ -102,13 +101,11 @@ class Profile:
         versions = {name: str(layout.manifest_of(self.folder / MODULES / name).get("version", "")) for name in names}
         rows = {name: id for name in names for module, id in idle.items() if f"{module}/".startswith(f"{name}/")}
         if names:
-            from dsh_reins.plugins.isolation.rows import row_id
-
             rows |= {name: row_id(name) for name in names if row_id(name) in idle.values()}  # Its stand-in.
         self.records.ran(self.name, Run(time.time(), versions, rows))
         return made
 
-    def way_back(self, id: int | None, *, undo: bool = False) -> Snapshot:
+    def rollback_target(self, id: int | None, *, undo: bool = False) -> Snapshot:
         """By default the newest that differs from the profile, passing over states that were fled from."""
         if id is not None:
             return self.snapshots.get(id)
@@ -121,10 +118,8 @@ class Profile:
 
     def rollback(self, target: Snapshot) -> Snapshot:
         """Gives the snapshot that undoes it."""
-        from dsh_reins.plugins import swap
-
         self.folder.mkdir(parents=True, exist_ok=True)
-        with self.turn_to_change(), writer_lock(self.folder), self.snapshots.locked():
+        with self.change_lock(), writer_lock(self.folder), self.snapshots.locked():
             wanted = self.snapshots.tree(target)
             before = self.snapshots.take("rollback", str(target.id))
             now = self.snapshots.tree(before)
@@ -138,16 +133,12 @@ class Profile:
 
     def remove(self, name: str) -> tuple[Snapshot, int]:
         """Gives the snapshot from before, and the number of patch rows cleared."""
-        from dsh_reins.plugins import gate
-        from dsh_reins.plugins.isolation import rows
-        from dsh_reins.plugins.source import pnpm
-
         self.require_plugin(name)
         siblings = (folder for folder in self.home.profiles.iterdir() if folder != self.folder)
         shared = any(name in layout.table(layout.manifest_of(folder), "dependencies") for folder in siblings)
-        with self.turn_to_change(), writer_lock(self.folder):
+        with self.change_lock(), writer_lock(self.folder):
             before = self.snapshots.take("remove", name)
-            cleared = gate.uninstall(self.folder, name, None if shared else self.home.path / PATCH)
+            cleared = installing.uninstall(self.folder, name, None if shared else self.home.path / PATCH)
             rows.clear(self.folder, name)  # Any sooner, a running DSH would load the plugin into itself.
             pnpm.refresh_lock(self.folder)
         return before, cleared
@@ -160,10 +151,8 @@ class Profile:
             raise Refused("plugins.not_removable", name=name)
 
     def set_aside(self, findings: "Sequence[Finding]") -> list[Text]:
-        from dsh_reins.plugins import set_aside
-
         said = []
-        with self.turn_to_change(), writer_lock(self.folder):
+        with self.change_lock(), writer_lock(self.folder):
             self.snapshots.take("aside", ", ".join(finding.blamed.name for finding in findings))
             for finding in sorted(findings, key=lambda each: -each.blamed.position):  # A cut moves the rows after it.
                 part, cause = finding.blamed, finding.fault.cause
@@ -171,7 +160,7 @@ class Profile:
                     cause = Text("plugins.only_with", others=", ".join(company), cause=cause)
                 position = part.position if part.file else read_package(self.folder).bundles.index(part.name)
                 file = str(part.file) if part.file else None
-                entry = SetAside(part.name, time.time(), Words.of(cause), file, position)
+                entry = SetAside(part.name, time.time(), StoredText.of(cause), file, position)
                 set_aside.take_out(self.folder, entry, self.records.set_aside(self.name, entry))
                 key = "plugins.row_set_aside" if part.file else "plugins.set_aside"
                 said.append(Text(key, name=part.name, path=part.file, cause=cause, option=self.option))
@@ -184,11 +173,9 @@ class Profile:
 
     def restore(self, name: str) -> list[SetAside]:
         """Bring back what was set aside under this name."""
-        from dsh_reins.plugins import set_aside
-
         if not (entries := [entry for entry in self.aside() if entry.name == name]):
             raise BadInput("plugins.not_aside", name=name)
-        with self.turn_to_change(), writer_lock(self.folder):
+        with self.change_lock(), writer_lock(self.folder):
             for entry in reversed(entries):
                 set_aside.put_back(self.folder, entry)
         return entries

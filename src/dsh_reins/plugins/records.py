@@ -23,14 +23,14 @@ SCHEMA = Schema(
 _CACHED = 64
 
 
-class Words(Struct, frozen=True):
+class StoredText(Struct, frozen=True):
     """A message as it was worded at the time."""
 
     en: str
     zh: str
 
     @classmethod
-    def of(cls, text: Text) -> "Words":
+    def of(cls, text: Text) -> "StoredText":
         return cls(**text.both())
 
     @property
@@ -44,14 +44,14 @@ class LastCheck(Struct, frozen=True):
     dsh: str
     verdict: Literal["pass", "fail", "partial"]
     stage: str | None
-    cause: Words | None
+    cause: StoredText | None
     not_run: tuple[str, ...]
 
 
 class SetAside(Struct, frozen=True):
     name: str
     time: float
-    cause: Words
+    cause: StoredText
     file: str | None = None
     """For a row, the patch file in which it now stands as a comment."""
     position: int = 0

@@ -3,25 +3,22 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from dsh_reins.dsh.profile import read_package
+from dsh_reins.dsh.web import WebApi, WebError
 from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
-from dsh_reins.plugins import layout
-
-if TYPE_CHECKING:
-    from dsh_reins.plugins.bisection import Finding
-    from dsh_reins.plugins.profile import Profile
-    from dsh_reins.plugins.trial.lab import Lab
+from dsh_reins.plugins import bisection, layout
+from dsh_reins.plugins.bisection import TIMED, Bisection, Finding
+from dsh_reins.plugins.profile import Profile
+from dsh_reins.plugins.trial.browser import find_browser
+from dsh_reins.plugins.trial.lab import FIRST_PATIENCE, Lab
 
 _USUAL_START = 3.0
 """Seconds, until a start of this profile has been timed."""
 
 
 class Rescue:
-    """It is built while DSH loads, and imports nothing heavy unless there is trouble or a change."""
-
     def __init__(self, profile: "Profile", lab: Callable[[], "Lab"], say: Callable[[Text], None]) -> None:
         self._profile = profile
         self._make_lab = lab
@@ -53,8 +50,6 @@ class Rescue:
 
     def _is_frozen(self, url: str) -> bool:
         """A loop that begins just after the URL leaves a DSH that lives and answers nothing."""
-        from dsh_reins.dsh.web import WebApi, WebError
-
         try:
             if not self._only_slow:
                 WebApi(url, self.patience())
@@ -63,10 +58,6 @@ class Rescue:
         return self._frozen
 
     def _page_is_bad(self) -> bool:
-        from dsh_reins.plugins import bisection
-        from dsh_reins.plugins.trial.browser import find_browser
-        from dsh_reins.plugins.trial.lab import FIRST_PATIENCE
-
         lab = self._lab
         # A plugin with no browser half can still take the page's route.
         if not (layout.third_party(read_package(lab.folder)) or bisection.browser_matters(lab)) or not find_browser():
@@ -103,8 +94,6 @@ class Rescue:
         return bool(said)
 
     def _set_aside(self, output: str, *, hung: bool) -> bool:
-        from dsh_reins.plugins.bisection import Bisection
-
         findings, self._found = self._found, []
         if not findings:
             self._say(Text("plugins.rescue_hung" if hung else "plugins.rescue_crashed"))
@@ -123,8 +112,6 @@ class Rescue:
 
 def _alike(findings: "list[Finding]", output: str, *, hung: bool) -> "list[Finding]":
     """Those that fit the real failure. A sound plugin can fail in a trial, for want of a key or the network."""
-    from dsh_reins.plugins.bisection import TIMED
-
     alike = [finding for finding in findings if (finding.fault.code in TIMED) == hung]
     named = [each for each in alike if each.fault.file and each.fault.file in output]
     return named or alike

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from dsh_reins.config import Config
 from dsh_reins.dsh.home import Home
@@ -13,25 +13,26 @@ from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.health import Check as Row
 from dsh_reins.locale import Text
-from dsh_reins.plugins import layout, mend
+from dsh_reins.plugins import installing, layout, mend, swap
+from dsh_reins.plugins.bisection import Bisection, Outcome, browser_matters
+from dsh_reins.plugins.check import Check
 from dsh_reins.plugins.findings import Report
 from dsh_reins.plugins.profile import Profile
-from dsh_reins.plugins.records import LastCheck, Records, Words
+from dsh_reins.plugins.records import LastCheck, Records, StoredText
 from dsh_reins.plugins.rescue import Rescue
 from dsh_reins.plugins.settings import PluginSettings
 from dsh_reins.plugins.snapshots import Snapshot
+from dsh_reins.plugins.source import pnpm
+from dsh_reins.plugins.source.candidate import Candidate, Sources
+from dsh_reins.plugins.trial import confine
+from dsh_reins.plugins.trial.home import scratch_folder
+from dsh_reins.plugins.trial.lab import Lab
 from dsh_reins.store import Store
-
-if TYPE_CHECKING:
-    from dsh_reins.plugins.bisection import Outcome
-    from dsh_reins.plugins.check import Check
-    from dsh_reins.plugins.source.candidate import Candidate
-    from dsh_reins.plugins.trial.lab import Lab
 
 Say = Callable[[Text], None]
 
 
-class Setup(NamedTuple):
+class Installer(NamedTuple):
     """What plugins need of the installer."""
 
     create: Callable[[Path, Runtime], None]
@@ -47,11 +48,11 @@ class Added(NamedTuple):
 
 
 class Plugins:
-    def __init__(self, home: Home, store: Store, config: Config, setup: Setup) -> None:
+    def __init__(self, home: Home, store: Store, config: Config, installer: Installer) -> None:
         self.home = home
         self.records = Records(store)
         self._config = config
-        self._setup = setup
+        self._installer = installer
 
     def settings(self) -> PluginSettings:
         return self._config.section("plugins", PluginSettings)
@@ -60,19 +61,13 @@ class Plugins:
         return Profile(self.home, name, self.records, self.settings)
 
     def lab(self, profile: str, runtime: Runtime, say: Say, overlays: Sequence[Path] = ()) -> "Lab":
-        from dsh_reins.plugins.trial.lab import Lab
-
-        patience, repair = self.settings().patience, self._setup.repair
+        patience, repair = self.settings().patience, self._installer.repair
         return Lab(
             self.home, profile, runtime, self.records, patience=patience, repair=repair, say=say, overlays=overlays
         )
 
     def check(self, lab: "Lab", spec: str, *, agree: Say, scripts: bool = False, record: bool = True) -> Report:
         """The bare name of an installed plugin means that copy. `agree` returns only if the user says yes."""
-        from dsh_reins.plugins.check import Check
-        from dsh_reins.plugins.source.candidate import Sources
-        from dsh_reins.plugins.trial.scene import scratch_folder
-
         with scratch_folder() as scratch:
             sources = Sources(scratch, self.home, lab.folder, lab.say, scripts)
             candidate = sources.get(spec, installed_first=True)
@@ -82,12 +77,8 @@ class Plugins:
         return report
 
     def add(self, lab: "Lab", spec: str, *, agree: Say, scripts: bool = False) -> Added:
-        from dsh_reins.plugins.check import Check
-        from dsh_reins.plugins.source.candidate import Sources
-        from dsh_reins.plugins.trial.scene import scratch_folder
-
         profile = self.profile(lab.profile)
-        with profile.turn_to_change(lab.say), scratch_folder() as scratch:
+        with profile.change_lock(lab.say), scratch_folder() as scratch:
             sources = Sources(scratch, self.home, lab.folder, lab.say, scripts)
             candidate = sources.get(spec, installed_first=False)
             check = Check(lab, candidate)
@@ -98,22 +89,19 @@ class Plugins:
                 stages = ", ".join(result.stage for result in report.not_run)
                 agree(Text("plugins.ask_not_run", name=report.name, stages=stages, why=report.not_run[0].why))
             if not (lab.folder / layout.MANIFEST).exists():
-                self._setup.create(lab.folder, lab.runtime)
+                self._installer.create(lab.folder, lab.runtime)
             tarball = None if candidate.published else sources.pack(candidate)
             return self._install(profile, lab, check, report, candidate, tarball)
 
     def _install(
         self, profile: Profile, lab: "Lab", check: "Check", report: Report, candidate: "Candidate", tarball: Path | None
     ) -> Added:
-        from dsh_reins.plugins import gate, swap
-        from dsh_reins.plugins.source import pnpm
-
         lab.say(Text("plugins.doing_install", name=candidate.name))
         before = profile.snapshots.take("add", candidate.name)
         kept = False
         try:
             with writer_lock(lab.folder):
-                gate.install(lab.folder, candidate, tarball)
+                installing.install(lab.folder, candidate, tarball)
                 pnpm.refresh_lock(lab.folder)
             report = check.again(report)
             kept = report.fault is None
@@ -127,16 +115,13 @@ class Plugins:
 
     def _record(self, lab: "Lab", report: Report) -> None:
         fault, not_run = report.fault, tuple(result.stage for result in report.not_run)
-        cause = Words.of(fault.cause) if fault else None
+        cause = StoredText.of(fault.cause) if fault else None
         stage = fault.stage if fault else None
         verdict: Literal["pass", "fail", "partial"] = "partial" if not_run and not fault else report.verdict
         check = LastCheck(time.time(), report.version, lab.runtime.version, verdict, stage, cause, not_run)
         self.records.checked(lab.profile, report.name, check)
 
     def bisect(self, lab: "Lab", *, agree: Say) -> "Outcome":
-        from dsh_reins.plugins.bisection import Bisection, Outcome, browser_matters
-        from dsh_reins.plugins.trial import confine
-
         if damaged := mend.damaged(self.home, lab.profile):
             return Outcome([], (), damaged=tuple(damaged))
         if not confine.sandbox():

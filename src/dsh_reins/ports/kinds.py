@@ -25,7 +25,8 @@ _PROGRAMS = {
     "container": "docker-proxy com.docker.backend com.docker.vpnkit vpnkit rootlessport rootlesskit gvproxy wslrelay",
 }
 _TOOLCHAINS = {program: name for name, programs in _PROGRAMS.items() for program in programs.split()}
-_FRAMEWORK = re.compile(r"(?:^|[\\/])(vite|next)(?:-server|\.js)?(?:$|[\\/ ])")
+# Only as the program's own name or as its package: any folder may be called `next`.
+_FRAMEWORK = re.compile(r"(?:^|node_modules[\\/]|[\\/](?=[^\\/]*$))(vite|next)(?:-server|\.js)?(?:$|[\\/ ])")
 _BUILT = re.compile(r"[\\/](?:(?P<go>go-build\d*)|(?P<rust>target[\\/](?:debug|release)))[\\/]")
 _DSH_PROGRAM = re.compile(r"dsh|deepseek[- ]?harness.*")
 _DSH_SCRIPT = re.compile(r"(?:^|[\\/])dsh(?:\.[cm]?js)?$|@deepseek-ai[\\/]dsh[\\/]")

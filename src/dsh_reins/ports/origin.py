@@ -12,6 +12,7 @@ from dsh_reins.locale import Text
 from dsh_reins.ports.descent import Claim, Descent
 from dsh_reins.ports.history import History, LoggedCall, Session, header_in
 from dsh_reins.ports.kinds import within
+from dsh_reins.ports.marker import Marker
 from dsh_reins.ports.records import Origin, Owner
 from dsh_reins.ports.system import Process
 from dsh_reins.redact import redact
@@ -43,19 +44,19 @@ class Tracer:
         self._written_in = cache(history.written_in)
         self._header_in = cache(header_in)
         self._session = cache(history.session)
-        self._likeness = cache(self._find_likeness)
+        self._guess = cache(self._guess_by_folder_and_time)
 
     def trace(self, process: Process, claim: Claim | None) -> Traced:
-        settled = time.time() - process.started > LOG_DELAY
-        if not claim:
-            comparable = process.mine and process.cwd
-            origin = self._likeness(process.cwd, self._descent.began(process)) if comparable else UNKNOWN
-            return Traced(origin, final=settled)
+        if claim:
+            return self._confirm(process, claim)
+        comparable = process.mine and process.cwd
+        origin = self._guess(process.cwd, self._descent.began(process)) if comparable else UNKNOWN
+        return Traced(origin, final=time.time() - process.started > LOG_DELAY)
+
+    def _confirm(self, process: Process, claim: Claim) -> Traced:
         marker = claim.marker
         session = self._session(marker.session)
-        calls = [call for call in session.calls if call.id == marker.call] if session else []
-        call = next((call for call in reversed(calls) if call.began <= marker.time), None)
-        if not session or not call or call.returned < marker.time:
+        if not session or not (call := _call_running(session, marker)):
             origin = Origin(level="none", evidence=Text("ports.why_unconfirmed"), marked=bool(process.marker))
             return Traced(origin, final=False)
         if claim.root and claim.root.shared:
@@ -90,7 +91,7 @@ class Tracer:
         level: Literal["verified", "inferred"] = "verified" if first.tool == "run_code" else "inferred"
         return Traced(self._origin(level, "why_helper", session, None))
 
-    def _find_likeness(self, cwd: str, began: float) -> Origin:
+    def _guess_by_folder_and_time(self, cwd: str, began: float) -> Origin:
         folders = (
             folder
             for workspace, group in self._workspaces()
@@ -130,3 +131,10 @@ class Tracer:
         return replace(
             origin, turn=call.turn, step=call.step, call=call.id, root_call=call.root, tool=call.tool, request=request
         )
+
+
+def _call_running(session: Session, marker: Marker) -> LoggedCall | None:
+    """The call that the marker names, if it was running at the marker's time. Calls can share an id."""
+    named = (call for call in reversed(session.calls) if call.id == marker.call and call.began <= marker.time)
+    call = next(named, None)
+    return call if call and marker.time <= call.returned else None

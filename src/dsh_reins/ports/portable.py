@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -115,8 +116,6 @@ def _unowned() -> list[Endpoint]:
         return []
     if not psutil.MACOS:
         return [endpoint for endpoint, _ in _table()]
-    import subprocess
-
     # -l keeps IPv6 addresses whole.
     return parse_netstat(subprocess.run([*_NETSTAT, "-l"], capture_output=True, text=True, check=False).stdout)
 

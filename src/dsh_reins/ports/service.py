@@ -1,12 +1,13 @@
 """The ports capability, as the CLI, the panel, chat, the model and review use it."""
 
 import os
+import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
 
+from cachetools import LRUCache
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -14,10 +15,12 @@ from dsh_reins.dsh import logs
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import HostError, Link, publish
 from dsh_reins.dsh.host import ports as host
+from dsh_reins.effects import Effect
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.health import Check
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Text
+from dsh_reins.ports.advice import hits, in_use, listing
 from dsh_reins.ports.history import History
 from dsh_reins.ports.kinds import group_of, is_personal
 from dsh_reins.ports.records import Listener
@@ -26,9 +29,6 @@ from dsh_reins.ports.stop import PATIENCE, Plan, Stopped, end_process, make_plan
 from dsh_reins.ports.survey import Survey
 from dsh_reins.ports.system import System
 from dsh_reins.store import Store
-
-if TYPE_CHECKING:
-    from dsh_reins.effects import Effect
 
 SWEEP_EVERY = 1000
 """Reports of roots. A call makes one or two."""
@@ -54,7 +54,8 @@ class Ports:
         self._roots = Roots(store, system)
         self._survey = Survey(system, self._roots, History(home, lineage.chain), in_dsh=link is not None)
         self._reports = 0
-        self._offers: dict[tuple[str, int], Plan] = {}
+        self._offers: LRUCache[tuple[str, int], Plan] = LRUCache(_OFFERS_KEPT)
+        self._offers_lock = threading.Lock()
 
     def view(self, folder: str = "", port: int | None = None, *, fresh: bool = False) -> View:
         """`folder` is the project that the user is looking at."""
@@ -109,22 +110,20 @@ class Ports:
 
     def offer(self, session: str, plan: Plan) -> None:
         """Chat asks in one command and is answered in the next, which must end what was shown and nothing else."""
-        self._offers = dict([*self._offers.items(), ((session, plan.port), plan)][-_OFFERS_KEPT:])
+        with self._offers_lock:
+            self._offers[session, plan.port] = plan
 
     def take_offer(self, session: str, port: int, pid: int | None) -> Plan | None:
-        plan = self._offers.pop((session, port), None)
+        with self._offers_lock:
+            plan = self._offers.pop((session, port), None)
         return plan if plan and pid in (None, plan.target.pid) else None
 
     def for_model(self, session: str, port: int | None) -> list[Text]:
-        from dsh_reins.ports.advice import listing
-
         view = self.view(port=port)
         nothing = Text("ports.none") if port is None else Text("ports.free", port=port)
         return [*filter(None, [view.notice]), *(listing(view.listeners, self._is_own(session)) or [nothing])]
 
     def in_use(self, session: str, folder: str, output: str, command: str, *, failed: bool) -> list[Text]:
-        from dsh_reins.ports.advice import in_use
-
         return in_use(self.view(folder).listeners, output, command, self._is_own(session), failed=failed)
 
     def would_hit(self, effects: Sequence["Effect"], session: str) -> list[Text]:
@@ -132,8 +131,6 @@ class Ports:
         signals = [effect for effect in effects if effect.kind == "signal"]
         if not signals:
             return []
-        from dsh_reins.ports.advice import hits, listing
-
         try:
             listeners = self._survey.look().listeners
         except OSError as error:

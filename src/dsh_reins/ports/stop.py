@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+import psutil
 from msgspec import Struct
 
 from dsh_reins.errors import Refused
@@ -90,8 +91,6 @@ def _choose(listeners: Sequence[Listener], port: int, pid: int | None) -> Holder
 
 
 def end_process(system: System, target: Holder, *, force: bool) -> None:
-    import psutil
-
     try:
         # psutil notes the start time here, and looks at it once more as it sends the signal.
         handle = psutil.Process(target.pid)

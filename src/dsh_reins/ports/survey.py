@@ -4,7 +4,7 @@ import os
 import re
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ _HIDDEN = Origin(level="none", evidence=Text("ports.why_hidden"))
 _SPACED = re.compile(r"([\w.-]+=)?(.*\s.*)", re.DOTALL)
 
 
-class Found(NamedTuple):
+class Listing(NamedTuple):
     listeners: list[Listener]
     fault: Text | None
     """Why the recorded roots could not be read."""
@@ -40,13 +40,13 @@ class Survey:
         self._history = history
         self._in_dsh = in_dsh
         self._lock = threading.Lock()
-        self._found = Found([], None)
+        self._found = Listing([], None)
         self._holders: dict[Endpoint, tuple[int, ...]] = {}
         self._consulted: set[int] = set()
         self._traced: dict[tuple[int, float], Traced] = {}
         self._scanned = self._expires = -FULL_SCAN_EVERY
 
-    def look(self, *, fresh: bool = False) -> Found:
+    def look(self, *, fresh: bool = False) -> Listing:
         with self._lock:
             now = time.monotonic()
             fresh = fresh or now - self._scanned >= FULL_SCAN_EVERY
@@ -59,7 +59,7 @@ class Survey:
                 self._holders, self._expires = scan.holders, now + (FULL_SCAN_EVERY if final else _RETRACE_EVERY)
             return self._found
 
-    def _build(self, scan: Scan) -> Found:
+    def _build(self, scan: Scan) -> Listing:
         processes = Processes(self._system)
         pids = {pid for holders in scan.holders.values() for pid in holders}
         running = [process for pid in pids if (process := processes[pid])]
@@ -69,40 +69,56 @@ class Survey:
             roots, fault = {}, problem.reason
         descent = Descent(processes, roots)
         tracer = Tracer(descent, self._history, self._system.slack)
-        us = processes[os.getpid()]
-        vital = {member.pid for member in processes.family(us)} if us and self._in_dsh else {os.getpid()}
-        project: Callable[[str], str] = cache(lambda folder: project_of(folder, project))
-        clean = cache(redact)
+        traces = self._trace(running, descent, tracer)
+        holders = {holder.pid: holder for holder in _holders(traces, self._vital(processes))}
+        self._consulted = {pid for pid, process in processes.items() if process}
+        listeners = [
+            _listener(endpoint, [holders[pid] for pid in pids if pid in holders])
+            for endpoint, pids in sorted(scan.holders.items())
+        ]
+        return Listing(listeners, fault)
+
+    def _trace(self, running: list[Process], descent: Descent, tracer: Tracer) -> list[tuple[Process, Traced]]:
+        """Each with its owner only while DSH still holds it. An origin that is final is not traced again."""
         known, self._traced = self._traced, {}
-        holders = {}
+        traces = []
         for process in running:
             claim = descent.claim(process)
             traced = known.get((process.pid, process.birth))
             if not traced or not traced.final or (claim and traced.origin.level == "none"):
                 traced = tracer.trace(process, claim)
             self._traced[process.pid, process.birth] = traced
-            toolchain, by_agent = toolchain_of(process), traced.origin.level == "verified"
-            holders[process.pid] = Holder(
-                pid=process.pid,
-                parent=process.parent,
-                program="DSH" if toolchain == "dsh" else clean(program_of(process)),
-                exe=clean(process.exe),
-                command=command_of(process),
-                cwd=clean(process.cwd),
-                project=clean(project(process.cwd) or (by_agent and traced.origin.workspace) or ""),
-                toolchain=toolchain,
-                started=process.started,
-                birth=process.birth,
-                origin=traced.origin,
-                owner=traced.owner if traced.owner and claim and descent.held_by_dsh(claim) else None,
-                protected=protection(process, toolchain, by_agent=by_agent, vital=process.pid in vital),
-            )
-        self._consulted = {pid for pid, process in processes.items() if process}
-        listeners = [
-            _listener(endpoint, [holders[pid] for pid in pids if pid in holders])
-            for endpoint, pids in sorted(scan.holders.items())
-        ]
-        return Found(listeners, fault)
+            if traced.owner and not (claim and descent.held_by_dsh(claim)):
+                traced = traced._replace(owner=None)
+            traces.append((process, traced))
+        return traces
+
+    def _vital(self, processes: Processes) -> set[int]:
+        """Our own process and, inside DSH, all that it runs under."""
+        us = processes[os.getpid()]
+        return {member.pid for member in processes.family(us)} if us and self._in_dsh else {os.getpid()}
+
+
+def _holders(traces: list[tuple[Process, Traced]], vital: set[int]) -> Iterator[Holder]:
+    project: Callable[[str], str] = cache(lambda folder: project_of(folder, project))
+    clean = cache(redact)
+    for process, traced in traces:
+        toolchain, by_agent = toolchain_of(process), traced.origin.level == "verified"
+        yield Holder(
+            pid=process.pid,
+            parent=process.parent,
+            program="DSH" if toolchain == "dsh" else clean(program_of(process)),
+            exe=clean(process.exe),
+            command=command_of(process),
+            cwd=clean(process.cwd),
+            project=clean(project(process.cwd) or (by_agent and traced.origin.workspace) or ""),
+            toolchain=toolchain,
+            started=process.started,
+            birth=process.birth,
+            origin=traced.origin,
+            owner=traced.owner,
+            protected=protection(process, toolchain, by_agent=by_agent, vital=process.pid in vital),
+        )
 
 
 def command_of(process: Process) -> str:

@@ -1,7 +1,5 @@
 """The one seam to the operating system: its listening sockets, and facts about a process."""
 
-import sys
-from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 MARKER = "DSH_REINS_CALL"
@@ -62,17 +60,6 @@ class System(Protocol):
 
     def drift(self, booted: float) -> float:
         """How far start times have moved, through changes to the clock, since it put the boot at `booted`."""
-
-
-def this_system() -> System:
-    if sys.platform == "linux":
-        from dsh_reins.ports.linux import Linux
-
-        with suppress(OSError):  # Some emulated kernels have no socket diagnostics.
-            return Linux()
-    from dsh_reins.ports.portable import Portable
-
-    return Portable()
 
 
 class Processes(dict[int, Process | None]):

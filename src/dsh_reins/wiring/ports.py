@@ -1,8 +1,8 @@
 """Builds ports."""
 
 from dsh_reins.app import App
+from dsh_reins.ports.current import this_system
 from dsh_reins.ports.service import Ports
-from dsh_reins.ports.system import this_system
 
 
 def build(app: App) -> Ports:

@@ -71,7 +71,7 @@ def test_our_own_calls_fit_the_pinned_runtime(compat, shared, monkeypatch):
         session = web.session()
         web.api.command(session, "/reins")
         web.api.sessions()
-        watched = type("Watched", (), {"root": shared.root, "patience": 120, "alive": False})
+        watched = type("TrialDsh", (), {"root": shared.root, "patience": 120, "alive": False})
         (shared.root / "work").mkdir()
         session, _ = turn.run(watched, web.url, shared.model)
         turn.reopen(watched, web.url, session)

@@ -59,13 +59,13 @@ def examine(lab: Lab, agree: Callable[[Text], None], *, plugins: bool) -> tuple[
 
 
 def _ask(lab: Lab, without: Collection[Part]) -> Contract:
-    with lab.scene(without) as scene:
-        shutil.copy(Path(__file__).with_name("wire.mjs"), scene.root)
-        scene.rows.append({"insert": [{"id": "reins-wire", "name": "./wire.mjs"}]})
-        if broken := judge.ending(scene.observe((), FIRST_PATIENCE).start):
+    with lab.trial_home(without) as trial:
+        shutil.copy(Path(__file__).with_name("wire.mjs"), trial.root)
+        trial.rows.append({"insert": [{"id": "reins-wire", "name": "./wire.mjs"}]})
+        if broken := judge.ending(trial.observe((), FIRST_PATIENCE).start):
             raise Refused("drift.no_start", dsh=lab.runtime.version, cause=broken.cause)
         try:
-            wire = msgspec.json.decode((scene.root / "wire.json").read_bytes(), type=_Wire)
+            wire = msgspec.json.decode((trial.root / "wire.json").read_bytes(), type=_Wire)
         except (OSError, msgspec.DecodeError) as error:
             wire = _Wire(error=str(error))
     if wire.error:
@@ -93,10 +93,10 @@ def _try_plugins(lab: Lab) -> Upgrade:
 
 def quiet_faults(lab: Lab, plugins: list[Part]) -> Iterator[tuple[Part, Fault]]:
     """These stop no start: DSH leaves the bundle out, or lets its row replace one that DSH has since gained."""
-    with lab.scene() as scene:
-        skipped = judge.skipped_in(scene.dump().warnings)
-    with lab.scene(parts_of(lab)) as scene:
-        if not (dump := scene.dump()).ok:
+    with lab.trial_home() as trial:
+        skipped = judge.skipped_in(trial.dump().warnings)
+    with lab.trial_home(parts_of(lab)) as trial:
+        if not (dump := trial.dump()).ok:
             cause = fault("start", "refused", error=dump.warnings).cause
             raise Refused("drift.no_start", dsh=lab.runtime.version, cause=cause)
     tree = conflicts.read_tree(dump.rows)

@@ -31,7 +31,7 @@ class Isolated(NamedTuple):
 def isolate(profile: Profile, lab: Lab, name: str, limits: Limits, agree: Callable[[Text], None]) -> Isolated:
     """On any refusal the profile is unchanged. `agree` returns only if the user says yes."""
     profile.require_plugin(name)
-    with profile.turn_to_change(lab.say):
+    with profile.change_lock(lab.say):
         folder = profile.folder / MODULES / name
         fault, its_rows = manifest.inspect(folder)
         if fault:
@@ -52,7 +52,7 @@ def undo(profile: Profile, name: str) -> Snapshot:
     """It needs no trial, and works when the plugin itself is gone. Gives the snapshot from before."""
     if name not in rows.isolated(profile.folder):
         raise BadInput("isolation.not_isolated", name=name, profile=profile.name)
-    with profile.turn_to_change(), writer_lock(profile.folder):
+    with profile.change_lock(), writer_lock(profile.folder):
         before = profile.snapshots.take("rejoin", name)
         rows.clear(profile.folder, name)
     return before
@@ -60,18 +60,18 @@ def undo(profile: Profile, name: str) -> Snapshot:
 
 def _try(lab: Lab, name: str, off: Mapping[str, bool | Js], limits: Limits) -> list[str]:
     """Start a copy of the profile with the plugin isolated, even one that is off. Gives its tools."""
-    with lab.scene() as scene:
-        package = read_package(scene.profile)
+    with lab.trial_home() as trial:
+        package = read_package(trial.profile)
         package.bundles += [name] * (name not in package.bundles)
         package.save()
-        rows.write(scene.profile, name, off, limits)
-        shutil.copy(Path(__file__).with_name("survey.mjs"), scene.root)
+        rows.write(trial.profile, name, off, limits)
+        shutil.copy(Path(__file__).with_name("survey.mjs"), trial.root)
         config = {"plugin": name, "ids": list(off)}
-        scene.rows.append({"insert": [{"id": "reins-survey", "name": "./survey.mjs", "config": config}]})
-        start = scene.observe((), FIRST_PATIENCE).start
+        trial.rows.append({"insert": [{"id": "reins-survey", "name": "./survey.mjs", "config": config}]})
+        start = trial.observe((), FIRST_PATIENCE).start
         if broken := judge.ending(start):
             raise Refused("isolation.no_start", name=name, cause=broken.cause)
-        survey = msgspec.json.decode((scene.root / "survey.json").read_bytes(), type=fitness.Survey)
+        survey = msgspec.json.decode((trial.root / "survey.json").read_bytes(), type=fitness.Survey)
     _refuse_for(name, fitness.obstacles_in_trial(survey))
     if skipped := judge.skipped_in(start.output).get(name):
         raise Refused("isolation.broken", name=name, cause=skipped.cause)

@@ -13,7 +13,7 @@ from dsh_reins.errors import BadInput
 from dsh_reins.locale import Text
 from dsh_reins.plugins import layout
 from dsh_reins.plugins.layout import MODULES
-from dsh_reins.plugins.source import pack
+from dsh_reins.plugins.source import pack, pnpm
 
 _REGISTRY = re.compile(r"(@[\w.-]+/)?\w[\w.-]*(@[\w.^~*=+-]+)?", re.ASCII)
 _REMOTE = re.compile(r"(git(\+\w+)?://|https?://|ssh://|git@|(github|gitlab|bitbucket):)[\w@:/.#~+=%?-]+", re.ASCII)
@@ -94,8 +94,6 @@ class Sources:
         return candidate.tarball
 
     def _fetch(self, spec: str) -> tuple[Path, str]:
-        from dsh_reins.plugins.source import pnpm
-
         self._say(Text("plugins.doing_fetch"))
         project = pnpm.fetch(spec, self.scratch, self._home, self._profile, scripts=self.scripts)
         return project / MODULES, next(iter(read_package(project).dependencies))

@@ -1,5 +1,6 @@
 """Making a package's folder from a source folder, a tarball or one module, and a tarball from that."""
 
+import glob
 import gzip
 import json
 import os
@@ -96,8 +97,6 @@ def _spelled_out(pattern: str) -> list[str]:
 
 
 def _matching(source: Path, pattern: str) -> Iterator[Path]:
-    import glob
-
     for name in glob.iglob(pattern.lstrip("/") or "*", root_dir=source, recursive=True, include_hidden=True):
         parts = Path(name).parts
         if ".." not in parts and not any(map(_NEVER_PACKED.fullmatch, parts)) and not (source / name).is_symlink():

@@ -7,9 +7,12 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
+import urllib.request
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import DshProcess
@@ -91,10 +94,6 @@ def _runner(folder: Path) -> Path:
 
 def pinned(home: Home) -> Path:
     """Downloaded once, and only if it has the hash that DSH's wheel names."""
-    import tempfile
-    import urllib.request
-    from urllib.parse import urlsplit
-
     try:
         pin = json.loads(next(Path(embedded_runtime().argv[0]).parent.glob("*/downloads.json")).read_bytes())["pnpm"]
     except (Problem, StopIteration) as error:

@@ -12,8 +12,8 @@ from typing import Any
 from dsh_reins.plugins.findings import place_in
 from dsh_reins.plugins.trial.devtools import DevTools, Gone
 from dsh_reins.plugins.trial.frames import Frames
+from dsh_reins.plugins.trial.process import PROFILE, cleaned, home_in
 from dsh_reins.plugins.trial.record import Job, Page
-from dsh_reins.plugins.trial.watched import PROFILE, cleaned, home_in
 
 _COMMANDS = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
 _MAC = ("Google Chrome", "Microsoft Edge", "Chromium")

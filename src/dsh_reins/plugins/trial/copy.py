@@ -8,6 +8,11 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
+
+from dsh_reins.dsh.patch_edit import cut
+from dsh_reins.dsh.patches import reader
 from dsh_reins.dsh.profile import PATCH, read_text
 from dsh_reins.errors import Problem
 from dsh_reins.files import is_link
@@ -75,11 +80,6 @@ def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, mov
         target.write_bytes(redact(text).encode())
         return modules
 
-    from ruamel.yaml.error import YAMLError
-
-    from dsh_reins.dsh.patch_edit import cut
-    from dsh_reins.dsh.patches import reader
-
     for index in sorted(without, reverse=True):
         text = cut(text, source, (index,)).apply(text)
     edits = {}
@@ -110,8 +110,6 @@ def _is_secret(key: str, value: str) -> bool:
 
 def _strings(node: object, key: str, seen: set[int]) -> Iterator[tuple[str, str, int, int]]:
     """Each plain string, with the key or the list item before it, and its place in the text."""
-    from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
-
     if id(node) in seen:
         return
     seen.add(id(node))

@@ -10,6 +10,9 @@ import threading
 from contextlib import suppress
 from typing import IO, Any
 
+if sys.platform == "win32":
+    import msvcrt
+
 
 class Gone(Exception):
     """The browser ended, or did not answer in time."""
@@ -78,8 +81,6 @@ class DevTools:
 
 def _spawn(argv: list[str], commands: int, answers: int, log: IO[bytes]) -> subprocess.Popen[bytes]:
     if sys.platform == "win32":
-        import msvcrt
-
         handles = [msvcrt.get_osfhandle(end) for end in (commands, answers)]
         for handle in handles:
             os.set_handle_inheritable(handle, True)

@@ -18,8 +18,8 @@ from dsh_reins.dsh.profile import read_package
 from dsh_reins.dsh.scripted import ScriptedModel
 from dsh_reins.plugins.trial import turn
 from dsh_reins.plugins.trial.browser import Browser
+from dsh_reins.plugins.trial.process import MARKER, PROFILE, TrialDsh, home_in
 from dsh_reins.plugins.trial.record import Job, Observation, Start
-from dsh_reins.plugins.trial.watched import MARKER, PROFILE, Watched, home_in
 
 
 def main() -> None:
@@ -39,11 +39,19 @@ def _print(message: str | Observation) -> None:
 
 
 def _observe(job: Job, model: ScriptedModel) -> Observation:
+    seen, session = _first_start(job, model)
+    if "restart" in job.steps and _is_worth_restarting(seen, job.baseline or seen):
+        return _restart(job, model, seen, session)
+    return seen
+
+
+def _first_start(job: Job, model: ScriptedModel) -> tuple[Observation, str]:
+    """Gives the session of the turn too."""
     with ExitStack() as stack:
         _print("start")
-        dsh = stack.enter_context(Watched(job, model.url))
+        dsh = stack.enter_context(TrialDsh(job, model.url))
         if not (url := dsh.wait_ready()):
-            return Observation(dsh.result())
+            return Observation(dsh.result()), ""
         browser = Browser(job) if "browser" in job.steps and job.browser else None
         if browser:
             stack.callback(browser.close)
@@ -59,15 +67,22 @@ def _observe(job: Job, model: ScriptedModel) -> Observation:
         seen = Observation(dsh.result(), taken, page=page)
         if "restart" not in job.steps:
             dsh.process.stop(0)  # Nothing is left to learn from a clean exit.
-    if "restart" not in job.steps or not taken or taken.problem or seen.start.status is not None or seen.start.stall:
-        return seen
-    base = job.baseline or seen
-    if {row.key for row in seen.start.rows} - {row.key for row in base.start.rows}:
-        return seen
+    return seen, session
+
+
+def _is_worth_restarting(seen: Observation, base: Observation) -> bool:
+    if not seen.turn or seen.turn.problem or seen.start.status is not None or seen.start.stall:
+        return False
+    return {row.key for row in seen.start.rows} <= {row.key for row in base.start.rows}
+
+
+def _restart(job: Job, model: ScriptedModel, seen: Observation, session: str) -> Observation:
     _print("restart")
     again, reopen = _reopen(job, model, session)
     seen = replace(seen, restart=again, reopen=reopen)
-    if job.subject and again.ready and not reopen and base.turn and set(taken.events) - set(base.turn.events):
+    usual = job.baseline and job.baseline.turn
+    has_new_events = seen.turn and usual and set(seen.turn.events) - set(usual.events)
+    if job.subject and again.ready and not reopen and has_new_events:
         package = read_package(home_in(Path(job.root)).profile(PROFILE))
         package.bundles = [name for name in package.bundles if name != job.subject]
         package.save()
@@ -76,7 +91,7 @@ def _observe(job: Job, model: ScriptedModel) -> Observation:
 
 
 def _reopen(job: Job, model: ScriptedModel, session: str) -> tuple[Start, str]:
-    with Watched(job, model.url) as dsh:
+    with TrialDsh(job, model.url) as dsh:
         url = dsh.wait_ready()
         error = turn.reopen(dsh, url, session) if url else ""
         dsh.stay(0, 0)

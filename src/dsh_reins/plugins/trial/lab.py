@@ -20,8 +20,8 @@ from dsh_reins.plugins import judge, layout
 from dsh_reins.plugins.records import Records
 from dsh_reins.plugins.trial import confine
 from dsh_reins.plugins.trial.copy import copy_patch, copy_tree
+from dsh_reins.plugins.trial.home import TrialHome, scratch_folder
 from dsh_reins.plugins.trial.record import Observation, Step
-from dsh_reins.plugins.trial.scene import Scene, scratch_folder
 from dsh_reins.redact import redact
 
 T = TypeVar("T")
@@ -76,42 +76,42 @@ class Lab:
         return times * self._patience + 3 * baseline.start.seconds
 
     @contextmanager
-    def scene(self, without: Collection[Part] = ()) -> Iterator[Scene]:
+    def trial_home(self, without: Collection[Part] = ()) -> Iterator[TrialHome]:
         """A copy of the profile as it is now. Any profile is tried under DSH Web, which has an API to drive."""
         with scratch_folder() as root:
-            scene = Scene(root, self.runtime, self.home.path, self.say)
+            trial = TrialHome(root, self.runtime, self.home.path, self.say)
             if (self.folder / layout.MANIFEST).exists():
-                scene.needed += copy_tree(self.folder, scene.profile)
-            elif not (dump := scene.dump()).ok:
+                trial.needed += copy_tree(self.folder, trial.profile)
+            elif not (dump := trial.dump()).ok:
                 raise Refused("plugins.no_baseline", error=dump.warnings)
-            self._copy_patches(scene, without)
-            package = read_package(scene.profile)
+            self._copy_patches(trial, without)
+            package = read_package(trial.profile)
             off = {part.name for part in without if not part.file}
-            for name in layout.hoisted_core(scene.profile, package, off):
-                layout.delete(scene.profile / layout.MODULES / name)
+            for name in layout.hoisted_core(trial.profile, package, off):
+                layout.delete(trial.profile / layout.MODULES / name)
             kept = [name for name in package.bundles if name not in off and not _OTHER_APPS.fullmatch(name)]
             package.bundles = kept if _WEB[1] in kept else list(dict.fromkeys([*_WEB, *kept]))
             package.dependencies = {name: redact(spec) for name, spec in package.dependencies.items()}
             package.save()
-            self._repair(scene.profile, self.runtime)
-            scene.needed += _worker_paths(scene.profile)
-            yield scene
+            self._repair(trial.profile, self.runtime)
+            trial.needed += _worker_paths(trial.profile)
+            yield trial
 
-    def _copy_patches(self, scene: Scene, without: Collection[Part]) -> None:
-        copies = [scene.profile / PATCH, scene.home.path / PATCH]
-        copies += [scene.root / "overlays" / f"{number:03}.yml" for number in range(len(self._overlays))]
+    def _copy_patches(self, trial: TrialHome, without: Collection[Part]) -> None:
+        copies = [trial.profile / PATCH, trial.home.path / PATCH]
+        copies += [trial.root / "overlays" / f"{number:03}.yml" for number in range(len(self._overlays))]
         for source, copy in zip((*self.patch_files, *self._overlays), copies, strict=True):
             rows = [part.position for part in without if part.file == source]
-            for module in copy_patch(source, copy, rows, moves_along=copy.parent == scene.profile):
-                scene.needed += [module, module.parent]
+            for module in copy_patch(source, copy, rows, moves_along=copy.parent == trial.profile):
+                trial.needed += [module, module.parent]
             text = read_text(copy) if copy.exists() else ""
             if _MODEL_ROW in text and re.search(r"baseURL|apiKeyEnv", text):  # The scripted model must be reached.
-                scene.rows.append({"id": _MODEL_ROW, "config": {}})
+                trial.rows.append({"id": _MODEL_ROW, "config": {}})
 
     def observe(self, without: Collection[Part], steps: Sequence[Step], patience: float) -> Observation:
         self.trials += 1
-        with self.scene(without) as scene:
-            return scene.observe(steps, patience)
+        with self.trial_home(without) as trial:
+            return trial.observe(steps, patience)
 
     def baseline(self, without: Collection[Part], steps: Sequence[Step]) -> Observation:
         """Remembered until the profile or the runtime changes, unless it went wrong: that may have been bad luck."""

@@ -36,23 +36,32 @@ def _faults(schema: object, path: str, depth: int) -> Iterator[str]:
     if not isinstance(schema, dict):
         yield f"{path} must be a schema object"
         return
+    yield from _keyword_faults(schema, path)
+    for suffix, child in _children(schema):
+        yield from _faults(child, f"{path}.{suffix}", depth + 1)
+
+
+def _keyword_faults(schema: dict[str, Any], path: str) -> Iterator[str]:
     types = schema.get("type", [])
     if not all(kind in _TYPES for kind in (types if isinstance(types, list) else [types])):
         yield f"{path}.type must be one of {', '.join(_TYPES)}, not {types!r}"
     required = schema.get("required", [])
     if not isinstance(required, list) or not all(isinstance(name, str) for name in required):
         yield f"{path}.required must be an array of property names"
-    if not isinstance(schema.get("enum", []), list):
-        yield f"{path}.enum must be an array"
+    for key in ("enum", *_SCHEMA_LISTS):
+        if not isinstance(schema.get(key, []), list):
+            yield f"{path}.{key} must be an array"
+    for key in _SCHEMA_MAPS:
+        if not isinstance(schema.get(key, {}), dict):
+            yield f"{path}.{key} must be an object"
+
+
+def _children(schema: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    """Each schema directly inside this one, with the path to it."""
     for key, value in schema.items():
-        children: list[tuple[str, object]] = []
         if key in _SCHEMA_MAPS and isinstance(value, dict):
-            children = [(f".{name}", child) for name, child in value.items()]
+            yield from ((f"{key}.{name}", child) for name, child in value.items())
         elif key in (*_SCHEMA_LISTS, "items") and isinstance(value, list):
-            children = [(f"[{index}]", child) for index, child in enumerate(value)]
+            yield from ((f"{key}[{index}]", child) for index, child in enumerate(value))
         elif key in _SCHEMAS:
-            children = [("", value)]
-        elif key in _SCHEMA_MAPS or key in _SCHEMA_LISTS:
-            yield f"{path}.{key} must be an {'object' if key in _SCHEMA_MAPS else 'array'}"
-        for suffix, child in children:
-            yield from _faults(child, f"{path}.{key}{suffix}", depth + 1)
+            yield key, value

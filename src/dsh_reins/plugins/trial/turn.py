@@ -1,16 +1,16 @@
 """One scripted turn with a tool call, and opening its session again."""
 
-import json
 import time
 from contextlib import suppress
 
 from dsh_reins.dsh import logs
+from dsh_reins.dsh.events import Event, ToolResult, TurnEnd, decoded
 from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, call
 from dsh_reins.dsh.web import WebApi, WebError
 from dsh_reins.errors import Problem
 from dsh_reins.plugins.trial import schemas
+from dsh_reins.plugins.trial.process import TrialDsh, cleaned, home_in
 from dsh_reins.plugins.trial.record import Turn
-from dsh_reins.plugins.trial.watched import Watched, cleaned, home_in
 
 PROMPT = "List the text files in this folder."
 SAMPLE = "sample.txt"
@@ -20,7 +20,7 @@ _API_FAULTS = (WebError, ValueError, LookupError, TypeError)
 """A plugin that has taken over a route can answer anything."""
 
 
-def run(dsh: Watched, url: str, model: ScriptedModel) -> tuple[str, Turn]:
+def run(dsh: TrialDsh, url: str, model: ScriptedModel) -> tuple[str, Turn]:
     """Gives the session too."""
     model.otherwise = _answer
     try:
@@ -31,9 +31,9 @@ def run(dsh: Watched, url: str, model: ScriptedModel) -> tuple[str, Turn]:
     except _API_FAULTS as error:
         return "", Turn("session", cleaned(str(error), dsh.root))
     deadline = time.monotonic() + dsh.patience
-    events: list[logs.Event] = []
+    events: list[Event] = []
     unreadable = ""
-    while dsh.alive and time.monotonic() < deadline and not any(event.type == "turn/end" for event in events):
+    while dsh.alive and time.monotonic() < deadline and not any(decoded(events, TurnEnd)):
         time.sleep(0.03)
         try:
             events = list(logs.events(log)) if (log := logs.find(home_in(dsh.root), session)) else []
@@ -68,22 +68,19 @@ def _choose_scripted_model(api: WebApi, session: str) -> None:
             api.call("session/selectModel", request=choice)
 
 
-def _outcome(events: list[logs.Event], requests: list[Request], unreadable: str) -> Turn:
-    end = next((event for event in events if event.type == "turn/end"), None)
+def _outcome(events: list[Event], requests: list[Request], unreadable: str) -> Turn:
+    end = next((end for _, end in decoded(events, TurnEnd)), None)
     if end is None:
         return Turn("hang", unreadable or (events[-1].type if events else "-"))
-    reason = end.data["reason"]
-    if reason.get("kind") != "completed":
-        error = reason.get("error")
-        return Turn("error", str(error.get("message")) if isinstance(error, dict) else json.dumps(reason))
-    # A turn can complete around a failed call.
-    for message in (event.data["message"] for event in events if event.type == "tool/result"):
-        if message.get("isError"):
-            return Turn("tool", logs.text_of(message["content"]))
+    if end.reason.kind != "completed":
+        return Turn("error", end.reason.message or end.reason.kind)
+    for _, result in decoded(events, ToolResult):  # A turn can complete around a failed call.
+        if result.message.is_error:
+            return Turn("tool", result.message.text)
     return Turn() if requests else Turn("unheard")
 
 
-def reopen(dsh: Watched, url: str, session: str) -> str:
+def reopen(dsh: TrialDsh, url: str, session: str) -> str:
     """Why the session does not open, if it does not."""
     try:
         request = {"address": {"kind": "session", "sessionId": session}, "throughSeq": 0}

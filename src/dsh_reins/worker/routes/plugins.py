@@ -18,5 +18,5 @@ class Worked(Struct, frozen=True):
 
 @host
 def worked(app: App, run: Worked) -> None:
-    if app.plugins.profile(run.profile).worked(run.began, run.files, run.idle):
+    if app.plugins.profile(run.profile).record_good_start(run.began, run.files, run.idle):
         publish(app.link, "plugins")

@@ -22,8 +22,9 @@ from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
 from dsh_reins.plugins import layout
 from dsh_reins.plugins.trial import confine
+from dsh_reins.plugins.trial.browser import find_browser
+from dsh_reins.plugins.trial.process import MARKER, OVERLAY, PROFILE, cleaned, home_in
 from dsh_reins.plugins.trial.record import Job, Observation, Step
-from dsh_reins.plugins.trial.watched import MARKER, OVERLAY, PROFILE, cleaned, home_in
 
 STAY = 2.0
 _PREFIX = "reins-trial-"
@@ -58,7 +59,7 @@ def scratch_folder() -> Iterator[Path]:
             raise
 
 
-class Scene:
+class TrialHome:
     """Change `profile`, `rows` and `needed` freely before `observe`. What DSH writes under `root` can be read after."""
 
     def __init__(self, root: Path, runtime: Runtime, real_home: Path, say: Callable[[Text], None]) -> None:
@@ -102,8 +103,6 @@ class Scene:
         self, steps: Sequence[Step], patience: float, subject: str | None = None, baseline: Observation | None = None
     ) -> Observation:
         """Start DSH, confined where the OS allows, and take the steps. Nothing is left running."""
-        from dsh_reins.plugins.trial.browser import find_browser
-
         (self.root / OVERLAY).write_text(json.dumps(self.rows), encoding="utf-8")
         browser, sandbox = find_browser() if "browser" in steps else None, confine.sandbox()
         stay = STAY, STAY / 2 if self.own_code_only else STAY

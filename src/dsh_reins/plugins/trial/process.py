@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 import msgspec
+import psutil
 from msgspec import Struct
 
 from dsh_reins.dsh.home import Home
@@ -53,7 +54,7 @@ def cleaned(text: str, root: Path) -> str:
     return excerpt(re.sub(r"\x1b\[[\d;]*m", "", text), TEXT_LIMIT)
 
 
-class Watched:
+class TrialDsh:
     def __init__(self, job: Job, model_url: str) -> None:
         self.root = Path(job.root)
         self.patience = job.patience
@@ -103,8 +104,6 @@ class Watched:
         return before + _LOOK * _AT_WORK < self._processor_time() < self.patience - _LOOK
 
     def _processor_time(self) -> float:
-        import psutil
-
         with suppress(psutil.Error):
             dsh = psutil.Process(self.process.pid)
             return sum(sum(each.cpu_times()[:2]) for each in (dsh, *dsh.children(recursive=True)))
