@@ -8,7 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from cachetools import LRUCache
-from cachetools import LRUCache
 from msgspec import Struct
 
 from dsh_reins.dsh import events, logs

@@ -33,6 +33,7 @@ function forgetMissingIcons(folder) {
   const read = fs.readFileSync
   /** @type {(file: any, options?: any) => any} */
   const withoutIcon = (file, options) => {
+    /** @type {unknown} */
     const text = read(file, options)
     const isManifest = typeof file === 'string' && file.startsWith(folder) && path.basename(file) === 'package.json'
     if (!isManifest || typeof text !== 'string' || !text.includes('"icon"')) return text

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from dsh_reins import secret
 from dsh_reins.dsh.profile import PATCH
 from dsh_reins.errors import BadInput
 from dsh_reins.plugins import layout
@@ -19,9 +20,7 @@ from dsh_reins.plugins.layout import MANIFEST, MODULES
 MAX_FILES = 50_000
 MAX_BYTES = 512 << 20
 MODULE_SUFFIXES = (".js", ".mjs", ".cjs")
-_NEVER_PACKED = re.compile(
-    r"node_modules|\.git|\.hg|\.svn|\.npmrc|\.env(\.(?!example$|sample$|template$).+)?|\.DS_Store"
-)
+_TOOL_FILES = ("node_modules", ".git", ".hg", ".svn", ".DS_Store")
 
 
 class _Budget:
@@ -99,15 +98,19 @@ def _spelled_out(pattern: str) -> list[str]:
 def _matching(source: Path, pattern: str) -> Iterator[Path]:
     for name in glob.iglob(pattern.lstrip("/") or "*", root_dir=source, recursive=True, include_hidden=True):
         parts = Path(name).parts
-        if ".." not in parts and not any(map(_NEVER_PACKED.fullmatch, parts)) and not (source / name).is_symlink():
+        if ".." not in parts and not any(map(_is_never_packed, parts)) and not (source / name).is_symlink():
             yield from _files_in(source / name) if (source / name).is_dir() else [source / name]
 
 
 def _files_in(folder: Path, *, everything: bool = False) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if everything or not _NEVER_PACKED.fullmatch(name)]
-        files = (Path(parent, name) for name in names if not _NEVER_PACKED.fullmatch(name))
+        folders[:] = [name for name in folders if everything or not _is_never_packed(name)]
+        files = (Path(parent, name) for name in names if not _is_never_packed(name))
         yield from (file for file in files if file.is_file() and not file.is_symlink())
+
+
+def _is_never_packed(name: str) -> bool:
+    return name in _TOOL_FILES or (name.startswith(".") and secret.is_secret_file(name))
 
 
 def from_tarball(source: Path, target: Path) -> None:

@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from dsh_reins import secret
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.profile import PATCH
@@ -27,7 +28,7 @@ from dsh_reins.redact import excerpt
 SECONDS = 900
 _WORKSPACE = "packages:\n  - .\nnodeLinker: hoisted\nautoInstallPeers: false\n"
 _QUIET = ("--config.update-notifier=false", "--reporter=append-only", "--ignore-pnpmfile")
-_SECRET = re.compile(r"(?!NPM_|NODE_AUTH|PNPM_).*(API_?KEY|SECRET|PASSWORD|TOKEN|CREDENTIAL)", re.IGNORECASE)
+_FOR_FETCHING = ("NPM_", "NODE_AUTH", "PNPM_", "SSH_AUTH_SOCK")
 
 
 def users_pnpm() -> str | None:
@@ -51,7 +52,7 @@ def fetch(spec: str, scratch: Path, home: Home, profile: Path, *, scripts: bool)
         shutil.copy(profile / ".npmrc", project)
     args = ["add", *_QUIET, *(f"--config.{name}-dir=../{name}" for name in ("store", "cache", "state"))]
     args += [*([] if scripts else ["--ignore-scripts"]), "--", spec]
-    env = {name: value for name, value in os.environ.items() if not _SECRET.match(name)}
+    env = {name: value for name, value in os.environ.items() if _may_see(name)}
     env |= {"GIT_TERMINAL_PROMPT": "0"} | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(private_dir(scratch / "tmp")))
     if command := users_pnpm():
         status, output = _run(Runtime((command,)), args, env, project)
@@ -64,6 +65,10 @@ def fetch(spec: str, scratch: Path, home: Home, profile: Path, *, scripts: bool)
         said = [line for line in output.splitlines() if line.strip() and not line.startswith("Progress:")]
         raise Refused("plugins.fetch_failed", error=excerpt("\n".join(said[-12:]), 2000) or status)
     return project
+
+
+def _may_see(variable: str) -> bool:
+    return variable.upper().startswith(_FOR_FETCHING) or not secret.is_secret_variable(variable)
 
 
 def refresh_lock(profile: Path) -> None:

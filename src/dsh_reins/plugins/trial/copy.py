@@ -11,13 +11,14 @@ from pathlib import Path
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
+from dsh_reins import secret
 from dsh_reins.dsh.patch_edit import cut
 from dsh_reins.dsh.patches import reader
 from dsh_reins.dsh.profile import PATCH, read_text
 from dsh_reins.errors import Problem
 from dsh_reins.files import is_link
 from dsh_reins.plugins import layout
-from dsh_reins.redact import redact
+from dsh_reins.redact import holds_secret, redact
 
 BLANK = "no-credential-in-a-trial"
 _SMALL_FILE = 1 << 20
@@ -63,7 +64,7 @@ def _copy_small(original: str, copy: str, mode: int) -> None:
 
 def _holds_secrets(name: str) -> bool:
     """Such as `.env.local`, the patch, or an editor's backup of it."""
-    return "/" not in name and (name.startswith(".env.") or PATCH in name)
+    return "/" not in name and (secret.is_secret_file(name) or PATCH in name)
 
 
 def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, moves_along: bool = False) -> list[Path]:
@@ -105,7 +106,7 @@ def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, mov
 def _is_secret(key: str, value: str) -> bool:
     """A short word is more likely a choice, as in `auth: none`, without which its row would fail."""
     is_word = len(value) < 8 and not any(char.isdigit() for char in value)
-    return not is_word and redact(f"{key}: {value}") != f"{key}: {value}"
+    return not is_word and holds_secret(f"{key}={json.dumps(value)}")
 
 
 def _strings(node: object, key: str, seen: set[int]) -> Iterator[tuple[str, str, int, int]]:
