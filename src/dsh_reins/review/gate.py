@@ -158,7 +158,7 @@ class Gate:
         if call.can_ask:
             self._refusals.pop(call.top_session, None)
         if answer == "unanswered":
-            tell(self._link, Text("review.used_before_set", tool=call.tool, reason=case.found.reason))
+            tell(self._link, Text("review.missed", tool=call.tool, reason=case.found.reason))
         subagent = answer == "unavailable" and call.ancestors
         result = Text("review.subagent" if subagent else f"review.{answer}", seconds=seconds)
         by_user = answer in ("allowed-once", "rejected")
