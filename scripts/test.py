@@ -1,4 +1,4 @@
-"""Install what the tests need, then run them. Any arguments go to pytest.
+"""Install what the tests need, then run them. Any arguments go to pytest, such as `--quick`.
 
 Needs only Python: it makes `.venv`, and fetches Chromium, git and bubblewrap where they are missing.
 """
@@ -11,7 +11,9 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-VENV = ROOT / ".venv"
+# DSH's sandbox hides /tmp, and the tests run this Python and the embedded DSH inside that sandbox.
+HIDDEN = ROOT.is_relative_to("/tmp")
+VENV = Path.home() / ".cache/dsh-reins-tests" / ROOT.relative_to("/") / ".venv" if HIDDEN else ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 INSTALLERS = {

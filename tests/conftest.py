@@ -20,6 +20,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="skip every test that needs DSH, a browser or a stage")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_tier(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("--quick"):
+            for owner, name in ((Stage, "__init__"), (running, "chromium")):
+                patch.setattr(owner, name, lambda *_, **__: pytest.skip("not in the quick tier"))
+        yield
+
+
 def pytest_configure(config):
     # DSH's sandbox hides /tmp and Reins treats it as disposable, so a scratch home there would prove nothing.
     root = Path.home() / ".cache" / "dsh-reins-tests"

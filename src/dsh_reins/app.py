@@ -18,14 +18,17 @@ from dsh_reins.store import Store
 
 if TYPE_CHECKING:
     from dsh_reins.aside.service import Asides
+    from dsh_reins.checkpoints.service import Checkpoints
     from dsh_reins.handoff.service import Handoff
     from dsh_reins.plugins.service import Plugins
     from dsh_reins.ports.service import Ports
     from dsh_reins.review.policy.service import Policy
     from dsh_reins.review.service import Review
     from dsh_reins.rules.service import Rules
+    from dsh_reins.sandbox.service import Sandbox
     from dsh_reins.sessions.service import Sessions
     from dsh_reins.setup.service import Setup
+    from dsh_reins.unattended.service import Unattended
 
 T = TypeVar("T")
 
@@ -49,6 +52,9 @@ class App:
     setup: Part[Setup] = Part()
     policy: Part[Policy] = Part()
     review: Part[Review] = Part()
+    checkpoints: Part[Checkpoints] = Part()
+    sandbox: Part[Sandbox] = Part()
+    unattended: Part[Unattended] = Part()
     ports: Part[Ports] = Part()
     rules: Part[Rules] = Part()
     handoff: Part[Handoff] = Part()

@@ -24,6 +24,10 @@ class Capability(Struct, frozen=True, kw_only=True):
     the words after `reins`, where `WORD` is any one word, `NUMBER` is digits and a last `...` is any further words."""
     chat: tuple[str, ...] = ()
     """`/reins WORD` is the function WORD in `chat/<name>.py`. Every capability with `status` adds to that answer."""
+    joins_calls: bool = False
+    """The part of `App` with its name is a `CallStep`."""
+    needs_user: bool = False
+    """That part has `attention() -> list[Item]`. It is quick, and works with no DSH running."""
     routes: tuple[str, ...] = ()
     """Its modules in `worker/routes/`."""
     messages: tuple[str, ...] = ()
@@ -36,7 +40,7 @@ FRAME = Capability(
     health={"store": "base.part_store"},
     commands={"completion": "cli.completion"},
     read_only=("completion ...",),
-    routes=("reins",),
+    routes=("reins", "calls"),
     messages=("base", "store", "cli"),
 )
 """What belongs to no one capability."""

@@ -25,7 +25,7 @@ for line in sys.stdin:
         continue
     result = {"protocol": int(protocol)} if message["method"] == "reins.hello" else None
     answer = json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result})
-    if message["method"] == "review.check":
+    if message["method"] == "calls.before":
         verdict = answers.pop(0)
         answer = answer.replace("null", verdict) if verdict.startswith("{") else verdict
     print(answer, flush=True)

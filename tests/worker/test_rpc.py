@@ -87,7 +87,7 @@ def test_a_request_too_deep_to_read_is_refused_at_once():
     assert wire.receive()["error"]["data"]["kind"] == "base.bad_request"
 
 
-@pytest.mark.parametrize("method", ["page:review.check", "page:reins.os", "page:..x", "nothing.here", "reins.Check"])
+@pytest.mark.parametrize("method", ["page:calls.before", "page:reins.os", "page:..x", "nothing.here", "reins.Check"])
 def test_only_marked_routes_can_be_reached(app, method):
     with pytest.raises(BadInput, match="no method"):
         dispatch(app, method, b"null")

@@ -56,3 +56,7 @@ class Decision(Struct, frozen=True, kw_only=True):
     """For a refusal: what the model reads."""
     grant: str = ""
     """The sandbox mode that this one call may escalate to without DSH asking the user again."""
+    prepared: dict[str, object] = {}
+    """What each step has for its seam."""
+    waiting: dict[str, str] = {}
+    """The steps that wait for the result, each with what it wants of it."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from dsh_reins.call_steps import Cleared
 from dsh_reins.dsh.calls import PRESET, Call, Decision
 from dsh_reins.dsh.host import Link, tell
 from dsh_reins.dsh.host.approval import ask_user
@@ -17,6 +18,7 @@ from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.effects import Effect
 from dsh_reins.errors import Cancelled, Problem
 from dsh_reins.locale import Language, Text
+from dsh_reins.protection import Protection
 from dsh_reins.review.allowances import Allowances
 from dsh_reins.review.audit.record import Audit, Decided, Outcome
 from dsh_reins.review.model.answers import Answers
@@ -39,6 +41,7 @@ class GateNeeds(NamedTuple):
     objection: Callable[[str, Sequence[Effect]], str | None]
     """The standing rule that these effects would break."""
     listeners_hit: Callable[[Sequence[Effect], str], Sequence[Text]]
+    protection: Callable[[Call], Protection]
     aside_parent: Callable[[str], str | None]
     decide_aside: Callable[[Call, Assessment], Decision]
 
@@ -63,13 +66,13 @@ class Gate:
         self.outage: Problem | None = None
         """Why the latest review gave no opinion."""
 
-    def check(self, call: Call) -> Decision:
+    def check(self, call: Call, prepare: Callable[[Cleared], None] = lambda cleared: None) -> Decision:
         began, cost = time.time(), Cost()
         if call.aside or self._aside_parent(call):
-            return self._check_aside(call, began)
+            return self._check_aside(call, began, prepare)
         found = self.assess(call)
         if not found.hard and not under_review(call):
-            return Decision(allow=True)
+            return self._prepared(call, found, prepare) or Decision(allow=True)
         listeners = self._around.listeners_hit(found.effects, call.top_session) if found.verdict != "allow" else ()
         if found.verdict == "review":
             try:
@@ -80,7 +83,7 @@ class Gate:
             outcome = Outcome(found.verdict == "allow", "guard" if found.hard else "rules")
         self._audit.record(Decided(call, found, outcome, cost, began, time.time()))
         if outcome.allowed:
-            return Decision(allow=True, grant=call.escalation)
+            return self._prepared(call, found, prepare) or Decision(allow=True, grant=call.escalation)
         advice = Text("review.no_way_round") if outcome.by in ("model", "user") else None
         reason = _joined(found.reason, *listeners, *outcome.notes, found.hint or advice)
         return Decision(allow=False, code=found.rule, reason=reason.render(self._around.language()))
@@ -91,7 +94,13 @@ class Gate:
         try:
             allowed = self._allowances.of(call.top_session)
             cleared = partial(self._allowances.is_cleared, call.top_session)
-            found = self._policy.assess(call, opened=allowed.paths, rules=allowed.rules, cleared=cleared)
+            found = self._policy.assess(
+                call,
+                opened=allowed.paths,
+                rules=allowed.rules,
+                cleared=cleared,
+                protection=self._around.protection(call),
+            )
             if found.verdict == "deny" or not under_review(call):
                 return found
             found = _within_users_limits(call, found, self._around.objection(call.top_session, found.effects))
@@ -104,6 +113,16 @@ class Gate:
             if fault := self._audit.fault:
                 return _narrowed(call, found, fault)
         return found
+
+    def _prepared(self, call: Call, found: Assessment, prepare: Callable[[Cleared], None]) -> Decision | None:
+        """The refusal, if a step cannot make the call safe."""
+        approved = under_review(call) and found.verdict == "review"
+        try:
+            prepare(Cleared(call, found.effects, found.read_only, approved, found.contained, found.needs))
+        except Problem as problem:
+            tell(self._link, problem.text, "fail")
+            return Decision(allow=False, code=problem.code, reason=problem.text.render(self._around.language()))
+        return None
 
     def _review(self, case: Case, cost: Cost) -> Outcome:
         call = case.call
@@ -169,7 +188,7 @@ class Gate:
             return self._around.aside_parent(call.top_session)
         return None
 
-    def _check_aside(self, call: Call, began: float) -> Decision:
+    def _check_aside(self, call: Call, began: float, prepare: Callable[[Cleared], None]) -> Decision:
         """In every mode, with no allowance, reviewer or question."""
         found = self._policy.assess(call)
         decision = self._around.decide_aside(call, found)
@@ -183,7 +202,7 @@ class Gate:
                         allow=False, code=found.rule, reason=found.reason.render(self._around.language())
                     )
         self._audit.record(Decided(call, found, Outcome(decision.allow, "rules"), Cost(), began, time.time()))
-        return decision
+        return (decision.allow and self._prepared(call, found, prepare)) or decision
 
 
 def _within_users_limits(call: Call, found: Assessment, broken_rule: str | None) -> Assessment:

@@ -1,10 +1,12 @@
 /** Puts every tool call to Python, and runs it only on an explicit allow. */
 import { describeCall } from './describe.js'
 import { messageOf, ReinsError } from './peer.js'
+import { amended } from './results.js'
 
 /** @import { Reins } from './reins.js' */
 /** @import { Dsh, Words } from './types.js' */
-/** @typedef {{allow: true, grant: string} | {allow: false, code: string, reason: string}} Decision */
+/** @typedef {{allow: true, call: object, grant: string, prepared: Record<string, Dsh>, waiting: Record<string, string>}} Allowed */
+/** @typedef {Allowed | {allow: false, code: string, reason: string}} Decision */
 
 const ABORTED = AbortSignal.abort()
 
@@ -25,8 +27,9 @@ export function attachGate(ctx, reins) {
     try {
       const call = { ...(await describeCall(ctx, exec)), ticket }
       // Rebuilt field by field: DSH runs a call whose refusal is malformed.
-      const { allow, grant, code, reason } = await reins.request('review.check', call, { signal: exec.signal })
-      if (allow === true) return { allow, grant: String(grant) }
+      const answer = await reins.request('calls.before', call, { signal: exec.signal })
+      const { allow, grant, code, reason, prepared = {}, waiting = {} } = answer
+      if (allow === true) return { allow, call, grant: String(grant), prepared, waiting }
       if (allow === false && typeof reason === 'string' && reason) return { allow, code: String(code), reason }
       throw new ReinsError('worker', {
         en: 'The Reins worker gave no usable verdict.',
@@ -74,6 +77,7 @@ export function attachGate(ctx, reins) {
       const content = [{ type: 'text', text: `Error: ${decision.reason}` }]
       return { isError: true, error: { message: decision.reason }, content }
     }
+    reins.allowed.set(exec, decision)
     if (!decision.grant) return next()
     const grant = { exec, mode: decision.grant }
     grants.add(grant)
@@ -82,6 +86,13 @@ export function attachGate(ctx, reins) {
     } finally {
       grants.delete(grant)
     }
+  }
+
+  /** @param {Dsh} exec @param {Dsh} result @param {() => Promise<Dsh>} next */
+  async function afterCall(exec, result, next) {
+    const allowed = reins.allowed.get(exec)
+    const decision = await next()
+    return allowed ? amended(reins, allowed, result, decision) : decision
   }
 
   /** @param {Dsh} request @param {() => Promise<string>} next */
@@ -98,6 +109,7 @@ export function attachGate(ctx, reins) {
 
   ctx.on('tools/pre-execute', beforeCall, { prepend: true })
   ctx.on('tools/execute', aroundCall, { prepend: true })
+  ctx.on('tools/post-execute', afterCall, { prepend: true })
   ctx.on('approval/request', answerEscalation, { prepend: true })
 
   reins.handle(

@@ -7,6 +7,7 @@ import { ancestry, unwrap } from './describe.js'
 import { messageOf, ReinsError } from './peer.js'
 import { missingMethods } from './support.js'
 
+/** @import { Allowed } from './gate.js' */
 /** @import { Dsh, Handler, RequestOptions, Words } from './types.js' */
 /** @typedef {{text: Words, level: string, time: number}} Notice */
 
@@ -59,6 +60,8 @@ export class Reins {
   pages = new EventEmitter().setMaxListeners(0)
   /** @type {Notice[]} */
   notices = []
+  /** The calls that the gate has let through. @type {WeakMap<object, Allowed>} */
+  allowed = new WeakMap()
   profile = basename(PROFILE)
   /** The locale's, until a browser reports its own. @type {'en' | 'zh'} */
   language = localeLanguage()
@@ -66,6 +69,11 @@ export class Reins {
   /** @param {Dsh} ctx */
   constructor(ctx) {
     this.bridge = new Bridge(ctx)
+  }
+
+  /** What one of Python's steps prepared for a call that is running. @param {Dsh} exec @param {string} step */
+  prepared(exec, step) {
+    return this.allowed.get(exec)?.prepared[step]
   }
 
   /** Call a Python route. Rejects with a ReinsError. @param {string} method @param {unknown} [params] @param {RequestOptions} [options] */

@@ -4,7 +4,7 @@ import { findPackageJSON } from 'node:module'
 
 /** @import { Words } from './types.js' */
 
-/** Empty where DSH does not say. Reins then runs, since switching itself off would widen access. @returns {string} */
+/** Empty where it cannot be read, as in the single-file build of 0.2. Reins then runs. @returns {string} */
 function readVersion() {
   try {
     const about = findPackageJSON(import.meta.resolve('@deepseek-ai/dsh-session'))

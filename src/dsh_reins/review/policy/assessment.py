@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from dsh_reins.effects import Effect
 from dsh_reins.locale import Text
+from dsh_reins.needs import Needs
 from dsh_reins.review.disk.agent_files import FileUses
 from dsh_reins.review.policy.settings import Rule, Verdict
 from dsh_reins.review.trace import Code
@@ -28,3 +29,7 @@ class Assessment(Struct, frozen=True):
     """Once the call is approved, these digests count as `cleared`, and that content is not reviewed again."""
     files: FileUses = {}
     """For `Policy.approved`."""
+    contained: bool = False
+    """It is allowed only because it is contained."""
+    needs: Needs = Needs()
+    """What the sandbox must grant for it to work."""

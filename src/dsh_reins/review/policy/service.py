@@ -16,6 +16,7 @@ from dsh_reins.dsh.home import Home
 from dsh_reins.errors import BadInput
 from dsh_reins.health import Check
 from dsh_reins.locale import Text
+from dsh_reins.protection import UNPROTECTED, Protection
 from dsh_reins.review import paths
 from dsh_reins.review.calls import read_call
 from dsh_reins.review.disk.agent_files import AgentFiles, FileUses
@@ -59,6 +60,7 @@ class Policy:
         opened: Sequence[str] = (),
         rules: Sequence[Rule] = (),
         cleared: Cleared = none_cleared,
+        protection: Protection = UNPROTECTED,
         disk: bool = True,
     ) -> Assessment:
         """Judge a call. `opened` and `rules` add to the settings; `cleared` says which code was approved."""

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from dsh_reins.app import App
-from dsh_reins.dsh.calls import SHELL, Call, Decision
+from dsh_reins.dsh.calls import SHELL
 from dsh_reins.review.allowances import Allowed
 from dsh_reins.review.audit.history import Row
 from dsh_reins.review.audit.record import MOST_ROWS, Only, Stats
@@ -37,11 +37,6 @@ class Session(Struct, frozen=True):
 @host
 def warm(app: App) -> None:
     app.link.spawn(lambda: app.review.warm(SHELL))
-
-
-@host
-def check(app: App, call: Call) -> Decision:
-    return app.review.gate.check(call)
 
 
 @page

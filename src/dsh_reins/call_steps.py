@@ -1,0 +1,56 @@
+"""How a capability takes part in each call that review lets through."""
+
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from dsh_reins.dsh.calls import Call
+from dsh_reins.effects import Effect
+from dsh_reins.needs import Needs
+
+
+class Cleared(Struct, frozen=True):
+    """A call that is about to run, in any permission mode."""
+
+    call: Call
+    effects: tuple[Effect, ...] = ()
+    read_only: bool = False
+    """It is understood, and changes no file."""
+    approved: bool = False
+    """The reviewer or the user approved it, as it was shown to them."""
+    contained: bool = False
+    """It was let through only because it is contained. A step that cannot hold it must raise."""
+    needs: Needs = Needs()
+
+
+class Preparation(Struct, frozen=True):
+    data: object = None
+    """For the step's own seam: `reins.prepared(exec, name)`."""
+    wants: Literal["nothing", "ending", "text"] = "nothing"
+    """Whether `after` is called, and whether with the result's text. If a step wants the text and `after` then
+    fails, the agent does not get that text."""
+
+
+class Result(Struct, frozen=True, rename="camel"):
+    is_error: bool = False
+    exit_code: int | None = None
+    job: str = ""
+    """The background job in which the call goes on."""
+    sandbox_denied: bool = False
+    texts: tuple[str, ...] = ()
+    """Each block of text, if any step wants them."""
+
+
+class Amendment(Struct, frozen=True):
+    notes: tuple[str, ...] = ()
+    """For the agent, right after the result."""
+    texts: tuple[str, ...] | None = None
+    """In place of the result's own, block for block."""
+
+
+class CallStep(Protocol):
+    def before(self, cleared: Cleared) -> Preparation:
+        """Raising a Problem refuses the call, and tells the agent and the user why."""
+
+    def after(self, call: Call, result: Result) -> Amendment:
+        """`call.ticket` is the same as in `before`. The worker may have been restarted since."""

@@ -1,0 +1,1 @@
+"""Checkpoints: what the workspace held before each call, and taking changes back."""

@@ -1,0 +1,55 @@
+"""One call's way through Reins: review, then each declared step before it runs, and those steps again after."""
+
+from functools import cache
+
+from msgspec import structs
+
+from dsh_reins.app import App
+from dsh_reins.call_steps import Amendment, CallStep, Preparation, Result
+from dsh_reins.capability import declared
+from dsh_reins.dsh.calls import Call, Decision
+from dsh_reins.dsh.host import tell
+from dsh_reins.errors import Problem
+
+
+@cache
+def step_names() -> tuple[str, ...]:
+    return tuple(capability.name for capability in declared() if capability.joins_calls)
+
+
+def _step(app: App, name: str) -> CallStep:
+    step: CallStep = getattr(app, name)
+    return step
+
+
+def before(app: App, call: Call) -> Decision:
+    prepared: dict[str, Preparation] = {}
+    decision = app.review.gate.check(
+        call, prepare=lambda cleared: prepared.update((name, _step(app, name).before(cleared)) for name in step_names())
+    )
+    if not decision.allow:
+        return decision
+    return structs.replace(
+        decision,
+        prepared={name: each.data for name, each in prepared.items() if each.data is not None},
+        waiting={name: each.wants for name, each in prepared.items() if each.wants != "nothing"},
+    )
+
+
+def after(app: App, call: Call, result: Result, waiting: dict[str, str]) -> Amendment:
+    """Each step sees the text as the steps before it left it."""
+    notes: list[str] = []
+    texts = None
+    for name in filter(waiting.__contains__, step_names()):
+        try:
+            amendment = _step(app, name).after(call, result)
+        except Problem as problem:
+            if waiting[name] == "text":
+                raise
+            tell(app.link, problem.text, "fail")
+            continue
+        notes += amendment.notes
+        if amendment.texts is not None:
+            texts = amendment.texts
+            result = structs.replace(result, texts=texts)
+    return Amendment(tuple(notes), texts)

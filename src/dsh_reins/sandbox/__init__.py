@@ -1,0 +1,1 @@
+"""The tight sandbox: a plan for each confined call, which the OS enforces."""

@@ -1,0 +1,1 @@
+"""Unattended runs: keeping going, stopping, and telling the user what needs them."""
