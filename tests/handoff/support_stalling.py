@@ -32,11 +32,11 @@ def main(folder):
             order.rename(order.with_suffix(".reached"))
             threading.Event().wait()
 
-    plain, plain_move = Rpc.call, Mover.move
+    plain, plain_start = Rpc.call, Mover.start
 
-    def move(self, planned, *rest):
+    def start(self, planned, *rest):
         stall(self.link, "before", "journal", {"source": planned.source})
-        return plain_move(self, planned, *rest)
+        return plain_start(self, planned, *rest)
 
     def call(self, method, params, *rest, **options):
         stall(self, "before", method, params)
@@ -44,5 +44,5 @@ def main(folder):
         stall(self, "after", method, params)
         return result
 
-    Rpc.call, Mover.move = call, move
+    Rpc.call, Mover.start = call, start
     worker.main()

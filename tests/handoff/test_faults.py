@@ -4,6 +4,7 @@ import json
 import random
 import threading
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -15,12 +16,12 @@ from dsh_reins.demo.stage import Stage, until
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.scripted import Reply, ScriptedModel
 from dsh_reins.setup.install import install
-from tests.handoff.support import FULL, chain, hand_off, idle, messages, reporting, requests_of, successor
+from tests.handoff.support import FULL, brief_of, chain, hand_off, idle, messages, reporting, requests_of, successor
 from tests.handoff.support_stalling import manifest_with
 
 STEPS = [
     *("before begin", "before create", "after create", "after readBack"),
-    *("after place", "after schedules", "after carryOn", "before retire", "after retire"),
+    *("after place", "after schedules", "after carryOn", "before link", "after archive"),
 ]
 SEED = 1
 """Deals the steps between killing the worker and killing DSH. Both always get each side of the commit point."""
@@ -69,13 +70,17 @@ def stalled_at(web, orders, step):
     return source
 
 
+def is_queued(web, session, text):
+    return any(text in str(event.data) for event in web.stage.events(session, "agent/inbox/spliced"))
+
+
 def stalled(web, orders, steps):
     """One full session for each step, stuck there with a claimed prompt and a queued one."""
     sources = []
     for step in steps:
         source = stalled_at(web, orders, step)
         web.api.prompt(source, "The queued prompt.")
-        until(lambda: "The queued prompt." in str(web.stage.events(source, "agent/inbox/spliced")))  # noqa: B023
+        until(partial(is_queued, web, source, "The queued prompt."))
         sources.append(source)
     return sources
 
@@ -130,7 +135,7 @@ def test_one_sessions_handoff_does_not_wait_for_anothers(rig):
     idle(web, successor(web, slow), 2)
 
 
-def test_a_stop_during_a_move_loses_no_prompt(rig, monkeypatch):
+def test_a_stop_during_a_move_cancels_the_prompt_and_keeps_it_on_record(rig, monkeypatch):
     web, asked, go = rig.web, threading.Event(), threading.Event()
     source = web.session()
     web.play(source, reporting(FULL, "Full."))
@@ -146,8 +151,24 @@ def test_a_stop_during_a_move_loses_no_prompt(rig, monkeypatch):
     go.set()
     web.api.prompt(source, "Sent after the stop.")
     target = successor(web, source)
-    idle(web, target, 3)
-    assert messages(rig.stage, target, "user") == ["Sent before the stop.", "Sent after the stop."]
+    idle(web, target, 2)
+    assert messages(rig.stage, source, "user")[-1] == "Sent before the stop."
+    assert messages(rig.stage, target, "user") == ["Sent after the stop."]
+    assert "Sent before the stop." in brief_of(rig.stage, target)
+
+
+@pytest.mark.parametrize("step", ["after create", "after schedules"])
+def test_a_stop_after_the_new_session_exists_leaves_it_idle(rig, step):
+    web = rig.web
+    source = stalled_at(web, rig.orders, step)
+    web.api.call("session/cancel", request={"sessionId": source})
+    until(lambda: len(rig.stage.events(source, "turn/end")) == 2)
+    kill_worker(web)  # Its thread would stay stuck.
+    target = successor(web, source)
+    assert requests_of(rig.stage, target) == []
+    web.play(target, "Corrected.", saying="No, the other one.")
+    assert messages(rig.stage, target, "user") == ["The claimed prompt.", "No, the other one."]
+    assert len(requests_of(rig.stage, target)) == 1
 
 
 def test_a_silent_worker_loses_no_prompt(rig):

@@ -11,7 +11,7 @@ from msgspec import Struct
 from dsh_reins.config import Config
 from dsh_reins.dsh.host import HostError, publish, tell
 from dsh_reins.dsh.host import handoff as host
-from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge, Request, State
+from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge, Request, Rest, State
 from dsh_reins.errors import BadInput, Problem, Refused
 from dsh_reins.handoff import history, pressure
 from dsh_reins.handoff.chains import Chains, Unfinished
@@ -69,6 +69,18 @@ class Handoff:
             if self._journal.invite(at.session):
                 return Answer(ask_at=levels.invite, note=Text("handoff.invitation").render(self._language()))
             return stay
+
+    def at_rest(self, at: Rest) -> None:
+        if not (move := self._journal.leaving(at.session)):
+            self.note_pressure(at)
+        elif at.pending or move.state != "retired":
+            self._recover(move)
+
+    def subagent_rested(self) -> None:
+        """It may have been the last one that kept a source from being archived."""
+        for move in self._journal.unsettled():
+            if move.state == "moved":
+                self._recover(move)
 
     def agent_asks(self, session: str, notes: str, *, is_subagent: bool) -> Text:
         if is_subagent or self._writer.lineage.aside_parent(session):
@@ -176,7 +188,7 @@ class Handoff:
             self._journal.update(move, state="restored")
             publish(self._link, "handoff")
             return ""
-        return mover.move(move)
+        return mover.resume(move, at)
 
     def _move(self, mover: Mover, at: Boundary, request: Request) -> str:
         def write(state: State) -> Draft:
@@ -186,7 +198,7 @@ class Handoff:
             )
 
         try:
-            return mover.move(planned(at, request), write, request.goal)
+            return mover.start(planned(at, request), write, request.goal)
         except Problem as problem:
             if request.by != "user":
                 self._failed.add(at.session)

@@ -55,7 +55,16 @@ class Boundary(Gauge, frozen=True, kw_only=True, rename="camel"):
     """The step of its turn that is about to run; zero when the session is idle."""
     request: Request | None = None
     archived: bool = False
+    stopped: bool = False
+    """The user pressed Stop during the last hold."""
     owed: Owed = Owed((), 0)
+
+
+class Rest(Gauge, frozen=True, kw_only=True, rename="camel"):
+    """A session that has become idle."""
+
+    pending: bool = False
+    """Messages wait in its inbox."""
 
 
 class Answer(Struct, frozen=True, kw_only=True, rename="camel"):
@@ -73,6 +82,7 @@ class Goal(Struct, frozen=True, rename="camel"):
     activation: str
     max_goal_rounds: int
     rounds_started: int
+    blocked_reason: object = None
 
 
 class Running(Struct, frozen=True):
@@ -92,6 +102,22 @@ class State(Struct, frozen=True):
 class KeptGoal(Struct, frozen=True):
     rounds: int
     armed: bool
+
+
+class NextGoal(Struct, frozen=True):
+    """DSH's goal, as the target is to have it."""
+
+    objective: str
+    rounds: int
+    state: Literal["armed", "disarmed", "paused", "blocked"]
+    reason: object = None
+
+
+class Dependants(Struct, frozen=True, rename="camel"):
+    """What still runs under a session."""
+
+    job_kinds: tuple[str, ...]
+    subagents: int
 
 
 class Message(Struct, frozen=True, rename="camel"):
@@ -146,14 +172,24 @@ class Steps(Struct, frozen=True):
         self._do("schedules")
 
     def carry_on(
-        self, *, wake: bool, opening: Sequence[Message] = (), owed: Owed | None = None, goal: KeptGoal | None = None
+        self, *, wake: bool, opening: Sequence[Message] = (), owed: Owed | None = None, goal: NextGoal | None = None
     ) -> None:
         """Pass on the goal, the use of running jobs, and every waiting message, after the opening ones."""
         self._do("carryOn", wake=wake, opening=opening, owed=owed, goal=goal)
 
-    def retire(self, link: Message) -> bool:
-        """Add the link to the source and archive it. False while subagents still work under it."""
-        return self._do("retire", link=link) is True
+    def stop_target(self) -> None:
+        self._do("stop")
+
+    def add_link(self, link: Message) -> None:
+        """Say in the source where its work goes on."""
+        self._do("link", link=link)
+
+    def dependants(self) -> Dependants:
+        return self.link.call("handoff.dependants", {"source": self.source}, Dependants)
+
+    def archive(self) -> bool:
+        """False if DSH refuses, because the source is still at work."""
+        return self._do("archive") is True
 
     def _do(self, step: str, **params: object) -> object:
         sessions = {"source": self.source, "target": self.target}

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from dsh_reins.app import App
-from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge
+from dsh_reins.dsh.host.handoff import Answer, Boundary, Rest
 from dsh_reins.errors import BadInput
 from dsh_reins.handoff.chains import Generation
 from dsh_reins.handoff.service import Preview
@@ -42,8 +42,13 @@ def boundary(app: App, at: Boundary) -> Answer:
 
 
 @host
-def rested(app: App, gauge: Gauge) -> None:
-    app.link.spawn(lambda: app.handoff.note_pressure(gauge))
+def rested(app: App, at: Rest) -> None:
+    app.link.spawn(lambda: app.handoff.at_rest(at))
+
+
+@host
+def subagent_rested(app: App) -> None:
+    app.link.spawn(lambda: app.handoff.subagent_rested())
 
 
 @host

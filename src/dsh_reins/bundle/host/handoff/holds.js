@@ -1,13 +1,15 @@
 /**
  * Holds a session still, between two steps or while it is idle, and asks Python what becomes of it.
+ * Python decides; this reports facts, and keeps a step from running when it has no answer and a successor may exist.
  * Every move happens under such a hold, so a session has one at a time, in the one DSH that has it loaded.
  */
 import { note } from '../events.js'
 import { ReinsError } from '../peer.js'
 import { attempt } from '../reins.js'
 import { exactTokens, gauge, roughTokens, routeKey } from './gauge.js'
-import { park, queuedIn, strandedIn } from './inbox.js'
+import { park, queuedIn, recordStopped, strandedIn } from './inbox.js'
 
+/** @import { Message } from '../events.js' */
 /** @import { Reins } from '../reins.js' */
 /** @import { Dsh } from '../types.js' */
 /** @typedef {{target: string, note: string, askAt: number | null}} Answer */
@@ -16,20 +18,23 @@ import { park, queuedIn, strandedIn } from './inbox.js'
 const PATIENCE_MS = 15_000
 const ATTEMPTS = 3
 
+/** @param {Dsh} agent */
+const isSubagent = (agent) => agent.session.header.origin === 'subagent'
+
 class Hold {
   /** Python need not hear of a step below this many tokens, while the model stays the same. */
   askAt = 0
   route = ''
   /** A request for a handoff, or for a look at the journal, that waits for the next boundary. @type {{request: unknown} | undefined} */
   wanted
-  /** The messages that the held step took from the inbox. @type {Dsh[]} */
+  /** The messages that the held step took from the inbox. @type {Message[]} */
   claimed = []
+  /** The user stopped a held step, and with it these prompts. Kept until Python has heard. @type {Message[] | undefined} */
+  stopped
   /** This process saw the move begin, so its memory of the inbox is whole. */
   witnessed = false
   /** A successor may exist: no step runs here unless Python says so. */
   leaving = false
-  /** Handed off, but its subagents keep it from being archived. */
-  lingering = false
 }
 
 export class Holds {
@@ -54,7 +59,9 @@ export class Holds {
     ctx.on('agent/status', (/** @type {Dsh} */ { agent, status }) => {
       if (status === 'idle') this.#soon(() => this.#rested(agent))
     })
-    ctx.on('agent/disposed', () => this.#soon(() => this.#revisit()))
+    ctx.on('agent/disposed', (/** @type {Dsh} */ { agent }) => {
+      if (isSubagent(agent)) this.#soon(() => this.#rested(agent))
+    })
     ctx.effect(() => () => {
       this.#unloaded = true
     })
@@ -88,12 +95,12 @@ export class Holds {
 
   /** DSH may have ended while a step was held, before the journal knew of it. @param {Dsh} agent */
   #opened(agent) {
-    if (agent.session.header.origin !== 'subagent') park(agent, strandedIn(agent.session))
+    if (!isSubagent(agent)) park(agent, strandedIn(agent.session))
   }
 
   /** @param {Dsh} payload @param {() => unknown} next */
   async #step({ agent, messages, step, signal }, next) {
-    if (agent.session.header.origin === 'subagent') return next()
+    if (isSubagent(agent)) return next()
     const hold = this.of(agent)
     /** @type {Answer | undefined} */
     let answer
@@ -106,7 +113,12 @@ export class Holds {
     }
     const { claimed } = hold
     hold.claimed = []
-    if (answer ? answer.target : signal.aborted || hold.leaving || this.#isArchived(agent)) {
+    if (signal.reason?.kind === 'user') {
+      hold.stopped = recordStopped(agent, claimed)
+      hold.wanted ??= { request: null }
+      return { kind: 'reject' }
+    }
+    if (signal.aborted || (answer ? answer.target : hold.leaving || this.#isArchived(agent))) {
       park(agent, claimed) // DSH discards the messages of a step that does not run.
       return { kind: 'reject' }
     }
@@ -134,12 +146,13 @@ export class Holds {
         step,
         request,
         archived: this.#isArchived(agent),
+        stopped: Boolean(hold.stopped),
         owed: { ids: [...hold.claimed, ...queuedIn(agent)].map(({ id }) => id), since: agent.session.seq },
       }
       try {
         const answer = await this.#reins.request('handoff.boundary', boundary, { signal, timeoutMs: PATIENCE_MS })
         hold.leaving = Boolean(answer.target)
-        hold.lingering &&= hold.leaving
+        hold.stopped = undefined
         hold.askAt = answer.askAt ?? Number.POSITIVE_INFINITY
         hold.route = routeKey(agent.session)
         return answer
@@ -147,6 +160,10 @@ export class Holds {
         const died = error instanceof ReinsError && error.kind === 'worker'
         if (died && tries < ATTEMPTS) continue
         hold.wanted ??= { request: null } // A move may have been left half made.
+        if (!step && signal.reason?.kind === 'user') {
+          hold.stopped ??= []
+          this.#soon(() => this.#rested(agent)) // An idle session reports no change of status.
+        }
         throw error
       }
     }
@@ -154,25 +171,18 @@ export class Holds {
 
   /** @param {Dsh} agent */
   async #rested(agent) {
-    if (agent.session.header.origin === 'subagent') return this.#revisit()
+    if (isSubagent(agent)) return this.#reins.notify('handoff.subagent_rested')
     if (this.#ctx.agents.get(agent.id) !== agent) return
-    if (this.#isUnsettled(agent)) await this.request(agent, null)
-    else if (!this.of(agent).leaving) this.#reins.notify('handoff.rested', gauge(this.#ctx, agent))
+    if (this.of(agent).wanted) await this.request(agent, null)
+    else this.#reins.notify('handoff.rested', { ...gauge(this.#ctx, agent), pending: agent.inbox.hasPending })
   }
 
+  /** What came to rest with work waiting while there was no worker to hear of it. */
   #revisit() {
     for (const agent of this.#ctx.get('agents')?.list() ?? []) {
-      if (this.#isUnsettled(agent)) this.request(agent, null).catch((error) => this.#report(error))
+      const hold = this.#holds.get(agent)
+      if (hold && (hold.wanted || agent.inbox.hasPending)) this.#soon(() => this.#rested(agent))
     }
-  }
-
-  /** @param {Dsh} agent */
-  #isUnsettled(agent) {
-    const hold = this.#holds.get(agent)
-    if (!hold) return false
-    return (
-      Boolean(hold.wanted) || hold.lingering || (agent.inbox.hasPending && (hold.leaving || this.#isArchived(agent)))
-    )
   }
 
   /** @param {Dsh} agent */

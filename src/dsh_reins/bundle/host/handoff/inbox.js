@@ -1,6 +1,6 @@
 /** Moving waiting messages between inboxes. A message keeps its id, so sending it twice has no effect. */
 import { setTimeout as sleep } from 'node:timers/promises'
-import { appendTodos, decode, forwards, isGoalRound } from '../events.js'
+import { appendMessage, appendTodos, decode, forwards, isGoalRound, isTyped } from '../events.js'
 
 /** @import { Lane, Message } from '../events.js' */
 /** @import { Dsh } from '../types.js' */
@@ -70,6 +70,19 @@ export function park(agent, claimed) {
   for (const message of claimed.filter(travels).toReversed()) {
     if (!queued.has(message.id)) agent.inbox.prepend(sent.get(message.id)?.lane ?? 'next-step', message)
   }
+}
+
+/**
+ * Leaves a held step as DSH leaves one that the user stops: its prompts are in the conversation, and will not run.
+ * @param {Dsh} agent @param {Message[]} claimed @returns {Message[]} those prompts
+ */
+export function recordStopped(agent, claimed) {
+  const notes = claimed.filter((message) => !isTyped(message))
+  park(agent, notes)
+  // A message ahead of the first system prompt would make the log unreadable.
+  const prompts = agent.session.surface.nodes.length ? claimed.filter(isTyped) : []
+  for (const message of prompts) appendMessage(agent.session, message)
+  return prompts
 }
 
 /** The last message wakes the agent, so that its first step finds them all in order. @param {Dsh} agent @param {Waiting[]} waiting @param {boolean} wake */

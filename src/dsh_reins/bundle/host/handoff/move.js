@@ -1,13 +1,9 @@
 /** The steps of a move. Each may be repeated after a crash, to the same result. */
 import { allOf, appendMessage, forwards, note, seedEvents } from '../events.js'
-import { isRunning } from './jobs.js'
 import { chosenModel } from './read.js'
-import { subagentsOf } from './subagents.js'
 
+/** @import { Message } from '../events.js' */
 /** @import { Dsh } from '../types.js' */
-
-/** Jobs of any other kind may yet start subagents, which DSH would not run under an archived session. */
-const SHELL_JOBS = ['bash', 'pwsh']
 
 /** @param {Dsh} ctx @param {Dsh} session @param {string} brief */
 function seedOf(ctx, session, brief) {
@@ -72,31 +68,29 @@ export async function moveSchedules(ctx, source, target) {
   })
 }
 
-/** @param {Dsh} ctx @param {Dsh} source @param {Dsh} target @param {{rounds: number, armed: boolean}} kept */
-export function takeGoal(ctx, source, target, { rounds, armed }) {
+/**
+ * @param {Dsh} ctx @param {Dsh} source @param {Dsh} target
+ * @param {{objective: string, rounds: number, state: 'armed' | 'disarmed' | 'paused' | 'blocked', reason: unknown}} next
+ */
+export function takeGoal(ctx, source, target, { objective, rounds, state, reason }) {
   const goals = ctx.get('goals')
-  const { objective, phase, blockedReason } = goals.disarm(source) ?? {}
-  if (!objective || phase === 'complete' || goals.get(target)) return
+  goals.disarm(source)
+  if (goals.get(target)) return
   const goal = goals.create(target, { objective, maxGoalRounds: rounds })
-  if (phase === 'paused') goals.pause(target, goal)
-  else if (phase === 'blocked') goals.block(target, goal, blockedReason)
-  else if (!armed) goals.disarm(target)
+  if (state === 'paused') goals.pause(target, goal)
+  if (state === 'blocked') goals.block(target, goal, reason)
+  if (state === 'disarmed') goals.disarm(target)
 }
 
-/**
- * Links the source to its successor, and archives it unless that would stall work under it. Never with `stopActivity`,
- * which kills jobs.
- * @param {Dsh} ctx @param {Dsh} source @param {Dsh} link
- */
-export async function retire(ctx, source, link) {
-  const { session } = source
-  if (!allOf('message', forwards(session)).some(({ message }) => message.id === link.id)) {
-    appendMessage(session, link)
-    await ctx.sessions.flush(session)
-  }
-  const jobs = (ctx.get('jobs')?.list(session.id) ?? []).filter(isRunning)
-  const delegates = jobs.some((/** @type {Dsh} */ job) => job.owner === session.id && !SHELL_JOBS.includes(job.kind))
-  if (delegates || subagentsOf(ctx, session.id).length > 0) return false
+/** Adds the messages to the conversation, each only once, and runs nothing. @param {Dsh} ctx @param {Dsh} session @param {Message[]} messages */
+export async function record(ctx, session, messages) {
+  const known = new Set(allOf('message', forwards(session)).map(({ message }) => message.id))
+  for (const message of messages) if (!known.has(message.id)) appendMessage(session, message)
+  await ctx.sessions.flush(session)
+}
+
+/** Never with `stopActivity`, which kills jobs. False if DSH refuses. @param {Dsh} ctx @param {Dsh} session */
+export async function archive(ctx, session) {
   // The held turn is about to end, and shell jobs run on in an archived session.
   /** @param {Dsh} asked @param {() => Promise<Dsh[]>} next */
   const overlook = async ({ sessionId }, next) =>

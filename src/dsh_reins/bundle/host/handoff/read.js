@@ -1,6 +1,6 @@
 /** What a live session is doing, as dsh/host/handoff.py's `State`. */
 import { isRunning } from './jobs.js'
-import { atWork } from './subagents.js'
+import { atWork, subagentsOf } from './subagents.js'
 
 /** @import { Dsh } from '../types.js' */
 
@@ -12,6 +12,14 @@ export function chosenModel(ctx, session) {
   const { provider, model, reasoningEffort } = header.config
   const chosen = reasoningEffort !== undefined && !header.adapterDefaults?.reasoningEffort
   return { provider, model, ...(chosen && { reasoningEffort }) }
+}
+
+/** What still runs under the session itself, as dsh/host/handoff.py's `Dependants`. @param {Dsh} ctx @param {string} id */
+export function dependants(ctx, id) {
+  /** @type {Dsh[]} */
+  const jobs = ctx.get('jobs')?.list(id) ?? []
+  const jobKinds = jobs.filter((job) => job.owner === id && isRunning(job)).map(({ kind }) => kind)
+  return { jobKinds, subagents: subagentsOf(ctx, id).length }
 }
 
 /** Also writes out the log, for Python to read. @param {Dsh} ctx @param {Dsh} agent */

@@ -1,10 +1,10 @@
-/** The calls of dsh/host/handoff.py that only a handoff makes. Loaded at the first one. */
+/** The calls of dsh/host/handoff.py that only a handoff makes. */
 import { note, typed } from '../events.js'
 import { open } from '../reins.js'
 import { deliver, requeue, waitingIn } from './inbox.js'
 import { lendJobs } from './jobs.js'
-import { create, moveSchedules, place, readBack, retire, takeGoal } from './move.js'
-import { describe } from './read.js'
+import { archive, create, moveSchedules, place, readBack, record, takeGoal } from './move.js'
+import { dependants, describe } from './read.js'
 import { lendSubagents } from './subagents.js'
 
 /** @import { Dsh, Handler } from '../types.js' */
@@ -46,6 +46,7 @@ export function stepsFor(ctx, holds) {
       hold.leaving = true
       handOverJobs(source, target)
       handOverSubagents(source, target)
+      if (hold.stopped) await record(ctx, to.session, hold.stopped)
       const first = opening.map((/** @type {Dsh} */ { id, text, fromUser }) => ({
         lane: 'next-turn',
         message: fromUser ? typed(text, id) : note(text, id),
@@ -57,11 +58,9 @@ export function stepsFor(ctx, holds) {
       hold.claimed = []
       await ctx.sessions.flush(from.session)
     },
-    retire: async ({ source, link }) => {
-      const agent = await live(source)
-      const retired = await retire(ctx, agent, note(link.text, link.id))
-      holds.of(agent).lingering = !retired
-      return retired
-    },
+    stop: ({ target }) => ctx.agents.get(target)?.cancel({ kind: 'user' }, { keepInbox: true }),
+    link: async ({ source, link }) => record(ctx, (await live(source)).session, [note(link.text, link.id)]),
+    dependants: ({ source }) => dependants(ctx, source),
+    archive: async ({ source }) => archive(ctx, (await live(source)).session),
   }
 }

@@ -1,13 +1,13 @@
 /** Handoff: the two tools, `/handoff`, and the calls of dsh/host/handoff.py. Only DSH Web has the services for it. */
 import { gauge } from '../handoff/gauge.js'
 import { Holds } from '../handoff/holds.js'
+import { stepsFor } from '../handoff/steps.js'
 import { open } from '../reins.js'
 
 /** @import { Reins } from '../reins.js' */
-/** @import { Dsh, Handler } from '../types.js' */
+/** @import { Dsh } from '../types.js' */
 
 const SERVICES = ['agents', 'sessions', 'sessionController', 'sessionProjections', 'tokenMeter', 'workspaceRegistry']
-const STEPS = ['describe', 'begin', 'create', 'readBack', 'abandon', 'place', 'schedules', 'carryOn', 'retire']
 
 const HANDOFF = {
   name: 'handoff',
@@ -41,15 +41,12 @@ function serve(ctx, reins) {
   reins.handle(ctx, 'handoff.hold', async ({ session, request }) => holds.request(await open(ctx, session), request))
   reins.handle(ctx, 'handoff.restore', ({ session }) => ctx.workspaceRegistry.unarchiveSession(session))
 
-  /** @type {Promise<Record<string, Handler>> | undefined} */
-  let steps
   /** Each source's last step. A step outlives the worker that asked for it, so the next worker's wait for it. @type {Map<string, Promise<unknown>>} */
   const latest = new Map()
-  for (const name of STEPS) {
+  for (const [name, step] of Object.entries(stepsFor(ctx, holds))) {
     reins.handle(ctx, `handoff.${name}`, (params, signal) => {
       const { source } = params
-      steps ??= import('../handoff/steps.js').then(({ stepsFor }) => stepsFor(ctx, holds))
-      const done = Promise.all([steps, latest.get(source)]).then(([all]) => all[name](params, signal))
+      const done = Promise.resolve(latest.get(source)).then(() => step(params, signal))
       const forget = () => latest.get(source) === settled && latest.delete(source)
       /** @type {Promise<unknown>} */
       const settled = done.then(forget, forget)
