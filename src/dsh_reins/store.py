@@ -40,8 +40,10 @@ class Store:
     Each use first checks that the file is still the one that was opened, so several Stores may share it.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, pragmas: Sequence[str] = (), damaged: str = "store.damaged") -> None:
+        """`pragmas` shape a new file. `damaged` is the message that says what to do about a damaged one."""
         self.path = path
+        self._pragmas, self._damaged = pragmas, damaged
         self.losses = LossRecord(path.parent)
         self.epoch = 0
         """Goes up whenever the open file turns out to be gone, and with it whatever was known of its content."""
@@ -170,7 +172,7 @@ class Store:
         if forbidden or not self._is_writable():
             return Refused("store.read_only", folder=self.path.parent, name=self.path.name)
         if isinstance(error, _Damaged) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
-            return Refused("store.damaged", path=self.path, error=error)
+            return Refused(self._damaged, path=self.path, error=error)
         return Refused("store.unusable", path=self.path, error=error)
 
     @contextmanager
@@ -195,9 +197,9 @@ class Store:
     def _open(self) -> sqlite3.Connection:
         if self._connection is None:
             with self._opening():
-                if not self._inode_now():
+                if is_new := not self._inode_now():
                     self._start_afresh()
-                self._connection = _connect(self.path)
+                self._connection = _connect(self.path, self._pragmas if is_new else ())
                 self._inode = self._inode_now()
                 if not self.losses.read():
                     with suppress(OSError):  # A full disk must not stop us from reading.
@@ -230,11 +232,11 @@ class Store:
             self._current.add(schema.area)
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path, pragmas: Sequence[str]) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     try:
-        connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA synchronous = NORMAL")
+        for pragma in (*pragmas, "journal_mode = WAL", "synchronous = NORMAL"):
+            connection.execute(f"PRAGMA {pragma}")
         connection.execute("CREATE TABLE IF NOT EXISTS formats (area TEXT PRIMARY KEY, version INTEGER)")
     except sqlite3.Error:
         connection.close()

@@ -46,7 +46,7 @@ def main(folder, action, source):
     App(Home(folder / "home")).plugins.settings()  # Imports once, before the forks.
     import filelock  # noqa: F401
 
-    import dsh_reins.plugins.vault  # noqa: F401
+    import dsh_reins.vault  # noqa: F401
 
     for step in count():
         home = shutil.copytree(folder / "home", folder / str(step), symlinks=True)

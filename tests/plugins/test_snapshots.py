@@ -16,12 +16,12 @@ from dsh_reins.app import App
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.errors import Refused
-from dsh_reins.plugins.snapshots import KEY_FILE
+from dsh_reins.vault import KEY_FILE, SCHEMA, Vault
 from tests.plugins.support import contents, installed, profile, settings
 
 
 def objects(app):
-    return sorted((app.home.reins / "snapshots").glob("objects/*/*"))
+    return [sealed for (sealed,) in Vault(app.home.path).store.read(SCHEMA, "SELECT sealed FROM pieces")]
 
 
 def test_a_rollback_to_before_reins_says_that_it_is_off(app, reins):
@@ -64,9 +64,9 @@ def test_a_secret_is_not_readable_in_our_folder_and_comes_back_with_a_rollback(a
     undo = web.rollback(good)
     assert (folder / "cordis.patch.yml").read_bytes() == patch.encode()
     assert b"hunter" not in b"".join(contents(app.home.reins).values())
-    for path in objects(app):
+    for sealed in objects(app):
         with pytest.raises(zstandard.ZstdError):
-            zstandard.decompress(path.read_bytes())
+            zstandard.decompress(sealed)
     web.rollback(undo)
     assert "hunter3hunter3" in (folder / "cordis.patch.yml").read_text()
     assert sys.platform == "win32" or (app.home.path / KEY_FILE).stat().st_mode & 0o077 == 0
@@ -169,7 +169,7 @@ def test_one_changed_file_of_a_large_package_costs_little(app):
     (package / "lib/30.js").write_text("changed")
     (package / "lib/0-new.js").write_text("new")
     snapshots.take("good")
-    assert sum(path.stat().st_size for path in set(objects(app)) - first) < sum(p.stat().st_size for p in first) / 4
+    assert sum(map(len, set(objects(app)) - first)) < sum(map(len, first)) / 4
 
 
 def test_snapshots_are_bounded_share_content_and_keep_the_last_good(app):
@@ -187,6 +187,31 @@ def test_snapshots_are_bounded_share_content_and_keep_the_last_good(app):
     assert len(objects(app)) == stored + 4  # A patch and a list of files for each.
 
 
+def test_snapshots_of_format_1_move_into_the_vault_even_after_a_kill_and_without_their_key(app):
+    folder = profile(app.home)
+    installed(folder, "a", "first")
+    good = app.plugins.profile("web").snapshots.take("good")
+    started, vault = contents(folder), Vault(app.home.path)
+    old = app.home.reins / "snapshots/objects" / good.key_id
+    old.mkdir(parents=True)
+    (old / "incoming").write_bytes(b"torn")
+    pieces = vault.store.read(SCHEMA, "SELECT name, sealed FROM pieces")
+    for name, sealed in pieces:
+        (old / name.hex()).write_bytes(sealed)
+    vault.keep_only(f"snapshots/{good.key_id}", {pieces[0][0]})  # As a move that was killed leaves it.
+    record = app.home.reins / "snapshots/profiles/web/1.json"
+    record.write_text(record.read_text().replace('"version":2', '"version":1'))
+    key = vault.key_file.read_bytes()
+    vault.key_file.unlink()
+    installed(folder, "a", "second")
+    app.plugins.profile("web").snapshots.take("add")
+    assert not old.exists()
+    vault.key_file.write_bytes(key)
+    web = app.plugins.profile("web")
+    web.rollback(web.snapshots.get(1))
+    assert contents(folder) == started
+
+
 def test_a_damaged_or_newer_snapshot_changes_nothing(app):
     folder = profile(app.home)
     web = app.plugins.profile("web")
@@ -197,12 +222,13 @@ def test_a_damaged_or_newer_snapshot_changes_nothing(app):
     installed(folder, "a", "second")
     before = contents(folder)
     lost = web.snapshots.tree(good)["node_modules/a"][0]
-    next(path for path in objects(app) if path.name == lost).write_bytes(b"torn")
+    with Vault(app.home.path).store.write(SCHEMA) as db:
+        db.execute("UPDATE pieces SET sealed = ? WHERE name = ?", (b"torn", bytes.fromhex(lost)))
     with pytest.raises(Refused, match="damaged"):
         web.rollback(good)
     assert contents(folder) == before
-    (app.home.reins / "snapshots/profiles/web/9.json").write_text('{"version": 2}')
-    with pytest.raises(Refused, match="format 2"):
+    (app.home.reins / "snapshots/profiles/web/9.json").write_text('{"version": 3}')
+    with pytest.raises(Refused, match="format 3"):
         web.snapshots.list()
 
 

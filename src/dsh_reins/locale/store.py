@@ -15,6 +15,15 @@ TEXTS: Table = {
         "The file is damaged, and was left as it is. Move it aside: Reins then rebuilds your standing rules and handoff chains.",
         "该文件已损坏，未被改动。请将其移走，Reins 随后会重建你的长期规则和交接链。",
     ),
+    "content": (
+        "The store of checkpoints and plugin snapshots is damaged ({path}): {error}",
+        "检查点和插件快照的存储已损坏（{path}）：{error}",
+    ),
+    "content.hint": (
+        "It was left as it is. Move it aside, and Reins starts a new one. Earlier changes then cannot be undone.",
+        "该文件未被改动。请将其移走，Reins 会新建一个。此前的改动将无法撤销。",
+    ),
+    "piece": ("Some of its content is missing from {path}, or damaged.", "其部分内容在 {path} 中缺失或已损坏。"),
     "read_only": (
         "Cannot write to {folder}, which holds the state file {name}: it is read-only, or belongs to another user.",
         "无法写入状态文件 {name} 所在的 {folder}：它是只读的，或属于其他用户。",

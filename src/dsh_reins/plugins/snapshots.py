@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+import filelock
 import msgspec
 from msgspec import Struct
 
@@ -21,12 +22,11 @@ from dsh_reins.files import is_link, private_dir, write_atomic
 from dsh_reins.locale import Text
 from dsh_reins.plugins import layout
 from dsh_reins.plugins.layout import MANIFEST, MODULES, Entry
+from dsh_reins.vault import BATCH_BYTES, Intake, Key, Vault
 
-if TYPE_CHECKING:
-    from dsh_reins.plugins.vault import Vault
-
-VERSION = 1
-KEY_FILE = "reins-snapshots.key"
+VERSION = 2
+"""Version 1 kept its content in `objects/`, which is moved into the vault on first use."""
+_HOLDER = "snapshots/"
 HOME_PATCH = f"../../{PATCH}"
 """The name under which the home's patch file counts as one of the profile's."""
 EDITED = (HOME_PATCH, PATCH, MANIFEST)
@@ -72,17 +72,21 @@ class _Version(Struct):
 class Snapshots:
     def __init__(self, home: Home, profile: str, keep: int) -> None:
         self.profile = home.profile(profile)
-        self._key_file = home.path / KEY_FILE
+        self._vault = Vault(home.path)
         self._root = home.reins / "snapshots"
         self._folder = self._root / "profiles" / profile
         self._keep = keep
 
     @cached_property
-    def _vault(self) -> "Vault":
-        from dsh_reins.plugins.vault import Vault
-
+    def _key(self) -> Key:
         with self.locked():
-            return Vault(self._root / "objects", self._key_file)
+            for folder in self._root.glob("objects/*/"):
+                self._vault.adopt(_HOLDER + folder.name, folder)
+            return self._vault.key()
+
+    @cached_property
+    def _intake(self) -> Intake:
+        return Intake(self._vault, self._key, _HOLDER + self._key.id)
 
     def list(self) -> list[Snapshot]:
         """Newest first. It takes no lock and writes nothing."""
@@ -96,8 +100,6 @@ class Snapshots:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold it while content is stored but not yet listed, or is being restored, so that none is cleared away."""
-        import filelock
-
         private_dir(self._root.parent)
         with filelock.FileLock(private_dir(self._root) / "lock", is_singleton=True):
             yield
@@ -110,12 +112,13 @@ class Snapshots:
                 modes = [file.mode for file in self.files(units.pop(name, ()))]
                 if data is not None:
                     units[name] = (self._put([File(os.fsencode(name), max(modes, default=0o600), data)]),)
-            tree = self._vault.put(msgspec.json.encode(units, order="sorted"))
+            tree = self._intake.add(msgspec.json.encode(units, order="sorted")).hex()
+            self._intake.flush()
             earlier = self.list()
             if earlier and (earlier[0].tree, earlier[0].reason, earlier[0].subject) == (tree, reason, subject):
                 return earlier[0]
             id = earlier[0].id + 1 if earlier else 1
-            made = Snapshot(id, time.time(), reason, subject, self._plugins(units), tree, self._vault.key_id)
+            made = Snapshot(id, time.time(), reason, subject, self._plugins(units), tree, self._key.id)
             write_atomic(private_dir(self._folder) / f"{id}.json", msgspec.json.encode(made))
             return made
 
@@ -134,16 +137,27 @@ class Snapshots:
             for each in kept.values():
                 with suppress(Problem):  # It is another key's, or damaged and so holds nothing.
                     held.update(*self.tree(each).values())
-            self._vault.keep_only(held, {each.key_id for each in kept.values()})
+            self._vault.keep_only(_HOLDER + self._key.id, set(map(bytes.fromhex, held)))
+            # What another key sealed cannot be told apart, so it stays or goes as a whole.
+            in_use = {_HOLDER + each.key_id for each in kept.values()}
+            for holder in self._vault.holders():
+                if holder.startswith(_HOLDER) and holder not in in_use:
+                    self._vault.keep_only(holder, ())
 
     def tree(self, snapshot: Snapshot) -> Tree:
-        if snapshot.key_id != self._vault.key_id:
-            raise Refused("plugins.key_changed", id=snapshot.id, path=self._key_file)
-        return msgspec.json.decode(self._vault.get(snapshot.tree), type=Tree)
+        if snapshot.key_id != self._key.id:
+            raise Refused("plugins.key_changed", id=snapshot.id, path=self._vault.key_file)
+        return msgspec.json.decode(self._get(snapshot.tree), type=Tree)
 
     def files(self, pieces: Iterable[str]) -> Iterator[File]:
         for piece in pieces:
-            yield from msgspec.msgpack.decode(self._vault.get(piece), type=tuple[File, ...])
+            yield from msgspec.msgpack.decode(self._get(piece), type=tuple[File, ...])
+
+    def _get(self, piece: str) -> bytes:
+        try:
+            return self._vault.get(self._key, bytes.fromhex(piece))
+        except Refused as problem:
+            raise Refused("plugins.snapshot_damaged", error=problem.reason) from problem
 
     def current(self) -> Tree:
         """Store every file. Those whose sizes and times are as last time are not read again."""
@@ -166,23 +180,27 @@ class Snapshots:
         self, root: Path, entries: Iterable[Entry], known: Mapping[str, str], prefix: str = ""
     ) -> tuple[Tree, dict[str, str]]:
         """Also gives each piece by the stamp of its files."""
-        stored, settled = self._vault.names(), time.time_ns() - _RACY_NS
+        stored = {name.hex() for name in self._vault.held_by(_HOLDER + self._key.id)}
+        settled = time.time_ns() - _RACY_NS
         units: Tree = defaultdict(tuple)
         stamps = {}
         for unit, group in _grouped(entries):
             facts = [
                 (name, found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_mode) for name, found in group
             ]
-            stamp = self._vault.name_of(ascii(facts).encode())
+            stamp = self._key.name_of(ascii(facts).encode()).hex()
             if (piece := known.get(stamp, "")) not in stored:
                 piece = self._put([_read(root, name, found, prefix) for name, found in group])
             units[unit] += (piece,)
             if all(max(fact[2:4]) < settled for fact in facts):  # A newer file can change within the clock's tick.
                 stamps[stamp] = piece
+        self._intake.flush()
         return dict(units), stamps
 
     def _put(self, files: Sequence[File]) -> str:
-        return self._vault.put(msgspec.msgpack.encode(files))
+        if self._intake.size > BATCH_BYTES:
+            self._intake.flush()
+        return self._intake.add(msgspec.msgpack.encode(files)).hex()
 
     def _entries(self) -> Iterator[Entry]:
         """The files that the user edits count by their content, even if they are links."""
