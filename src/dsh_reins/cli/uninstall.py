@@ -7,9 +7,9 @@ from dsh_reins.cli.options import json_option, pass_app, profile_option
 from dsh_reins.cli.output import print_json, say
 from dsh_reins.locale import Text, tr
 from dsh_reins.plugins.isolation import rows
-from dsh_reins.vault import KEY_FILE
 from dsh_reins.setup import access
 from dsh_reins.setup.uninstall import uninstall
+from dsh_reins.vault import KEY_FILE
 
 
 @click.command("uninstall", help=tr("setup.help_uninstall"))
