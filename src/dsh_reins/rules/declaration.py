@@ -12,5 +12,5 @@ CAPABILITY = Capability(
     read_only=("rules", "rules WORD", "rules show ...", "rules extract ..."),
     chat=("status",),
     routes=("rules",),
-    messages=("rules",),
+    messages=("rules", "record"),
 )
