@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dsh_reins.effects import Action, Effect, Kind
+from dsh_reins.needs import Credential, Needs
 from dsh_reins.review import paths
 from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.place import Place
@@ -67,6 +68,8 @@ class Concern(Struct, frozen=True):
     subject: str
     argv: Argv
     source: Source
+    options: tuple[str, ...] = ()
+    """The options that raised it, such as `--amend`. A rule for the command without them does not answer it."""
 
 
 Reader = Callable[["Run", str], str]
@@ -93,6 +96,7 @@ class Trace:
         self.concerns: list[Concern] = []
         self.questions: list[tuple[Source, dict[str, str], Callable[[], None]]] = []
         """What reading left for the look at the disk, with the links made by then. See `disk/questions.py`."""
+        self.needs = Needs()
         self.commands: list[Argv] = []
         """Every command, wrappers too, for the user's rules."""
         self.links: dict[str, str] = {}
@@ -142,8 +146,8 @@ class Trace:
             self._nesting -= 1
             self.source = outer
 
-    def flag(self, rule: Reason, subject: str, argv: Argv = ()) -> None:
-        self.concerns.append(Concern(rule, subject, argv, self.source))
+    def flag(self, rule: Reason, subject: str, argv: Argv = (), options: tuple[str, ...] = ()) -> None:
+        self.concerns.append(Concern(rule, subject, argv, self.source, options))
         if rule in ("not-understood", "unknown-program"):
             self.effects.append(Effect("unknown", shown(subject), argv=argv))
 
@@ -208,8 +212,8 @@ class Run:
     def name(self) -> str:
         return self.argv[0]
 
-    def flag(self, rule: Reason, subject: str = "") -> None:
-        self.trace.flag(rule, subject or " ".join(self.argv[:4]), self.argv)
+    def flag(self, rule: Reason, subject: str = "", *, options: Iterable[str] = ()) -> None:
+        self.trace.flag(rule, subject or " ".join(self.argv[:4]), self.argv, tuple(options))
 
     def effect(self, kind: Kind, target: str, by: Literal["", "pid", "name", "pattern", "port"] = "") -> None:
         self.trace.effects.append(Effect(kind, shown(target), False, self.argv, by))
@@ -221,6 +225,12 @@ class Run:
             if effects[index].kind == "run" and effects[index].argv == self.argv:
                 effects[index] = replace(effects[index], actions=effects[index].actions.union(actions))
                 return
+
+    def needs(
+        self, *credentials: Credential, hosts: Iterable[str] = (), git_remotes: bool = False, git_settings: bool = False
+    ) -> None:
+        """Say what this run cannot do without, beyond the tight sandbox."""
+        self.trace.needs |= Needs(frozenset(credentials), frozenset(map(str.lower, hosts)), git_remotes, git_settings)
 
     def ask(self, question: Callable[Concatenate["Run", _P], None], *args: _P.args, **kwargs: _P.kwargs) -> None:
         """Put off a question for git, or a scan of a folder, until the whole call has been read."""

@@ -26,7 +26,7 @@ def test_examples(of):
         assert row(command.split()[0].removeprefix("./")) is of, command
         if rule == "project":
             assert unconfined.rule == "project-code", command
-        else:
+        elif rule != "local-git":  # Outside the sandbox, a merge counts as project code.
             assert unconfined.verdict == found.verdict, command
 
 

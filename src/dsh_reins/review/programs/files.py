@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dsh_reins.review import names, paths
 from dsh_reins.review.disk import questions
-from dsh_reins.review.programs import rows
+from dsh_reins.review.programs import hosts, rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import SOME, UNKNOWN, has_wildcard, words
@@ -135,6 +135,7 @@ def rsync(run: Run) -> None:
     options = Options(run, words("--exclude --include -e --rsh"))
     if any(is_remote(run, operand) for operand in options.operands):
         rows.concern(run, "remote")
+        run.needs("ssh", hosts=hosts.in_remote_paths(options.operands))
     elif len(options.operands) > 1:
         *sources, target = options.operands
         if not options.only(_RSYNC_KNOWN):

@@ -7,7 +7,7 @@ from dsh_reins import secret
 from dsh_reins.effects import Action
 from dsh_reins.review import names, paths
 from dsh_reins.review.disk import questions
-from dsh_reins.review.programs import git_changes, rows
+from dsh_reins.review.programs import git_changes, hosts, logins, rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.programs.searches import listing
 from dsh_reins.review.reasons import Reason
@@ -40,11 +40,13 @@ _ACTIONS: dict[str, tuple[Action, ...]] = {
     "pull": ("pull",),
     "stash": ("stash",),
 }
+_SIGNS = words("commit merge pull rebase cherry-pick revert am tag")
 _PRINT_A_WORD = words("merge-base rev-parse rev-list describe")
 
 
 def git(run: Run) -> str | None:
     options = Options(run, _GLOBAL_VALUED, stop=True)
+    signing = [each.lower() for each in options.values("-c") if ".gpgsign" in each.lower()]
     verb, *args = options.operands or ["version"]
     if options.given:
         run.argv = ("git", *map(shown, options.operands))
@@ -65,6 +67,8 @@ def git(run: Run) -> str | None:
         run.flag("unknown-path", UNKNOWN)
     elif not run.trace.confined:
         run.ask(questions.git_runs_code, hooks=verb not in _READS and verb != "add")
+    if verb in _SIGNS:
+        _signing(run, verb, signing)
     if verb == "var":
         run.ask(questions.git_settings_hold_key, users=True)
     if verb in _READS:
@@ -73,6 +77,18 @@ def git(run: Run) -> str | None:
         return _VERBS[verb](run)
     rows.concern(run, "loses-work" if verb in _REWRITES else "unknown-program")
     return None
+
+
+def _signing(run: Run, verb: str, settings: list[str]) -> None:
+    """`settings` are those given with `-c`."""
+    asked = r"-[a-z]*[su]|--sign|--local-user.*" if verb == "tag" else r"-[a-z]*S\w*|--gpg-sign.*"
+    if any(re.fullmatch(asked, arg) for arg in run.args) or any(not each.endswith("=false") for each in settings):
+        logins.signs(run)
+    elif not settings and not {"--no-gpg-sign", "--no-sign", "--ff-only", "--abort"}.intersection(run.args):
+        if verb != "tag":
+            run.ask(logins.signing_key, "commit")
+        elif run.args and not {"-l", "--list", "-d"}.intersection(run.args):
+            run.ask(logins.signing_key, "tag")
 
 
 def _actions(verb: str, args: tuple[str, ...]) -> tuple[Action, ...]:
@@ -143,14 +159,33 @@ def _config(run: Run) -> None:
             run.ask(questions.git_settings_hold_key, users=not options.spelled("--local"))
     elif options.only(words("--local")) and len(operands) == 2 and _HARMLESS_KEY.fullmatch(operands[0]):
         git_changes.changes_repository(run)
+        run.needs(git_settings=True)
     else:
         rows.concern(run, "plants")
+        run.needs(git_settings=True)
 
 
 def _remote(run: Run) -> str | None:
     if run.args:
         run.ask(questions.git_settings_hold_key)
+    verb = next((arg for arg in run.args if not arg.startswith("-")), "")
+    if verb in ("update", "prune") or (verb == "show" and run.args[-1] != verb and "-n" not in run.args):
+        git_changes.reaches_remote(run, [])
+    if verb not in ("", "show", "get-url", "update", "prune"):
+        run.needs(git_settings=True)
     return _sub("- show get-url", otherwise="plants")(run)
+
+
+def _with_remotes(handler: rows.Handler, reaching: str, setting_up: str) -> rows.Handler:
+    """Some of its subcommands reach the repository's remotes, and some write its settings."""
+
+    def handle(run: Run) -> str | None:
+        if not words(reaching).isdisjoint(run.args[:1]):
+            run.needs("git", hosts=hosts.in_urls(run.args) + hosts.in_remote_paths(run.args), git_remotes=True)
+        run.needs(git_settings=not words(setting_up).isdisjoint(run.args))
+        return handler(run)
+
+    return handle
 
 
 def _symbolic_ref(run: Run) -> None:
@@ -197,12 +232,16 @@ _VERBS: dict[str, Callable[[Run], str | None]] = {
     "stash": _sub("list show", "- push save pop apply"),
     "reflog": _sub("- show HEAD"),
     "remote": _remote,
-    "submodule": _sub("- status summary", otherwise="network"),
+    "submodule": _with_remotes(
+        _sub("- status summary", otherwise="network"), "add update", "add init --init deinit sync set-url"
+    ),
     "notes": _sub("- list show"),
-    "lfs": _sub("ls-files status version", otherwise="unknown-program"),
+    "lfs": _with_remotes(
+        _sub("ls-files status version", otherwise="unknown-program"), "pull push fetch", "install uninstall"
+    ),
     "bisect": _sub("log", "start good bad skip reset", "unknown-program"),
     "symbolic-ref": _symbolic_ref,
-    "sparse-checkout": _sub("list"),
+    "sparse-checkout": _with_remotes(_sub("list"), "", "init set disable"),
     "hash-object": rows.tool("look", "-t", refuse="-w --stdin-paths"),
     "fsck": rows.tool("text", refuse="--lost-found"),
     "help": rows.tool("text", refuse="-w --web -i --info"),

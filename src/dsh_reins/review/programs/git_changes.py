@@ -4,7 +4,7 @@ import re
 
 from dsh_reins.review import names
 from dsh_reins.review.disk import questions
-from dsh_reins.review.programs import files, rows
+from dsh_reins.review.programs import files, hosts, logins, rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, has_wildcard, words
@@ -13,6 +13,7 @@ MESSAGE = words("-m --message -F --file")
 _BRANCH_LISTS = words(
     "-l --list --contains --no-contains --merged --no-merged --points-at --show-current -a --all -r --remotes"
 )
+_REMOTE_BRANCH = re.compile(r"(?:origin|upstream)/")
 _BRANCH_NAME = re.compile(
     r"main|master|develop|dev|trunk|next|hotfix|-|(?:FETCH_|ORIG_)?HEAD[~^\d]*|[0-9a-f]{7,40}[~^\d]*|v?\d+(?:\.\d+)+[\w.-]*"
     rf"|(?:feat|feature|fix|bugfix|hotfix|chore|refactor|release|origin|upstream|dev|pr)/[\w/-]+|{SOME}"
@@ -50,7 +51,7 @@ def commit(run: Run) -> None:
         run.flag("skips-hooks")
     if options.has("--amend"):
         run.means("amend", "rewrite")
-        run.flag("rewrites-history")
+        run.flag("rewrites-history", options=["--amend"])
 
 
 def _discard(run: Run, targets: list[str]) -> None:
@@ -63,6 +64,7 @@ def checkout(run: Run) -> None:
     options = Options(run, words("-b -B -c -C --create --orphan"))
     if not options.only(words("-b -c --create -q --quiet -t --track --no-track --detach -d --guess")):
         run.flag("loses-work")
+    _tracking(run, options)
     if options.dashes is not None:
         if options.dashes:
             run.flag("loses-work")
@@ -85,6 +87,15 @@ def checkout(run: Run) -> None:
                 run.means("branch")
     else:
         run.means("branch")
+
+
+def _tracking(run: Run, options: Options) -> None:
+    """A branch that starts from a remote's is set to follow it."""
+    if options.has("-t", "--track") or any(map(_REMOTE_BRANCH.match, options.operands)):
+        makes_branch = run.argv[1] == "branch" or options.has("-t", "--track", "-b", "-B", "-c", "-C", "--create")
+        run.needs(git_settings=makes_branch and not options.spelled("--no-track"))
+    elif run.argv[1] in ("checkout", "switch") and len(options.operands) == 1 and not options.given:
+        run.ask(logins.new_tracking_branch, options.operands[0])
 
 
 def restore(run: Run) -> None:
@@ -140,6 +151,11 @@ def branch_or_tag(run: Run) -> str | None:
     lists = any(given in _BRANCH_LISTS and (given != "-a" or not is_tag) for given, _ in options.given)
     if options.operands and not (lists or changes or is_tag):
         run.means("branch")
+        _tracking(run, options)
+    if not is_tag:
+        run.needs(git_settings=options.has("-m", "-M", "--move", "-u", "--set-upstream-to", "--unset-upstream"))
+        for branch in options.operands if options.has("-d", "-D", "--delete") else ():
+            run.ask(logins.branch_settings, branch)
     if changes or (options.operands and not lists):
         changes_repository(run)
     return SOME if run.args == ("--show-current",) else None
@@ -148,7 +164,8 @@ def branch_or_tag(run: Run) -> str | None:
 def merge(run: Run) -> None:
     """These refuse to overwrite uncommitted work, but check out other code and run merge drivers."""
     changes_repository(run)
-    run.flag("project-code")
+    if not run.trace.confined:
+        run.flag("project-code")
     options = Options(run, MESSAGE | words("-X"))
     known = "--no-edit --ff --no-ff --ff-only --squash --no-commit -n -q --quiet -m --message -x -X --continue --rebase"
     if not options.only(
@@ -161,9 +178,18 @@ def merge(run: Run) -> None:
         _remote(run, options.operands)
 
 
+def reaches_remote(run: Run, operands: list[str]) -> None:
+    """The first operand is a remote's name or its address."""
+    run.effect("network", "".join(operands[:1]))
+    named = hosts.in_urls(operands[:1]) + hosts.in_remote_paths(operands[:1])
+    run.needs("git", hosts=named, git_remotes=not named)
+    if run.argv[1] == "pull":  # Its hooks would run beside the login.
+        run.ask(questions.git_runs_code, hooks=True)
+
+
 def _remote(run: Run, operands: list[str]) -> None:
     """Talking to a remote that the repository names is a query; a URL, or a refspec that overwrites, is not."""
-    run.effect("network", "".join(operands[:1]))
+    reaches_remote(run, operands)
     if operands and not re.fullmatch(r"\w[\w.-]*|https://(?:github|gitlab)\.com/[\w./-]+", operands[0]):
         run.flag("network")
     if any(each.startswith("+") or UNKNOWN in each for each in operands[1:]):
@@ -190,7 +216,8 @@ def push(run: Run) -> None:
         run.means("force_push", "rewrite")
     if options.has("--receive-pack", "--exec"):
         run.flag("not-understood")
-    run.effect("network", "".join(options.operands[:1]))
+    reaches_remote(run, options.operands)
+    run.needs(git_settings=True)  # Even without `-u`, `push.autoSetupRemote` records the branch's remote.
 
 
 def remove_or_move(run: Run) -> None:
@@ -225,6 +252,7 @@ def worktree(run: Run) -> None:
         changes_repository(run)
         if verb not in ("add", "prune") or options.has("-f", "--force", "-B"):
             run.flag("loses-work")
+        _tracking(run, options)
         for operand in operands[:1]:
             run.write(operand, tree=True)
 
@@ -239,5 +267,7 @@ def init(run: Run) -> None:
 
 def clone(run: Run) -> None:
     rows.concern(run, "network")
-    for operand in Options(run, words("-b --branch --depth -o -c")).operands[1:2] or ["."]:
+    operands = Options(run, words("-b --branch --depth -o -c")).operands
+    run.needs("git", hosts=hosts.in_remote_paths(operands[:1]))
+    for operand in operands[1:2] or ["."]:
         run.write(operand, tree=True)

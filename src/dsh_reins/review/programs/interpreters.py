@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dsh_reins.review import paths
-from dsh_reins.review.programs import rows, scripts, services, wrappers
+from dsh_reins.review.programs import hosts, logins, rows, scripts, services, wrappers
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN, words
@@ -156,12 +156,14 @@ def install(run: Run) -> None:
     options = Options(run, _INSTALL_VALUED | {"--cache", "--store-dir"})
     run.means("install")
     services.guard_package(run, [each for each in options.operands if not each.startswith((".", "/"))])
-    if any(given in _LEAVES_PROJECT for given, _ in options.given) or options.has(
-        "--global", "--break-system-packages"
-    ):
-        run.flag("system")
+    run.ask(logins.private_registry)
+    leaving = [given for given, _ in options.given if given in _LEAVES_PROJECT]
+    if leaving or options.has("--global", "--break-system-packages"):
+        run.flag("system", options=leaving)
     if any(re.match(r"(?:git|github|gitlab|bitbucket)[+:@]|\w[\w.-]*/[\w.-]+#", each) for each in options.operands):
         run.flag("network")
+        if any("ssh" in each or each.startswith("git@") for each in options.operands):
+            run.needs("git", hosts=hosts.in_remote_paths(options.operands))
     rows.project(run, [*run.args, *options.values("-t")])
     run.effect("network", "")
 

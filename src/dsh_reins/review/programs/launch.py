@@ -56,7 +56,7 @@ def launch(run: Run) -> str:
         _unknown(run)
     if found is None:
         return UNKNOWN
-    run.means(*found.actions(run.args))
+    found.note(run)
     printed = found.handler(run)
     return UNKNOWN if printed is None else printed
 

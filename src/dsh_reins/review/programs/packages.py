@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from dsh_reins.review import paths
-from dsh_reins.review.programs import interpreters, rows, scripts, services
+from dsh_reins.review.programs import interpreters, logins, rows, scripts, services
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
@@ -83,6 +83,8 @@ def _verb(run: Run, verb: str, args: list[str], members: bool) -> None:
             _look_through(run, _LIFECYCLE, (), members)
     elif verb in _QUERIES or verb in _PRINTS or (verb == "audit" and "fix" not in args):
         rows.query(run, network=verb not in _PRINTS)
+        if verb not in _PRINTS:
+            run.ask(logins.private_registry)
         if any(arg.startswith("--reg") or "://" in arg for arg in args):
             run.flag("network")
     elif verb in ("exec", "x", "dlx"):
@@ -90,6 +92,8 @@ def _verb(run: Run, verb: str, args: list[str], members: bool) -> None:
     elif verb in _RULES or verb == "upgrade":
         services.guard_package(run, args)
         rows.concern(run, _RULES.get(verb, "system"))
+        if _RULES.get(verb) == "secret":
+            run.needs("registry")
         if verb == "global" and not _INSTALLS.isdisjoint(args):
             run.means("install")
     elif verb == "pack":

@@ -8,7 +8,9 @@ from typing import Literal
 from msgspec import Struct
 
 from dsh_reins.effects import Action
+from dsh_reins.needs import Credential
 from dsh_reins.review import environment, names, paths
+from dsh_reins.review.programs import hosts, logins
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.reasons import REASONS, Reason
 from dsh_reins.review.trace import Run
@@ -40,12 +42,16 @@ class Row(Struct, frozen=True):
     """The subcommands that mean each action, with `.` between their words, or `*` for every run. A shared handler
     such as `install` says its own meaning."""
 
-    def actions(self, args: Sequence[str]) -> list[Action]:
-        if not self.means or args in ASKS_ABOUT_ITSELF:
-            return []
-        operands = [arg for arg in args if not arg.startswith("-")][:4]
-        given = {"*", *operands, *map(".".join, pairwise(operands))}
-        return [action for action, listed in self.means.items() if not given.isdisjoint(words(listed))]
+    needs: Mapping[Credential, str] = {}
+    """The subcommands that need each credential, written in the same way."""
+
+    def note(self, run: Run) -> None:
+        """Note what a run of this program means and needs."""
+        if (self.means or self.needs) and run.args not in ASKS_ABOUT_ITSELF:
+            operands = [arg for arg in run.args if not arg.startswith("-")][:4]
+            given = {"*", *operands, *map(".".join, pairwise(operands))}
+            run.means(*(action for action, listed in self.means.items() if not given.isdisjoint(words(listed))))
+            run.needs(*(login for login, listed in self.needs.items() if not given.isdisjoint(words(listed))))
 
 
 def each(programs: str, handler: Handler) -> dict[str, Handler]:
@@ -85,10 +91,12 @@ def concern(run: Run, rule: Reason) -> None:
     run.flag(rule)
     if rule == "publish":
         run.means("publish")
+        run.needs("registry")
     elif rule in ("remote", "unknown-program", "risky-script"):
         means_by_name(run, *run.argv[:4])
     if rule in ("network", "remote", "publish"):
         run.effect("network", "")
+        run.needs(hosts=hosts.in_urls(run.args))
     for arg in run.args:
         value = arg.rpartition("=")[2].lstrip("@")
         if _may_be_path(value) and UNKNOWN not in value:
@@ -169,6 +177,7 @@ def project(run: Run, args: Sequence[str] | None = None) -> None:
         elif "://" in arg:
             if environment.remote_address(arg):
                 run.flag("network")
+                run.needs(hosts=hosts.in_urls([arg]))
         elif place.windows and " " not in arg and ("&" in arg or ">" in arg):
             run.flag("not-understood")  # Many tools are `.cmd` files, and cmd.exe reads their arguments again.
         elif previous not in _NOT_PATHS and _may_be_path(value):
@@ -204,8 +213,8 @@ def checker(refuse: str = "") -> Handler:
 
     def handle(run: Run) -> None:
         project(run)
-        if refused and any(not refused.isdisjoint(arg.split("=")) for arg in run.args):
-            run.flag("risky-script")
+        if found := [arg for arg in run.args if not refused.isdisjoint(arg.split("="))]:
+            run.flag("risky-script", options=found)
             means_by_name(run, *refused.intersection(run.args))
 
     return handle
@@ -216,8 +225,19 @@ def system_wide_with(handler: Handler, arguments: str) -> Handler:
     reaching = words(arguments)
 
     def handle(run: Run) -> str | None:
-        if any(arg.partition("=")[0] in reaching for arg in run.args):
-            run.flag("system")
+        if found := [name for arg in run.args if (name := arg.partition("=")[0]) in reaching]:
+            run.flag("system", options=found)
+        return handler(run)
+
+    return handle
+
+
+def fetches(handler: Handler) -> Handler:
+    """A build tool that downloads the project's dependencies whenever it finds one missing."""
+
+    def handle(run: Run) -> str | None:
+        if run.args not in ASKS_ABOUT_ITSELF and "--offline" not in run.args:
+            run.ask(logins.private_registry)
         return handler(run)
 
     return handle

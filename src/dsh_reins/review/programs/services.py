@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dsh_reins.capability import is_read_only
 from dsh_reins.review import environment
-from dsh_reins.review.programs import rows
+from dsh_reins.review.programs import hosts, rows
 from dsh_reins.review.programs.options import Options
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import SOME, UNKNOWN, words
@@ -50,8 +50,43 @@ def download(run: Run) -> None:
         run.effect("network", host("".join(urls[:1])))
     else:
         rows.concern(run, "network")
+        run.needs(hosts=hosts.in_urls(urls))
         for url in urls:
             run.effect("network", host(url))
+
+
+def ssh(run: Run) -> None:
+    rows.always("remote")(run)
+    operands = Options(
+        run, words("-b -c -D -E -e -F -i -J -L -l -m -O -o -P -p -R -S -W -w"), stop=run.name == "ssh"
+    ).operands
+    run.needs(hosts=hosts.in_remote_paths(operands) if run.name == "scp" else hosts.plain(operands[:1]))
+
+
+def database(run: Run) -> None:
+    rows.always("remote")(run)
+    valued = words("-h --host")
+    run.needs(hosts=hosts.plain(Options(run, valued).values(*valued)))
+
+
+def install_hooks(run: Run) -> None:
+    rows.concern(run, "plants")
+    run.needs(git_settings=True)
+
+
+def git_host(handler: rows.Handler) -> rows.Handler:
+    """`gh` and `glab` find the repository, and a company's own host, from its remotes."""
+
+    def handle(run: Run) -> str | None:
+        if run.args not in (*rows.ASKS_ABOUT_ITSELF, ("version",), ("help",)):
+            own = ("api.github.com", "github.com") if run.name == "gh" else ("gitlab.com",)
+            uses_git = not words("create checkout merge clone fork sync set-default").isdisjoint(run.args[1:2])
+            run.needs("git-host", hosts=own, git_remotes=True)
+            if uses_git and run.args[0] in ("pr", "mr", "repo"):
+                run.needs("git", git_settings=True)
+        return handler(run)
+
+    return handle
 
 
 def gh_api(run: Run) -> None:

@@ -52,6 +52,7 @@ ROWS = (
         remote +publish: helm upgrade app chart
         """,
         means={"publish": "install upgrade"},
+        needs={"cloud": "install upgrade uninstall rollback list status history get test"},
     ),
     Row(
         "shellcheck actionlint hadolint vale typos taplo stylua swiftlint ktlint tflint doxygen",
@@ -74,6 +75,7 @@ ROWS = (
         remote +publish: terraform apply
         """,
         means={"publish": "apply"},
+        needs={"cloud": "init plan apply destroy import refresh output state show"},
     ),
     Row(
         "just",

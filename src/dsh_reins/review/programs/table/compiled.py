@@ -3,7 +3,7 @@
 from dsh_reins.review.programs import interpreters, rows, tasks
 from dsh_reins.review.programs.interpreters import run_sources
 from dsh_reins.review.programs.options import Options
-from dsh_reins.review.programs.rows import Handler, Row, checker, goals, system_wide_with, verbs
+from dsh_reins.review.programs.rows import Handler, Row, checker, fetches, goals, system_wide_with, verbs
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import words
 
@@ -84,19 +84,21 @@ ROWS = (
     ),
     Row(
         "cargo",
-        verbs(
-            "--manifest-path --color",
-            flags="-q --quiet -v --locked --offline --frozen",
-            refuse="--config --git --registry --index",
-            local="version help",
-            query="search info",
-            project="build b check c test t bench clippy fmt doc tree metadata fetch update add remove fix nextest"
-            " expand audit deny llvm-cov tarpaulin machete init new generate-lockfile package insta.test"
-            " tauri.build tauri.dev",
-            publish="publish yank owner",
-            system="install uninstall",
-            secret="login logout",
-            special={"run r xtask": run_sources, "clean": system_wide_with(checker(), "gc")},
+        fetches(
+            verbs(
+                "--manifest-path --color",
+                flags="-q --quiet -v --locked --offline --frozen",
+                refuse="--config --git --registry --index",
+                local="version help",
+                query="search info",
+                project="build b check c test t bench clippy fmt doc tree metadata fetch update add remove fix nextest"
+                " expand audit deny llvm-cov tarpaulin machete init new generate-lockfile package insta.test"
+                " tauri.build tauri.dev",
+                publish="publish yank owner",
+                system="install uninstall",
+                secret="login logout",
+                special={"run r xtask": run_sources, "clean": system_wide_with(checker(), "gc")},
+            )
         ),
         """
         project: cargo build --release

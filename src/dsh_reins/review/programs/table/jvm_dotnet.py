@@ -3,7 +3,7 @@
 from dsh_reins.review import names
 from dsh_reins.review.programs import rows
 from dsh_reins.review.programs.interpreters import run_sources
-from dsh_reins.review.programs.rows import Row, goals, system_wide_with, verbs
+from dsh_reins.review.programs.rows import Row, fetches, goals, system_wide_with, verbs
 from dsh_reins.review.trace import Run
 
 
@@ -17,7 +17,7 @@ def _msbuild(run: Run) -> None:
 ROWS = (
     Row(
         "mvn mvnw",
-        goals("-f -pl -P -T -s", routine="install"),
+        fetches(goals("-f -pl -P -T -s", routine="install")),
         """
         project: mvn -q clean install
         risky-script: mvn flyway:clean
@@ -26,7 +26,7 @@ ROWS = (
     ),
     Row(
         "gradle gradlew",
-        system_wide_with(goals("-p -x --tests"), "--stop --scan cleanBuildCache"),
+        system_wide_with(fetches(goals("-p -x --tests")), "--stop --scan cleanBuildCache"),
         """
         project +test: ./gradlew test
         project: gradle build
@@ -50,15 +50,17 @@ ROWS = (
     ),
     Row(
         "dotnet",
-        verbs(
-            project="build test restore clean format pack list add sln new tool.restore",
-            publish="nuget publish",
-            risky_script="ef",
-            system="tool workload dev-certs new.install new.uninstall new.update",
-            secret="user-secrets",
-            special={"run watch": run_sources, "msbuild": _msbuild},
-            flags="--info --list-sdks --list-runtimes",
-            local="-",
+        fetches(
+            verbs(
+                project="build test restore clean format pack list add sln new tool.restore",
+                publish="nuget publish",
+                risky_script="ef",
+                system="tool workload dev-certs new.install new.uninstall new.update",
+                secret="user-secrets",
+                special={"run watch": run_sources, "msbuild": _msbuild},
+                flags="--info --list-sdks --list-runtimes",
+                local="-",
+            )
         ),
         """
         project +test: dotnet test

@@ -1,8 +1,8 @@
 """Python's interpreters, package managers and tools."""
 
-from dsh_reins.review.programs import interpreters
+from dsh_reins.review.programs import interpreters, services
 from dsh_reins.review.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
-from dsh_reins.review.programs.rows import Row, checker, goals, verbs
+from dsh_reins.review.programs.rows import Row, checker, fetches, goals, verbs
 
 _PIP = verbs(
     "--cache-dir",
@@ -74,7 +74,7 @@ ROWS = (
             special={
                 "sync add remove lock": install,
                 "pip": _PIP,
-                "run": start,
+                "run": fetches(start),
                 "tool.run": fetch_and_start,
                 "tool": uninstall,
             },
@@ -170,7 +170,7 @@ ROWS = (
     ),
     Row(
         "pre-commit",
-        verbs(project="run validate-config", other="plants"),
+        verbs(project="run validate-config", other=services.install_hooks),
         """
         project: pre-commit run --all-files
         plants: pre-commit install

@@ -44,6 +44,7 @@ ROWS = (
         publish +publish: docker push image
         system: docker run alpine
         """,
+        needs={"docker": "*"},
     ),
     Row(
         "docker-compose",
@@ -52,6 +53,7 @@ ROWS = (
         read-only: docker-compose ps
         system: docker-compose down -v
         """,
+        needs={"docker": "*"},
     ),
     Row(
         "systemctl",
@@ -84,21 +86,35 @@ ROWS = (
         always("system"),
         "system: reboot",
     ),
-    Row("crontab at schtasks husky lefthook direnv", always("plants"), "plants: crontab jobs"),
+    Row("crontab at schtasks direnv", always("plants"), "plants: crontab jobs"),
+    # Husky takes any argument, even `--version`, for the folder of its hooks.
+    Row("husky lefthook", services.install_hooks, "plants: husky --version"),
+    Row("ssh-add ssh-keygen", always("secret"), "secret: ssh-add -l", needs={"ssh": "*"}),
+    Row("gpg", always("secret"), "secret: gpg --sign a", needs={"signing": "*"}),
     Row(
-        "ssh-add ssh-keygen gpg security keyctl pass op vault secret-tool cmdkey history dotenv",
+        "security keyctl pass op vault secret-tool cmdkey history dotenv",
         always("secret"),
-        "secret: ssh-add -l",
+        "secret: pass show a",
     ),
+    Row("ssh scp sftp", services.ssh, "remote: ssh host ls", needs={"ssh": "*"}),
+    Row("ansible ansible-playbook", always("remote"), "remote: ansible all -m ping", needs={"ssh": "*", "cloud": "*"}),
+    Row("ftp telnet nc ncat socat http sendmail mail", always("remote"), "remote: nc example.com 80"),
     Row(
-        "ssh scp sftp ftp telnet nc ncat socat aws az gcloud gsutil ansible ansible-playbook pulumi"
-        " netlify fly flyctl heroku wrangler firebase serverless sls cdk sam supabase psql mysql mongo mongosh"
-        " redis-cli rclone http sendmail mail dropdb pg_restore flyway liquibase",
+        "aws az gcloud gsutil pulumi netlify fly flyctl heroku wrangler firebase serverless sls cdk sam supabase rclone"
+        " doctl railway eksctl azd",
         always("remote"),
         """
-        remote: ssh host ls
+        remote: aws s3 ls
         remote +publish: firebase deploy
         """,
+        needs={"cloud": "*"},
+    ),
+    Row(
+        "psql mysql mariadb mongo mongosh redis-cli createdb dropdb pg_dump pg_restore mysqldump mysqladmin"
+        " mongorestore sqlcmd clickhouse-client flyway liquibase",
+        services.database,
+        "remote: psql -h db.example.com -c 'select 1'",
+        needs={"database": "*"},
     ),
     Row(
         "kubectl oc",
@@ -108,8 +124,9 @@ ROWS = (
         remote +publish: kubectl apply -f a.yaml
         """,
         means={"publish": "apply"},
+        needs={"cloud": "*"},
     ),
-    Row("vercel", always("remote"), "remote +publish: vercel --prod", means={"publish": "*"}),
+    Row("vercel", always("remote"), "remote +publish: vercel --prod", means={"publish": "*"}, needs={"cloud": "*"}),
     Row(
         "twine semantic-release release-it changeset goreleaser gh-pages vsce",
         always("publish"),

@@ -17,9 +17,9 @@ ROWS = (
         """
         read-only: git -c color.ui=false -C src diff --stat
         read-only: git config user.name
-        project +pull +rebase: git pull --rebase
+        local-git +pull +rebase: git pull --rebase
         local-git +commit: git commit -m x
-        project +commit +merge: git merge topic
+        local-git +commit +merge: git merge topic
         local-git +branch: git switch -c topic
         read-only: git stash list
         secret +commit: git commit .env -m x
@@ -53,12 +53,14 @@ ROWS = (
     ),
     Row(
         "gh glab",
-        verbs(
-            "-R --repo",
-            special={_GH_QUERIES: services.gh_query, "api": services.gh_api},
-            local="version help",
-            secret="auth secret ssh-key gpg-key",
-            other="remote",
+        services.git_host(
+            verbs(
+                "-R --repo",
+                special={_GH_QUERIES: services.gh_query, "api": services.gh_api},
+                local="version help",
+                secret="auth secret ssh-key gpg-key",
+                other="remote",
+            )
         ),
         """
         query: gh api repos/a/b/pulls --jq '.[].title'
@@ -91,6 +93,13 @@ ROWS = (
         unknown-program +commit: hg commit -m x
         """,
         means={"commit": "commit ci", "push": "push"},
+        needs={"git": "push pull clone"},
     ),
-    Row("jj", verbs(), "unknown-program +push: jj git push", means={"commit": "commit ci", "push": "git.push"}),
+    Row(
+        "jj",
+        verbs(),
+        "unknown-program +push: jj git push",
+        means={"commit": "commit ci", "push": "git.push"},
+        needs={"git": "git.push git.fetch git.clone"},
+    ),
 )
