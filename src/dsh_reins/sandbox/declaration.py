@@ -1,5 +1,6 @@
 """What the sandbox adds to Reins."""
 
 from dsh_reins.capability import Capability
+from dsh_reins.sandbox.settings import SandboxSettings
 
-CAPABILITY = Capability(name="sandbox", order=30)
+CAPABILITY = Capability(name="sandbox", order=30, settings={"sandbox": SandboxSettings}, messages=("sandbox",))
