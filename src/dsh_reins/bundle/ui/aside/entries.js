@@ -1,5 +1,6 @@
 /** What asides add to DSH's conversation view: on each answer, under it, and in the session's header. */
 import { h, Icon, React, Tooltip } from '../kit/dsh.js'
+import { HeaderButton } from '../kit/header.js'
 import { useWords } from '../kit/words.js'
 import { GLYPH, IconButton, PanelContext, turnOfAnswer } from './controls.js'
 import { SelectionButton, useMarks } from './marks.js'
@@ -74,18 +75,7 @@ export function InHeader({ sessionId, open }) {
   return h(
     React.Fragment,
     null,
-    h(
-      'button',
-      {
-        type: 'button',
-        className: 'reins-aside-count',
-        'aria-label': count ? `${t('asides')} ${count}` : t('asides'),
-        onClick,
-      },
-      h(Icon, { name: GLYPH, size: 14 }),
-      h('span', null, t('asides')),
-      count || null,
-    ),
+    h(HeaderButton, { icon: GLYPH, label: t('asides'), hint: t('guide'), count, onClick }),
     h(SelectionButton, { session: sessionId, open }),
   )
 }

@@ -1,6 +1,7 @@
 /** Asides: side conversations in DSH's right sidebar. */
 import { takeOverCommand } from '../kit/commands.js'
 import { fill, h, Icon, React } from '../kit/dsh.js'
+import { addToHeader } from '../kit/header.js'
 import { translator, useWords } from '../kit/words.js'
 import { GLYPH, TAB } from './controls.js'
 import { AskAboutAnswer, BringBack, InHeader, UnderAnswer } from './entries.js'
@@ -44,7 +45,7 @@ function addEntries(ctx, open) {
   fill(ctx, { name: actions, id: 'reins-aside', order: 50 }, topLevel(AskAboutAnswer))
   fill(ctx, { name: actions, id: 'reins-bring-back', order: 50 }, BringBack)
   fill(ctx, { name: 'conversation.chat.turnTail', id: 'reins-asides', order: 90 }, topLevel(UnderAnswer))
-  fill(ctx, { name: 'conversation.session.header.actions', id: 'reins-asides', order: 50 }, topLevel(InHeader))
+  addToHeader(ctx, 'asides', topLevel(InHeader))
 }
 
 /** @param {Dsh} ctx @param {Open} open */

@@ -1,5 +1,6 @@
 /** A session's place in its chain: a button in its header, and a notice in one that has moved on. */
 import { Button, h, Modal, React } from '../kit/dsh.js'
+import { HeaderButton } from '../kit/header.js'
 import { Badge, Failure, Section, whenLoaded } from '../kit/pieces.js'
 import { call, useAction, useQuery } from '../kit/rpc.js'
 import { formatTime, useWords } from '../kit/words.js'
@@ -75,12 +76,20 @@ export function GenerationButton({ sessionId, open, opening }) {
   const chain = usePlace(sessionId)?.chain ?? []
   const n = chain.findIndex(({ session }) => session === sessionId) + 1
   if (chain.length < 2 || (opening && n === 1)) return null
-  const label = t(opening ? 'opening' : 'generation', { n })
-  const button = { variant: opening ? 'outline' : 'ghost', size: 'sm', title: t('chain'), 'aria-label': label }
+  const onClick = () => setShown(true)
+  const inHeader = {
+    icon: 'Branch',
+    label: t('generationWord'),
+    count: n,
+    name: t('generation', { n }),
+    hint: t('chain'),
+  }
   return h(
-    'div',
-    { className: opening ? undefined : 'reins-generation' },
-    h(Button, { ...button, 'data-short': `#${n}`, onClick: () => setShown(true) }, h('span', null, label)),
+    React.Fragment,
+    null,
+    opening
+      ? h('div', null, h(Button, { variant: 'outline', size: 'sm', onClick }, t('opening')))
+      : h(HeaderButton, { ...inHeader, onClick }),
     shown && h(ChainDialog, { sessionId, open, chain, close: () => setShown(false) }),
   )
 }

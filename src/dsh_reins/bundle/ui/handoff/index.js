@@ -1,5 +1,6 @@
 /** Handoff: the editable preview, following the move, and a session's place in its chain. */
 import { fill, h } from '../kit/dsh.js'
+import { addToHeader } from '../kit/header.js'
 import { GenerationButton, MovedOn } from './chain.js'
 import { DraftCarrier, follow } from './follow.js'
 import { PreviewHost, previewInstead } from './preview.js'
@@ -14,9 +15,7 @@ export function attach(root) {
     follow(ctx)
     /** @param {string} session */
     const open = (session) => ctx.uiWorkspace.openSession(session)
-    fill(ctx, { name: 'conversation.session.header.utilities', id: 'reins-generation' }, ({ sessionId }) =>
-      h(GenerationButton, { sessionId, open }),
-    )
+    addToHeader(ctx, 'handoff', ({ sessionId }) => h(GenerationButton, { sessionId, open }))
     fill(ctx, { name: 'conversation.chat.turnTail', id: 'reins-brief' }, ({ sessionId, turn }) =>
       turn.turn === 1 ? h(GenerationButton, { sessionId, open, opening: true }) : null,
     )

@@ -18,6 +18,7 @@ export const WORDS = {
   cancel: ['Cancel', '取消'],
   close: ['Close', '关闭'],
   generation: ['Generation {n}', '第 {n} 代'],
+  generationWord: ['Generation', '交接'],
   opening: ['Continued from an earlier session · Show the brief', '接续之前的会话 · 查看简报'],
   chain: ['Handoffs of this conversation', '此对话的交接记录'],
   received: ['The brief that this session started from', '本会话收到的简报'],
