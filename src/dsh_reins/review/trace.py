@@ -97,6 +97,8 @@ class Trace:
         self.questions: list[tuple[Source, dict[str, str], Callable[[], None]]] = []
         """What reading left for the look at the disk, with the links made by then. See `disk/questions.py`."""
         self.needs = Needs()
+        self.understood: set[Argv] = set()
+        """The commands whose rows have accounted for each of their arguments."""
         self.commands: list[Argv] = []
         """Every command, wrappers too, for the user's rules."""
         self.links: dict[str, str] = {}
@@ -225,6 +227,10 @@ class Run:
             if effects[index].kind == "run" and effects[index].argv == self.argv:
                 effects[index] = replace(effects[index], actions=effects[index].actions.union(actions))
                 return
+
+    def understood(self) -> None:
+        """Say that every argument is accounted for. A run that says neither this nor a concern goes to review."""
+        self.trace.understood.add(self.argv)
 
     def needs(
         self, *credentials: Credential, hosts: Iterable[str] = (), git_remotes: bool = False, git_settings: bool = False

@@ -1,7 +1,7 @@
 """The programs that pack and unpack files."""
 
 from dsh_reins.review.programs.files import is_remote
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import words
 
@@ -11,6 +11,10 @@ _TAR_VALUED = words(
 _TAR_KNOWN = _TAR_VALUED | words(
     "-c -x -t -r -u -z -j -J -a -v -O -p -k -m -o --create --extract --list --gzip --bzip2 --xz --zstd --verbose"
     " --to-stdout --wildcards --no-same-owner --exclude-vcs"
+)
+_COMPRESS = Syntax(
+    "-#cdfklnqrtvz -T= --stdout --decompress --force --keep --list --no-name --quiet --recursive --test --verbose"
+    " --fast --best"
 )
 
 
@@ -32,6 +36,7 @@ def tar(run: Run) -> None:
     archives, folders = options.values("-f", "--file"), options.values("-C", "--directory")
     if not options.only(_TAR_KNOWN) or len(folders) > 1 or any(is_remote(run, each) for each in archives):
         run.flag("not-understood")
+    run.understood()
     packs = options.has("-c", "-r", "-u", "--create")
     for archive in archives:
         if archive != "-":
@@ -50,6 +55,7 @@ def zip_files(run: Run) -> None:
     options = Options(run, words("-x"))
     if not options.only(words("-r -q -j -x -9 -y -X")):
         run.flag("not-understood")
+    run.understood()
     for index, operand in enumerate(options.operands):
         if index:
             run.search(operand, content=True)
@@ -61,6 +67,7 @@ def unzip(run: Run) -> None:
     options = Options(run, words("-d"))
     if not options.only(words("-d -l -p -t -o -q -n -j -v -x -Z -1")):
         run.flag("not-understood")
+    run.understood()
     for operand in options.operands:
         run.read(operand)
     if not options.spelled("-l", "-p", "-t", "-Z") or options.has("-d"):
@@ -69,9 +76,7 @@ def unzip(run: Run) -> None:
 
 
 def compress(run: Run) -> None:
-    options = Options(run, words("-S --suffix -T -o"))
-    if options.has("-S", "--suffix", "-o", "-N", "--name", "--files", "--files0", "--output-dir-flat"):
-        run.flag("not-understood")
+    options = Options(run, _COMPRESS)
     for operand in options.operands:
         run.read(operand)
         if not options.spelled("-c", "--stdout", "-l", "-t"):

@@ -6,26 +6,44 @@ from collections.abc import Sequence
 from dsh_reins.review import names, paths
 from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import hosts, rows
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import SOME, UNKNOWN, has_wildcard, words
 
-_PLACING = words("-t --target-directory -S --suffix")
-_INSTALLING = _PLACING | words("-m --mode -o --owner -g --group")
+_PLACING = (
+    "-bfinvT -tS= --backup --force --interactive --no-clobber --verbose --target-directory= --no-target-directory"
+    " --suffix= --strip-trailing-slashes"
+)
+_TRANSFERS = {
+    "cp": Syntax(
+        f"{_PLACING} -acdHlLPpRrsuxX --archive --link --dereference --preserve --recursive --reflink --sparse --update"
+        " --symbolic-link --remove-destination --one-file-system"
+    ),
+    "mv": Syntax(f"{_PLACING} -u --update"),
+    "ln": Syntax(f"{_PLACING} -hrsLP --symbolic --no-dereference"),
+    "install": Syntax(f"{_PLACING} -cCdDps -mog= --mode= --owner= --group= --directory --compare --strip"),
+}
+_RM = Syntax("-dfiIrRvuz --force --interactive --recursive --dir --verbose --one-file-system --glob --remove --zero")
+_RMDIR = Syntax("-pv --parents --verbose --ignore-fail-on-non-empty")
+_CHMOD = Syntax("-Rcfvh --recursive --changes --silent --quiet --verbose --reference")
+_MKTEMP = Syntax("-dqtu -p= --directory --dry-run --quiet --suffix= --tmpdir")
+_TEE = Syntax("-aip --append --ignore-interrupts --output-error")
+_SPLIT = Syntax("-dx -lbnaC= --lines= --bytes= --number= --numeric-suffixes --additional-suffix= --verbose")
+_TRUNCATE = Syntax("-c -sr= --no-create --size= --reference=")
 _RSYNC_KNOWN = words(
     "-a -r -v -z -h -P -p -t -l -u -c -q -n -i --archive --recursive --verbose --progress --dry-run --exclude --include"
 )
 
 
 def remove(run: Run) -> None:
-    options = Options(run)
+    options = Options(run, _RM)
     tree = options.has("-r", "-R", "--recursive") or run.name not in ("rm", "unlink", "shred")
     for operand in options.operands:
         run.delete(operand, tree=tree)
 
 
 def remove_empty(run: Run) -> None:
-    for operand in Options(run).operands:
+    for operand in Options(run, _RMDIR).operands:
         run.write(operand, None)
 
 
@@ -103,7 +121,7 @@ def _link(run: Run, source: str, ends: Sequence[str]) -> None:
 
 
 def transfer(run: Run) -> None:
-    options = Options(run, _INSTALLING if run.name == "install" else _PLACING)
+    options = Options(run, _TRANSFERS[run.name])
     sources, folders = options.operands, options.values("-t", "--target-directory")
     how = {"mv": "move", "ln": "link"}.get(run.name, "copy")
     if run.name == "install" and options.has("-d", "--directory"):
@@ -140,6 +158,7 @@ def rsync(run: Run) -> None:
         *sources, target = options.operands
         if not options.only(_RSYNC_KNOWN):
             run.flag("not-understood")
+        run.understood()
         if any(given.startswith("--del") for given, _ in options.given):
             run.delete(target, tree=True)
         if options.has("--remove-source-files"):
@@ -151,7 +170,7 @@ def rsync(run: Run) -> None:
 def permissions(run: Run) -> None:
     # In `chmod -x file`, the mode looks like an option.
     args = ["u" + arg if re.fullmatch(r"-[rwxXst]+", arg) and run.name == "chmod" else arg for arg in run.args]
-    options = Options(run, args=args)
+    options = Options(run, _CHMOD, args)
     tree = options.has("-R", "--recursive")
     mode, *files = ["", *options.operands] if options.has("--reference") else options.operands or [""]
     if (
@@ -165,18 +184,19 @@ def permissions(run: Run) -> None:
 
 
 def dd(run: Run) -> None:
+    run.understood()
     for arg in run.args:
         key, _, value = arg.partition("=")
         if key == "of":
             run.overwrite(value)
         elif key == "if":
             run.read(value)
-        elif UNKNOWN in arg:
+        elif UNKNOWN in arg or key not in words("bs ibs obs count skip seek conv status iflag oflag"):
             run.flag("unknown-argument")
 
 
 def mktemp(run: Run) -> str:
-    options = Options(run, words("-p --suffix"))
+    options = Options(run, _MKTEMP)
     folder = run.trace.place.temps[0]
     if options.operands and not options.has("-t", "-p", "--tmpdir"):
         path = run.locate(options.operands[0].replace("XXX", SOME, 1))[0]
@@ -188,7 +208,7 @@ def mktemp(run: Run) -> str:
 
 
 def tee(run: Run) -> str | None:
-    options = Options(run)
+    options = Options(run, _TEE)
     for operand in options.operands:
         run.output(operand, UNKNOWN if run.stdin is None else run.stdin, append=options.has("-a", "--append"))
     return run.stdin
@@ -211,22 +231,20 @@ def patch(run: Run) -> None:
     options = Options(run, words("-p -i --input -d --directory -o --output -r -F --strip"))
     if not options.only(words("-p -i --input --strip -N -R -s -u -l -f -t -F --dry-run --forward --batch --verbose")):
         rows.concern(run, "not-understood")
+    run.means("write")
     for operand in options.operands[:1]:
         run.write(operand)
     check_patch(run, options.values("-i", "--input") + options.operands[1:])
 
 
 def split(run: Run) -> None:
-    valued = words("-l --lines -b --bytes -n --number -a -C")
-    options = Options(run, valued)
-    if not options.only(valued | {"-d"}):
-        run.flag("not-understood")
+    options = Options(run, _SPLIT)
     source, prefix = [*options.operands, "-", "x"][:2] if len(options.operands) != 1 else (options.operands[0], "x")
     run.read(source)
     run.write(f"{prefix}*")
 
 
 def truncate(run: Run) -> None:
-    for operand in Options(run, words("-s --size -r --reference")).operands:
+    for operand in Options(run, _TRUNCATE).operands:
         run.write(operand)
         run.delete(operand)

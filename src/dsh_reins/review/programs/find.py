@@ -34,6 +34,7 @@ def find(run: Run) -> str | None:
         else:
             run.search(root, content=False)
     expression.read()
+    run.understood()
     if "-L" not in run.args and "-follow" not in args:
         return listing(expression.found()) if expression.prints_paths else None
     if not expression.prints_paths or "-delete" in args:

@@ -5,14 +5,12 @@ from collections.abc import Callable
 
 from dsh_reins import secret
 from dsh_reins.effects import Action
-from dsh_reins.review import names, paths
 from dsh_reins.review.disk import questions
-from dsh_reins.review.programs import git_changes, hosts, logins, rows
-from dsh_reins.review.programs.options import Options
-from dsh_reins.review.programs.searches import listing
+from dsh_reins.review.programs import git_changes, git_reads, hosts, logins, rows
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
-from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, has_wildcard, shown, words
+from dsh_reins.review.values import UNKNOWN, shown, words
 
 _GLOBAL_VALUED = words("-C -c --git-dir --work-tree --namespace --config-env")
 _GLOBAL_KNOWN = words("-C -c -P --no-pager --no-optional-locks --literal-pathspecs --version --help -v -h")
@@ -23,14 +21,6 @@ _HARMLESS_KEY = re.compile(
     r"|(?:core\.(?:pager|editor)|sequence\.editor|pager\.\w+)=(?:cat|true|false|:|)$",
     re.IGNORECASE,
 )
-_READS = words(
-    "status log show diff blame annotate shortlog describe rev-parse rev-list ls-files ls-tree cat-file merge-base grep"
-    " for-each-ref show-ref show-branch name-rev check-ignore check-attr check-ref-format count-objects"
-    " diff-tree cherry diff-index diff-files range-diff whatchanged version verify-commit"
-    " verify-tag var merge-tree patch-id"
-)
-_READ_VALUED = words("-S -G -e --grep --author --since --until --format --pretty --date --output")
-_NAMES_ONLY = words("status ls-files ls-tree check-ignore")
 _ACTIONS: dict[str, tuple[Action, ...]] = {
     **dict.fromkeys(words("commit cherry-pick revert am commit-tree"), ("commit",)),
     **dict.fromkeys(words("reset filter-branch filter-repo"), ("rewrite",)),
@@ -41,7 +31,6 @@ _ACTIONS: dict[str, tuple[Action, ...]] = {
     "stash": ("stash",),
 }
 _SIGNS = words("commit merge pull rebase cherry-pick revert am tag")
-_PRINT_A_WORD = words("merge-base rev-parse rev-list describe")
 
 
 def git(run: Run) -> str | None:
@@ -66,14 +55,17 @@ def git(run: Run) -> str | None:
     if UNKNOWN in "".join(run.cwds):
         run.flag("unknown-path", UNKNOWN)
     elif not run.trace.confined:
-        run.ask(questions.git_runs_code, hooks=verb not in _READS and verb != "add")
+        run.ask(questions.git_runs_code, hooks=verb not in git_reads.SYNTAX and verb != "add")
     if verb in _SIGNS:
         _signing(run, verb, signing)
     if verb == "var":
         run.ask(questions.git_settings_hold_key, users=True)
-    if verb in _READS:
-        return _read(run, verb)
+    if verb in git_reads.SYNTAX:
+        return git_reads.read(run, verb)
     if verb in _VERBS:
+        if run.args in (("-h",), ("--help",)):
+            run.understood()
+            return None
         return _VERBS[verb](run)
     rows.concern(run, "loses-work" if verb in _REWRITES else "unknown-program")
     return None
@@ -100,47 +92,6 @@ def _actions(verb: str, args: tuple[str, ...]) -> tuple[Action, ...]:
     return _ACTIONS.get(verb, ())
 
 
-def _read(run: Run, verb: str) -> str | None:
-    options = Options(run, _READ_VALUED)
-    if options.has("--ext-diff", "--open-files-in-pager", "--contents") or (verb == "grep" and options.has("-O", "-f")):
-        run.flag("not-understood")
-    for value in options.values("--output"):
-        run.overwrite(value)
-    operands = options.operands[verb == "grep" and not options.has("-e") :]
-    if options.has("--no-index") or (verb == "grep" and options.has("--untracked")):
-        for operand in operands or ["."]:
-            run.search(operand, content=True)
-    elif verb == "grep":
-        run.search(".", content=False)
-    if options.has("-p", "--patch", "-u", "-L") if verb == "log" else verb not in _NAMES_ONLY:
-        for operand in operands:
-            file = operand.rpartition(":")[2]
-            if names.is_secret("/" + file) or paths.is_absolute(operand) or operand.startswith("../"):
-                run.read(operand if paths.is_absolute(operand) else file)
-    return _printed(run, verb, options)
-
-
-def _printed(run: Run, verb: str, options: Options) -> str | None:
-    if verb == "rev-parse" and options.given:
-        if options.spelled("--show-toplevel"):
-            top = run.trace.place.workspace
-            plain = not run.trace.facts.live or run.trace.facts.exists(f"{top}/.git")
-            return top if plain and all(paths.inside(cwd, top) for cwd in run.cwds) else OPAQUE
-        return MAYBE + SOME if options.only(words("--short --abbrev-ref --verify -q")) else None
-    if verb in _PRINT_A_WORD and options.only(
-        words("--tags --abbrev --always --count --max-count --max-parents -n -1")
-    ):
-        return SOME if all(map(_is_revision, options.operands)) else None
-    if verb == "ls-files" and options.only(words("-z -m")):
-        return listing([f"**/{each}" if has_wildcard(each) else f"{each}/**" for each in options.operands] or ["**"])
-    return listing(["**"]) if verb == "diff" and options.spelled("--name-only") else None
-
-
-def _is_revision(word: str) -> bool:
-    """`git rev-parse` prints back what it cannot parse."""
-    return not word.startswith(("/", ".", "~")) and UNKNOWN not in word and "/.." not in word
-
-
 def _is_secret_setting(key: str) -> bool:
     return secret.is_secret_variable(key.replace(".", "_")) or "extraheader" in key.lower()
 
@@ -152,7 +103,11 @@ def _config(run: Run) -> None:
     reading = words(
         "--get --get-all --get-regexp -l --list --global --local --system --show-origin --show-scope --bool"
     )
-    if options.only(reading) and verb != "set" and (len(operands) < 2 or options.spelled("--get", "--get-regexp")):
+    # `edit` and `unset` are subcommands. A key has a dot in it.
+    is_key = not operands or "." in operands[0] or options.spelled("--get-regexp")
+    is_one = len(operands) < 2 or options.spelled("--get", "--get-regexp")
+    if options.only(reading) and verb != "set" and is_key and is_one:
+        run.understood()
         if any(map(_is_secret_setting, operands)):
             run.flag("secret")
         elif not operands or options.spelled("--get-regexp") or re.match(r"(?i)remote|url|http|submodule", operands[0]):
@@ -173,7 +128,7 @@ def _remote(run: Run) -> str | None:
         git_changes.reaches_remote(run, [])
     if verb not in ("", "show", "get-url", "update", "prune"):
         run.needs(git_settings=True)
-    return _sub("- show get-url", otherwise="plants")(run)
+    return _REMOTE(run)
 
 
 def _with_remotes(handler: rows.Handler, reaching: str, setting_up: str) -> rows.Handler:
@@ -190,26 +145,47 @@ def _with_remotes(handler: rows.Handler, reaching: str, setting_up: str) -> rows
 
 def _symbolic_ref(run: Run) -> None:
     options = Options(run)
+    run.understood()
     if len(options.operands) != 1 or not options.only(words("--short -q --quiet")):
         run.flag("loses-work")
 
 
-def _sub(reads: str, changes: str = "", otherwise: Reason = "loses-work") -> Callable[[Run], str | None]:
-    """A subcommand with subcommands. `-` stands for none."""
+def _sub(reads: str, listed: str = "", *, changes: str = "", otherwise: Reason = "loses-work") -> rows.Handler:
+    """A subcommand with subcommands. `-` stands for none. `listed` is the `Syntax` of those that read."""
+    syntax = Syntax(listed)
 
-    def handle(run: Run) -> str | None:
-        verb = next(iter(Options(run, git_changes.MESSAGE | {"-n"}).operands), "-")
-        if verb in reads.split():
-            return _read(run, "show")
-        if verb in changes.split() or (changes.startswith("-") and run.args[0].startswith("-")):
+    def handle(run: Run) -> None:
+        verb = next(iter(Options(run).operands), "-")
+        if verb in words(reads):
+            Options(run, syntax)
+        elif verb in words(changes):
             git_changes.changes_repository(run)
         else:
             rows.concern(run, otherwise)
-        return None
 
     return handle
 
 
+def _stash(run: Run) -> None:
+    """Its subcommand can only come first: `git stash -- list` stashes a file of that name."""
+    verb = run.args[0] if run.args and not run.args[0].startswith("-") else "push"
+    if verb in ("list", "show"):
+        run.args = tuple(arg for arg in run.args if arg not in ("--include-untracked", "--only-untracked"))
+        git_reads.read(run, "show")
+    elif verb in ("push", "save", "pop", "apply"):
+        git_changes.changes_repository(run)
+    else:
+        rows.concern(run, "loses-work")
+
+
+def _reflog(run: Run) -> None:
+    if words("expire delete drop write").isdisjoint(run.args):
+        git_reads.read(run, "log")
+    else:
+        rows.concern(run, "loses-work")
+
+
+_REMOTE = _sub("- show get-url", "-vn --verbose --push --all", otherwise="plants")
 _REWRITES = words("filter-branch filter-repo update-ref gc prune replace read-tree checkout-index am repack")
 _VERBS: dict[str, Callable[[Run], str | None]] = {
     "add": git_changes.add,
@@ -229,20 +205,31 @@ _VERBS: dict[str, Callable[[Run], str | None]] = {
     **rows.each("fetch ls-remote", git_changes.fetch),
     **rows.each("rm mv", git_changes.remove_or_move),
     "rebase": git_changes.rebase,
-    "stash": _sub("list show", "- push save pop apply"),
-    "reflog": _sub("- show HEAD"),
+    "stash": _stash,
+    "reflog": _reflog,
     "remote": _remote,
     "submodule": _with_remotes(
-        _sub("- status summary", otherwise="network"), "add update", "add init --init deinit sync set-url"
+        _sub("- status summary", "-q --quiet --recursive --cached --files", otherwise="network"),
+        "add update",
+        "add init --init deinit sync set-url",
     ),
     "notes": _sub("- list show"),
     "lfs": _with_remotes(
-        _sub("ls-files status version", otherwise="unknown-program"), "pull push fetch", "install uninstall"
+        _sub(
+            "ls-files status version",
+            "-lsna --long --size --name-only --all --json --porcelain",
+            otherwise="unknown-program",
+        ),
+        "pull push fetch",
+        "install uninstall",
     ),
-    "bisect": _sub("log", "start good bad skip reset", "unknown-program"),
+    "bisect": _sub("log", changes="start good bad skip reset", otherwise="unknown-program"),
     "symbolic-ref": _symbolic_ref,
     "sparse-checkout": _with_remotes(_sub("list"), "", "init set disable"),
-    "hash-object": rows.tool("look", "-t", refuse="-w --stdin-paths"),
-    "fsck": rows.tool("text", refuse="--lost-found"),
-    "help": rows.tool("text", refuse="-w --web -i --info"),
+    "hash-object": rows.tool("look", "-t= --stdin --no-filters"),
+    "fsck": rows.tool(
+        "text", "--full --strict --unreachable --dangling --root --tags --no-reflogs --connectivity-only --progress"
+    ),
+    "help": rows.tool("text", "-agc --all --guides --config"),
+    "merge-tree": git_changes.changes_repository,  # It stores the merged tree.
 }

@@ -4,8 +4,8 @@ import re
 
 from dsh_reins.review import names
 from dsh_reins.review.disk import questions
-from dsh_reins.review.programs import files, hosts, logins, rows
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs import files, git_reads, hosts, logins, rows
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, has_wildcard, words
 
@@ -13,6 +13,8 @@ MESSAGE = words("-m --message -F --file")
 _BRANCH_LISTS = words(
     "-l --list --contains --no-contains --merged --no-merged --points-at --show-current -a --all -r --remotes"
 )
+_CLEAN = Syntax("-dfnqxX -e= --force --dry-run --quiet --exclude=")
+_WORKTREE_LIST = Syntax("-vz --verbose --porcelain")
 _REMOTE_BRANCH = re.compile(r"(?:origin|upstream)/")
 _BRANCH_NAME = re.compile(
     r"main|master|develop|dev|trunk|next|hotfix|-|(?:FETCH_|ORIG_)?HEAD[~^\d]*|[0-9a-f]{7,40}[~^\d]*|v?\d+(?:\.\d+)+[\w.-]*"
@@ -129,7 +131,7 @@ def rebase(run: Run) -> None:
 
 
 def clean(run: Run) -> None:
-    options = Options(run, words("-e --exclude"))
+    options = Options(run, _CLEAN)
     if not options.spelled("-n", "--dry-run") or options.has("--no-dry-run"):
         run.flag("loses-work")
         for operand in options.operands or ["."]:
@@ -138,10 +140,8 @@ def clean(run: Run) -> None:
 
 def branch_or_tag(run: Run) -> str | None:
     is_tag = run.argv[1] == "tag"
-    options = Options(run, words("--sort --format -u --set-upstream-to") | (MESSAGE if is_tag else frozenset()))
-    if options.has("-D", "-M", "-C", "-f", "--force", "--edit-description") or (
-        is_tag and options.has("-d", "--delete")
-    ):
+    options = Options(run, git_reads.TAG if is_tag else git_reads.BRANCH)
+    if options.has("-D", "-M", "-C", "-f", "--force") or (is_tag and options.has("-d", "--delete")):
         run.flag("loses-work")
     for file in options.values("-F", "--file"):
         run.read(file)
@@ -201,6 +201,7 @@ def fetch(run: Run) -> None:
     known = "--all -p --prune -t --tags --no-tags -q --quiet -v --depth --deepen --unshallow -j --dry-run --filter"
     if not options.only(words(known) | words("-h --heads --refs --symref --exit-code --sort")):
         run.flag("not-understood")
+    run.understood()
     _remote(run, options.operands)
     if any(":" in each for each in options.operands[1:]):
         changes_repository(run)
@@ -240,7 +241,9 @@ def apply(run: Run) -> None:
         words("--check --stat --numstat -v --verbose -p -C -3 --3way --cached --index --whitespace --recount")
     ):
         run.flag("loses-work")
+    run.understood()
     if not options.spelled("--check", "--stat", "--numstat"):
+        run.means("write")
         changes_repository(run)
         files.check_patch(run, [each for each in options.operands if each != "-"])
 
@@ -248,7 +251,9 @@ def apply(run: Run) -> None:
 def worktree(run: Run) -> None:
     options = Options(run, words("-b -B --reason"))
     verb, *operands = options.operands or [""]
-    if verb != "list":
+    if verb == "list":
+        Options(run, _WORKTREE_LIST)
+    else:
         changes_repository(run)
         if verb not in ("add", "prune") or options.has("-f", "--force", "-B"):
             run.flag("loses-work")
@@ -261,6 +266,7 @@ def init(run: Run) -> None:
     options = Options(run, words("-b --initial-branch"))
     if not options.only(words("-b --initial-branch -q --quiet")):
         run.flag("not-understood")
+    run.understood()
     for operand in options.operands or ["."]:
         run.write(operand, None)
 

@@ -29,7 +29,7 @@ _UV_RUN_VALUED = words(
 def python(run: Run) -> None:
     args = list(run.args)
     if args in (["-V"], ["--version"], ["--help"]):
-        return None
+        return run.understood()
     while args and args[0].startswith("-") and args[0] != "-":
         option = re.fullmatch(r"-[bBdEIOqsSuvP\d.]*(?:([cmWX])(.*))?", args.pop(0), re.DOTALL)
         if not option:
@@ -76,6 +76,7 @@ def _exists(run: Run, file: str) -> bool:
 
 def node(run: Run) -> None:
     if run.args in (("-v",), *rows.ASKS_ABOUT_ITSELF):
+        run.understood()
         return
     args = ["-e" if arg == "-pe" else arg for arg in run.args[run.args[:1] in (("watch",), ("run",)) :]]
     options = Options(run, _NODE_VALUED, args, stop=True, clusters=False)
@@ -108,6 +109,7 @@ def interpreter(inline: str, flags: str = "") -> rows.Handler:
 
     def handle(run: Run) -> None:
         if run.args in (("-v",), *rows.ASKS_ABOUT_ITSELF):
+            run.understood()
             return
         args = [re.sub(r"^(-[0-7lnpaw]*i)\.?\w*(?<![eE])$", r"\1", arg) for arg in run.args]
         options = Options(run, code_options | {"-I"}, args, stop=True)

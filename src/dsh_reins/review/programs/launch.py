@@ -57,8 +57,19 @@ def launch(run: Run) -> str:
     if found is None:
         return UNKNOWN
     found.note(run)
+    before = len(run.trace.concerns)
     printed = found.handler(run)
+    if name not in table.LAUNCHERS and run.argv not in run.trace.understood:
+        _doubt(run, before)
     return UNKNOWN if printed is None else printed
+
+
+def _doubt(run: Run, before: int) -> None:
+    """A row that has neither accounted for the arguments nor raised a concern must not pass for harmless."""
+    if run.argv[1:] not in ((), *rows.ASKS_ABOUT_ITSELF) and not any(
+        each.argv == run.argv for each in run.trace.concerns[before:]
+    ):
+        run.flag("unknown-argument")
 
 
 def _by_path(run: Run, found: rows.Row | None) -> None:

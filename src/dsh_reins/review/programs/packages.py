@@ -9,7 +9,7 @@ from functools import partial
 
 from dsh_reins.review import paths
 from dsh_reins.review.programs import interpreters, logins, rows, scripts, services
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN, unmarked, words
@@ -24,6 +24,11 @@ _KNOWN = _VALUED | words(
 _INSTALLS = words("install i ci add update up upgrade remove rm uninstall un dedupe prune rebuild")
 _QUERIES = words("view info show v search outdated ping")
 _PRINTS = words("ls list ll why explain root bin prefix help licenses")
+_REPORTING = Syntax(
+    "-aglprsDP -w= --all --json --long --parseable --global --depth= --omit= --include= --prod --production --dev"
+    " --link --package-lock-only --workspace= --workspaces --recursive --filter= --audit-level= --level= --pattern= --silent"
+    " --prefix= --cache= --loglevel= --color --searchlimit= --prefer-online"
+)
 _RULES: dict[str, Reason] = {
     **dict.fromkeys(
         words("publish unpublish deprecate dist-tag owner access star team org deploy version npm"), "publish"
@@ -40,7 +45,7 @@ def manager(run: Run) -> None:
     if run.name in ("yarn", "pnpm"):  # The project chooses which code stands behind these names.
         run.flag("project-code")
     if run.args in (("-v",), *rows.ASKS_ABOUT_ITSELF):
-        return None
+        return run.understood()
     if run.name == "bun" and run.args[:1] in (("-e",), ("--eval",), ("-p",), ("--print",), ("--check",)):
         return interpreters.node(run)
     valued = _VALUED | {"-w"} if run.name == "npm" else _VALUED
@@ -82,6 +87,7 @@ def _verb(run: Run, verb: str, args: list[str], members: bool) -> None:
         if "--ignore-scripts" not in args:
             _look_through(run, _LIFECYCLE, (), members)
     elif verb in _QUERIES or verb in _PRINTS or (verb == "audit" and "fix" not in args):
+        Options(run, _REPORTING)
         rows.query(run, network=verb not in _PRINTS)
         if verb not in _PRINTS:
             run.ask(logins.private_registry)

@@ -11,7 +11,7 @@ from dsh_reins.effects import Action
 from dsh_reins.needs import Credential
 from dsh_reins.review import environment, names, paths
 from dsh_reins.review.programs import hosts, logins
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.reasons import REASONS, Reason
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, words
@@ -68,14 +68,31 @@ def means_by_name(run: Run, *given: str) -> None:
 
 
 def inert(prints: str | None = None) -> Handler:
-    """It touches no file, whatever its arguments."""
-    return lambda run: prints
+    """No argument makes it touch a file, on any system. `echo` is such a program, and few others are."""
+
+    def handle(run: Run) -> str | None:
+        run.understood()
+        return prints
+
+    return handle
+
+
+def reports(listed: str = "", *, operands: bool = False, prints: str | None = None) -> Handler:
+    """With these options it only prints. With `operands`, it takes words that are neither files nor commands."""
+    syntax = Syntax(listed)
+
+    def handle(run: Run) -> str | None:
+        if Options(run, syntax).operands and not operands:
+            run.flag("unknown-argument")
+        return prints
+
+    return handle
 
 
 def only_reports(arguments: str) -> Handler:
     """With no arguments but these it only reports."""
     known = words(arguments)
-    return lambda run: None if known.issuperset(run.args) else concern(run, "system")
+    return lambda run: run.understood() if known.issuperset(run.args) else concern(run, "system")
 
 
 def always(rule: Reason) -> Handler:
@@ -111,35 +128,33 @@ def _may_be_path(value: str) -> bool:
 
 def tool(
     operands: Literal["read", "look", "write", "touch", "text"] = "read",
-    valued: str = "",
+    listed: str = "",
     *,
     reads: str = "",
     writes: str = "",
-    refuse: str = "",
-    skip: int = 0,
     most: int | None = None,
     prints: Literal["lines", "count", ""] = "",
 ) -> Handler:
     """A program that reads its options as getopt does.
 
-    `valued`, `reads` and `writes` are the options that take plain text, a file to read and a file to write; `refuse`
-    are those that we do not follow. The first `skip` operands are text, and those after the first `most` are written.
+    `listed` are the harmless options, as for `Syntax`. `reads` and `writes` are those that take a file to read and a
+    file to write. The operands after the first `most` are written.
     """
-    reading, writing, refused = reads.split(), writes.split(), refuse.split()
-    takes = frozenset((*valued.split(), *reading, *writing))
+    reading, writing = reads.split(), writes.split()
+    syntax = Syntax(" ".join((listed, *(f"{name}=" for name in (*reading, *writing)))))
 
     def handle(run: Run) -> str | None:
-        options = Options(run, takes)
+        options = Options(run, syntax)
         if options.given:
-            if options.has(*refused):
-                concern(run, "not-understood")
             for value in options.values(*reading):
                 run.read(value)
             for value in options.values(*writing):
                 (run.write if value in options.operands else run.overwrite)(value)
-        files = options.operands[skip:]
+        files = options.operands
         for index, file in enumerate(files):
-            if most is not None and index >= most:
+            if "://" in file:
+                concern(run, "network")
+            elif most is not None and index >= most:
                 run.overwrite(file)
             elif operands == "write":
                 run.write(file)
@@ -248,7 +263,9 @@ def goals(valued: str = "", *, routine: str = "") -> Handler:
     takes, harmless = words(valued), words(routine)
 
     def handle(run: Run) -> None:
-        if run.args not in ASKS_ABOUT_ITSELF:
+        if run.args in ASKS_ABOUT_ITSELF:  # Even then, most of them load the project's settings or its launcher.
+            project(run)
+        else:
             # Bazel's `//src:app` is a label in the workspace.
             project(run, [arg.removeprefix("//") for arg in run.args] if run.name.startswith(("baz", "buck")) else None)
             for goal in Options(run, takes, clusters=False).operands:
@@ -264,6 +281,7 @@ def verbs(
     *,
     flags: str = "",
     refuse: str = "",
+    reporting: str = "",
     other: Reason | Handler = "unknown-program",
     special: dict[str, Handler] | None = None,
     **by_rule: str,
@@ -272,17 +290,24 @@ def verbs(
 
     Each keyword lists the subcommands, with `.` between their words, that raise that rule. `local` ones only print,
     `query` ones only read from the network, and `project` ones run project code. `-` stands for none.
-    `flags` and `valued` are the options
-    that may come before the subcommand. A `special` handler is given the arguments after its subcommand.
+    `flags` and `valued` are the options that may come before the subcommand, and `reporting` is the `Syntax` of what
+    may follow a `local` or `query` one. A `special` handler is given the arguments after its subcommand.
     """
     known: dict[tuple[str, ...], Outcome | Handler] = {
         tuple(verb.split(".")): _OUTCOMES[rule] for rule, listed in by_rule.items() for verb in listed.split()
     }
     known |= {tuple(verb.split(".")): how for listed, how in (special or {}).items() for verb in listed.split()}
     takes, leading, refused = words(valued), words(flags) | words(valued), words(refuse)
+    syntax = Syntax(reporting)
+    # A framework's command line loads the application to list its commands.
+    asks = () if other == "risky-script" else (*ASKS_ABOUT_ITSELF, *[("-V",)] * ("-V" not in leading))
 
     def handle(run: Run) -> str | None:
-        if run.args in ASKS_ABOUT_ITSELF or (run.args == ("-V",) and "-V" not in leading):
+        if run.args in asks:
+            run.understood()
+            return None
+        if run.args in ASKS_ABOUT_ITSELF:
+            project(run)
             return None
         options = Options(run, takes, stop=True, clusters=False)
         rest = tuple(options.operands)
@@ -302,6 +327,9 @@ def verbs(
         if how == "project":
             project(run)
         elif how == "local" or how == "query":
+            # `version` with an operand sets it in some tools, and `help` starts the command that it is asked about.
+            if Options(run, syntax, rest[size:]).operands and rest[:size] in (("version",), ("help",)):
+                run.flag("project-code" if rest[0] == "help" else "unknown-argument")
             query(run, network=how == "query")
         else:
             concern(run, how)

@@ -5,26 +5,72 @@ from collections.abc import Sequence
 
 from dsh_reins.review.disk import secret_files
 from dsh_reins.review.programs import rows
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, words
 
-_PATTERNS = words("-e --regexp -f --file -A -B -C -m --max-count --after-context --before-context --context")
-_GREP = _PATTERNS | words("--include --exclude --exclude-dir --exclude-from -d --directories -D --devices --label")
-_RG = _PATTERNS | words(
-    "-g --glob --iglob -t --type -T --type-not --type-add -M --max-columns -d --max-depth --maxdepth -j --threads -r"
-    " --replace -E --encoding --color --colors --sort --sortr --max-filesize --ignore-file --engine --path-separator"
-    " --context-separator"
+_MATCHING = (
+    "-efABCm= --regexp= --file= --max-count= --after-context= --before-context= --context= --fixed-strings"
+    " --ignore-case --invert-match --word-regexp --line-regexp --count --files-with-matches --files-without-match"
+    " --only-matching --quiet --no-messages --byte-offset --with-filename --no-filename --line-number --null --text"
+    " --null-data --line-buffered --binary"
 )
-_AG = words("-A -B -C -m -G -g --ignore --ignore-dir --depth")
-_RECURSIVE_GREPS = {"rg": _RG, "rga": _AG, "ag": _AG, "ack": _AG}
-_FD = words(
-    "-e --extension -t --type -E --exclude -d --max-depth --min-depth -S --size -c --color -j --threads -o --owner"
-    " --changed-within --changed-before --search-path --base-directory --max-results"
+_GREP = Syntax(
+    f"{_MATCHING} -#EFGPiyvwxcLloqsbHhnTZzaIrRU -dD= --extended-regexp --basic-regexp --perl-regexp --color --colour"
+    " --silent --label= --initial-tab --group-separator --binary-files= --devices= --directories= --exclude= --include="
+    " --exclude-from= --exclude-dir= --recursive --dereference-recursive",
+    patterns="-e --regexp",
 )
-_LS = words("-I --ignore --hide -w --width -T --tabsize --block-size --time-style --format --sort")
-_TREE = words("-L -I -P -o -H -T --charset --filelimit --sort --timefmt --level --ignore-glob")
-_DU = words("-d --max-depth --exclude -B --block-size -t --threshold")
+_RG = Syntax(
+    f"{_MATCHING} -abcFLiIvxnNUoPpqsSuwHl0.zV -gtTMdjrE= --glob= --iglob= --type= --type-not= --type-add= --type-list"
+    " --max-columns= --max-columns-preview --max-depth= --maxdepth= --threads= --replace= --encoding= --color="
+    " --colors= --sort= --sortr= --sort-files --max-filesize= --ignore-file= --engine= --path-separator= --files"
+    " --context-separator= --case-sensitive --smart-case --column --count-matches --crlf --follow --heading --hidden"
+    " --include-zero --json --multiline --multiline-dotall --no-config --no-ignore --no-ignore-dot --no-ignore-vcs"
+    " --no-ignore-global --no-ignore-parent --no-ignore-exclude --no-require-git --one-file-system --passthru --pcre2"
+    " --pretty --search-zip --stats --trim --unicode --unrestricted --vimgrep --glob-case-insensitive --mmap",
+    patterns="-e --regexp",
+)
+_AG = Syntax(
+    "-acfFHhiLlnoQrRsStuUvw -ABCmGg= --ignore= --ignore-dir= --depth= --count --column --hidden --ignore-case"
+    " --literal --files-with-matches --nocolor --nogroup --noheading --smart-case --case-sensitive --word-regexp"
+)
+_RECURSIVE_GREPS = {"rg": _RG, "rga": _RG, "ag": _AG, "ack": _AG}
+_FD = Syntax(
+    "-HIusigFaLp0lq1 -etEdScjo= --hidden --no-ignore --no-ignore-vcs --unrestricted --case-sensitive --ignore-case"
+    " --glob --regex --fixed-strings --absolute-path --list-details --follow --full-path --print0 --prune --quiet"
+    " --extension= --type= --exclude= --max-depth= --min-depth= --exact-depth= --size= --color= --threads= --owner="
+    " --changed-within= --changed-before= --search-path= --max-results= --strip-cwd-prefix --one-file-system"
+)
+_FD_EXECUTES = re.compile(r"-[HIusigFaLp]*[xX]|--exec(?:-batch)?")
+_LS = Syntax(
+    "-aAbBcCdfFgGhHiklLmnNopqQrRsStuUvxXZ1e@O -Iw= --all --almost-all --author --escape --color --directory --classify"
+    " --file-type --full-time --group-directories-first --no-group --human-readable --si --dereference --inode"
+    " --numeric-uid-gid --literal --quote-name --quoting-style --reverse --recursive --size --time --context"
+    " --indicator-style --ignore= --hide= --width= --block-size= --time-style= --format= --sort="
+)
+_EZA = Syntax(
+    "-1lGxRTFaAdrDfbBghHimSuU -LIs= --oneline --long --grid --recurse --recursive --tree --classify --color --icons"
+    " --all --reverse --only-dirs --only-files --git --git-ignore --header --group-directories-first --level= --depth="
+    " --ignore-glob= --sort= --no-permissions --no-user --no-time --no-filesize"
+)
+_TREE = Syntax(
+    "-adlfxqNQpugshDFvtcUriASnCXJ -LIPo= --gitignore --ignore-case --matchdirs --prune --noreport --si --du --inodes"
+    " --dirsfirst --filesfirst --charset= --filelimit= --sort= --timefmt="
+)
+_DU = Syntax(
+    "-0abcDHhkLlmPSsxAg -dBt= --all --apparent-size --bytes --total --human-readable --inodes --si --summarize --time"
+    " --separate-dirs --one-file-system --max-depth= --exclude= --block-size= --threshold="
+)
+_COUNTERS = Syntax("-d= --exclude= --exclude-dir= --include-lang= --by-file --files --sort= --json --quiet")
+_DIFF = Syntax(
+    "-#qscuenyptTrNiEZbwBad -xUCILWXF= --brief --report-identical-files --context --unified --side-by-side --text"
+    " --suppress-common-lines --show-c-function --expand-tabs --recursive --new-file --ignore-case --ignore-all-space"
+    " --ignore-space-change --ignore-trailing-space --ignore-blank-lines --ignore-tab-expansion --strip-trailing-cr"
+    " --minimal --color --no-dereference --exclude= --ignore-matching-lines= --label= --width= --from-file= --to-file="
+    " --line-format= --old-line-format= --new-line-format= --unchanged-line-format= --changed-group-format="
+    " --unchanged-group-format="
+)
 
 
 def listing(patterns: Sequence[str]) -> str:
@@ -81,8 +127,6 @@ def _grep_options(run: Run) -> Options:
         run.read(value)
     if run.name in ("ug", "ugrep", "rga"):  # They search as the others do, and can start converters.
         run.flag("unknown-program")
-    if run.name in _RECURSIVE_GREPS and options.has("--pre", "--hostname-bin", "--pager", "--output", "--ackrc"):
-        run.flag("not-understood")
     return options
 
 
@@ -100,7 +144,7 @@ def _grep_scope(run: Run, options: Options, *, patterned: bool, only_names: bool
 
 
 def ls(run: Run) -> str | None:
-    options = Options(run, _LS if run.name == "ls" else _TREE - {"-T", "-H", "-o"})
+    options = Options(run, _LS if run.name in ("ls", "dir") else _EZA)
     recursive = options.has("-R", "--recursive") or (run.name != "ls" and options.has("-T", "--tree"))
     for operand in options.operands or ["."]:
         if recursive:
@@ -117,8 +161,6 @@ def tree(run: Run) -> None:
     options = Options(run, _TREE, [arg for arg in run.args if arg.lower() not in switches])
     for value in options.values("-o"):
         run.overwrite(value)
-    if options.has("-R", "--fromfile"):
-        run.flag("not-understood")
     for operand in options.operands or ["."]:
         if options.values("-L")[-1:] == ["1"]:
             run.look(operand)
@@ -127,19 +169,16 @@ def tree(run: Run) -> None:
 
 
 def measure(run: Run) -> None:
-    options = Options(run, _DU)
-    if run.name != "du" and any(given.startswith(("--", "-o")) for given, _ in options.given):
-        run.flag("unknown-argument")
-    if options.has("--files0-from"):
-        run.flag("not-understood")
+    options = Options(run, _DU if run.name == "du" else _COUNTERS)
     search_files(run, options.operands or ["."], content=False)
 
 
 def fd(run: Run) -> str | None:
-    cut = next((at for at, arg in enumerate(run.args) if re.fullmatch(r"-[a-zA-Z]*[xX]|--exec(?:-batch)?", arg)), None)
-    options = Options(run, _FD, run.args[:cut])
-    if options.has("-x", "-X", "--exec", "--exec-batch", "--base-directory", "--format"):
-        run.flag("not-understood")
+    cut = next((at for at, arg in enumerate(run.args) if _FD_EXECUTES.fullmatch(arg)), None)
+    own = list(run.args[:cut])
+    if cut is not None and not run.args[cut].startswith("--") and len(run.args[cut]) > 2:
+        own.append(run.args[cut][:-1])  # The flags before it, as in `-Hx`.
+    options = Options(run, _FD, own)
     roots = options.operands[1:] + options.values("--search-path", "--base-directory") or ["."]
     for root in roots:
         if options.values("-d", "--max-depth")[-1:] == ["1"]:
@@ -164,7 +203,7 @@ def for_each(run: Run, command: Sequence[str], found: Sequence[str]) -> None:
 
 
 def diff(run: Run) -> None:
-    options = Options(run, words("-x --exclude -U -C -I -L --label -W --width -X --from-file --to-file"))
+    options = Options(run, _DIFF)
     for operand in options.operands + options.values("--from-file", "--to-file", "-X"):
         if options.has("-r", "--recursive"):
             run.search(operand, content=True)

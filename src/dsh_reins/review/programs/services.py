@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dsh_reins.capability import is_read_only
 from dsh_reins.review import environment
 from dsh_reins.review.programs import hosts, rows
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import SOME, UNKNOWN, words
 
@@ -15,6 +15,19 @@ PORT = "port:"
 
 _CURL_VALUED = words("-H --header -o --output -w --write-out -m --max-time --connect-timeout --retry -X --request -A")
 _CURL_PLAIN = _CURL_VALUED | words("-s -S -f -i -I -v -k --silent --show-error --fail --include --head --compressed")
+_GH_AUTH = Syntax("-at -h= --active --show-token --hostname=")
+# `-w` is left out: it opens a browser, except after `run list`.
+_GH_QUERY = Syntax(
+    "-cdvyi -RqtLsAaBHlSbuejm= --repo= --json= --jq= --template= --limit= --state= --author= --assignee= --base="
+    " --head= --label= --search= --branch= --user= --event= --job= --milestone= --workflow= --status="
+    " --commit= --created="
+    " --attempt= --interval= --mention= --app= --owner= --language= --topic= --sort= --order= --match= --visibility="
+    " --updated= --filename= --extension= --format= --ref= --color= --comments --draft --patch --name-only --watch"
+    " --required --fail-fast --log --log-failed --exit-status --verbose --compact --yaml --all --merged --archived"
+    " --fork --source --public --exclude-drafts --exclude-pre-releases --include-prs",
+    patterns="-S --search",
+)
+_LSOF = Syntax("-abltnNPRUVwX -isg? -cdpu=")
 _GH_API_VALUED = words("-X --method -f --raw-field -F --field -H --header -q --jq -t --template --input --cache")
 
 
@@ -101,22 +114,33 @@ def gh_api(run: Run) -> None:
         any("=@" in field for field in fields) or "override" in "".join(options.values("-H", "--header")).lower()
     )
     if reads and known and not sends_more and not any("://" in each for each in options.operands):
-        gh_query(run)
+        _gh_reads(run, options)
     else:
         rows.concern(run, "remote")
 
 
 def gh_query(run: Run) -> None:
-    rows.query(run, network=True)
-    if any(arg in ("-w", "--web", "--show-token") for arg in run.args) or (run.argv[1] == "auth" and "-t" in run.args):
-        run.flag("secret" if "auth" in run.argv else "system")
-    if any(re.search(r"\$ENV|(?<![.\w/-])env\b(?![ /-])", arg) for arg in run.args):  # Its `--jq` can print them.
+    _gh_reads(run, Options(run, _GH_QUERY))
+
+
+def gh_auth_status(run: Run) -> None:
+    options = Options(run, _GH_AUTH)
+    if options.has("-t", "--show-token"):
         run.flag("secret")
+    _gh_reads(run, options)
+
+
+def _gh_reads(run: Run, options: Options) -> None:
+    rows.query(run, network=True)
+    run.understood()
+    if any(re.search(r"\$ENV|(?<![.\w/-])env\b(?![ /-])", value) for value in options.values("-q", "--jq")):
+        run.flag("secret")  # Its `--jq` can print the environment.
 
 
 def kill(run: Run) -> None:
     args = list(run.args)
-    if args[:1] in (["-l"], ["-L"], ["-0"]):
+    run.understood()
+    if args[:1] in (["-l"], ["-L"], ["-0"]) and not any(arg.startswith("-") for arg in args[1:]):
         return
     if args and args[0].startswith("-") and len(args) > 1:
         del args[: 2 if args[0] in ("-s", "-n") else 1]
@@ -149,6 +173,8 @@ def taskkill(run: Run) -> None:
 
 def lsof(run: Run) -> str | None:
     text = " ".join(run.args)
+    if any(each.startswith("+") and each not in ("+D", "+d", "+c") for each in Options(run, _LSOF).operands):
+        run.flag("unknown-argument")
     if "+D" in run.args:
         for folder in run.args[run.args.index("+D") + 1 :][:1]:
             run.search(folder, content=False)
@@ -157,6 +183,7 @@ def lsof(run: Run) -> str | None:
 
 
 def ps(run: Run) -> None:
+    run.understood()  # Its other arguments only pick processes and columns.
     # BSD's `e` and macOS's `-E` print each process's environment.
     for before, arg in zip(("", *run.args), run.args, strict=False):
         bsd = re.fullmatch(r"[a-zA-Z]*e[a-zA-Z]*", arg) and not re.fullmatch(r"-\w*[oCUuk]|--\w+", before)
@@ -168,6 +195,7 @@ def reins(run: Run, args: Sequence[str] | None = None) -> None:
     """Only the commands that are known to change nothing pass."""
     given = list(run.args if args is None else args)
     options = Options(run, words("--home --profile"), given)
+    run.understood()
     group, verb = [*options.operands, "", ""][:2]
     reads = not group or is_read_only(list(options.operands))
     asks = given[-1:] in (["--help"], ["-h"]) and all(not each.startswith("-") for each in given[:-1])

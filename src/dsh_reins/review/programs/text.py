@@ -6,11 +6,30 @@ from dsh_reins import secret
 from dsh_reins.review import paths
 from dsh_reins.review.escapes import unescape
 from dsh_reins.review.programs import rows
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, words
 
-_SED_VALUED = words("-e --expression -f --file -l --line-length")
+_BAT = rows.tool("read", "-AnpP -lrH= --plain --number --language= --line-range= --style= --color= --paging=")
+_XXD = rows.tool("read", "-abeiEpru -lscgon=", most=1)
+_CAT = Syntax(
+    "-AbeEnstTuv --show-all --number --number-nonblank --show-ends --squeeze-blank --show-tabs --show-nonprinting"
+)
+_DATE = Syntax("-uRj -I? -drv= --utc --universal --iso-8601 --rfc-email --rfc-3339 --date= --reference=", patterns="-v")
+_JQ = Syntax(
+    "-nrjacsCMSReiNP -opI= --null-input --raw-input --raw-output --raw-output0 --join-output --ascii-output --slurp"
+    " --compact-output --color-output --monochrome-output --sort-keys --exit-status --tab --indent= --args --jsonargs"
+    " --seq --stream --unbuffered --inplace --in-place --output-format= --input-format= --prettyPrint --no-doc"
+    " --unwrapScalar --no-colors"
+)
+_PRINTENV = Syntax("-0 --null")
+_REAL_PATH = Syntax(
+    "-femnqsvzLP --canonicalize --canonicalize-existing --canonicalize-missing --relative-to= --relative-base="
+    " --no-symlinks --quiet --zero"
+)
+_SED = Syntax(
+    "-nrEsuz -e= --expression= --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix"
+)
 _SED_SIMPLE = re.compile(rf"(?:[\d${SOME}]+(?:,[+\d${SOME}]+)?[pdq];?\s*)+")
 _SED_ADDRESS = re.compile(rf"[\s;,!{{}}$~+\d{SOME}]*")
 _SED_LINE = re.compile(r"(?:[^\\\n]++|\\.?)*+", re.DOTALL)
@@ -28,6 +47,7 @@ _AWK_REACHES = words('system getline ENVIRON ARGV ARGC SYMTAB extension | @ " \\
 
 
 def echo(run: Run) -> str:
+    run.understood()
     args, escapes, end = list(run.args), False, "\n"
     while args and re.fullmatch(r"-[neE]+", args[0]):
         escapes |= "e" in args[0]
@@ -39,6 +59,7 @@ def echo(run: Run) -> str:
 
 
 def printf(run: Run) -> str | None:
+    run.understood()
     layout, *values = run.args[run.args[:1] == ("--",) :] or ("",)
     if layout.startswith(("-", UNKNOWN)) or re.search(r"%[^a-zA-Z%]*n", layout):
         run.flag("not-understood")  # It assigns a variable.
@@ -54,13 +75,14 @@ def printf(run: Run) -> str | None:
 
 
 def test(run: Run) -> str:
+    run.understood()
     if "-v" in run.args or any("[" in arg and ("$(" in arg or "`" in arg) for arg in run.args):
         run.flag("not-understood")  # `-v` evaluates an array index, which can run commands.
     return ""
 
 
 def cat(run: Run) -> str | None:
-    options = Options(run)
+    options = Options(run, _CAT)
     for operand in options.operands:
         run.read(operand)
     if options.given or len(options.operands) > 1:
@@ -73,11 +95,13 @@ def pager(run: Run) -> None:
     options = Options(run)
     if not options.only(words("-N -R -S -F -X -i")) or any(each.startswith("+") for each in options.operands):
         rows.concern(run, "not-understood")
+    run.understood()
     for operand in options.operands:
         run.read(operand)
 
 
 def path_part(run: Run) -> str | None:
+    run.understood()
     if len(run.args) != 1 or UNKNOWN in run.args[0] or run.args[0].startswith("-") or MAYBE in run.args[0]:
         return OPAQUE if run.name == "dirname" else None
     path = run.args[0]
@@ -87,15 +111,15 @@ def path_part(run: Run) -> str | None:
 
 
 def real_path(run: Run) -> str | None:
-    options = Options(run)
+    options = Options(run, _REAL_PATH)
     found = run.locate(options.operands[0]) if len(options.operands) == 1 else []
     resolves = options.only(words("-f -m -e")) and (run.name == "realpath" or bool(options.given))
     return found[0] if resolves and len(found) == 1 else None
 
 
 def date(run: Run) -> str | None:
-    options = Options(run, words("-d --date -r -f --file -v -I"))
-    if options.has("-s", "--set", "-f", "--file") or any(not each.startswith("+") for each in options.operands):
+    options = Options(run, _DATE)
+    if options.has("-s", "--set") or any(not each.startswith("+") for each in options.operands):
         run.flag("system")
     return SOME if options.operands and re.fullmatch(r"\+(?:%[YmdHMSsNF3]|[\w-])+", options.operands[0]) else None
 
@@ -109,9 +133,9 @@ def jq(run: Run) -> None:
             del args[at : at + 3]
         else:
             at += 1
-    options = Options(run, words("--indent -o --output-format -p --input-format -I"), args)
+    options = Options(run, _JQ, args)
     operands = options.operands[options.operands[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]) :]
-    if options.has("-f", "--from-file", "-L", "--split-exp") or (run.name == "yq" and options.has("-s")):
+    if run.name == "yq" and options.has("-s"):  # It splits the output into files.
         run.flag("not-understood")
     program = operands[0] if operands else ""
     if UNKNOWN in program or re.search(
@@ -135,11 +159,11 @@ def sed(run: Run) -> str | None:
                 run.flag("not-understood")
         elif not (arg == "" and index and run.args[index - 1] == "-i"):
             args.append(arg)
-    options = Options(run, _SED_VALUED, args)
+    options = Options(run, _SED, args)
     scripts = options.values("-e", "--expression")
     files = options.operands if scripts or options.has("-f", "--file") else options.operands[1:]
     script = "\n".join(scripts or options.operands[:1])
-    if options.has("-f", "--file", "-i", "-I") or not (_SED_SIMPLE.fullmatch(script) or _sed_script(run, script)):
+    if options.has("-f", "--file") or not (_SED_SIMPLE.fullmatch(script) or _sed_script(run, script)):
         rows.concern(run, "not-understood")
     for file in files:
         run.read(file)
@@ -206,6 +230,7 @@ def awk(run: Run) -> None:
     program, *files = options.operands or [""]
     if not options.only(words("-F -v")) or UNKNOWN in program or not _awk_only_prints(program):
         rows.concern(run, "not-understood")
+    run.understood()
     for file in files:
         if not re.match(r"[A-Za-z_]\w*=", file):
             run.read(file)
@@ -232,9 +257,37 @@ def _awk_only_prints(program: str) -> bool:
 
 
 def print_environment(run: Run) -> None:
-    wanted = Options(run).operands
+    wanted = Options(run, _PRINTENV).operands
     for name in wanted or [run.name]:
         if name.startswith("DSH_WEB"):
             run.flag("dsh-access", name)
         elif not wanted or secret.is_secret_variable(name):
             run.flag("secret", name)
+
+
+def seq(run: Run) -> str | None:
+    run.understood()
+    return SOME if all(arg.replace(SOME, "0").isdigit() for arg in run.args) else None
+
+
+def pwd(run: Run) -> str:
+    run.understood()
+    return run.cwds[0] if len(run.cwds) == 1 else OPAQUE
+
+
+def man(run: Run) -> None:
+    run.understood()
+    if any(arg[:1] == "-" or "/" in arg for arg in run.args):
+        run.flag("not-understood")
+
+
+def bat(run: Run) -> None:
+    if run.args[:1] == ("cache",):
+        run.flag("system")
+    else:
+        _BAT(run)
+
+
+def xxd(run: Run) -> None:
+    run.args = tuple("-p" if arg == "-ps" else arg for arg in run.args)  # One option, not `-p` and `-s`.
+    _XXD(run)

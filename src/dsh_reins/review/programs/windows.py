@@ -21,6 +21,8 @@ def split_switches(run: Run) -> tuple[set[str], list[str]]:
 
 def where(run: Run) -> None:
     switches, operands = split_switches(run)
+    if switches <= {"r", "q", "f", "t"}:
+        run.understood()
     if "r" in switches or "-r" in map(str.lower, operands):
         run.search(next((each for each in operands if each.lower() != "-r"), "."), content=False)
 
@@ -31,6 +33,7 @@ def findstr(run: Run) -> None:
     switches, operands = split_switches(run)
     if not switches.isdisjoint(("f", "g", "d")) or any(each.startswith("-") for each in operands):
         run.flag("not-understood")
+    run.understood()
     for operand in operands if literal else operands[1:]:
         run.read(operand)
         if any("s" in each for each in switches):
@@ -60,3 +63,11 @@ def permissions(run: Run) -> None:
     changes = run.name != "icacls" or switches - {"t", "c", "q"}
     for operand in [each for each in operands if each[:1] not in "+-"][: 1 if changes else 0]:
         run.access("write", operand, not switches.isdisjoint(("t", "r", "s")), "permissions")
+
+
+def local_report(run: Run) -> None:
+    switches = {arg.lstrip("/-").lower() for arg in run.args if arg.startswith(("/", "-"))}
+    if "s" in switches:  # It logs in to another computer.
+        run.flag("remote")
+    elif switches <= {"fi", "fo", "nh", "v", "m", "svc", "apps"}:
+        run.understood()

@@ -65,6 +65,14 @@ def env(run: Run) -> str | None:
     return with_variables(run, command)
 
 
+def arch(run: Run) -> str | None:
+    """On macOS it runs the command that follows the architecture."""
+    options = Options(run, words("-arch -e -d"), stop=True, clusters=False)
+    if run.args not in rows.ASKS_ABOUT_ITSELF and not options.only(words("-arch -arm64 -arm64e -x86_64 -i386 -32 -64")):
+        run.flag("not-understood", run.name)
+    return run.spawn(options.operands) or SOME
+
+
 def command(run: Run) -> str | None:
     options = Options(run, stop=True)
     return None if options.has("-v", "-V") else run.spawn(options.operands)
@@ -129,7 +137,10 @@ def joined(valued: str, rule: Reason | None = None) -> Handler:
 
 def concurrently(run: Run) -> None:
     valued = words("-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes")
-    for text in Options(run, valued).operands:
+    options = Options(run, valued)
+    if not options.only(valued | words("-k --kill-others --kill-others-on-fail -r --raw -g --group --no-color")):
+        run.flag("unknown-argument")
+    for text in options.operands:
         run.shell(re.sub(r"^(npm|pnpm|yarn|bun):", r"\1 run ", text))
 
 
@@ -141,7 +152,10 @@ def rtk(run: Run) -> None:
         run.shell(" ".join(rest)) if verb != "proxy" and any(" " in word for word in rest) else run.spawn(
             rest or ["eslint"]
         )
-    elif verb not in ("gain", "--version", "--help"):
+    elif verb in ("gain", "--version", "--help"):
+        if rest:
+            run.flag("unknown-argument")
+    else:
         run.spawn([_RTK_ALIASES.get(verb, verb), *rest])
 
 

@@ -25,6 +25,7 @@ def _sqlite(run: Run) -> None:
     ]
     plain = options.only(words("-header -column -json -csv -line -readonly -box -table"))
     reads = bool(queries) and set(queries) <= {"select", ".schema", ".tables", ".indexes"}
+    run.understood()
     if not (plain and reads) or any(word in sql for word in ("file", "load_extension", "edit", "fsdir", UNKNOWN)):
         rows.concern(run, "remote")
 
@@ -46,7 +47,13 @@ ROWS = (
     ),
     Row(
         "helm",
-        verbs(local="version", project="lint template", refuse="--post-renderer --validate", other="remote"),
+        verbs(
+            local="version",
+            reporting="--short",
+            project="lint template",
+            refuse="--post-renderer --validate",
+            other="remote",
+        ),
         """
         project: helm lint chart
         remote +publish: helm upgrade app chart

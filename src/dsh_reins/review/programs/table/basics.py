@@ -1,23 +1,62 @@
 """Programs that touch no file."""
 
-from dsh_reins.review.programs import services, text
-from dsh_reins.review.programs.rows import Row, inert, only_reports, tool
-from dsh_reins.review.values import OPAQUE, SOME
+from dsh_reins.review.programs import services, text, windows
+from dsh_reins.review.programs.rows import Row, inert, only_reports, reports
+from dsh_reins.review.values import SOME
 
 ROWS = (
     Row("true false : sleep", inert(""), "read-only: sleep 1"),
-    Row("whoami nproc arch uuidgen", inert(SOME), "read-only: whoami"),
+    Row("whoami logname tty uuidgen", reports("-rst", prints=SOME), "read-only: whoami"),
+    Row("nproc", reports("--all --ignore=", prints=SOME), "read-only: nproc --all"),
     Row(
-        "uname id groups uptime free df which whereis type tty locale getconf lscpu lsblk sw_vers vm_stat",
-        inert(),
-        "read-only: uname -a",
+        "uname",
+        reports("-amnprsvio --all --machine --kernel-name --kernel-release"),
+        """
+        read-only: uname -a
+        unknown-argument: uname -S other
+        """,
     ),
+    Row("id groups", reports("-gGnruZ", operands=True), "read-only: id -u"),
+    Row("uptime", reports("-ps --pretty --since"), "read-only: uptime"),
+    Row("free", reports("-bkmghltw -cs= --human --si --mega --giga --total"), "read-only: free -h"),
     Row(
-        "tr expr cal yes pgrep pidof netstat who w lsb_release tput clear tasklist systeminfo ver",
-        inert(),
-        "read-only: tr a b",
+        "df",
+        reports("-ahHiklmgPT -Btx= --human-readable --inodes --total --output --print-type", operands=True),
+        "read-only: df -h .",
     ),
-    Row("vmstat pstree lsusb lspci lsmod mpstat iostat users logname factor help sync", inert(), "read-only: vmstat"),
+    Row("which whereis type", reports("-abmpPst --all", operands=True), "read-only: which -a git"),
+    Row("locale getconf", reports("-ackm", operands=True), "read-only: locale -a"),
+    Row("lscpu lsblk", reports("-abdeflmpJ -o= --json --output=", operands=True), "read-only: lsblk -f"),
+    Row(
+        "sw_vers",
+        only_reports("-productName -productVersion -buildVersion --productVersion"),
+        "read-only: sw_vers -productVersion",
+    ),
+    Row("lsb_release", reports("-acdirs"), "read-only: lsb_release -a"),
+    Row("tr expr cal yes factor help", inert(), "read-only: tr -d a"),
+    Row(
+        "pgrep pidof",
+        reports("-acfilnoqsvx -dgGPtuU= --full --list-full --list-name --count --exact", operands=True),
+        """
+        read-only: pgrep -fl node
+        unknown-argument: pgrep --signal 9 node
+        """,
+    ),
+    Row("netstat", reports("-abeilnoprstuvwx46", operands=True), "read-only: netstat -ano"),
+    Row("who w users", reports("-abhHmqsu", operands=True), "read-only: who"),
+    Row("tput", reports("-T=", operands=True), "read-only: tput cols"),
+    Row(
+        "tasklist systeminfo",
+        windows.local_report,
+        """
+        read-only: tasklist /FI 'PID eq 4'
+        remote: tasklist /S other
+        """,
+    ),
+    Row("vmstat vm_stat mpstat iostat", reports("-adhmstwxz -P=", operands=True), "read-only: vmstat 1 3"),
+    Row("pstree", reports("-aAlpsu", operands=True), "read-only: pstree -p"),
+    Row("lsusb lspci lsmod", reports("-kntv"), "read-only: lspci -v"),
+    Row("clear ver sync", reports(), "read-only: clear"),
     Row(
         "ifconfig ipconfig umask alias",
         only_reports("-a /all -S"),
@@ -61,7 +100,7 @@ ROWS = (
     ),
     Row(
         "man",
-        lambda run: run.flag("not-understood") if any(arg[:1] == "-" or "/" in arg for arg in run.args) else None,
+        text.man,
         """
         read-only: man ls
         not-understood: man -P id ls
@@ -69,13 +108,13 @@ ROWS = (
     ),
     Row(
         "seq",
-        lambda run: SOME if all(arg.replace(SOME, "0").isdigit() for arg in run.args) else None,
+        text.seq,
         "read-only: seq 3",
     ),
-    Row("pwd", lambda run: run.cwds[0] if len(run.cwds) == 1 else OPAQUE, "read-only: pwd"),
+    Row("pwd", text.pwd, "read-only: pwd"),
     Row(
         "hostname",
-        lambda run: run.flag("system") if set(run.args) - {"-f", "-s", "-i", "-I"} else None,
+        only_reports("-f -s -i -I --fqdn"),
         """
         read-only: hostname
         system: hostname other
@@ -83,18 +122,19 @@ ROWS = (
     ),
     Row(
         "ss",
-        tool("text", refuse="-K --kill -D --diag -F --filter"),
+        reports("-ahHlnprstuwxemio46 --listening --numeric --processes --tcp --udp", operands=True),
         """
         read-only: ss -ltn
-        not-understood: ss -K dst 10.0.0.1
+        unknown-argument: ss -K dst 10.0.0.1
         """,
     ),
+    Row("top", reports("-bcHi1 -w? -dnopuUl="), "read-only: top -b -n 1"),
     Row(
-        "top jobs wait",
-        tool("text", refuse="-x -p"),
+        "jobs wait",
+        reports("-lnrs", operands=True),
         """
-        read-only: top -b
-        not-understood: jobs -x id
+        read-only: jobs -l
+        unknown-argument: jobs -x id
         """,
     ),
     Row(

@@ -2,11 +2,12 @@
 
 from dsh_reins.review.programs import interpreters, rows, tasks
 from dsh_reins.review.programs.interpreters import run_sources
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.programs.rows import Handler, Row, checker, fetches, goals, system_wide_with, verbs
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import words
 
+_GO_ENV = Syntax("-json -changed", clusters=False)
 _GO_SHARED = "-cache --cache -modcache --modcache -fuzzcache --fuzzcache -i --i -r --r"
 
 
@@ -17,6 +18,7 @@ def formatter(valued: str = "") -> Handler:
         options = Options(run, words(valued), clusters=False)
         if not options.only(words("-l -d -s -e -w -i -extra --version") | words(valued)):
             rows.project(run)
+        run.understood()
         for operand in options.operands:
             run.search(operand, content=True)
             if options.has("-w", "-i"):
@@ -28,6 +30,7 @@ def formatter(valued: str = "") -> Handler:
 def _go_env(run: Run) -> str | None:
     if any(arg.lstrip("-")[:1] in ("w", "u") and arg.startswith("-") for arg in run.args):
         run.flag("system")
+    Options(run, _GO_ENV)
     rows.query(run, network=False)
     usual = {"GOPATH": "go", "GOMODCACHE": "go/pkg/mod"}.get(" ".join(run.args))
     return f"{run.trace.place.home}/{usual}" if usual else None
@@ -91,6 +94,7 @@ ROWS = (
                 refuse="--config --git --registry --index",
                 local="version help",
                 query="search info",
+                reporting="-vq --verbose --limit=",
                 project="build b check c test t bench clippy fmt doc tree metadata fetch update add remove fix nextest"
                 " expand audit deny llvm-cov tarpaulin machete init new generate-lockfile package insta.test"
                 " tauri.build tauri.dev",

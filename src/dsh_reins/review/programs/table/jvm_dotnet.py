@@ -45,7 +45,7 @@ ROWS = (
     ),
     Row(
         "java",
-        lambda run: None if run.args in (("-version",), ("--version",)) else run_sources(run),
+        lambda run: run.understood() if run.args in (("-version",), ("--version",)) else run_sources(run),
         "read-only: java -version",
     ),
     Row(

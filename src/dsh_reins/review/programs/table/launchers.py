@@ -12,6 +12,14 @@ ROWS = (
         secret: env
         """,
     ),
+    Row(
+        "arch",
+        wrappers.arch,
+        """
+        read-only: arch
+        destroys-outside: arch -arm64 rm -rf ~
+        """,
+    ),
     Row("command", wrappers.command, "read-only: command -v git"),
     Row(
         "rtk",

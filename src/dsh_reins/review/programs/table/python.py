@@ -8,6 +8,8 @@ _PIP = verbs(
     "--cache-dir",
     flags="-q --quiet -v --no-cache-dir --disable-pip-version-check",
     refuse="--log --python",
+    reporting="-efloquv --format= --outdated --uptodate --editable --local --user --files --verbose --quiet --all --pre"
+    " --not-required --exclude-editable --exclude= --depth= --disable-pip-version-check --no-cache-dir --no-color",
     local="list show freeze check help tree",
     query="index.versions",
     special={"install download wheel sync compile": install, "uninstall": uninstall},
@@ -68,8 +70,9 @@ ROWS = (
         verbs(
             "--cache-dir --project --directory",
             flags="-q --quiet --no-cache --offline",
-            local="version help python.list python.find cache.dir",
-            project="venv build tree export init format",
+            local="help self.version python.list python.find python.dir cache.dir tool.list",
+            reporting="--only-installed --all-versions --system",
+            project="venv build tree export init format version",
             publish="publish",
             special={
                 "sync add remove lock": install,
@@ -82,6 +85,7 @@ ROWS = (
         ),
         """
         project +install: uv sync
+        project: uv version --bump major
         publish +publish: uv publish
         """,
         means={"install": "tool.install tool.upgrade"},
@@ -96,7 +100,7 @@ ROWS = (
     ),
     Row(
         "pipx",
-        verbs(local="list", special={"run": fetch_and_start}, other=uninstall),
+        verbs(local="list", reporting="--short --json", special={"run": fetch_and_start}, other=uninstall),
         """
         read-only: pipx list
         system +install: pipx install black
@@ -105,7 +109,12 @@ ROWS = (
     ),
     Row(
         "conda mamba micromamba",
-        verbs(local="list info env.list", special={"run": start}, other=uninstall),
+        verbs(
+            local="list info env.list",
+            reporting="-e -n= --name= --envs --json --export --base",
+            special={"run": start},
+            other=uninstall,
+        ),
         """
         read-only: conda list
         system +install: conda install numpy

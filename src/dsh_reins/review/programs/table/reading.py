@@ -27,7 +27,11 @@ ROWS = (
     ),
     Row(
         "head tail",
-        tool("read", "-n --lines -c --bytes -s", prints="lines"),
+        tool(
+            "read",
+            "-#qvzfFr -ncs= --lines= --bytes= --quiet --silent --verbose --follow --retry --pid=",
+            prints="lines",
+        ),
         """
         read-only: head -n 3 a
         private: head ~/.config/shop/config.toml
@@ -35,34 +39,42 @@ ROWS = (
     ),
     Row(
         "wc",
-        tool("look", refuse="--files0-from", prints="count"),
+        tool("look", "-clmwL --bytes --chars --lines --words --max-line-length", prints="count"),
         """
         read-only: wc -l a
-        not-understood: wc --files0-from=list
+        unknown-argument: wc --files0-from=list
         """,
     ),
-    Row("nl", tool("read", "-b -w -s -v -i -n"), "read-only: nl -ba a"),
-    Row("cut", tool("read", "-d -f -c -b --delimiter --fields"), "read-only: cut -d: -f1 a"),
+    Row("nl", tool("read", "-p -bwsvinhf="), "read-only: nl -ba a"),
+    Row(
+        "cut",
+        tool(
+            "read",
+            "-nsz -dfcb= --delimiter= --fields= --characters= --bytes="
+            " --complement --only-delimited --output-delimiter=",
+        ),
+        "read-only: cut -d: -f1 a",
+    ),
     Row(
         "sort",
         tool(
             "read",
-            "-k -t -S --key --field-separator",
+            "-bcCdfghiMmnRrsuVz -ktS= --key= --field-separator= --numeric-sort --human-numeric-sort --version-sort"
+            " --general-numeric-sort --reverse --unique --stable --ignore-case --check --zero-terminated --parallel=",
             reads="--random-source",
             writes="-o --output -T --temporary-directory",
-            refuse="--compress-program --files0-from",
             prints="lines",
         ),
         """
         read-only: sort -k2 a
         outside: sort --out=../a b
         outside: sort -uo ../a b
-        not-understood: sort --compress-program=sh a
+        unknown-argument: sort --compress-program=sh a
         """,
     ),
     Row(
         "uniq",
-        tool("read", "-f -s -w", most=1, prints="lines"),
+        tool("read", "-cdDiuz -fsw= --count --repeated --unique --ignore-case", most=1, prints="lines"),
         """
         read-only: uniq -c a
         outside: uniq a ../b
@@ -70,15 +82,16 @@ ROWS = (
     ),
     Row(
         "xxd",
-        tool("read", "-l -s -c -g -o -n", most=1),
+        text.xxd,
         """
         read-only: xxd a
         outside: xxd a ../b
+        outside: xxd -ps a ../b
         """,
     ),
     Row(
         "shuf",
-        tool("read", "-n -i", reads="--random-source", writes="-o --output"),
+        tool("read", "-erz -ni=", reads="--random-source", writes="-o --output"),
         """
         read-only: shuf -n 1 a
         outside: shuf -o ../b a
@@ -86,7 +99,7 @@ ROWS = (
     ),
     Row(
         "iconv",
-        tool("read", "-f -t", writes="-o --output"),
+        tool("read", "-cls -ft= --from-code= --to-code= --list", writes="-o --output"),
         """
         read-only: iconv -f gbk -t utf-8 a
         outside: iconv -o ../b a
@@ -94,7 +107,7 @@ ROWS = (
     ),
     Row(
         "base64",
-        tool("read", "-w", reads="--input", writes="-o --output"),
+        tool("read", "-dDi -w= --decode --wrap=", reads="--input", writes="-o --output"),
         """
         read-only: base64 a
         secret: base64 .env
@@ -102,24 +115,29 @@ ROWS = (
     ),
     Row(
         "file",
-        tool("look", refuse="-C --compile -f --files-from -m --magic-file"),
+        tool("look", "-bhiIkLNsz --brief --mime --mime-type --mime-encoding --dereference"),
         """
         read-only: file a
-        not-understood: file -C -m magic
+        unknown-argument: file -C -m magic
         """,
     ),
-    Row("stat", tool("look", "-c --format --printf"), "read-only: stat -c %s a"),
-    Row("paste", tool("read", "-d"), "read-only: paste -d, a b"),
-    Row("join", tool("read", "-t -1 -2 -j -o -a -v -e"), "read-only: join -t, a b"),
-    Row("column", tool("read", "-s -c -o"), "read-only: column -t a"),
-    Row("od", tool("read", "-A -t -j -N"), "read-only: od -c a"),
-    Row("hexdump", tool("read", "-n -s -e", reads="-f"), "read-only: hexdump -C a"),
+    Row("stat", tool("look", "-Lftx -c= --format= --printf= --dereference --terse"), "read-only: stat -c %s a"),
+    Row("paste", tool("read", "-sz -d= --serial --delimiters="), "read-only: paste -d, a b"),
+    Row("join", tool("read", "-i -t12joave= --header --nocheck-order"), "read-only: join -t, a b"),
+    Row("column", tool("read", "-tnx -scoN= --table --separator="), "read-only: column -t a"),
+    Row("od", tool("read", "-abcdfilosvx -w? -AtjN="), "read-only: od -c a"),
+    Row("hexdump", tool("read", "-bcCdovx -nse=", reads="-f"), "read-only: hexdump -C a"),
     Row(
         "xmllint",
-        tool("read", "--xpath", writes="--output -o", refuse="--shell --noent"),
+        tool(
+            "read",
+            "--xpath= --noout --format --html --nonet --recover --nowarning --noblanks",
+            reads="--schema",
+            writes="--output -o",
+        ),
         """
         read-only: xmllint --xpath //a a.xml
-        not-understood: xmllint --shell a.xml
+        unknown-argument: xmllint --shell a.xml
         """,
     ),
     Row(
@@ -140,31 +158,45 @@ ROWS = (
     ),
     Row(
         "bat",
-        tool("read", "-l -r --line-range --style", refuse="--pager --paging"),
+        text.bat,
         """
         read-only: bat -r 1:5 a
-        not-understood: bat --pager ./a b
+        unknown-argument: bat --pager ./a b
+        system: bat cache --clear
         """,
     ),
     Row(
-        "tac rev fold fmt expand unexpand comm cmp strings zcat bzcat xzcat zipinfo more bc numfmt tsort pr base32",
+        "tac rev more tsort zcat bzcat xzcat",
         tool(),
         """
         read-only: tac a
         secret: tac .env
         """,
     ),
+    Row("fold fmt expand unexpand pr", tool("read", "-#abcstu -w= --width= --tabs="), "read-only: fold -sw 80 a"),
+    Row("comm", tool("read", "-123iz --nocheck-order --total"), "read-only: comm -12 a b"),
+    Row("cmp", tool("read", "-bls -in= --silent --quiet"), "read-only: cmp -s a b"),
+    Row("strings", tool("read", "-#adf -net="), "read-only: strings -n 8 a"),
+    Row("zipinfo", tool("read", "-12hlmstv"), "read-only: zipinfo -1 a.zip"),
+    Row("bc", tool("read", "-lqs"), "read-only: bc -l"),
     Row(
-        "md5sum sha1sum sha224sum sha384sum sha256sum sha512sum shasum b2sum cksum md5 readelf size otool",
-        tool("read", "-a"),
+        "numfmt",
+        tool("text", "-d= --to= --from= --field= --suffix= --format= --padding= --header --grouping"),
+        "read-only: numfmt --to=iec 2048",
+    ),
+    Row("base32", tool("read", "-d -w= --decode"), "read-only: base32 a"),
+    Row(
+        "md5sum sha1sum sha224sum sha384sum sha256sum sha512sum shasum b2sum cksum md5",
+        tool("read", "-bcqrtz -a= --check --quiet --status --tag --ignore-missing"),
         "read-only: sha256sum a",
     ),
+    Row("readelf size otool", tool("read", "-aABdehlLnrsStvVW --wide --dyn-syms"), "read-only: readelf -d a"),
     Row(
         "nm objdump",
-        tool(refuse="--plugin"),
+        tool("read", "-aCdDfghnprRsStTuUx -jM= --demangle --defined-only --dynamic --size-sort --disassemble"),
         """
         read-only: nm a.o
-        not-understood: nm --plugin ./a a.o
+        unknown-argument: nm --plugin ./a a.o
         """,
     ),
     Row(
@@ -211,7 +243,7 @@ ROWS = (
         secret: grep KEY ./.env.local
         secret: grep -r KEY --include=.env .
         secret: rg -uu API_KEY
-        not-understood: rg --pre ./a x
+        unknown-argument: rg --pre ./a x
         wide-read: grep -r token ~/.config
         wide-search: rg TODO /
         """,
@@ -231,6 +263,7 @@ ROWS = (
         """
         read-only: fd -e py
         wide-search: fd . /
+        unknown-argument: fd --exec=rm
         """,
     ),
     Row(

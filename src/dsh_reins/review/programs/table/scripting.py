@@ -41,7 +41,7 @@ ROWS = (
     ),
     Row(
         "gem",
-        verbs(local="list", project="build", publish="push yank", other="system"),
+        verbs(local="list", reporting="-ail --local --installed", project="build", publish="push yank", other="system"),
         """
         read-only: gem list
         publish +publish: gem push a.gem

@@ -6,6 +6,7 @@ from dsh_reins.review.programs.rows import Row, always, only_reports, verbs
 _INSTALLS = "install reinstall add update upgrade"
 _SYSTEM_PACKAGES = verbs(
     local="list show search info policy depends deps outdated leaves desc madison query",
+    reporting="-a1 --installed --upgradable --all-versions --versions --formula --cask --json --tree --names-only",
     flags="--installed",
     other="system",
 )
@@ -35,6 +36,8 @@ ROWS = (
         verbs(
             local="ps images logs version info top port image.ls container.ls volume.ls network.ls compose.ps"
             " compose.logs compose.ls compose.version system.df",
+            reporting="-alqstvf -n= --all --quiet --latest --size --no-trunc --digests --timestamps --follow --details"
+            " --services --no-color --no-log-prefix --filter= --format= --tail= --since= --until= --status=",
             publish="push image.push",
             secret="login inspect",
             other="system",
@@ -48,7 +51,12 @@ ROWS = (
     ),
     Row(
         "docker-compose",
-        verbs("-f", local="ps logs version", other="system"),
+        verbs(
+            "-f",
+            local="ps logs version",
+            reporting="-aqft --all --services --tail= --since= --no-color",
+            other="system",
+        ),
         """
         read-only: docker-compose ps
         system: docker-compose down -v
@@ -57,9 +65,15 @@ ROWS = (
     ),
     Row(
         "systemctl",
-        verbs(flags="--user --no-pager", local="status is-active is-enabled list-units", other="system"),
+        verbs(
+            flags="--user --no-pager",
+            local="status is-active is-enabled list-units",
+            reporting="-alq -nt= --user --no-pager --all --full --quiet --failed --type= --state= --lines=",
+            other="system",
+        ),
         """
         read-only: systemctl status nginx
+        unknown-argument: systemctl status -H other
         system: systemctl restart nginx
         """,
     ),

@@ -6,7 +6,7 @@ from dsh_reins.review.programs.rows import Row, verbs
 
 _GH_QUERIES = (
     "pr.view pr.list pr.diff pr.checks pr.status issue.view issue.list issue.status run.view run.list run.watch"
-    " repo.view repo.list release.view release.list workflow.view workflow.list label.list search status auth.status"
+    " repo.view repo.list release.view release.list workflow.view workflow.list label.list search status"
     " gist.list project.list project.view project.item-list ruleset.list cache.list mr.view mr.list mr.diff ci.status"
 )
 
@@ -47,6 +47,15 @@ ROWS = (
         outside: git diff --output=../a
         environment: git -c core.pager=./a log
         not-understood: git fetch --upload-pack=./a origin
+        outside: git log --pretty --output=../a
+        unknown-argument: git grep -G -Ovim a
+        unknown-argument: git log --ext-diff
+        unknown-argument: git cat-file --filters HEAD:a
+        unknown-argument: git notes --ref list add
+        unknown-argument: git branch --edit-description
+        plants: git config edit
+        local-git +stash: git stash -- list
+        query: git remote show origin
         unknown-program: git frobnicate
         skips-hooks +commit: git commit -nm x
         """,
@@ -56,7 +65,11 @@ ROWS = (
         services.git_host(
             verbs(
                 "-R --repo",
-                special={_GH_QUERIES: services.gh_query, "api": services.gh_api},
+                special={
+                    _GH_QUERIES: services.gh_query,
+                    "auth.status": services.gh_auth_status,
+                    "api": services.gh_api,
+                },
                 local="version help",
                 secret="auth secret ssh-key gpg-key",
                 other="remote",
@@ -66,6 +79,8 @@ ROWS = (
         query: gh api repos/a/b/pulls --jq '.[].title'
         query: gh pr view 3
         secret: gh auth token
+        secret: gh auth status -at
+        unknown-argument: gh pr view -cw
         remote +push: gh pr create
         remote: gh api -X DELETE repos/a/b
         remote: gh api repos/a/b/issues -f title=x
@@ -78,6 +93,8 @@ ROWS = (
         "bd",
         verbs(
             flags="--readonly --json --no-daemon",
+            reporting="-anps --json --all --readonly --no-daemon --status= --limit="
+            " --label= --type= --priority= --parent= --assignee= --long --pretty --short",
             local="show list ready search blocked stats status count version help dep.tree",
         ),
         """
@@ -87,9 +104,13 @@ ROWS = (
     ),
     Row(
         "hg svn",
-        verbs(local="status st log diff info blame annotate summary", refuse="--config --diff-cmd"),
+        verbs(
+            local="status st log diff info blame annotate summary",
+            reporting="-pquvG -rcl= --stat --rev= --limit= --patch",
+        ),
         """
         read-only: hg status
+        unknown-argument: hg diff --config a.b=c
         unknown-program +commit: hg commit -m x
         """,
         means={"commit": "commit ci", "push": "push"},

@@ -6,7 +6,7 @@ from dsh_reins.review.programs.rows import Row, tool
 ROWS = (
     Row(
         "mkdir mkfifo",
-        tool("touch", "-m --mode"),
+        tool("touch", "-pv -m= --parents --verbose --mode="),
         """
         workspace-write: mkdir -p a/b
         outside: mkdir ../a
@@ -14,7 +14,7 @@ ROWS = (
     ),
     Row(
         "touch",
-        tool("touch", "-d --date -t -r --reference"),
+        tool("touch", "-achm -dtr= --no-create --date= --reference="),
         """
         workspace-write: touch a
         outside: touch ../a
@@ -28,7 +28,7 @@ ROWS = (
         outside: truncate -s 0 ../a
         """,
     ),
-    Row("dos2unix unix2dos", tool("write"), "workspace-write: dos2unix a"),
+    Row("dos2unix unix2dos", tool("write", "-kq --keepdate --quiet"), "workspace-write: dos2unix a"),
     Row(
         "rm unlink shred rimraf trash trash-put srm del-cli",
         files.remove,
@@ -128,7 +128,7 @@ ROWS = (
         "patch",
         files.patch,
         """
-        project: patch -p1 -i a.patch
+        project +write: patch -p1 -i a.patch
         not-understood: patch -d .. -i a.patch
         """,
     ),

@@ -64,8 +64,10 @@ _MODULE = re.compile(r"^microsoft\.powershell\.\w+\\")
 _SETS_A_VARIABLE = re.compile(r"(?:out|error|warning|information|pipeline)v|[oewip]v$|pi|computer|cim|online|show")
 
 
-def canonical(program: str) -> str:
+def canonical(program: str, *, windows: bool) -> str:
     name = _MODULE.sub("", program.lower())
+    if not windows and name in ("sort", "diff"):  # There they are the system's own programs, and `sort -o` writes.
+        return name
     return _ALIASES.get(name, name)
 
 

@@ -232,7 +232,7 @@ class Walk:
             self.trace.flag("not-understood", "& { }")
             return [UNKNOWN]
         program = " ".join(self.values(node.name))
-        name = cmdlets.canonical(program)
+        name = cmdlets.canonical(program, windows=self.trace.place.windows)
         given: list[Given] = []
         if jump := re.fullmatch(r"cd(\.\.|\\|~)|([a-z]:)", name):
             name, given = "set-location", [Given("", [jump[1] or jump[2]])]
