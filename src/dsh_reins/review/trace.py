@@ -61,6 +61,8 @@ class Access(Struct, frozen=True):
     mode: AccessMode
     argv: Argv
     source: Source
+    implied: bool = False
+    """A side effect of project code, such as a build's output. If it would lose work, that is `may-overwrite`."""
 
 
 class Concern(Struct, frozen=True):
@@ -70,6 +72,7 @@ class Concern(Struct, frozen=True):
     source: Source
     options: tuple[str, ...] = ()
     """The options that raised it, such as `--amend`. A rule for the command without them does not answer it."""
+    cwd: str = ""
 
 
 Reader = Callable[["Run", str], str]
@@ -148,8 +151,8 @@ class Trace:
             self._nesting -= 1
             self.source = outer
 
-    def flag(self, rule: Reason, subject: str, argv: Argv = (), options: tuple[str, ...] = ()) -> None:
-        self.concerns.append(Concern(rule, subject, argv, self.source, options))
+    def flag(self, rule: Reason, subject: str, argv: Argv = (), options: tuple[str, ...] = (), cwd: str = "") -> None:
+        self.concerns.append(Concern(rule, subject, argv, self.source, options, cwd))
         if rule in ("not-understood", "unknown-program"):
             self.effects.append(Effect("unknown", shown(subject), argv=argv))
 
@@ -215,7 +218,7 @@ class Run:
         return self.argv[0]
 
     def flag(self, rule: Reason, subject: str = "", *, options: Iterable[str] = ()) -> None:
-        self.trace.flag(rule, subject or " ".join(self.argv[:4]), self.argv, tuple(options))
+        self.trace.flag(rule, subject or " ".join(self.argv[:4]), self.argv, tuple(options), self.cwds[0])
 
     def effect(self, kind: Kind, target: str, by: Literal["", "pid", "name", "pattern", "port"] = "") -> None:
         self.trace.effects.append(Effect(kind, shown(target), False, self.argv, by))
@@ -278,6 +281,14 @@ class Run:
             real = trace.follow(match, last=through_links)
             if real != match or pattern.kind != "delete":
                 trace.accesses.append(replace(pattern, path=real, named=match, if_empty=""))
+
+    def implies(self, kind: Literal["write", "delete"], text: str, *, tree: bool = False) -> None:
+        """Note that project code replaces or deletes a path. Elsewhere than in the workspace, it is only a guess."""
+        trace = self.trace
+        if all(trace.place.zone(path) == "workspace" and UNKNOWN not in path for path in self.locate(text)):
+            before = len(trace.accesses)
+            self.access(kind, text, tree, "replace" if kind == "write" else "")
+            trace.accesses[before:] = [replace(each, implied=True) for each in trace.accesses[before:]]
 
     def read(self, text: str) -> None:
         if text != "-":

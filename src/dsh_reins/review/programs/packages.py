@@ -26,8 +26,8 @@ _QUERIES = words("view info show v search outdated ping")
 _PRINTS = words("ls list ll why explain root bin prefix help licenses")
 _REPORTING = Syntax(
     "-aglprsDP -w= --all --json --long --parseable --global --depth= --omit= --include= --prod --production --dev"
-    " --link --package-lock-only --workspace= --workspaces --recursive --filter= --audit-level= --level= --pattern= --silent"
-    " --prefix= --cache= --loglevel= --color --searchlimit= --prefer-online"
+    " --link --package-lock-only --workspace= --workspaces --recursive --filter= --audit-level= --level="
+    " --pattern= --silent --prefix= --cache= --loglevel= --color --searchlimit= --prefer-online"
 )
 _RULES: dict[str, Reason] = {
     **dict.fromkeys(

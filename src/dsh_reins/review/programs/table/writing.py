@@ -129,7 +129,7 @@ ROWS = (
         files.patch,
         """
         project +write: patch -p1 -i a.patch
-        not-understood: patch -d .. -i a.patch
+        not-understood +write: patch -d .. -i a.patch
         """,
     ),
     Row("where", windows.where, "read-only: where git"),
