@@ -1,8 +1,43 @@
-"""Builds the care of unattended runs."""
+"""Builds the care of unattended runs, and the status that draws on every capability."""
+
+from collections.abc import Callable
+from contextlib import suppress
 
 from dsh_reins.app import App
-from dsh_reins.unattended.service import Unattended
+from dsh_reins.attention import Item
+from dsh_reins.capability import declared
+from dsh_reins.errors import Problem
+from dsh_reins.review.settings import ReviewerSettings
+from dsh_reins.unattended.service import Unattended, UnattendedNeeds
+from dsh_reins.unattended.status import Sources, Status
 
 
 def build(app: App) -> Unattended:
-    return Unattended()
+    def question_seconds() -> float:
+        with suppress(Problem):  # Review reports the file's fault.
+            return app.config.section("reviewer", ReviewerSettings).question_seconds
+        return ReviewerSettings().question_seconds
+
+    needs = UnattendedNeeds(
+        language=lambda: app.language,
+        question_seconds=question_seconds,
+        changed_by=lambda call: app.checkpoints.changed_by(call),
+    )
+    return Unattended(app.store, app.config, app.lineage, app.link, needs)
+
+
+def status_of(app: App) -> Status:
+    def attention(part: str) -> Callable[[], list[Item]]:
+        return lambda: getattr(app, part).attention()
+
+    def servers() -> list[tuple[str, int]]:
+        listeners = app.ports.view().listeners
+        return [(each.origin.top_session, each.port) for each in listeners if each.origin.top_session]
+
+    sources = Sources(
+        attention=[attention(capability.name) for capability in declared() if capability.needs_user],
+        files_changed=lambda sessions: app.checkpoints.files_changed(sessions),
+        refusals=lambda sessions: app.review.refusals(sessions),
+        servers=servers,
+    )
+    return Status(app.home, app.lineage, app.unattended, sources)

@@ -1,0 +1,94 @@
+"""`reins status`."""
+
+import os
+import time
+
+import click
+
+from dsh_reins.app import App
+from dsh_reins.cli.options import json_option, pass_app
+from dsh_reins.cli.output import print_json, say, table
+from dsh_reins.locale import Text, tr
+from dsh_reins.unattended.limits import duration
+from dsh_reins.unattended.status import Session, Shown
+from dsh_reins.wiring.unattended import status_of
+
+_COLUMNS = ("session", "state", "when", "time", "tokens", "files", "refusals", "servers", "title")
+
+
+@click.group("status", help=tr("unattended.help_status"), invoke_without_command=True)
+@json_option
+@pass_app
+def command(app: App, as_json: bool) -> None:
+    if click.get_current_context().invoked_subcommand:
+        return
+    status = status_of(app)
+    sessions = status.sessions()
+    items = status.attention()
+    if as_json:
+        print_json({"attention": items, "sessions": sessions})
+        return
+    say(Text("unattended.needs_you", count=len(items)) if items else Text("unattended.nothing"))
+    for item in items:
+        _show(item)
+    if sessions:
+        say()
+        table([Text(f"unattended.column_{name}") for name in _COLUMNS], map(_row, sessions))
+
+
+@command.command("dismiss", help=tr("unattended.help_dismiss"))
+@click.argument("id")
+@json_option
+@pass_app
+def dismiss(app: App, id: str, as_json: bool) -> None:
+    app.unattended.set_dismissed(id, True)
+    if as_json:
+        print_json({"dismissed": id})
+    else:
+        say(Text("unattended.dismissed", id=id))
+
+
+@command.command("restore", help=tr("unattended.help_restore"))
+@click.argument("id")
+@json_option
+@pass_app
+def restore(app: App, id: str, as_json: bool) -> None:
+    app.unattended.set_dismissed(id, False)
+    if as_json:
+        print_json({"restored": id})
+    else:
+        say(Text("unattended.restored"))
+
+
+def _show(item: Shown) -> None:
+    place = "  ".join(filter(None, (_short(item.session), _when(item.time), item.title)))
+    say()
+    say(Text("unattended.item", kind=Text(f"unattended.kind_{item.kind}"), place=place), colour="yellow")
+    say(Text("unattended.item_text", text=item.text))
+    if item.questions:
+        say(Text("unattended.on_page", label=Text("unattended.answer")))
+    for action in item.actions:
+        say(Text("unattended.by_command" if action.command else "unattended.on_page", label=action.label, command=action.command))
+
+
+def _row(row: Session) -> tuple[object, ...]:
+    return (
+        _short(row.session),
+        Text(f"unattended.state_{row.state}"),
+        _when(row.time),
+        "-" if row.seconds is None else duration(row.seconds),
+        "-" if row.tokens is None else f"{row.tokens:,}",
+        row.files_changed,
+        row.refusals,
+        ",".join(map(str, row.servers)) or "-",
+        row.title or os.path.basename(row.folder),
+    )
+
+
+def _short(session: str) -> str:
+    """Enough of the id for any command that takes one."""
+    return session.removeprefix("session-")[:8]
+
+
+def _when(moment: float) -> str:
+    return time.strftime("%m-%d %H:%M", time.localtime(moment)) if moment else ""

@@ -1,0 +1,101 @@
+"""Noticing an agent that repeats a call, or a short cycle of calls, which fails the same way each time."""
+
+import re
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+
+from dsh_reins.call_steps import Cleared
+from dsh_reins.dsh.host.unattended import Finished
+from dsh_reins.redact import excerpt
+
+TELL_AT = 12
+PAUSE_AFTER = 3
+"""Further rounds, once the agent has been told."""
+LONGEST_CYCLE = 5
+
+_COMMENTARY = ("description", "justification")
+# What differs between two runs of one failure: times, durations, addresses, process ids and temporary names.
+_NOISE = re.compile(
+    r"\d+[.:][\d.:]*\d|\d+ ?(?:[mµnu]?s|secs?|seconds?)\b|\d{4,}|\b(?:0x)?[0-9a-f]{8,}\b|\btmp[./\w-]{6,}|pytest-\d+"
+)
+_WAITING_WORD = re.compile(r"(?:start-)?sleep|wait(?:-\w+)?|watch|inotifywait|--(?:wait|watch|retry)\b.*", re.I)
+_WAITING_CODE = re.compile(r"\b(?:sleep|setTimeout)\(")
+
+
+class Loop(NamedTuple):
+    call: str
+    """The failing call, for a person to read."""
+    rounds: int
+    must_pause: bool
+
+
+class _Seen(NamedTuple):
+    fingerprint: int
+    failure: str
+    """The call, if it failed."""
+
+
+class LoopWatch:
+    """One agent's latest calls."""
+
+    def __init__(self) -> None:
+        self._seen: deque[_Seen] = deque(maxlen=LONGEST_CYCLE * (TELL_AT + PAUSE_AFTER) * 2)
+        self._since_told: int | None = None
+
+    def forget(self) -> None:
+        """Something has changed, or the agent has waited for something to."""
+        self._seen.clear()
+        self._since_told = None
+
+    @property
+    def is_repeating(self) -> bool:
+        return self._cycle(2) is not None
+
+    def add(self, calls: Iterable[Finished]) -> Loop | None:
+        """A loop when the agent is to be told of it, and again when it is to be paused."""
+        added = [_seen(call) for call in calls]
+        self._seen.extend(added)
+        if not (cycle := self._cycle(TELL_AT)):
+            self._since_told = None
+            return None
+        length, rounds, call = cycle
+        if self._since_told is None:
+            self._since_told = 0
+            return Loop(call, rounds, must_pause=False)
+        self._since_told += len(added)
+        return Loop(call, rounds, must_pause=True) if self._since_told >= PAUSE_AFTER * length else None
+
+    def _cycle(self, least_rounds: int) -> tuple[int, int, str] | None:
+        """The length, the rounds and the failing call of the shortest cycle that the latest calls make."""
+        latest = list(reversed(self._seen))
+        for length in range(1, LONGEST_CYCLE + 1):
+            pairs = enumerate(zip(latest, latest[length:], strict=False))
+            alike = next((at for at, (one, other) in pairs if one != other), len(latest) - length)
+            failure = next((seen.failure for seen in latest[:length] if seen.failure), "")
+            if failure and (rounds := alike // length + 1) >= least_rounds:
+                return length, rounds, failure
+        return None
+
+
+def waits(cleared: Cleared) -> bool:
+    """Whether the call gives something else time to happen, as polling does."""
+    arguments = cleared.call.arguments if isinstance(cleared.call.arguments, dict) else {}
+    if arguments.get("wait") is True or _WAITING_CODE.search(str(arguments.get("command") or arguments.get("code"))):
+        return True
+    for argv in (effect.argv for effect in cleared.effects):
+        words = [*argv[:3], *(word for word in argv[3:] if word.startswith("--"))]
+        if any(map(_WAITING_WORD.fullmatch, words)):
+            return True
+    return False
+
+
+def _seen(call: Finished) -> _Seen:
+    arguments, shown = call.arguments, call.tool
+    if isinstance(arguments, dict):
+        arguments = {name: value for name, value in arguments.items() if name not in _COMMENTARY}
+        shown = str(arguments.get("command") or f"{call.tool} {arguments.get('file_path', '')}")
+    fingerprint = hash((call.tool, msgspec.json.encode(arguments, order="sorted"), _NOISE.sub("", call.text)))
+    return _Seen(fingerprint, excerpt(" ".join(shown.split()), 100) if call.failed else "")

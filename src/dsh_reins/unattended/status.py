@@ -1,0 +1,176 @@
+"""What needs the user, then each recent session: the Reins page and `reins status`."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from msgspec import Struct, structs
+
+from dsh_reins.attention import Item
+from dsh_reins.dsh import logs
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.host.unattended import Question
+from dsh_reins.errors import Problem
+from dsh_reins.lineage import Lineage
+from dsh_reins.redact import excerpt
+from dsh_reins.unattended.records import Run, State
+from dsh_reins.unattended.service import Unattended
+
+T = TypeVar("T")
+RECENT_SESSIONS = 20
+
+
+class Shown(Item, frozen=True, kw_only=True):
+    title: str = ""
+    """Its session's."""
+    questions: tuple[Question, ...] = ()
+
+
+class Session(Struct, frozen=True, kw_only=True):
+    session: str
+    title: str
+    folder: str
+    state: State
+    time: float
+    """When it last worked, in seconds since the epoch."""
+    seconds: float | None
+    """How long it has worked. The counts are None for a session that ran without Reins."""
+    steps: int | None
+    tokens: int | None
+    files_changed: int = 0
+    refusals: int = 0
+    servers: tuple[int, ...] = ()
+    """The ports on which what it started still listens."""
+
+
+class Sources(NamedTuple):
+    """What the other capabilities know. Sessions are top-level ones."""
+
+    attention: Sequence[Callable[[], list[Item]]]
+    files_changed: Callable[[Sequence[str]], Mapping[str, int]]
+    refusals: Callable[[Sequence[str]], Mapping[str, int]]
+    servers: Callable[[], Sequence[tuple[str, int]]]
+
+
+class Status:
+    """One reading. A source that fails becomes an item, and hides no other."""
+
+    def __init__(self, home: Home, lineage: Lineage, unattended: Unattended, sources: Sources) -> None:
+        self._home = home
+        self._lineage = lineage
+        self._unattended = unattended
+        self._sources = sources
+        self._faults: dict[str, Problem] = {}
+
+    def attention(self) -> list[Shown]:
+        """Questions first, since an agent may be waiting; then the newest."""
+        items = [item for source in self._sources.attention for item in self._asking(source) or ()]
+        shown = [self._asking(partial(self._shown, item)) or Shown(**structs.asdict(item)) for item in items]
+        shown += [
+            Shown(id=f"fault-{code}", kind="error", time=0, text=fault.text) for code, fault in self._faults.items()
+        ]
+        return sorted(shown, key=lambda item: (item.kind != "question", -item.time))
+
+    def dismissed(self) -> list[Shown]:
+        matters = self._asking(self._unattended.records.matters) or ()
+        return [self._shown(self._unattended.item_of(matter)) for matter in matters if matter.dismissed]
+
+    def sessions(self) -> list[Session]:
+        return self._asking(self._sessions) or []
+
+    def _sessions(self) -> list[Session]:
+        runs = self._unattended.records.recent_runs(RECENT_SESSIONS)
+        rows = [self._row(run) for run in runs if run.steps]
+        if len(rows) < RECENT_SESSIONS:
+            rows += self._from_logs({run.chain for run in runs}, RECENT_SESSIONS - len(rows))
+        ids = [row.session for row in rows]
+        files = self._asking(lambda: self._sources.files_changed(ids)) or {}
+        refusals = self._asking(lambda: self._sources.refusals(ids)) or {}
+        servers: dict[str, set[int]] = {}
+        for session, port in self._asking(self._sources.servers) or ():
+            servers.setdefault(self._lineage.chain(session)[-1], set()).add(port)
+        return [
+            structs.replace(
+                row,
+                files_changed=files.get(row.session, 0),
+                refusals=refusals.get(row.session, 0),
+                servers=tuple(sorted(servers.get(row.session, ()))),
+            )
+            for row in sorted(rows, key=lambda row: -row.time)
+        ]
+
+    def _row(self, run: Run) -> Session:
+        if run.is_orphaned:
+            run.state = "interrupted"
+        elif run.dsh:
+            run.touch()
+            if any(matter.is_waiting for matter in self._unattended.records.matters_of(run.chain)):
+                run.state = "waiting"
+        return Session(
+            session=self._lineage.chain(run.chain)[-1],
+            title=run.title,
+            folder=excerpt(run.folder, 500),
+            state=run.state,
+            time=run.touched,
+            seconds=round(run.seconds, 1),
+            steps=run.steps,
+            tokens=run.tokens,
+        )
+
+    def _from_logs(self, known: set[str], count: int) -> list[Session]:
+        """Sessions from before Reins kept count, of which only the header is read."""
+        rows: list[Session] = []
+        for written, log in _newest_logs(self._home):
+            chain = self._lineage.chain(log.parent.name)
+            with suppress(Problem):  # DSH does not list a log with no header either.
+                header = logs.header(log)
+                if chain[0] not in known and chain[-1] == log.parent.name and header.origin is None:
+                    row = Session(
+                        session=chain[-1],
+                        title="",
+                        folder=excerpt(header.cwd, 500),
+                        state="unknown",
+                        time=written,
+                        seconds=None,
+                        steps=None,
+                        tokens=None,
+                    )
+                    rows.append(row)
+            if len(rows) == count:
+                break
+        return rows
+
+    def _shown(self, item: Item) -> Shown:
+        chain = self._lineage.chain(item.session)
+        run, matter = self._unattended.records.run(chain[0]), self._unattended.records.matter(item.id)
+        return Shown(
+            **structs.asdict(item) | {"session": chain[-1]},
+            title=run.title if run else "",
+            questions=matter.questions if matter and not matter.dismissed else (),
+        )
+
+    def _asking(self, source: Callable[[], T]) -> T | None:
+        try:
+            return source()
+        except Problem as problem:
+            self._faults[problem.code] = problem
+            return None
+
+
+def _newest_logs(home: Home) -> Iterator[tuple[float, Path]]:
+    """By `os.scandir`: `logs.all_logs` makes several Paths for each session, which is most of the time allowed."""
+    found = []
+    for group in home.sessions.glob("*/"):
+        for folder in _entries(group):
+            found += [(log.stat().st_mtime, log.path) for log in _entries(folder) if ".jsonl" in log.name][-1:]
+    return ((written, Path(path)) for written, path in sorted(found, reverse=True))
+
+
+def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except OSError:
+        return []
