@@ -5,7 +5,7 @@
 import { randomUUID } from 'node:crypto'
 
 /** @typedef {{type: string, text?: string}} Block */
-/** @typedef {{kind: string, baseline?: boolean, rpcId?: string, clientTimeZone?: string}} Source */
+/** @typedef {{kind: string, baseline?: boolean, rpcId?: string, clientTimeZone?: string, callId?: string, outcome?: string}} Source */
 /** @typedef {{id: string, role: string, content: Block[], source: Source}} Message */
 /** @typedef {{provider: string, model: string, reasoningEffort?: string}} Route */
 /** @typedef {'next-step' | 'next-turn'} Lane */
@@ -23,7 +23,7 @@ import { randomUUID } from 'node:crypto'
  *   | {type: 'tool/ptc-dispatch-start', data: {subCallId: string, name: string}}
  *   | {type: 'tool/ptc-dispatch', data: {subCallId: string, name: string, isError?: boolean}}
  *   | {type: 'turn/start', data: {turn: number}}
- *   | {type: 'turn/end', data: {turn: number, reason: {kind: string, reason?: {kind: string}, error?: {message: string}}}}
+ *   | {type: 'turn/end', data: {turn: number, reason: {kind: string, reason?: {kind: string}, error?: {message: string, code?: string}}}}
  *   | {type: 'compaction/start' | 'compaction/summary', data: object}
  *   | {type: 'agent-preset/selected', data: {agentPreset: string}}
  *   | {type: 'model/selection', data: Route}
@@ -49,7 +49,7 @@ import { randomUUID } from 'node:crypto'
  *   | {kind: 'call', callId: string, name: string}
  *   | {kind: 'result', callId: string, failed: boolean, name?: string, callSeq?: number}
  *   | {kind: 'turn-start', turn: number}
- *   | {kind: 'turn-end', turn: number, outcome: string, error?: string, endedWithDsh: boolean}
+ *   | {kind: 'turn-end', turn: number, outcome: string, error?: string, code?: string, endedWithDsh: boolean}
  *   | {kind: 'compacting'}
  *   | {kind: 'compacted'}
  *   | {kind: 'preset', preset: string}
@@ -88,7 +88,7 @@ export function decode({ type, data, surfaceOp, sourceEventSeqs }) {
     case 'turn/end': {
       const { kind: outcome, reason, error } = data.reason
       const endedWithDsh = outcome === 'interrupted' || reason?.kind === 'disposed'
-      return { kind: 'turn-end', turn: data.turn, outcome, error: error?.message, endedWithDsh }
+      return { kind: 'turn-end', turn: data.turn, outcome, error: error?.message, code: error?.code, endedWithDsh }
     }
     case 'compaction/start':
       return { kind: 'compacting' }
@@ -188,6 +188,12 @@ export const note = (text, id = randomUUID()) => ({
 export const typed = (text, id, zone) => ({
   ...note(text, id),
   source: { kind: 'user', rpcId: id, ...(zone && { clientTimeZone: zone }) },
+})
+
+/** The user's answer to a question, as DSH itself delivers a late one. @param {string} callId @param {object[]} questions @param {object[]} answers @returns {Message} */
+export const lateAnswer = (callId, questions, answers) => ({
+  ...note(JSON.stringify({ kind: 'answer_to_pending_question', tool: 'ask_user_question', callId, questions, answers })),
+  source: { kind: 'user-question-reply', callId, outcome: 'answered' },
 })
 
 /** Unlike an injected message it survives a shutdown. The session must have had a turn. @param {Log} session @param {Message} message */

@@ -13,11 +13,11 @@ const TOOL = 'ask_user_question'
 const USUAL_SECONDS = 600
 
 /** @param {Dsh} question */
-const described = ({ id, question, options = [], multiSelect, multi_select }) => ({
+const described = ({ id, question, options = [], multiSelect }) => ({
   id,
   question,
   options: options.map((/** @type {Dsh} */ option) => option.label),
-  multiSelect: Boolean(multiSelect ?? multi_select),
+  multiSelect: Boolean(multiSelect),
 })
 
 /** DSH's presets mount the form that waits for ever, so the timed one is built here. @param {Dsh} scope @returns {Promise<Dsh>} */

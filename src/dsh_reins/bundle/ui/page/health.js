@@ -1,5 +1,5 @@
 /** Each part's health, and the remedy for each fault. */
-import { Button, h, Icon } from '../kit/dsh.js'
+import { Button, h, Icon, React } from '../kit/dsh.js'
 import { Badge, Section, whenLoaded } from '../kit/pieces.js'
 import { useQuery } from '../kit/rpc.js'
 import { useWords } from '../kit/words.js'
@@ -24,14 +24,29 @@ function Row({ check }) {
   )
 }
 
+/** One line, unless something is wrong. */
 export function Health() {
   const t = useWords(WORDS)
   /** @type {ReturnType<typeof useQuery<Check[]>>} */
   const query = useQuery('reins.health')
   const icon = h(Icon, { name: 'Refresh', size: 14 })
+  /** @param {Check[]} checks */
+  const list = (checks) => h('ul', { className: 'reins-list' }, ...checks.map((check) => h(Row, { check })))
+  /** @param {Check[]} checks */
+  function draw(checks) {
+    const well = checks.filter((check) => check.state === 'ok')
+    const unwell = checks.filter((check) => check.state !== 'ok')
+    const summary = t(unwell.length ? 'othersWell' : 'allWell', { n: well.length })
+    return h(
+      React.Fragment,
+      null,
+      unwell.length > 0 && list(unwell),
+      h('details', { className: 'reins-fold' }, h('summary', null, summary), list(well)),
+    )
+  }
   return h(
     Section,
     { title: t('health'), actions: h(Button, { size: 'sm', icon, onClick: query.reload }, t('refresh')) },
-    whenLoaded(query, (checks) => h('ul', { className: 'reins-list' }, ...checks.map((check) => h(Row, { check })))),
+    whenLoaded(query, draw),
   )
 }
