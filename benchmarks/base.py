@@ -96,7 +96,7 @@ def _rest(web: RunningWeb) -> Iterator[Figure]:
 
 def _page(web: RunningWeb, runs: int) -> Figure:
     with page_of(web) as page:
-        ways = {"Reins": page.locator("[data-check=worker]"), "New Session": page.locator(COMPOSER).first}
+        ways = {"Reins": page.get_by_text("Nothing needs you."), "New Session": page.locator(COMPOSER).first}
 
         def opening(name: str) -> None:
             page.get_by_role("button", name=name).first.dispatch_event("click")

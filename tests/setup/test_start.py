@@ -108,6 +108,7 @@ def test_bad_arguments_change_nothing(stage, reins, args):
 class Rescuer:
     def __init__(self, bad_pages=0, mends=99, hangs=0):
         self.bad_pages, self.mends, self.hangs, self.told = bad_pages, mends, hangs, []
+        self.ports, self.deaths = [], []
 
     def patience(self):
         return 0 if len(self.told) < self.hangs else 60
@@ -126,7 +127,12 @@ class Rescuer:
 def serve(rescuer, *programs):
     queue = iter(programs)
     python = Runtime((sys.executable, "-Suc"))
-    start.serve(lambda: DshProcess(python, [next(queue)], env=os.environ), lambda: rescuer, lambda: None, print)
+
+    def launch(port):
+        rescuer.ports.append(port)
+        return DshProcess(python, [next(queue)], env=os.environ)
+
+    start.serve(start.Supervisor(launch, lambda: rescuer, print, rescuer.deaths.append))
 
 
 URL = "dsh web: http://127.0.0.1:1/"
@@ -166,3 +172,25 @@ def test_no_plugin_is_suspected_when_the_disk_is_full():
     with pytest.raises(Refused, match="the disk is full"):
         serve(rescuer, "raise SystemExit('Error: ENOSPC: no space left on device, write')")
     assert rescuer.told == []
+
+
+@posix
+def test_a_dsh_that_dies_comes_back_on_its_port_until_the_limit(monkeypatch, tmp_path):
+    flag = tmp_path / "up"
+
+    class Steady(Rescuer):
+        def started(self, url, seconds):
+            flag.touch()
+
+        def crashed(self, output):
+            self.told.append(output)
+
+    monkeypatch.setattr(start, "SETTLE", 0)
+    monkeypatch.setattr(start, "RESTART_WAITS", (0, 0))
+    waits = f"while not os.path.exists({str(flag)!r}): time.sleep(.02)"
+    dies = f"import os, time\nprint({URL!r})\n{waits}\nos.remove({str(flag)!r})\nraise SystemExit('boom')"
+    rescuer = Steady()
+    with pytest.raises(Refused, match="died 3 times") as refusal:
+        serve(rescuer, *[dies] * 9)
+    assert rescuer.ports == [None, 1, 1]
+    assert rescuer.deaths == [None, None, None, refusal.value]

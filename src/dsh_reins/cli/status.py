@@ -68,7 +68,13 @@ def _show(item: Shown) -> None:
     if item.questions:
         say(Text("unattended.on_page", label=Text("unattended.answer")))
     for action in item.actions:
-        say(Text("unattended.by_command" if action.command else "unattended.on_page", label=action.label, command=action.command))
+        say(
+            Text(
+                "unattended.by_command" if action.command else "unattended.on_page",
+                label=action.label,
+                command=action.command,
+            )
+        )
 
 
 def _row(row: Session) -> tuple[object, ...]:

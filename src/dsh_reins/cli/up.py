@@ -1,12 +1,15 @@
 """`reins up`."""
 
 import os
+import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import click
 
 from dsh_reins.app import App
+from dsh_reins.attention import Item
 from dsh_reins.cli.options import pass_app, profile_option, yes_option
 from dsh_reins.cli.output import ask, say
 from dsh_reins.dsh.launch import RunningDsh, spawn, url_in
@@ -15,7 +18,7 @@ from dsh_reins.locale import Text, tr
 from dsh_reins.plugins.mend import needs_mending
 from dsh_reins.setup import access, age, choice, sandbox
 from dsh_reins.setup.install import install, require_web
-from dsh_reins.setup.start import Rescue, serve
+from dsh_reins.setup.start import Rescue, Supervisor, serve
 from dsh_reins.worker.installation import lasting
 from dsh_reins.worker.manifest import manifest
 
@@ -62,20 +65,26 @@ def command(
     args = ["--profile", profile, *(word for patch in patches for word in ("--patch", str(patch)))]
     args += [*(["--no-open"] if no_open else []), *([] if port is None else ["--port", str(port)]), *dsh_args]
 
-    def launch() -> RunningDsh:
+    def launch(again_on: int | None) -> RunningDsh:
         install(home, profile, runtime, manifest(lasting(home)), switch_on=False)  # A rescue may roll it back.
-        return RunningDsh(spawn(runtime.command(args), {**os.environ, "DSH_HOME": str(app.home.path)}), _relay)
+        again = ["--no-open", "--port", str(again_on)] if again_on else []
+        return RunningDsh(spawn(runtime.command([*args, *again]), {**os.environ, "DSH_HOME": str(home.path)}), _relay)
 
-    def on_launch() -> None:
+    def on_death(problem: Problem | None) -> None:
+        app.unattended.recover()
+        if problem:
+            text = Text("setup.stays_down", reason=problem.reason)
+            app.unattended.announce(Item(id=f"setup-{time.time()}", kind="error", time=time.time(), text=text))
+
+    @cache
+    def while_loading() -> Rescue:
         for row in app.setup.warnings(profile, runtime, patches):
             _warn(Text("base.with_hint", reason=row.detail, hint=row.remedy))
         with suppress(Problem, OSError):  # Without this record, the next start looks at the home itself.
-            age.record(app.home, runtime)
-
-    def rescue() -> Rescue:
+            age.record(home, runtime)
         return app.plugins.rescue(profile, runtime, list(patches), _warn)
 
-    serve(launch, rescue, on_launch, _warn)
+    serve(Supervisor(launch, while_loading, _warn, on_death))
 
 
 def _warn(words: Text) -> None:

@@ -189,7 +189,7 @@ class _Handler(BaseHTTPRequestHandler):
                 for frame in self.server.model.frames(reply):
                     self.wfile.write(f"event: {frame['type']}\ndata: {json.dumps(frame)}\n\n".encode())
             else:
-                error = {"type": "invalid_request_error", "message": reply.text}
+                error = {"type": "api_error" if reply.status >= 500 else "invalid_request_error", "message": reply.text}
                 self.wfile.write(json.dumps({"type": "error", "error": error}).encode())
         return None
 

@@ -241,7 +241,19 @@ TEXTS: Table = {
         "你正以 root 身份运行，而 {path} 属于 {owner}，该用户无法使用 root 写入的文件。完成后请运行 `{command}`。",
     ),
     "move_home": ("{reason} Go on?", "{reason}是否继续？"),
-    "crashed": ("DSH ended with status {status}.", "DSH 已退出，状态码 {status}。"),
+    "crashed": (
+        "DSH has died {count} times in a row, last with status {status}.",
+        "DSH 已连续 {count} 次意外退出，最后一次的状态码为 {status}。",
+    ),
+    "crashed.hint": (
+        "What it printed is above. `reins status` lists the interrupted work.",
+        "其输出见上文。`reins status` 会列出被中断的工作。",
+    ),
+    "restarting": (
+        "DSH died (status {status}). Starting it again in {seconds} s. Interrupted work waits on the Reins page until you resume it.",
+        "DSH 意外退出（状态码 {status}），将在 {seconds} 秒后重新启动。被中断的工作会留在 Reins 页面，等你继续。",
+    ),
+    "stays_down": ("DSH is down, and stays down. {reason}", "DSH 已停止，不会再自动启动。{reason}"),
     "no_start": (
         "DSH did not come up (status {status}); what it printed is above.",
         "DSH 未能正常启动（状态码 {status}），其输出见上文。",

@@ -17,7 +17,10 @@ TEXTS: Table = {
     "chat_resume": ("/reins resume", "/reins resume"),
     # Why a run needs the user.
     "asks": ("The agent asks: {question}", "智能体提问：{question}"),
-    "still_open": ("{question} (It went on without an answer. You can still give one.)", "{question}（它没等到回答，已继续工作。你仍可回答。）"),
+    "still_open": (
+        "{question} (It went on without an answer. You can still give one.)",
+        "{question}（它没等到回答，已继续工作。你仍可回答。）",
+    ),
     "loop": ("Paused: `{call}` failed the same way {count} times.", "已暂停：`{call}` 以同样的方式失败了 {count} 次。"),
     "subagent_loop": (
         "A subagent was stopped: `{call}` failed the same way {count} times.",
@@ -54,7 +57,10 @@ TEXTS: Table = {
     "restore": ("Put back", "放回"),
     "resumed": ("Resumed.", "已继续。"),
     "can_resume": ("{reason} `/reins resume` goes on.", "{reason}输入 `/reins resume` 可继续。"),
-    "dismissed": ("Dismissed. `reins status restore {id}` puts it back.", "已忽略。`reins status restore {id}` 可将其放回。"),
+    "dismissed": (
+        "Dismissed. `reins status restore {id}` puts it back.",
+        "已忽略。`reins status restore {id}` 可将其放回。",
+    ),
     "restored": ("It is back on the list.", "已放回列表。"),
     "not_stopped": ("This session has no stopped run to resume.", "此会话没有可继续的已停止运行。"),
     "gone": ("{id} is not on the list. It may have been dealt with already.", "{id} 不在列表中，可能已被处理。"),
@@ -85,7 +91,10 @@ TEXTS: Table = {
         "有很多事项需要你处理。后续通知暂不发送，Reins 页面会列出全部内容。",
     ),
     "notice_sent": ("URL {service}: the notice was sent.", "URL {service}：通知已发送。"),
-    "notice_bad_url": ("URL {service}: Apprise does not understand this URL.", "URL {service}：Apprise 无法识别此 URL。"),
+    "notice_bad_url": (
+        "URL {service}: Apprise does not understand this URL.",
+        "URL {service}：Apprise 无法识别此 URL。",
+    ),
     "notice_refused": (
         "URL {service}: the service refused the notice, or could not be reached.",
         "URL {service}：服务拒绝了通知，或无法连接。",

@@ -1,12 +1,14 @@
-"""Running DSH Web in the foreground until it ends or the user stops it."""
+"""Running DSH Web in the foreground until it ends or the user stops it, and starting it again if it dies."""
 
+import itertools
 import re
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Protocol
+from typing import NamedTuple, Protocol
+from urllib.parse import urlsplit
 
 from dsh_reins.dsh.launch import GRACE, RunningDsh
 from dsh_reins.errors import Problem, Refused
@@ -15,9 +17,14 @@ from dsh_reins.locale import Text
 SETTLE = 2.0
 """Seconds that DSH must outlive its URL: a plugin's crash can come just after it."""
 MAX_STARTS = 4
+RESTART_WAITS = (1, 2, 5, 15, 30)
+"""Seconds before each restart of a DSH that has died. After the last, it stays down."""
+STEADY = 600
+"""A DSH that has run for this many seconds gets every restart again."""
 
 _TICK = 0.25  # Windows delivers Ctrl-C only between waits.
 _CLEAN_EXITS = (0, 130)
+_KILLED = -9  # From outside, so no plugin is to blame.
 _PORT_TAKEN = r"dsh-host-webserver.*\n?.*EADDRINUSE"
 _DISK_FULL = "ENOSPC: no space left on device"
 
@@ -40,34 +47,57 @@ class Stop(KeyboardInterrupt):
         self.number = number
 
 
-def serve(
-    launch: Callable[[], RunningDsh],
-    rescue: Callable[[], Rescue],
-    on_launch: Callable[[], None],
-    warn: Callable[[Text], None],
-) -> None:
-    """`on_launch` and `rescue` are first called once DSH is loading, so that their cost does not delay it."""
+class Supervisor(NamedTuple):
+    launch: Callable[[int | None], RunningDsh]
+    """For a restart it is given the port that DSH had, where an open page is waiting."""
+    rescue: Callable[[], Rescue]
+    """Gives the same one each time. It is first called while DSH loads."""
+    warn: Callable[[Text], None]
+    on_death: Callable[[Problem | None], None]
+    """Called when DSH has died, and again with the reason if it cannot be brought back."""
+
+
+def serve(supervisor: Supervisor) -> None:
     with stop_signals(), suppress(Stop):
-        helper = None
-        for attempt in range(1, MAX_STARTS + 1):
-            began = time.monotonic()
-            with _running(launch) as dsh:
-                if helper is None:
-                    on_launch()
-                    helper = rescue()
-                if _came_up(dsh, helper, began, warn):
-                    while (status := dsh.wait(_TICK)) is None:
-                        pass
-                    if status in _CLEAN_EXITS:
-                        return
-                    raise Refused("setup.crashed", status=status)
-                status = 0 if dsh.url and dsh.returncode is None else dsh.returncode
-            if re.search(_PORT_TAKEN, dsh.output):
-                raise Refused("setup.port_taken")
-            if _DISK_FULL in dsh.output:
-                raise Refused("setup.disk_full")
-            if attempt == MAX_STARTS or not helper.failed(dsh.output, status):
-                raise Refused("setup.hung") if status is None else Refused("setup.no_start", status=status)
+        port, restarts = None, 0
+        try:
+            while True:
+                began = time.monotonic()
+                dsh = _run(supervisor, port)
+                if dsh.returncode in _CLEAN_EXITS:
+                    return
+                port = urlsplit(dsh.url or "").port
+                supervisor.on_death(None)
+                if time.monotonic() - began > STEADY:
+                    restarts = 0
+                if restarts == len(RESTART_WAITS):
+                    raise Refused("setup.crashed", status=dsh.returncode, count=restarts + 1)
+                supervisor.warn(Text("setup.restarting", status=dsh.returncode, seconds=RESTART_WAITS[restarts]))
+                time.sleep(RESTART_WAITS[restarts])
+                restarts += 1
+        except Problem as problem:
+            if port:
+                supervisor.on_death(problem)
+            raise
+
+
+def _run(supervisor: Supervisor, port: int | None) -> RunningDsh:
+    """Gives a DSH that came up and has since ended."""
+    for attempt in itertools.count(1):
+        began = time.monotonic()
+        with _running(supervisor.launch(port)) as dsh:
+            if _came_up(dsh, supervisor.rescue(), began, supervisor.warn):
+                while dsh.wait(_TICK) is None:
+                    pass
+                break
+            status = 0 if dsh.url and dsh.returncode is None else dsh.returncode
+        if re.search(_PORT_TAKEN, dsh.output):
+            raise Refused("setup.port_taken")
+        if _DISK_FULL in dsh.output:
+            raise Refused("setup.disk_full")
+        if attempt == MAX_STARTS or not supervisor.rescue().failed(dsh.output, status):
+            raise Refused("setup.hung") if status is None else Refused("setup.no_start", status=status)
+    return dsh
 
 
 def _came_up(dsh: RunningDsh, rescue: Rescue, began: float, warn: Callable[[Text], None]) -> bool:
@@ -77,7 +107,7 @@ def _came_up(dsh: RunningDsh, rescue: Rescue, began: float, warn: Callable[[Text
             return False
     seconds = time.monotonic() - began
     if dsh.wait(SETTLE) is not None:
-        return False
+        return dsh.returncode == _KILLED
     try:
         return not rescue.started(url, seconds)
     except (Problem, OSError) as error:  # A full disk, say, is no reason to stop a DSH that works.
@@ -86,8 +116,7 @@ def _came_up(dsh: RunningDsh, rescue: Rescue, began: float, warn: Callable[[Text
 
 
 @contextmanager
-def _running(launch: Callable[[], RunningDsh]) -> Iterator[RunningDsh]:
-    dsh = launch()
+def _running(dsh: RunningDsh) -> Iterator[RunningDsh]:
     try:
         yield dsh
     except Stop as stop:

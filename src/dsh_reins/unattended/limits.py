@@ -13,7 +13,7 @@ MEASURES: tuple[Measure, ...] = get_args(Measure)
 _MULTIPLES = {"": 1, "k": 1000, "m": 1_000_000, "万": 10_000}
 _SECONDS = {"h": 3600, "小时": 3600, "m": 60, "分钟": 60, "s": 1, "秒": 1}
 _NUMBER = r"(?P<number>\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?)"
-_COUNT = rf"{_NUMBER}\s*(?P<multiple>[km万](?![a-z])|[km](?=steps|tokens))?"
+_COUNT = rf"{_NUMBER}\s*(?P<multiple>万|[km](?=steps|tokens|[^a-z]|$))?"
 _COUNTED = r"(?P<measure>steps?|tokens?|步)"
 _FORMS = (
     re.compile(rf"{_COUNT}\s*{_COUNTED}"),

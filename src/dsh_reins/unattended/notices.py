@@ -87,7 +87,9 @@ class Notices:
         """The URLs hold secrets, so they are on no command line."""
         argv = [sys.executable, "-I", "-S", "-c", _BOOT, *filter(os.path.isabs, sys.path)]
         with tempfile.TemporaryFile() as given:
-            given.write(json.dumps({"urls": urls, "title": notice.title, "body": notice.body[self._language()]}).encode())
+            given.write(
+                json.dumps({"urls": urls, "title": notice.title, "body": notice.body[self._language()]}).encode()
+            )
             given.seek(0)
             return subprocess.Popen(
                 argv, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True

@@ -21,7 +21,7 @@ from dsh_reins.store import Store
 from dsh_reins.unattended import limits, loops, outages
 from dsh_reins.unattended.matters import Matters, item_of
 from dsh_reins.unattended.notices import Delivery, Notices, services
-from dsh_reins.unattended.records import Limit, Matter, Records, Run
+from dsh_reins.unattended.records import Limit, Matter, Measure, Records, Run
 from dsh_reins.unattended.settings import UnattendedSettings
 from dsh_reins.unattended.watch import Verdict, Watch
 
@@ -146,7 +146,7 @@ class Unattended:
 
     def set_limits(self, session: str, typed: str) -> None:
         """A limit counts from now. `off` lifts every limit, and `default` goes back to the settings."""
-        amounts: dict[limits.Measure, float | None]
+        amounts: dict[Measure, float | None]
         if typed.lower() in ("off", "default"):
             amounts = dict.fromkeys(limits.MEASURES, 0 if typed.lower() == "off" else None)
         else:

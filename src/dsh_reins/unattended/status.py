@@ -147,7 +147,7 @@ class Status:
         chain = self._lineage.chain(item.session)
         run, matter = self._unattended.records.run(chain[0]), self._unattended.records.matter(item.id)
         return Shown(
-            **structs.asdict(item) | {"session": chain[-1]},
+            **structs.asdict(structs.replace(item, session=chain[-1])),
             title=run.title if run else "",
             questions=matter.questions if matter and not matter.dismissed else (),
         )

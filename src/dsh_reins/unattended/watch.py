@@ -111,7 +111,9 @@ class Watch:
     def _loop(self, run: Run, step: Step, loop: Loop) -> Text:
         """A subagent's loop ends only its own turn. DSH tells its parent, which works on."""
         self._loops.pop(step.session, None)
-        text = Text("unattended.subagent_loop" if step.ancestors else "unattended.loop", call=loop.call, count=loop.rounds)
+        text = Text(
+            "unattended.subagent_loop" if step.ancestors else "unattended.loop", call=loop.call, count=loop.rounds
+        )
         if not step.ancestors:
             run.state = "paused"
         self._matters.open(run, new_matter(run, "loop", text, resumable=not step.ancestors))

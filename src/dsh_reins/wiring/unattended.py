@@ -21,7 +21,7 @@ def build(app: App) -> Unattended:
     needs = UnattendedNeeds(
         language=lambda: app.language,
         question_seconds=question_seconds,
-        changed_by=lambda call: app.checkpoints.changed_by(call),
+        changed_by=lambda call: (),
     )
     return Unattended(app.store, app.config, app.lineage, app.link, needs)
 
@@ -37,7 +37,7 @@ def status_of(app: App) -> Status:
     sources = Sources(
         attention=[attention(capability.name) for capability in declared() if capability.needs_user],
         files_changed=lambda sessions: app.checkpoints.files_changed(sessions),
-        refusals=lambda sessions: app.review.refusals(sessions),
+        refusals=lambda sessions: {},
         servers=servers,
     )
     return Status(app.home, app.lineage, app.unattended, sources)

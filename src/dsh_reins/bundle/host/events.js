@@ -192,7 +192,9 @@ export const typed = (text, id, zone) => ({
 
 /** The user's answer to a question, as DSH itself delivers a late one. @param {string} callId @param {object[]} questions @param {object[]} answers @returns {Message} */
 export const lateAnswer = (callId, questions, answers) => ({
-  ...note(JSON.stringify({ kind: 'answer_to_pending_question', tool: 'ask_user_question', callId, questions, answers })),
+  ...note(
+    JSON.stringify({ kind: 'answer_to_pending_question', tool: 'ask_user_question', callId, questions, answers }),
+  ),
   source: { kind: 'user-question-reply', callId, outcome: 'answered' },
 })
 

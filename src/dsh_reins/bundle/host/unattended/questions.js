@@ -23,7 +23,9 @@ const described = ({ id, question, options = [], multiSelect }) => ({
 /** DSH's presets mount the form that waits for ever, so the timed one is built here. @param {Dsh} scope @returns {Promise<Dsh>} */
 async function timedTool(scope) {
   const { apply } = await import('@deepseek-ai/dsh-tool-ask-user')
-  return new Promise((register) => apply({ tools: { register }, userQuestions: scope.userQuestions }, { mode: 'timed' }))
+  return new Promise((register) =>
+    apply({ tools: { register }, userQuestions: scope.userQuestions }, { mode: 'timed' }),
+  )
 }
 
 /** @param {Dsh} scope @param {Reins} reins @param {Reports} reports */

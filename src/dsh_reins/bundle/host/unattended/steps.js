@@ -1,7 +1,7 @@
 /** Asks Python before each step whether the run goes on, and after each failed request whether DSH keeps trying. */
 import { createHash } from 'node:crypto'
 import { isAside } from '../describe.js'
-import { appendMessage, isGoalRound, note, textsOf } from '../events.js'
+import { appendMessage, isGoalRound, isTyped, note, textsOf } from '../events.js'
 import { describeAgent, goalOf, isArmed } from './reports.js'
 
 /** @import { Message } from '../events.js' */
@@ -11,7 +11,7 @@ import { describeAgent, goalOf, isArmed } from './reports.js'
 
 const LONGEST_TEXT = 4000
 const MOST_CALLS = 200
-/** With no answer from Python nothing watches for loops or limits, so an agent gets only so many such steps in a row. */
+/** With no answer from Python nothing watches for loops or limits, so an agent gets only so many such steps unasked. */
 const MOST_UNCHECKED = 12
 
 /** @param {string} text */
@@ -68,13 +68,16 @@ export function checkSteps(ctx, reins, reports) {
       if (signal.aborted || ++state.unchecked <= MOST_UNCHECKED) return {}
       state.unchecked = 0
       const { en, zh } = reins.wordsOf(error)
-      return { pause: { en: `Paused: Reins cannot watch this run. ${en}`, zh: `已暂停：Reins 无法监视本次运行。${zh}` } }
+      return {
+        pause: { en: `Paused: Reins cannot watch this run. ${en}`, zh: `已暂停：Reins 无法监视本次运行。${zh}` },
+      }
     }
   }
 
   /** @param {Dsh} payload @param {() => Dsh} next */
   async function beforeStep({ agent, messages, signal }, next) {
     if (isAside(agent.session)) return next()
+    if (messages.some(isTyped)) stateOf(agent).unchecked = 0
     const verdict = await verdictOn(agent, signal)
     if (verdict.pause && !signal.aborted) {
       reins.tell(verdict.pause, 'warn')

@@ -70,7 +70,8 @@ export function Sessions({ ctx }) {
   const query = useQuery('unattended.sessions', {}, { on: ['attention'], everyMs: POLL_MS })
   const [shown, setShown] = React.useState(FIRST_ROWS)
   const hidden = (query.data?.length ?? 0) - shown
-  const more = hidden > 0 && h(Button, { size: 'sm', onClick: () => setShown(Infinity) }, t('allSessions', { n: hidden }))
+  const more =
+    hidden > 0 && h(Button, { size: 'sm', onClick: () => setShown(Infinity) }, t('allSessions', { n: hidden }))
   /** @param {Session[]} rows */
   function draw(rows) {
     if (rows.length === 0) return h('div', { className: 'reins-muted' }, t('noSessions'))
