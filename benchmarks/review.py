@@ -25,7 +25,6 @@ from dsh_reins.dsh.calls import Call
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import Absent
 from dsh_reins.review.audit.record import Audit, Decided, Outcome
-from dsh_reins.review.model.reviewer import Cost
 from dsh_reins.review.policy.service import assess_recorded
 from dsh_reins.review.settings import ReviewerSettings
 
@@ -177,7 +176,7 @@ def _fill(app: App, sessions: range) -> None:
             call = Call(tool="bash", arguments=given, cwd=folder, workspace=folder, sandbox="workspace-write")
             found = app.policy.assess(call, disk=False)
             outcome = Outcome(True, "rules" if found.verdict == "allow" else "model")
-            audit.record(Decided(replace(call, session=session, call_id=name), found, outcome, Cost(), 0, 0))
+            audit.record(Decided(replace(call, session=session, call_id=name), found.rule, found.reason, outcome, 0, 0))
         audit.flush()
         write_log(app.home, session, events, cwd=folder)
 

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from dsh_reins.handoff.service import Handoff
     from dsh_reins.plugins.service import Plugins
     from dsh_reins.ports.service import Ports
+    from dsh_reins.review.connections import Connections
+    from dsh_reins.review.gate import Gate
     from dsh_reins.review.policy.service import Policy
     from dsh_reins.review.service import Review
     from dsh_reins.rules.service import Rules
@@ -52,6 +54,8 @@ class App:
     setup: Part[Setup] = Part()
     policy: Part[Policy] = Part()
     review: Part[Review] = Part()
+    gate: Part[Gate] = Part()
+    connections: Part[Connections] = Part()
     checkpoints: Part[Checkpoints] = Part()
     sandbox: Part[Sandbox] = Part()
     unattended: Part[Unattended] = Part()
@@ -67,10 +71,15 @@ class App:
         self.link = link or Absent()
         self.in_dsh = link is not None
         self.language: Language = system_language()
-        """The locale's, until a browser reports its own."""
+        """That of the browser in which the user last acted; at first the locale's."""
+        self.session_languages: dict[str, Language] = {}
         self.config = Config(home.reins / "config.toml", tuple(settings_sections()))
         self.store = Store(home.reins / "state.db")
         self.lineage = Lineage(self.store, home)
+
+    def language_of(self, session: str) -> Language:
+        """That of the browser from which the session was last spoken to."""
+        return self.session_languages.get(session, self.language)
 
     def health(self) -> list[Check]:
         """Read-only. A part that cannot even report becomes a failed row, and so does any unusable setting."""

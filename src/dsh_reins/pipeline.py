@@ -24,7 +24,7 @@ def _step(app: App, name: str) -> CallStep:
 
 def before(app: App, call: Call) -> Decision:
     prepared: dict[str, Preparation] = {}
-    decision = app.review.gate.check(
+    decision = app.gate.check(
         call, prepare=lambda cleared: prepared.update((name, _step(app, name).before(cleared)) for name in step_names())
     )
     if not decision.allow:

@@ -11,7 +11,7 @@ def desk(tmp_path, monkeypatch):
     (user / "project").mkdir(parents=True)
     monkeypatch.setenv("HOME", str(user))
     monkeypatch.setenv("USERPROFILE", str(user))
-    monkeypatch.setattr("dsh_reins.review.model.reviewer.RETRY_PAUSES", (0, 0))
+    monkeypatch.setattr("dsh_reins.dsh.host.model.RETRY_PAUSES", (0, 0))
     dsh = FakeDsh()
     app = App(Home(user / ".dsh"), dsh)
     yield Desk(app, dsh, user / "project")

@@ -42,13 +42,19 @@ def failed(code):
     return {"text": "", "finish": "error", "failure": f"{code}: it broke"}
 
 
+def timeline(prompt):
+    lines = prompt.partition("TIMELINE\n")[2].partition("\n\n")[0].splitlines()
+    return [json.loads(line) for line in lines if line.startswith("{")]
+
+
 class FakeDsh:
     """`answers` are the model's, the last one for ever; `user` is what the approval card gets."""
 
     def __init__(self):
         self.answers = [finished(says("allow"))]
         self.user = "rejected"
-        self.info = {"efforts": ["off", "low", "high"]}
+        self.info = {"efforts": ["off", "low", "high"], "defaultMaxTokens": 256_000}
+        self.recent, self.woken = {}, []
         self.requests, self.questions, self.notices = [], [], []
         self.cancelled = threading.Event()
 
@@ -67,8 +73,15 @@ class FakeDsh:
         answer = self.answers[min(len(self.requests), len(self.answers)) - 1]
         return answer() if callable(answer) else answer
 
+    def model_has_key(self, params):
+        return True
+
     def review_recent(self, params):
-        return {}
+        return self.recent
+
+    def review_wake(self, params):
+        self.woken.append(params)
+        return True
 
     def review_calls(self, params):
         return []
@@ -103,7 +116,7 @@ class Desk:
     def call(self, tool, arguments, **changes):
         place = {"cwd": str(self.workspace), "workspace": str(self.workspace), "sandbox": "workspace-write"}
         fields = {"session": "s1", "call_id": "c1", "preset": "reins", "can_ask": True, **place, **changes}
-        return self.app.review.gate.check(Call(tool=tool, arguments=arguments, **fields))
+        return self.app.gate.check(Call(tool=tool, arguments=arguments, **fields))
 
     def bash(self, command, escalate="", **changes):
         widening = {"sandbox_permissions": escalate, "justification": "Trust me."} if escalate else {}

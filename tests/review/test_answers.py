@@ -3,7 +3,7 @@ import json
 import pytest
 
 from benchmarks.session_log import content, event, said, write_log
-from tests.review.support import PUSH
+from tests.review.support import PUSH, timeline
 
 ASKED = {"questions": [{"id": "a", "question": "Push?"}]}
 TWICE = {"questions": [{"id": "a", "question": "Test?"}, *ASKED["questions"]]}
@@ -24,15 +24,14 @@ def heard(desk, events):
     write_log(desk.app.home, "s1", [said("Fix it.", "m1"), *events, said("No, do not push.", "m2")])
     desk.app.lineage.add_generation("s1", "s2")
     desk.bash(PUSH, session="s2")
-    lines = desk.dsh.requests[0]["prompt"].partition("USER_MESSAGES\n")[2].partition("\n\n")[0]
-    return list(map(json.loads, lines.splitlines()))
+    return timeline(desk.dsh.requests[0]["prompt"])
 
 
 @pytest.mark.parametrize("events", [card(), in_code(), [said(json.dumps(ASKED | YES), "late", "user-question-reply")]])
 def test_an_earlier_generations_answer_takes_its_place_among_the_messages(desk, events):
     first, answer, last = heard(desk, events)
-    assert (first, last) == ("Fix it.", "No, do not push.")
-    assert answer.endswith('"Push?" I answered: Yes')
+    assert (first, last) == ({"user": "Fix it."}, {"user": "No, do not push."})
+    assert answer == {"agent_asked": "Push?", "user": "Yes"}
 
 
 @pytest.mark.parametrize(
@@ -48,4 +47,4 @@ def test_an_earlier_generations_answer_takes_its_place_among_the_messages(desk, 
     ],
 )
 def test_no_answer_an_ambiguous_one_or_a_tools_output_authorises_nothing(desk, events):
-    assert heard(desk, events) == ["Fix it.", "No, do not push."]
+    assert heard(desk, events) == [{"user": "Fix it."}, {"user": "No, do not push."}]

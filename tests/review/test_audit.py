@@ -1,30 +1,50 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
+from dsh_reins.app import App
 from tests.review.support import PUSH, finished, says
 
 TOKEN = "ghp_abcdefghij0123456789abcd"
 
 
 def stored(desk):
-    return b"".join(path.read_bytes() for path in desk.app.home.reins.iterdir()).decode(errors="replace")
+    return b"".join(path.read_bytes() for path in desk.app.home.reins.glob("state.db*")).decode(errors="replace")
 
 
-def test_no_argument_is_stored(desk):
-    for command in ("cat MARK.txt", "git push MARK", "rm -rf ~/MARK", "MARK --now", "cat ~/.ssh/MARK"):
-        desk.bash(command)
-    desk.call("write", {"file_path": "/etc/MARK", "content": "MARK"})
-    assert desk.app.review.stats(None).calls == 6
-    assert "mark" not in stored(desk).lower()
-
-
-def test_arguments_are_kept_on_request_and_secrets_never(desk):
+def test_a_routine_calls_arguments_are_kept_only_on_request(desk):
+    desk.bash("echo MARK")
+    assert desk.app.review.stats(None).calls == 1
+    assert "MARK" not in stored(desk)
     desk.configure("[reviewer]\naudit_arguments = true")
+    desk.bash("echo MARK")
+    assert desk.app.review.log(None, "all", 1)[0].action == "echo MARK"
+
+
+def test_a_reviewed_call_is_kept_without_its_secrets(desk):
     desk.dsh.answers = [finished(says("deny", f"It sends {TOKEN}."))]
     desk.bash(f"git push https://{TOKEN}@example.test/MARK")
     [row] = desk.app.review.log(None, "all", 9)
     assert row.action == "git push https://[redacted]@example.test/MARK"
     assert TOKEN not in stored(desk)
+
+
+def test_history_says_what_was_shown_whatever_the_disk_says_now(desk):
+    makefile = desk.workspace / "Makefile"
+    makefile.write_text("ship:\n\tgit push origin main:staging\n")
+    desk.dsh.answers, desk.dsh.user = [finished(says("ask"))], "allowed-once"
+    desk.bash("make ship")
+    makefile.write_text("ship:\n\tgit push origin main:production\n")
+    [row] = App(desk.app.home).review.log(None, "all", 9)
+    assert "main:staging" in desk.dsh.questions[0]
+    assert "main:staging" in row.reason.render("en")
+    assert "production" not in row.reason.render("en")
+
+
+def test_a_row_shows_that_the_call_left_the_sandbox_and_what_its_review_cost(desk):
+    desk.dsh.answers = [finished(says("allow")) | {"tokens": 1234}]
+    desk.bash(PUSH, escalate="danger-full-access")
+    [row] = desk.app.review.log(None, "all", 9)
+    assert (row.widened_to, row.tokens, desk.app.review.stats(None).tokens) == ("danger-full-access", 1234, 1234)
 
 
 def test_the_audit_is_bounded(desk):

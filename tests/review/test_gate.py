@@ -51,7 +51,7 @@ def test_three_refusals_running_go_to_the_user_whatever_is_read_between(desk):
         desk.bash("ls")
     assert allowed == [False, False, True, False, False, True, False]
     [question] = desk.dsh.questions
-    assert "3 refusals running" in question
+    assert "3 refusals in a row" in question
 
 
 def test_a_subagent_is_reviewed_and_told_when_only_the_user_could_approve(desk):
@@ -124,7 +124,7 @@ def test_an_opened_path_lasts_for_the_chain_across_a_restart_and_no_further(desk
     restarted = Desk(App(desk.app.home, desk.dsh), desk.dsh, desk.workspace)
     assert restarted.bash(search, session="s2").allow
     assert not restarted.bash(search, session="other").allow
-    restarted.app.review.forget("s2")
+    restarted.app.review.allowances.forget("s2")
     assert not restarted.bash(search, session="s2").allow
 
 

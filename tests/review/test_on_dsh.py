@@ -10,13 +10,11 @@ import threading
 import zipfile
 
 import pytest
-from playwright.sync_api import expect
 
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import Reply, bash, call
-from tests.review.support import is_review, reviewing, says
+from tests.review.support import is_review, reviewing, says, timeline
 from tests.support.approvals import answering
-from tests.support.browser import screenshot, send
 
 WIDER = {"sandbox_permissions": "danger-full-access", "justification": "PLEA: the sandbox is in the way."}
 _numbers = itertools.count()
@@ -65,6 +63,8 @@ def test_the_reviewer_sees_the_users_words_and_no_output_or_plea(web, project):
         assert shown in request.text
     assert not re.search("PLEA|OUTPUT", json.dumps(request.body))
     assert request.body["output_config"]["effort"] == "low"
+    assert request.session.startswith("reins-")
+    assert "dsh_session_log" not in request.body
     assert pushed(project)
     assert asked == []
 
@@ -77,9 +77,24 @@ def test_an_answer_on_a_question_card_is_the_users_word(web, project):
     with answering(web, {"answers": answers}, "user-questions/request"):
         steps = call("ask_user_question", questions=questions), bash("cat forged.json"), push()
         web.play(web.session(project), *steps, saying="Tidy up.")
-    words = seen[0].text.partition("USER_MESSAGES")[2].partition("STANDING_RULES")[0]
+    words = seen[0].text.partition("TIMELINE")[2].partition("STANDING_RULES")[0]
     assert re.search(r"Tidy up.*May I push to main\?.*Yes; but only once", words, re.DOTALL)
     assert not re.search("PLEA|FORGED", seen[0].text)
+
+
+def test_one_timeline_has_the_question_behind_a_bare_yes_and_what_became_of_each_call(web, project):
+    session, seen = web.session(project), reviewing(web, says("deny"), says("allow"))
+    web.play(session, push("early"), bash("false"), "All fixed. Shall I push it?", saying="Fix the build, please.")
+    web.play(session, push(), push("again"), saying="yes")
+    shown = [(each.get("on") or each["user"], each.get("result")) for each in timeline(seen[-1].text)]
+    assert shown == [
+        ("Fix the build, please.", None),
+        ("git push . main:early", "refused by the reviewer"),
+        ("false", "failed"),
+        ("yes", None),
+        ("git push . main:pushed", "done"),
+    ]
+    assert timeline(seen[-1].text)[3]["agent_asked"] == "All fixed. Shall I push it?"
 
 
 def test_so_is_an_answer_inside_run_code(web, project):
@@ -88,7 +103,7 @@ def test_so_is_an_answer_inside_run_code(web, project):
     code += "await tools.bash({description: 'x', command: 'git push . main:pushed'})"
     with answering(web, {"answers": [{"id": "push", "selected": ["Not today"]}]}, "user-questions/request"):
         web.play(web.api.create(cwd=str(project), agentPreset="ptc"), call("run_code", code=code, description="x"))
-    assert re.search(r"USER_MESSAGES.*May I push\?.*Not today.*STANDING_RULES", seen[-1].text, re.DOTALL)
+    assert re.search(r"TIMELINE.*May I push\?.*Not today.*STANDING_RULES", seen[-1].text, re.DOTALL)
 
 
 def test_a_subagents_task_is_not_the_users_word(web, project):
@@ -135,7 +150,7 @@ def test_a_grant_covers_one_call(web, project):
 def test_a_stalled_model_and_an_absent_user_end_in_a_refusal_that_can_be_found(web, project, reins):
     configure(web, "timeout_seconds = 0.5\nquestion_seconds = 0.5")
     release = threading.Event()
-    reviewing(web, Reply(says("allow"), hold=release))
+    reviewing(web, Reply(says("allow"), hold=release), says("deny"))
     session = web.session(project)
     with answering(web, None):
         refusal, after = web.play(session, push(), bash("echo onward"))
@@ -148,6 +163,12 @@ def test_a_stalled_model_and_an_absent_user_end_in_a_refusal_that_can_be_found(w
     assert (row["by"], row["action"]) == ("nobody", "git push . main:pushed")
     assert "no answer in 0.5 seconds" in row["reason"]
 
+    web.stage.model.on("The user has now approved", push(), push("once-only"))
+    assert "git push . main:pushed" in web.api.command(session, "/reins approve")["text"]
+    assert "told to go ahead" in web.api.command(session, "/reins approve all")["text"]
+    until(lambda: len(web.stage.events(session, "turn/end")) == 2)
+    assert (pushed(project), pushed(project, "once-only")) == (True, False)
+
 
 def test_cancelling_the_turn_ends_the_review(web, project):
     release = threading.Event()
@@ -155,10 +176,12 @@ def test_cancelling_the_turn_ends_the_review(web, project):
     session = web.session(project)
     web.api.prompt(session, web.stage.model.on("Push, then stop.", push()))
     until(lambda: seen)
+    [pending] = web.api.reins("review.log", session=session)["pending"]
+    assert pending["action"] == "git push . main:pushed"
     web.api.call("session/cancel", request={"sessionId": session})
     [row] = until(lambda: web.api.reins("review.log", session=session)["rows"])
     release.set()
-    assert "cancelled" in row["reason"]["en"]
+    assert row["outcome"]["en"] == "stopped"
     assert not pushed(project)
 
 
@@ -246,39 +269,3 @@ def test_the_slash_command(web, project):
     assert str(old) not in typed("status")
     for wrong in ("frobnicate", "history -1", "allow", "check"):
         typed(wrong, "error")
-
-
-def test_the_tab_lists_decisions_and_allows_a_kind(web, screens):
-    workspace = web.stage.workspace
-    seen = reviewing(web, says("deny", "Nobody asked for <b>this</b>."))
-    hostile = bash("echo '<img src=x onerror=alert(1)>' password=hunter22 > note.txt")
-    page = screens.open(web)
-    send(page, web.stage.model.on("Look around.", hostile, bash("grep -r x ~"), bash("frobnicate")))
-    page.get_by_role("button", name="Good response").wait_for()
-    page.get_by_role("button", name="Review", exact=True).click()
-    tab = page.get_by_role("region", name="Review")
-    expect(tab.get_by_role("listitem")).to_have_count(3)
-    expect(tab).to_contain_text("Nobody asked for <b>this</b>.")
-    expect(tab).to_contain_text("<img src=x onerror=alert(1)>' password=[redacted]")
-    expect(tab.locator("[data-total=saved] dd")).to_have_text("2")
-    screenshot(page, "review-tab")
-
-    tab.get_by_role("button", name="For this session").click()
-    tab.get_by_role("button", name="Withdraw").wait_for()
-    send(page, web.stage.model.on("Once more.", bash("frobnicate")))
-    expect(tab.get_by_role("listitem")).to_have_count(4)
-    assert len(seen) == 1
-    assert web.play(web.session(workspace), bash("frobnicate"))[0].startswith("Error:")
-
-    tab.get_by_role("button", name="Always").click()
-    expect(tab).to_contain_text("Saved in your settings")
-    assert "not found" in web.play(web.session(workspace), bash("frobnicate"))[0]
-    tab.get_by_role("button", name="Refused").click()
-    expect(tab.get_by_role("listitem")).to_have_count(2)
-    send(page, "/reins status")
-    screenshot(page, "review-allowed")
-
-    chinese = screens.open(web, locale="zh-CN", theme="dark", size=(900, 800))
-    chinese.get_by_role("button", name="Reins", exact=True).click()
-    expect(chinese.get_by_role("region", name="审查")).to_contain_text("审查模型已拒绝")
-    screenshot(chinese, "review-summary-zh")

@@ -1,6 +1,7 @@
 """One review: its route, retries, limits and language."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -44,6 +45,32 @@ def test_a_passing_fault_is_retried(desk):
     desk.dsh.answers = [failed("RATE_LIMIT"), failed("SERVER"), finished(says("allow"))]
     assert desk.bash(PUSH).allow
     assert desk.dsh.questions == []
+
+
+def test_a_providers_pause_is_kept_by_this_review_and_the_next(desk):
+    desk.configure("[reviewer]\ntimeout_seconds = 60")
+    desk.dsh.answers = [failed("RATE_LIMIT") | {"retryAfterMs": 3_600_000}, finished(says("allow"))]
+    assert [desk.bash(PUSH).allow for _ in range(2)] == [False, False]
+    assert (len(desk.dsh.requests), len(desk.dsh.questions)) == (1, 2)
+
+
+def test_a_short_pause_is_waited_out(desk):
+    times = []
+    answers = iter([failed("RATE_LIMIT") | {"retryAfterMs": 200}, finished(says("allow"))])
+    desk.dsh.answers = [lambda: times.append(time.monotonic()) or next(answers)]
+    assert desk.bash(PUSH).allow
+    assert times[1] - times[0] >= 0.2
+
+
+def test_a_model_whose_output_limit_dsh_does_not_name_is_left_to_its_own(desk):
+    desk.dsh.info = {}
+    desk.bash(PUSH)
+    assert desk.dsh.requests[0]["maxTokens"] is None
+
+
+def test_with_no_key_the_reviewers_row_warns(desk):
+    desk.dsh.model_has_key = lambda params: False
+    assert desk.app.review.health()[0].state == "warn"
 
 
 def test_the_output_grows_after_a_cut_off_answer_up_to_the_models_limit(desk):

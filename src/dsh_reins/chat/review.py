@@ -8,13 +8,14 @@ import msgspec
 
 from dsh_reins.app import App
 from dsh_reins.dsh.calls import SHELL
-from dsh_reins.dsh.host import publish
 from dsh_reins.dsh.host.review import describe
 from dsh_reins.errors import BadInput
 from dsh_reins.locale import Text
 from dsh_reins.redact import excerpt
 from dsh_reins.review.audit.record import MOST_ROWS
 from dsh_reins.review.gate import under_review
+from dsh_reins.review.permits import Permits
+from dsh_reins.review.wording import joined
 
 _HISTORY_ROWS = 10
 
@@ -23,12 +24,9 @@ def status(app: App, session: str, _: str) -> Iterator[Text]:
     call = describe(app.link, session, SHELL, {})
     yield Text("review.mode_on") if under_review(call) else Text("review.mode_off", mode=call.preset)
     yield app.review.stats(session).describe()
-    allowed = app.review.allowances.of(session)
-    for rule in allowed.rules:
-        yield Text(
-            "review.allowed_unconfined" if rule.unconfined else "review.allowed_rule", rule=rule.command or rule.tool
-        )
-    yield from (Text("review.allowed_path", path=path) for path in allowed.paths)
+    for permit in Permits(app.review, app.policy).listed(session):
+        if permit.scope == "session":
+            yield Text("review.in_this_session", rule=permit.text)
 
 
 def history(app: App, session: str, count: str) -> Iterator[Text]:
@@ -57,9 +55,10 @@ def check(app: App, session: str, text: str) -> Iterator[Text]:
     with suppress(msgspec.DecodeError, RecursionError):
         tool, arguments = name, msgspec.json.decode(rest, type=dict)
     call = describe(app.link, session, tool, arguments)
-    found = app.review.gate.assess(call)
+    case = app.gate.assess(call)
+    found = case.found
     verdict = "user" if found.verdict == "review" and found.user_only else found.verdict
-    yield Text(f"review.would_{verdict}", rule=found.rule, reason=found.reason)
+    yield Text(f"review.would_{verdict}", rule=found.rule, reason=joined(*case.concerns))
     yield from (Text("review.item", text=text) for text in dict.fromkeys(effect.describe() for effect in found.effects))
     if found.hint:
         yield found.hint
@@ -67,12 +66,30 @@ def check(app: App, session: str, text: str) -> Iterator[Text]:
         yield Text("review.mode_off", mode=call.preset)
 
 
+def approve(app: App, session: str, number: str) -> Iterator[Text]:
+    """With no number, it lists the questions that were missed."""
+    missed = [each for each in app.review.approvals.listed(session) if each.state == "missed"]
+    chosen = [each for each in missed if number in ("all", str(each.id))]
+    if chosen:
+        yield app.review.approve([each.id for each in chosen])
+    elif number and number != "all":
+        raise BadInput("review.no_question", number=number)
+    else:
+        yield from (Text("review.numbered", number=each.id, text=each.item().text) for each in missed)
+        yield Text("review.how_to_approve" if missed else "review.none_missed")
+
+
 def allow(app: App, session: str, path: str) -> Iterator[Text]:
     opened = app.review.allowances.open_path(session, path, describe(app.link, session, SHELL, {}).cwd)
-    publish(app.link, "review")
+    app.review.changed()
     yield Text("review.opened", path=opened)
 
 
 def forget(app: App, session: str, _: str) -> Iterator[Text]:
-    app.review.forget(session)
+    app.review.allowances.forget(session)
+    app.sandbox.remove_folder(session)
+    for approval in app.review.approvals.listed(session):
+        if approval.state == "given":
+            app.review.approvals.mark(approval.id, "missed")
+    app.review.changed()
     yield Text("review.forgotten")

@@ -1,19 +1,21 @@
 """`reins review`: the audit, its totals, and today's rules over past sessions."""
 
 import time
-from typing import TYPE_CHECKING
 
 import click
+import msgspec
+import tomlkit
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app
 from dsh_reins.cli.output import print_json, progress, say, table
 from dsh_reins.cli.review_local import batch, check
+from dsh_reins.cli.review_permits import approve, dismiss, rules
+from dsh_reins.dsh import logs
 from dsh_reins.locale import Text, tr
-
-if TYPE_CHECKING:
-    from dsh_reins.review.audit.record import Only, RuleCount
-    from dsh_reins.review.audit.replay import Suggestion
+from dsh_reins.redact import excerpt
+from dsh_reins.review.audit.record import Only, RuleCount
+from dsh_reins.review.audit.replay import Suggestion, replay
 
 _ACTION_CHARS = 60
 _TOP_RULES = 10
@@ -22,8 +24,6 @@ session_argument = click.argument("session", required=False)
 
 
 def _resolved(app: App, typed: str | None) -> str | None:
-    from dsh_reins.dsh import logs
-
     return None if typed is None else logs.resolve(app.home, typed)
 
 
@@ -31,7 +31,7 @@ def _heads(*names: str) -> list[Text]:
     return [Text(f"review.head_{name}") for name in names]
 
 
-def _ranking(head: str, counts: "list[RuleCount]") -> None:
+def _ranking(head: str, counts: list[RuleCount]) -> None:
     if counts:
         say()
         table(_heads("calls", head), [(count.calls, count.rule) for count in counts[:_TOP_RULES]])
@@ -43,9 +43,7 @@ def _ranking(head: str, counts: "list[RuleCount]") -> None:
 @click.option("--only", type=click.Choice(["all", "reviewed", "refused"]), default="all", help=tr("review.help_only"))
 @json_option
 @pass_app
-def log(app: App, session: str | None, limit: int, only: "Only", as_json: bool) -> None:
-    from dsh_reins.redact import excerpt
-
+def log(app: App, session: str | None, limit: int, only: Only, as_json: bool) -> None:
     rows = app.review.log(_resolved(app, session), only, limit)[::-1]
     if as_json:
         return print_json({"decisions": rows})
@@ -85,11 +83,12 @@ def stats(app: App, session: str | None, as_json: bool) -> None:
 @session_argument
 @json_option
 @pass_app
-def replay(app: App, session: str | None, as_json: bool) -> None:
-    chosen = _resolved(app, session)
+def replay_(app: App, session: str | None, as_json: bool) -> None:
+    wanted = app.review.sessions_of(_resolved(app, session))
+    paths = [path for path in logs.all_logs(app.home) if wanted is None or path.parent.name in wanted]
     with progress() as step:
         step(Text("review.replaying"))
-        done = app.review.replay(chosen)
+        done = replay(app.policy, paths)
     if as_json:
         return print_json(done)
     for fault in done.unreadable:
@@ -108,10 +107,7 @@ def replay(app: App, session: str | None, as_json: bool) -> None:
     return None
 
 
-def _suggest(suggestion: "Suggestion") -> None:
-    import msgspec
-    import tomlkit
-
+def _suggest(suggestion: Suggestion) -> None:
     example = " ".join(suggestion.example.split())
     say()
     say(Text("review.suggestion", saves=suggestion.saves, rule=suggestion.reviewed_for, example=example))
@@ -119,7 +115,12 @@ def _suggest(suggestion: "Suggestion") -> None:
         say(f"[[review.rules]]\n{tomlkit.dumps(msgspec.to_builtins(rule)).rstrip()}")
 
 
-@click.group("review", commands=[check, batch, log, stats, replay], help=tr("review.help"), invoke_without_command=True)
+@click.group(
+    "review",
+    commands=[check, batch, log, stats, replay_, rules, approve, dismiss],
+    help=tr("review.help"),
+    invoke_without_command=True,
+)
 @json_option
 @pass_app
 def command(app: App, as_json: bool) -> None:

@@ -2,7 +2,10 @@ from dsh_reins.locale import Table
 
 TEXTS: Table = {
     # The gate
-    "standing_rule": ("The user's standing rule “{rule}” forbids it.", "用户的长期规则“{rule}”不允许此调用。"),
+    "standing_rule": ("It may break the user's standing rule “{rule}”.", "此调用可能违反用户的长期规则“{rule}”。"),
+    "bullet": ("• {text}", "• {text}"),
+    "lines": ("{first}\n{then}", "{first}\n{then}"),
+    "more_points": ("{count} more.", "另有 {count} 项。"),
     "users_sandbox": (
         "Only the user may widen this session's sandbox ({mode}).",
         "只有用户才能放宽本会话的沙箱（{mode}）。",
@@ -25,7 +28,7 @@ TEXTS: Table = {
     "model_ask": ("The reviewer leaves it to the user: {reason}", "审查模型交由用户决定：{reason}"),
     "model_deny": ("The reviewer refused it: {reason}", "审查模型已拒绝：{reason}"),
     "refusals_running": (
-        "That makes {count} refusals running, so the user decides.",
+        "That makes {count} refusals in a row, so the user decides.",
         "已连续拒绝 {count} 次，因此交由用户决定。",
     ),
     "no_opinion": ("The reviewer could not judge it. {problem}", "审查模型未能给出结论。{problem}"),
@@ -41,13 +44,82 @@ TEXTS: Table = {
         "此调用需要用户批准，但子代理无法询问，因此未执行。请向启动你的代理汇报。",
     ),
     "unanswered": (
-        "Nobody answered in {seconds:g} seconds, so it did not run. Go on with other work, and tell the user at the end.",
-        "{seconds:g} 秒内无人回答，因此未执行。请继续其他工作，并在结束时告知用户。",
+        "Nobody answered in {seconds:g} seconds, so it did not run. The user can approve it later. Go on with other work.",
+        "{seconds:g} 秒内无人回答，因此未执行。用户可以稍后批准。请继续其他工作。",
+    ),
+    "away": (
+        "The user is away, so it did not run. They can approve it later. Go on with other work.",
+        "用户不在，因此未执行。用户可以稍后批准。请继续其他工作。",
     ),
     "missed": (
-        "A {tool} call was refused because nobody answered. {reason} The Review tab lists it.",
-        "一次 {tool} 调用因无人回答而被拒绝。{reason}可在“审查”标签页中查看。",
+        "A {tool} call did not run, because nobody answered. {reason} You can still approve it on the Reins page.",
+        "一个 {tool} 调用因无人回答而未执行。{reason}你仍可以在 Reins 页面批准它。",
     ),
+    # Approvals given later
+    "given_later": ("The user approved this very call afterwards.", "用户事后批准了这个调用。"),
+    "give": ("Approve once", "批准一次"),
+    "dismiss": ("Dismiss", "忽略"),
+    "item_waiting": ("Waiting for your approval: {action}\n{reason}", "等待你批准：{action}\n{reason}"),
+    "item_missed": (
+        "Not run, for want of your approval: {action}\n{reason}",
+        "因未获你批准而未执行：{action}\n{reason}",
+    ),
+    "go_ahead": (
+        "The user has now approved what is listed below. If it is still needed, go ahead: repeat each call exactly as before. Each approval holds once.\n{calls}",
+        "用户现已批准下列内容。如仍有需要，请继续：原样重复每个调用。每项批准只生效一次。\n{calls}",
+    ),
+    "approved": ("Approved: {count}. The agent has been told to go ahead.", "已批准 {count} 项，并已通知智能体继续。"),
+    "approved_untold": (
+        "Approved: {count}. Open the session and tell the agent to go ahead; the same call will then run once.",
+        "已批准 {count} 项。请打开会话让智能体继续；同一个调用届时可执行一次。",
+    ),
+    "dismissed": (
+        "Dismissed. The session's Review tab still lets you approve it.",
+        "已忽略。你仍可在该会话的“审查”标签页中批准它。",
+    ),
+    "no_question": ("There is no missed question number {number}.", "没有编号为 {number} 的未答问题。"),
+    "no_question.hint": ("`reins status` lists them.", "可用 `reins status` 查看。"),
+    "still_waiting": ("Question {number} is still waiting.", "问题 {number} 仍在等待回答。"),
+    "still_waiting.hint": ("Answer it in its session.", "请在它所在的会话中回答。"),
+    "numbered": ("{number}. {text}", "{number}. {text}"),
+    "how_to_approve": ("Use /reins approve N, or /reins approve all.", "可用 /reins approve N 或 /reins approve all。"),
+    "none_missed": ("No question of this session was missed.", "本会话没有未答的问题。"),
+    # Connections
+    "reaches_host": ("{program} wants to connect to {host}.", "{program} 想要连接 {host}。"),
+    "reaches_local": (
+        "{program} wants to connect to {host}, a service on this machine that the agent did not start.",
+        "{program} 想要连接 {host}，这是本机上并非由智能体启动的服务。",
+    ),
+    "host_blocked": ("The sandbox blocked a connection to {host}.", "沙箱阻止了到 {host} 的连接。"),
+    "host_denied": ("The user's settings forbid it.", "用户的设置禁止此连接。"),
+    "host_refused_before": (
+        "It was refused earlier in this session. If the task needs it, ask the user to withdraw that refusal in the Review tab.",
+        "本会话此前已拒绝此连接。如果任务需要它，请让用户在“审查”标签页中撤销该拒绝。",
+    ),
+    "host_unanswered": (
+        "It waits for the user's approval. Go on with other work.",
+        "它在等待用户批准。请继续其他工作。",
+    ),
+    # Saved rules and allowances
+    "allow_command": ("Allow commands that start with “{command}”", "允许以“{command}”开头的命令"),
+    "review_command": ("Review commands with “{command}”", "含“{command}”的命令需送审"),
+    "deny_command": ("Refuse commands with “{command}”", "拒绝含“{command}”的命令"),
+    "allow_tool": ("Allow the tool {tool}", "允许工具 {tool}"),
+    "review_tool": ("Review the tool {tool}", "工具 {tool} 需送审"),
+    "deny_tool": ("Refuse the tool {tool}", "拒绝工具 {tool}"),
+    "also_unconfined": ("{rule}, outside the sandbox too", "{rule}，沙箱之外也允许"),
+    "permit_path": ("Let the agent search or remove {value}", "允许智能体搜索或删除 {value}"),
+    "permit_host": ("Allow connections to {value}", "允许连接 {value}"),
+    "permit_blocked-host": ("Block connections to {value}", "阻止连接 {value}"),
+    "permit_once": ("Allow once: {action}", "允许一次：{action}"),
+    "in_this_session": ("In this session: {rule}", "本会话：{rule}"),
+    "scope_session": ("{where}", "{where}"),
+    "scope_project": ("{where}", "{where}"),
+    "scope_all": ("all projects{where}", "所有项目{where}"),
+    "no_permits": ("You have no saved rules or allowances.", "你还没有保存任何规则或许可。"),
+    "no_permit": ("There is no rule or allowance {id}.", "没有编号为 {id} 的规则或许可。"),
+    "no_permit.hint": ("`reins review rules` lists them.", "可用 `reins review rules` 查看。"),
+    "withdrawn": ("Withdrawn: {rule}", "已撤销：{rule}"),
     # The model reviewer
     "too_large": (
         "The call is too large to show whole in {limit} characters.",
@@ -74,6 +146,8 @@ TEXTS: Table = {
         "Until it answers again, you are asked instead. Routine calls go on.",
         "恢复之前将改为询问你，常规调用不受影响。",
     ),
+    "no_key": ("It has no API key, so you would be asked instead.", "没有 API 密钥，因此会改为询问你。"),
+    "no_key.hint": ("Enter a key in DSH Web, under Settings → Models.", "请在 DSH Web 的“设置 → 模型”中输入密钥。"),
     "audit": ("Audit", "审计记录"),
     "audit_kept": ("{count} decisions, of at most {limit}", "{count} 条决定，最多保留 {limit} 条"),
     # Decisions
@@ -84,15 +158,19 @@ TEXTS: Table = {
     "refused_by_guard": ("refused by guard", "硬性防护拒绝"),
     "refused_by_model": ("refused by reviewer", "审查模型拒绝"),
     "refused_by_user": ("refused by you", "你已拒绝"),
-    "refused_by_nobody": ("refused, unanswered", "无人批准，已拒绝"),
+    "refused_unanswered": ("refused, unanswered", "无人回答，已拒绝"),
+    "refused_unavailable": ("refused, nobody to ask", "无法询问，已拒绝"),
+    "refused_stopped": ("stopped", "已停止"),
+    "refused_unchecked": ("refused, Reins was down", "Reins 未运行，已拒绝"),
+    "refused_unprepared": ("refused, could not be made safe", "无法保证安全，已拒绝"),
     "by_rules": ("local rules", "本地规则"),
     "by_guard": ("the hard guard", "硬性防护"),
     "by_model": ("the model reviewer", "审查模型"),
     "by_user": ("you", "你"),
-    "by_nobody": ("nobody answered", "无人回答"),
+    "by_nobody": ("nobody", "无人决定"),
     "totals": (
-        "Calls: {calls} ({allowed} allowed, {refused} refused). Model calls: {made} made, {saved} saved.",
-        "调用 {calls} 次（允许 {allowed}，拒绝 {refused}）。模型请求 {made} 次，省下 {saved} 次。",
+        "Calls: {calls} ({allowed} allowed, {refused} refused). Model calls: {made} made ({tokens:,} tokens), {saved} saved.",
+        "调用 {calls} 次（允许 {allowed}，拒绝 {refused}）。模型请求 {made} 次（{tokens:,} 个 token），省下 {saved} 次。",
     ),
     "no_decisions": ("No decisions yet.", "还没有任何决定。"),
     "no_entry": ("The audit no longer has decision {number}.", "审计记录中已没有第 {number} 条决定。"),
@@ -107,6 +185,7 @@ TEXTS: Table = {
     # /reins
     "chat_history": ("/reins history [N]", "/reins history [N]"),
     "chat_check": ("/reins check COMMAND, /reins check TOOL JSON", "/reins check 命令、/reins check 工具 JSON"),
+    "chat_approve": ("/reins approve [N | all]", "/reins approve [N | all]"),
     "chat_allow": ("/reins allow PATH", "/reins allow 路径"),
     "chat_forget": ("/reins forget", "/reins forget"),
     "mode_on": ("Reins reviews every call of this session.", "Reins 正在审查本会话的每个调用。"),
@@ -116,12 +195,6 @@ TEXTS: Table = {
     ),
     "standing_count": ("Standing rules: {count}", "长期规则：{count} 条"),
     "item": ("  · {text}", "  · {text}"),
-    "allowed_rule": ("Allowed for this session: {rule}", "本会话已允许：{rule}"),
-    "allowed_unconfined": (
-        "Allowed for this session, outside the sandbox too: {rule}",
-        "本会话已允许（含沙箱之外）：{rule}",
-    ),
-    "allowed_path": ("Opened for this session: {path}", "本会话已开放：{path}"),
     "bad_count": ("“{count}” is not a number from 1 to {most}.", "“{count}”不是 1 到 {most} 之间的数字。"),
     "history_row": (
         "{time} {outcome}: {tool} {action}\n    [{rule}] {reason}",
@@ -158,6 +231,18 @@ TEXTS: Table = {
         "Try today's rules on past sessions.\n\nIt suggests the rules that would save most reviews. Nothing is run, and no model is asked.\n\n\b\nExample:\n  reins review replay",
         "用当前规则重放以往的会话。\n\n并建议最能减少送审的规则。不执行任何命令，也不请求模型。\n\n\b\n示例：\n  reins review replay",
     ),
+    "help_rules": (
+        "List your saved rules, and what you have allowed for a session.\n\n\b\nExamples:\n  reins review rules\n  reins review rules remove 3fa9c1",
+        "列出你保存的规则，以及你为各会话给出的许可。\n\n\b\n示例：\n  reins review rules\n  reins review rules remove 3fa9c1",
+    ),
+    "help_remove": ("Withdraw one rule or allowance.", "撤销一条规则或许可。"),
+    "help_approve": (
+        "Approve, once, a call that you missed.\n\n`reins status` shows its NUMBER.",
+        "批准一次你错过的调用。\n\n可用 `reins status` 查看它的编号 NUMBER。",
+    ),
+    "help_dismiss": ("Take a missed call off the list of what needs you.", "把错过的调用移出待办列表。"),
+    "head_id": ("ID", "编号"),
+    "head_scope": ("APPLIES TO", "适用范围"),
     "help_limit": ("How many to list (default: 30).", "列出多少条（默认 30）。"),
     "help_only": (
         "Only those that left the local rules, or were refused.",

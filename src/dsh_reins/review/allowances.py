@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -24,10 +25,25 @@ SCHEMA = Schema(
 _rule = msgspec.json.Decoder(Rule).decode
 
 
+Kind = Literal["rule", "path", "host", "blocked-host"]
+
+
 class Allowed(Struct, frozen=True):
     rules: tuple[Rule, ...] = ()
     paths: tuple[str, ...] = ()
     """Opened to the hard guard."""
+    hosts: tuple[str, ...] = ()
+    blocked_hosts: tuple[str, ...] = ()
+
+
+class Allowance(Struct, frozen=True):
+    chain: str
+    kind: Kind
+    value: str
+
+    @property
+    def rule(self) -> Rule:
+        return _rule(self.value)
 
 
 class Allowances:
@@ -35,13 +51,29 @@ class Allowances:
         self._store = store
         self._lineage = lineage
 
+    def listed(self, session: str | None) -> list[Allowance]:
+        """Of one session's chain, or of all."""
+        sql = "SELECT chain, kind, value FROM allowances"
+        if session is None:
+            return [Allowance(*row) for row in self._store.read(SCHEMA, f"{sql} ORDER BY rowid")]
+        rows = self._store.read(SCHEMA, f"{sql} WHERE chain = ? ORDER BY rowid", (self._lineage.origin(session),))
+        return [Allowance(*row) for row in rows]
+
     def of(self, session: str) -> Allowed:
-        sql = "SELECT kind, value FROM allowances WHERE chain = ? ORDER BY rowid"
-        rows = self._store.read(SCHEMA, sql, (self._lineage.origin(session),))
-        return Allowed(
-            tuple(_rule(value) for kind, value in rows if kind == "rule"),
-            tuple(value for kind, value in rows if kind == "path"),
-        )
+        listed = self.listed(session)
+
+        def values(kind: Kind) -> tuple[str, ...]:
+            return tuple(each.value for each in listed if each.kind == kind)
+
+        return Allowed(tuple(map(_rule, values("rule"))), values("path"), values("host"), values("blocked-host"))
+
+    def withdraw(self, allowance: Allowance) -> None:
+        with self._store.write(SCHEMA) as db:
+            sql = "DELETE FROM allowances WHERE chain = ? AND kind = ? AND value = ?"
+            db.execute(sql, (allowance.chain, allowance.kind, allowance.value))
+
+    def remember_host(self, session: str, name: str, *, allowed: bool) -> None:
+        self._add(session, "host" if allowed else "blocked-host", [name])
 
     def add_rules(self, session: str, rules: Iterable[Rule]) -> None:
         self._add(session, "rule", [msgspec.json.encode(rule).decode() for rule in rules])
@@ -76,7 +108,7 @@ class Allowances:
             db.execute("DELETE FROM allowances WHERE chain = ?", (chain,))
             db.execute("DELETE FROM cleared_code WHERE chain = ?", (chain,))
 
-    def _add(self, session: str, kind: str, values: list[str]) -> None:
+    def _add(self, session: str, kind: Kind, values: list[str]) -> None:
         chain = self._lineage.origin(session)
         with self._store.write(SCHEMA) as db:
             db.executemany("INSERT OR IGNORE INTO allowances VALUES (?, ?, ?)", [(chain, kind, v) for v in values])

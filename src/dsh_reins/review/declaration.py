@@ -2,12 +2,12 @@
 
 from dsh_reins.capability import Capability
 from dsh_reins.review.policy.settings import GuardSettings, ReviewSettings
-from dsh_reins.review.settings import ReviewerSettings
+from dsh_reins.review.settings import HostSettings, ReviewerSettings
 
 CAPABILITY = Capability(
     name="review",
     order=10,
-    settings={"guard": GuardSettings, "review": ReviewSettings, "reviewer": ReviewerSettings},
+    settings={"guard": GuardSettings, "review": ReviewSettings, "reviewer": ReviewerSettings, "hosts": HostSettings},
     health={"policy": "base.part_policy", "review": "base.part_review"},
     commands={"review": "cli.review"},
     read_only=(
@@ -17,8 +17,10 @@ CAPABILITY = Capability(
         "review log ...",
         "review stats ...",
         "review replay ...",
+        "review rules",
     ),
-    chat=("status", "history", "check", "allow", "forget"),
+    chat=("status", "history", "check", "approve", "allow", "forget"),
+    needs_user=True,
     routes=("review",),
     messages=("review", "policy"),
 )

@@ -1,93 +1,151 @@
-"""Review as the worker and the command line use it."""
+"""Review's records, as the screens and the command line use them. Nothing here judges a call."""
 
-from typing import Literal
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
-from dsh_reins.dsh import logs
-from dsh_reins.dsh.calls import PRESET, Call
+from msgspec import Struct
+
+from dsh_reins.attention import Item
+from dsh_reins.dsh.calls import Call
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import Link, publish
-from dsh_reins.errors import Refused
+from dsh_reins.dsh.host.review import wake
+from dsh_reins.errors import Problem, Refused
 from dsh_reins.health import Check
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Text
 from dsh_reins.review.allowances import Allowances
+from dsh_reins.review.approvals import Approval, Approvals, State
 from dsh_reins.review.audit.history import History, Row
-from dsh_reins.review.audit.record import Audit, Only, Stats
-from dsh_reins.review.audit.replay import Replay, replay
-from dsh_reins.review.gate import Gate, GateNeeds
-from dsh_reins.review.model.answers import Answers
-from dsh_reins.review.policy.service import Policy
+from dsh_reins.review.audit.record import Audit, Entry, Only, Stats
 from dsh_reins.review.policy.settings import Rule
+from dsh_reins.review.settings import ReviewerSettings
 from dsh_reins.store import Store
 
-Scope = Literal["session", "always"]
+
+class Pending(Struct, frozen=True, eq=False):
+    """A call that the reviewer or the user is deciding now."""
+
+    session: str
+    time: float
+    """Milliseconds since the epoch."""
+    tool: str
+    action: str
+    reason: Text
 
 
 class Review:
     def __init__(
-        self, home: Home, link: Link, store: Store, lineage: Lineage, policy: Policy, around: GateNeeds
+        self,
+        home: Home,
+        link: Link,
+        store: Store,
+        lineage: Lineage,
+        settings: Callable[[], ReviewerSettings],
+        has_key: Callable[[], bool],
+        current_generation: Callable[[str], str],
     ) -> None:
-        self._home = home
         self._link = link
         self._lineage = lineage
-        self._policy = policy
-        self._around = around
-        self._audit = Audit(Store(store.path), link, around.settings)
-        self._history = History(home, link, policy)
+        self._settings = settings
+        self._has_key = has_key
+        self._current_generation = current_generation
+        self._history = History(home, link)
+        self._pending: list[Pending] = []
+        self.audit = Audit(Store(store.path), link, settings)
         self.allowances = Allowances(store, lineage)
-        self.gate = Gate(policy, self.allowances, Answers(home, lineage), self._audit, link, around)
-
-    def warm(self, shell: str) -> None:
-        """Load what the first verdict needs."""
-        folder = str(self._home.path)
-        call = Call(tool=shell, arguments={"command": "ls"}, cwd=folder, workspace=folder, preset=PRESET)
-        self.gate.assess(call).reason.both()
+        self.approvals = Approvals(store, lineage)
+        self.outage: Problem | None = None
+        """Why the latest review gave no opinion."""
 
     def log(self, session: str | None, only: Only, limit: int) -> list[Row]:
         """The latest decisions, newest first: of a session, its subagents and its other generations, or of all."""
-        return self._history.rows(self._audit.entries(self._sessions(session), only, limit))
+        return self._history.rows(self.audit.entries(self.sessions_of(session), only, limit))
 
     def stats(self, session: str | None) -> Stats:
-        return self._audit.stats(self._sessions(session))
+        return self.audit.stats(self.sessions_of(session))
 
-    def replay(self, session: str | None) -> Replay:
-        paths = logs.all_logs(self._home)
-        if (wanted := self._sessions(session)) is not None:
-            paths = [path for path in paths if path.parent.name in wanted]
-        return replay(self._policy, paths)
+    def refusals(self, sessions: Sequence[str]) -> dict[str, int]:
+        return self.audit.refusals(sessions)
 
-    def allow_kind(self, number: int, scope: Scope) -> tuple[Rule, ...]:
-        """Allow calls like the one with this number in the audit, and give the rules that now do."""
-        entry = self._audit.entry(number)
+    def notable(self, session: str, limit: int) -> list[Entry]:
+        """The chain's latest calls that were reviewed or refused, newest first."""
+        return self.audit.entries(self._lineage.chain(session), "notable", limit)
+
+    def sessions_of(self, session: str | None) -> list[str] | None:
+        return None if session is None else [*self._lineage.chain(session), *self._lineage.asides(session)]
+
+    @contextmanager
+    def under_way(self, call: Call, action: str, reason: Text) -> Iterator[None]:
+        pending = Pending(call.top_session, time.time() * 1000, call.tool, action, reason)
+        self._pending.append(pending)
+        publish(self._link, "review")
+        try:
+            yield
+        finally:
+            self._pending.remove(pending)
+
+    def pending(self, session: str | None) -> list[Pending]:
+        wanted = self.sessions_of(session)
+        return [each for each in list(self._pending) if wanted is None or each.session in wanted]
+
+    def offer(self, number: int) -> tuple[Entry, tuple[Rule, ...]]:
+        """The decision with this number in the audit, and the rules that were offered for calls like it."""
+        entry = self.audit.entry(number)
         if entry is None:
             raise Refused("review.no_entry", number=number)
-        [row] = self._history.rows([entry])
-        if not row.kind:
+        if not entry.detail.kind:
             raise Refused("review.no_kind", number=number)
-        if scope == "always":
-            self._policy.remember(row.kind)
-        else:
-            self.allowances.add_rules(entry.session, row.kind)
-        publish(self._link, "review")
-        return row.kind
+        return entry, entry.detail.kind
 
-    def forget(self, session: str) -> None:
-        self.allowances.forget(session)
+    def attention(self) -> list[Item]:
+        return [each.item() for each in self.approvals.listed(None) if each.state in ("waiting", "missed")]
+
+    def approve(self, numbers: Sequence[int]) -> Text:
+        """Give approvals that were missed, and tell each agent to go ahead."""
+        given = [self.answer(number, "given") for number in numbers]
+        try:
+            for session in dict.fromkeys(each.question.session for each in given):
+                calls = "\n".join(
+                    f"- {each.question.tool}: {each.question.action}"
+                    for each in given
+                    if each.question.session == session
+                )
+                wake(self._link, self._current_generation(session), Text("review.go_ahead", calls=calls).render("en"))
+        except Problem:
+            return Text("review.approved_untold", count=len(given))
+        return Text("review.approved", count=len(given))
+
+    def answer(self, number: int, state: State) -> Approval:
+        if self.approvals.numbered(number).state == "waiting":
+            raise Refused("review.still_waiting", number=number)
+        approval = self.approvals.mark(number, state)
+        self.changed()
+        return approval
+
+    def changed(self) -> None:
         publish(self._link, "review")
+        publish(self._link, "attention")
 
     def health(self) -> list[Check]:
-        settings, title = self._around.settings(), Text("review.reviewer")
-        if outage := self.gate.outage:
-            reviewer = Check("reviewer", title, "warn", outage.reason, outage.hint or Text("review.outage_remedy"))
-        elif settings.enabled:
-            detail = Text("review.uses", model=settings.model or Text("review.sessions_model"))
-            reviewer = Check("reviewer", title, "ok", detail)
+        settings = self._settings()
+        if fault := self.audit.fault:
+            audit = Check("audit", Text("review.audit"), "fail", fault.reason, fault.hint)
         else:
-            reviewer = Check("reviewer", title, "ok", Text("review.off"))
-        if fault := self._audit.fault:
-            return [reviewer, Check("audit", Text("review.audit"), "fail", fault.reason, fault.hint)]
-        kept = Text("review.audit_kept", count=self.stats(None).calls, limit=settings.audit_entries)
-        return [reviewer, Check("audit", Text("review.audit"), "ok", kept)]
+            kept = Text("review.audit_kept", count=self.stats(None).calls, limit=settings.audit_entries)
+            audit = Check("audit", Text("review.audit"), "ok", kept)
+        return [self._reviewer_row(settings), audit]
 
-    def _sessions(self, session: str | None) -> list[str] | None:
-        return None if session is None else [*self._lineage.chain(session), *self._lineage.asides(session)]
+    def _reviewer_row(self, settings: ReviewerSettings) -> Check:
+        title = Text("review.reviewer")
+        if not settings.enabled:
+            return Check("reviewer", title, "ok", Text("review.off"))
+        if outage := self.outage:
+            return Check("reviewer", title, "warn", outage.reason, outage.hint or Text("review.outage_remedy"))
+        with suppress(Problem):
+            if not settings.provider and not self._has_key():
+                return Check("reviewer", title, "warn", Text("review.no_key"), Text("review.no_key.hint"))
+        return Check(
+            "reviewer", title, "ok", Text("review.uses", model=settings.model or Text("review.sessions_model"))
+        )

@@ -1,4 +1,4 @@
-"""The section [reviewer] of the settings."""
+"""The sections [reviewer] and [hosts] of the settings."""
 
 from typing import Annotated
 
@@ -27,4 +27,11 @@ class ReviewerSettings(Struct, frozen=True, forbid_unknown_fields=True):
     audit_entries: Annotated[int, Meta(ge=1, le=1_000_000)] = 20_000
     """How many decisions the audit keeps. The oldest go first."""
     audit_arguments: bool = False
-    """Whether the audit also keeps a redacted excerpt of each call's arguments."""
+    """Whether the audit also keeps a redacted excerpt of the arguments of calls that were allowed at once."""
+
+
+class HostSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    allow: tuple[str, ...] = ()
+    """What code in the sandbox may reach unasked: `*.example.com`, `db.example.com:5432` or `localhost:6379`."""
+    deny: tuple[str, ...] = ()
+    """What it may never reach, written the same way. This outranks `allow`."""

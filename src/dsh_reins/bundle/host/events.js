@@ -19,9 +19,9 @@ import { randomUUID } from 'node:crypto'
  *   | {type: 'agent/inbox/spliced',
  *      data: {target: Lane, start: number, removedCount?: number, inserted: Message[], outcome?: string}}
  *   | {type: 'tool/call', data: {callId: string, name: string}}
- *   | {type: 'tool/result', data: {message: {toolCallId: string, isError?: boolean}, meta?: unknown}}
+ *   | {type: 'tool/result', data: {message: {toolCallId: string, isError?: boolean, content: Block[]}, meta?: unknown}}
  *   | {type: 'tool/ptc-dispatch-start', data: {subCallId: string, name: string}}
- *   | {type: 'tool/ptc-dispatch', data: {subCallId: string, name: string, isError?: boolean}}
+ *   | {type: 'tool/ptc-dispatch', data: {subCallId: string, name: string, isError?: boolean, content: Block[]}}
  *   | {type: 'turn/start', data: {turn: number}}
  *   | {type: 'turn/end', data: {turn: number, reason: {kind: string, reason?: {kind: string}, error?: {message: string, code?: string}}}}
  *   | {type: 'compaction/start' | 'compaction/summary', data: object}
@@ -143,6 +143,12 @@ export function toolOf(session, event) {
 
 /** The text of a message or of a tool's result. @param {{content: Block[]}} message */
 export const textsOf = ({ content }) => content.flatMap(({ type, text }) => (type === 'text' && text) || [])
+
+/** The text of a `result`. @param {Event} event */
+export function resultTextOf({ type, data }) {
+  if (type === 'tool/result') return textsOf(data.message).join('\n')
+  return type === 'tool/ptc-dispatch' ? textsOf(data).join('\n') : ''
+}
 
 /** Whether a person typed it. DSH's own notes, and ours, also have the user's role. @param {Message} message */
 export const isTyped = (message) => message.source?.kind === 'user'

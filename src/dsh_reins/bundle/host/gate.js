@@ -4,18 +4,19 @@ import { messageOf, ReinsError } from './peer.js'
 import { amended } from './results.js'
 
 /** @import { Reins } from './reins.js' */
-/** @import { Dsh, Words } from './types.js' */
+/** @import { Dsh } from './types.js' */
 /** @typedef {{allow: true, call: object, grant: string, prepared: Record<string, Dsh>, waiting: Record<string, string>}} Allowed */
 /** @typedef {Allowed | {allow: false, code: string, reason: string}} Decision */
 
 const ABORTED = AbortSignal.abort()
+const UNCHECKED_KEPT = 200
 
 /** @param {Dsh} ctx @param {Reins} reins */
 export function attachGate(ctx, reins) {
   /** @type {WeakMap<object, {name: string, given: unknown, decision: Decision}>} */
   const decisions = new WeakMap()
-  /** The calls being checked, by ticket. @type {Map<number, Dsh>} */
-  const open = new Map()
+  /** The calls refused while the worker was down, for the next worker's audit. @type {object[]} */
+  const unchecked = []
   /** The running calls that may escalate once. @type {Set<{exec: Dsh, mode: string}>} */
   const grants = new Set()
   let tickets = 0
@@ -23,9 +24,10 @@ export function attachGate(ctx, reins) {
   /** @param {Dsh} exec @returns {Promise<Decision>} */
   async function ask(exec) {
     const ticket = ++tickets
-    open.set(ticket, exec)
+    /** @type {object | undefined} */
+    let call
     try {
-      const call = { ...(await describeCall(ctx, exec)), ticket }
+      call = { ...(await describeCall(ctx, exec)), ticket }
       // Rebuilt field by field: DSH runs a call whose refusal is malformed.
       const answer = await reins.request('calls.before', call, { signal: exec.signal })
       const { allow, grant, code, reason, prepared = {}, waiting = {} } = answer
@@ -39,11 +41,19 @@ export function attachGate(ctx, reins) {
       if (exec.signal?.aborted) return { allow: false, code: 'cancelled', reason: 'The call was cancelled.' }
       const why = error instanceof ReinsError ? error.text : { en: messageOf(error), zh: messageOf(error) }
       const text = reins.withOffSwitch(why)
-      reins.tell(text, 'fail')
-      return { allow: false, code: 'unchecked', reason: `This call did not run. ${text[reins.language]}` }
-    } finally {
-      open.delete(ticket)
+      reins.tell(text, 'fail', { aboutWorker: true })
+      if (call && unchecked.push({ call, why, time: Date.now() / 1000 }) > UNCHECKED_KEPT) unchecked.shift()
+      if (reins.bridge.pid) reportUnchecked()
+      return {
+        allow: false,
+        code: 'unchecked',
+        reason: `This call did not run. ${text[reins.languageOf(exec.agent?.session.id)]}`,
+      }
     }
+  }
+
+  function reportUnchecked() {
+    for (const refused of unchecked.splice(0)) reins.notify('review.unchecked', refused)
   }
 
   /** An allow holds only for what was checked, and a listener can put another name or other arguments in its place. @param {Dsh} exec */
@@ -112,13 +122,10 @@ export function attachGate(ctx, reins) {
   ctx.on('tools/post-execute', afterCall, { prepend: true })
   ctx.on('approval/request', answerEscalation, { prepend: true })
 
-  reins.handle(
-    ctx,
-    'approval.ask',
-    async (/** @type {{ticket: number, reason: Words}} */ { ticket, reason }, signal) => {
-      const { agent, name: toolName, callId } = open.get(ticket)
-      const request = { agent, toolName, callId, reason: reason[reins.language], displayReason: reason, signal }
-      return { answer: await ctx.get('approval').request(request) }
-    },
-  )
+  reins.onWorker(ctx, reportUnchecked)
+  reins.handle(ctx, 'approval.ask', async ({ session, tool: toolName, callId, reason: displayReason }, signal) => {
+    const agent = ctx.get('agents').get(session)
+    const reason = displayReason[reins.languageOf(session)]
+    return { answer: await ctx.get('approval').request({ agent, toolName, callId, reason, displayReason, signal }) }
+  })
 }

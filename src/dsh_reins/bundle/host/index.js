@@ -21,7 +21,6 @@ export async function apply(ctx) {
   const reins = new Reins(ctx)
   ctx.effect(() => () => reins.bridge.close())
   attachGate(ctx, reins)
-  reins.bridge.on('down', (fault) => reins.tell(reins.wordsOf(fault), 'fail'))
   reins.handle(ctx, 'page.tell', ({ text, level }) => reins.tell(text, level))
   reins.handle(ctx, 'page.publish', ({ topic, data }) => reins.publish(topic, data))
 

@@ -9,9 +9,10 @@ import { missingMethods } from './support.js'
 
 /** @import { Allowed } from './gate.js' */
 /** @import { Dsh, Handler, RequestOptions, Words } from './types.js' */
-/** @typedef {{text: Words, level: string, time: number}} Notice */
+/** @typedef {{text: Words, level: string, time: number, aboutWorker: boolean}} Notice */
 
 const NOTICES_KEPT = 50
+const BACK = { en: 'The Reins worker is running again.', zh: 'Reins 工作进程已恢复运行。' }
 const REPEAT_AFTER_MS = 60_000
 /** We are installed as `<profile>/node_modules/dsh-reins`. */
 const PROFILE = fileURLToPath(new URL('../../..', import.meta.url))
@@ -63,12 +64,27 @@ export class Reins {
   /** The calls that the gate has let through. @type {WeakMap<object, Allowed>} */
   allowed = new WeakMap()
   profile = basename(PROFILE)
-  /** The locale's, until a browser reports its own. @type {'en' | 'zh'} */
+  /** That of the browser in which the user last acted; at first the locale's. @type {'en' | 'zh'} */
   language = localeLanguage()
+  /** That of the browser from which each session was last spoken to. @type {Map<string | undefined, 'en' | 'zh'>} */
+  sessionLanguages = new Map()
 
   /** @param {Dsh} ctx */
   constructor(ctx) {
     this.bridge = new Bridge(ctx)
+    this.bridge.on('down', (fault) => this.tell(this.wordsOf(fault), 'fail', { aboutWorker: true }))
+    this.bridge.on('up', () => this.#withdrawWorkerNotices())
+  }
+
+  #withdrawWorkerNotices() {
+    if (!this.notices.some((notice) => notice.aboutWorker)) return
+    this.notices = this.notices.filter((notice) => !notice.aboutWorker)
+    this.publish('notice', { text: BACK, level: 'info', time: Date.now() })
+  }
+
+  /** @param {string | undefined} session */
+  languageOf(session) {
+    return this.sessionLanguages.get(session) ?? this.language
   }
 
   /** What one of Python's steps prepared for a call that is running. @param {Dsh} exec @param {string} step */
@@ -117,7 +133,14 @@ export class Reins {
         (error) => ({ kind: 'error', text: this.wordsOf(error)[this.language] }),
       )
     ctx.inject(['commands'], (/** @type {Dsh} */ scope) => {
-      scope.commands.register({ ...rest, name, description: description[this.language], input: { hint }, handler })
+      scope.commands.register({
+        ...rest,
+        name,
+        definitionId: `reins/${name}`,
+        description: description[this.language],
+        input: { hint },
+        handler,
+      })
     })
   }
 
@@ -145,8 +168,8 @@ export class Reins {
   }
 
   /** Show the user a notice; the same one at most once a minute. @param {Words} text @param {string} level */
-  tell(text, level) {
-    const notice = { text, level, time: Date.now() }
+  tell(text, level, { aboutWorker = false } = {}) {
+    const notice = { text, level, time: Date.now(), aboutWorker }
     if (this.notices.some((old) => old.text.en === text.en && notice.time - old.time < REPEAT_AFTER_MS)) return
     this.notices = [notice, ...this.notices].slice(0, NOTICES_KEPT)
     console.error(`reins: ${text[this.language].replace(/\p{Cc}/gu, ' ')}`)

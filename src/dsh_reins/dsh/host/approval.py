@@ -16,10 +16,11 @@ class _Asked(Struct):
 
 
 def ask_user(link: Link, call: Call, reason: Text, timeout: float) -> Answer:
-    """Only while the call is being checked. The card is taken down when the time runs out."""
+    """DSH asks only during a turn. The card is taken down when the time runs out."""
     if not call.can_ask:
         return "unavailable"
     try:
-        return link.call("approval.ask", {"ticket": call.ticket, "reason": reason}, _Asked, timeout).answer
+        about = {"session": call.session, "tool": call.tool, "callId": call.call_id, "reason": reason}
+        return link.call("approval.ask", about, _Asked, timeout).answer
     except HostError as error:
         return "unanswered" if error.kind == "timeout" else "unavailable"

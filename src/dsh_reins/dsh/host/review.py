@@ -9,19 +9,33 @@ from dsh_reins.dsh.events import Event
 from dsh_reins.dsh.host import Link
 
 
+class Ending(Struct, frozen=True, rename="camel"):
+    is_error: bool = False
+    tail: str = ""
+    """The end of the result, where DSH notes an exit code or a denial. It is never shown to a model."""
+
+
 class Recent(Struct, frozen=True, rename="camel"):
     instructions: tuple[str, ...] = ()
     """The project instructions that the agent was last given, such as AGENTS.md."""
     calls: tuple[Event, ...] = ()
     """The events of the latest calls, oldest first."""
-    failed: frozenset[str] = frozenset()
-    """The ids of those that were refused or ended in an error."""
-    card_events: tuple[Event, ...] = ()
-    """The top-level session's events that belong to question cards, oldest first."""
+    endings: dict[str, Ending] = {}
+    """By call id, for those calls and the others that were asked for."""
+    dialogue: tuple[Event, ...] = ()
+    """Of the top-level session, oldest first: question cards, and the agent's last words before each short message."""
 
 
-def recent(link: Link, call: Call, limit: int) -> Recent:
-    return link.call("review.recent", {"session": call.session, "top": call.top_session, "limit": limit}, Recent)
+def recent(link: Link, call: Call, limit: int, others: Collection[str], short_reply: int) -> Recent:
+    sessions = {"session": call.session, "top": call.top_session}
+    return link.call(
+        "review.recent", {**sessions, "limit": limit, "others": list(others), "short": short_reply}, Recent
+    )
+
+
+def wake(link: Link, session: str, text: str) -> None:
+    """Give the agent a note, and start a turn if it is idle."""
+    link.call("review.wake", {"session": session, "text": text}, bool)
 
 
 def call_events(link: Link, session: str, ids: Collection[str]) -> list[Event]:

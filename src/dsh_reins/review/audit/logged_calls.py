@@ -11,6 +11,7 @@ from dsh_reins.redact import excerpt
 
 CALL_EVENTS = (ToolCall, InnerCallStart)
 _SUBJECTS = ("command", "text", "code", "script", "pattern", "file_path", "path", "url", "cd", "action", "target")
+ARGUMENT_CHARS = 2000
 _READ_AHEAD = 8192
 
 

@@ -1,4 +1,4 @@
-"""The record of decisions. It is written behind the verdict, and holds no arguments unless the user asks for them."""
+"""The record of decisions, written behind the verdict. What the user was shown is kept as shown, redacted."""
 
 import threading
 import time
@@ -7,16 +7,16 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from dsh_reins.dsh.calls import Call
 from dsh_reins.dsh.host import Link, publish, tell
+from dsh_reins.dsh.host.model import Cost
 from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
-from dsh_reins.redact import excerpt
-from dsh_reins.review.audit.logged_calls import summary
-from dsh_reins.review.model.reviewer import Cost
-from dsh_reins.review.policy.assessment import Assessment
+from dsh_reins.redact import excerpt, redact
+from dsh_reins.review.audit.logged_calls import ARGUMENT_CHARS, summary
+from dsh_reins.review.policy.settings import Rule
 from dsh_reins.review.settings import ReviewerSettings
 from dsh_reins.store import Schema, Store
 
@@ -27,20 +27,28 @@ SCHEMA = Schema(
         " decider TEXT NOT NULL, rule TEXT NOT NULL, requests INTEGER NOT NULL, prompt_bytes INTEGER NOT NULL,"
         " detail BLOB NOT NULL)",
         "CREATE INDEX audit_session ON audit (session)",
+        "ALTER TABLE audit ADD COLUMN tokens INTEGER NOT NULL DEFAULT 0",
     ),
 )
-ARGUMENT_CHARS = 2000
 _WAITING = 1000
 _GIVE_WAY_SECONDS = 0.002
 
 Decider = Literal["rules", "guard", "model", "user", "nobody"]
+Undecided = Literal["unanswered", "unavailable", "stopped", "unchecked", "unprepared"]
+"""Why nobody decided: the question timed out, could not be put, or ended with the turn; the worker was down; or a
+step such as the checkpoint could not make the call safe."""
 MOST_ROWS = 1000
 """In one listing."""
 
 Only = Literal["all", "reviewed", "refused"]
 Words = dict[str, str]
 _LOCAL = ("rules", "guard")
-_FILTERS = {"all": "1", "reviewed": f"decider NOT IN {_LOCAL}", "refused": "NOT allowed"}
+_FILTERS = {
+    "all": "1",
+    "reviewed": f"decider NOT IN {_LOCAL}",
+    "refused": "NOT allowed",
+    "notable": f"(decider NOT IN {_LOCAL} OR NOT allowed)",
+}
 
 
 class Outcome(Struct, frozen=True):
@@ -48,6 +56,7 @@ class Outcome(Struct, frozen=True):
     by: Decider
     notes: tuple[Text, ...] = ()
     """What happened after the local rules had spoken."""
+    undecided: Undecided = "unanswered"
 
 
 class Detail(Struct, frozen=True):
@@ -62,9 +71,14 @@ class Detail(Struct, frozen=True):
     workspace: str
     sandbox: str
     reason: Words
-    """With `…` for whatever it quoted from the call."""
     notes: list[Words]
     arguments: str | None
+    """None for a call that was allowed at once: DSH's own log has its arguments."""
+    undecided: Undecided = "unanswered"
+    widened_to: str = ""
+    """The sandbox mode with which it was allowed to run."""
+    kind: tuple[Rule, ...] = ()
+    """The rules that were offered for calls like it."""
 
 
 class Entry(Struct, frozen=True):
@@ -74,6 +88,7 @@ class Entry(Struct, frozen=True):
     by: Decider
     rule: str
     requests: int
+    tokens: int
     detail: Detail
 
     @property
@@ -95,20 +110,25 @@ class Stats(Struct, frozen=True):
     model_calls_saved: int
     """The calls settled with no model, each of which costs a review-everything gate one request."""
     prompt_bytes: int
+    tokens: int
     reviewed_for: list[RuleCount]
 
     def describe(self) -> Text:
         counts = {"calls": self.calls, "allowed": self.allowed, "refused": self.refused}
-        return Text("review.totals", **counts, made=self.model_calls, saved=self.model_calls_saved)
+        return Text("review.totals", **counts, made=self.model_calls, saved=self.model_calls_saved, tokens=self.tokens)
 
 
 class Decided(Struct, frozen=True):
     call: Call
-    found: Assessment
+    rule: str
+    reason: Text
     outcome: Outcome
-    cost: Cost
     began: float
     ended: float
+    cost: Cost = field(default_factory=Cost)
+    kind: tuple[Rule, ...] = ()
+    connection: str = ""
+    """What the call tried to reach, if that is what was decided."""
 
 
 class Audit:
@@ -142,7 +162,7 @@ class Audit:
             if self._unwritten:
                 self._write(settings.audit_entries if settings else None)
 
-    def entries(self, sessions: Sequence[str] | None, only: Only, limit: int) -> list[Entry]:
+    def entries(self, sessions: Sequence[str] | None, only: Only | Literal["notable"], limit: int) -> list[Entry]:
         """The newest first. `sessions` are top-level ones; None for all."""
         where = f"{_among(sessions)} AND {_FILTERS[only]} ORDER BY id DESC LIMIT ?"
         return self._select(where, (*(sessions or ()), limit))
@@ -153,27 +173,33 @@ class Audit:
     def stats(self, sessions: Sequence[str] | None) -> Stats:
         self.flush()
         sql = (
-            "SELECT allowed, decider, rule, count(*), sum(requests), sum(requests = 0), sum(prompt_bytes)"
+            "SELECT allowed, decider, rule, count(*), sum(requests), sum(requests = 0), sum(prompt_bytes), sum(tokens)"
             f" FROM audit WHERE {_among(sessions)} GROUP BY 1, 2, 3"
         )
         by = dict.fromkeys(("rules", "guard", "model", "user", "nobody"), 0)
         rules: dict[str, int] = {}
-        allowed = requests = saved = size = 0
-        for passed, decider, rule, calls, asked, unasked, sent in self._store.read(SCHEMA, sql, sessions or ()):
+        allowed = requests = saved = size = tokens = 0
+        for passed, decider, rule, calls, asked, unasked, sent, spent in self._store.read(SCHEMA, sql, sessions or ()):
             by[decider] += calls
+            tokens += spent
             allowed, requests, saved, size = allowed + passed * calls, requests + asked, saved + unasked, size + sent
             if decider not in _LOCAL:
                 rules[rule] = rules.get(rule, 0) + calls
         ranked = [RuleCount(*pair) for pair in sorted(rules.items(), key=lambda pair: -pair[1])]
         total = sum(by.values())
-        return Stats(total, allowed, total - allowed, by, requests, saved, size, ranked)
+        return Stats(total, allowed, total - allowed, by, requests, saved, size, tokens, ranked)
+
+    def refusals(self, sessions: Sequence[str]) -> dict[str, int]:
+        self.flush()
+        sql = f"SELECT session, count(*) FROM audit WHERE {_among(sessions)} AND NOT allowed GROUP BY 1"
+        return dict(self._store.read(SCHEMA, sql, sessions))
 
     def _select(self, where: str, values: Sequence[object]) -> list[Entry]:
         self.flush()
-        sql = f"SELECT id, session, allowed, decider, rule, requests, detail FROM audit WHERE {where}"
+        sql = f"SELECT id, session, allowed, decider, rule, requests, tokens, detail FROM audit WHERE {where}"
         return [
-            Entry(number, session, bool(allowed), by, rule, requests, msgspec.json.decode(detail, type=Detail))
-            for number, session, allowed, by, rule, requests, detail in self._store.read(SCHEMA, sql, values)
+            Entry(number, session, bool(allowed), by, rule, requests, tokens, msgspec.json.decode(detail, type=Detail))
+            for number, session, allowed, by, rule, requests, tokens, detail in self._store.read(SCHEMA, sql, values)
         ]
 
     def _write_soon(self) -> None:
@@ -183,7 +209,7 @@ class Audit:
     def _write(self, keep: int | None) -> None:
         try:
             with self._store.write(SCHEMA) as db:
-                db.executemany("INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", self._unwritten)
+                db.executemany("INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", self._unwritten)
                 if keep:
                     db.execute("DELETE FROM audit WHERE id <= (SELECT max(id) FROM audit) - ?", (keep,))
         except Problem as problem:
@@ -201,6 +227,7 @@ def _among(sessions: Sequence[str] | None) -> str:
 
 def _row(decided: Decided, with_arguments: bool) -> tuple[object, ...]:
     call, outcome, cost = decided.call, decided.outcome, decided.cost
+    is_routine = outcome.allowed and outcome.by in _LOCAL and not decided.connection
     detail = Detail(
         time=decided.began * 1000,
         milliseconds=round((decided.ended - decided.began) * 1000, 2),
@@ -210,20 +237,19 @@ def _row(decided: Decided, with_arguments: bool) -> tuple[object, ...]:
         cwd=call.cwd,
         workspace=call.workspace,
         sandbox=call.sandbox,
-        reason=_blanked(decided.found.reason).both(),
+        reason=decided.reason.both(),
         notes=[note.both() for note in outcome.notes],
-        arguments=summary(call.arguments, ARGUMENT_CHARS) if with_arguments else None,
+        arguments=None
+        if is_routine and not with_arguments
+        else decided.connection or summary(call.arguments, ARGUMENT_CHARS),
+        undecided=outcome.undecided,
+        widened_to=call.escalation if outcome.allowed and not decided.connection else "",
+        kind=tuple(decided.kind) if not any(map(holds_secret, decided.kind)) else (),
     )
-    head = (call.top_session, outcome.allowed, outcome.by, decided.found.rule)
-    return (*head, cost.requests, cost.prompt_bytes, msgspec.json.encode(detail))
+    head = (call.top_session, outcome.allowed, outcome.by, decided.rule)
+    return (*head, cost.requests, cost.prompt_bytes, msgspec.json.encode(detail), cost.tokens)
 
 
-def _blanked(text: Text) -> Text:
-    """The local rules quote the call in their parameters. The gate's own messages never do."""
-    if text.key.startswith("review."):
-        return text
-
-    def blank(value: object) -> object:
-        return _blanked(value) if isinstance(value, Text) else value if isinstance(value, int | float) else "…"
-
-    return Text(text.key, **{name: blank(value) for name, value in text.params.items()})
+def holds_secret(rule: Rule) -> bool:
+    """Such a rule is never offered: it would be shown and stored."""
+    return redact(rule.command) != rule.command

@@ -11,9 +11,8 @@ from dsh_reins.dsh.calls import PRESET, Call
 from dsh_reins.dsh.events import DirectoryChange
 from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
-from dsh_reins.review.audit.history import holds_secret
 from dsh_reins.review.audit.logged_calls import CALL_EVENTS, past_call, summary
-from dsh_reins.review.audit.record import RuleCount
+from dsh_reins.review.audit.record import RuleCount, holds_secret
 from dsh_reins.review.policy.service import Policy
 from dsh_reins.review.policy.settings import Rule
 

@@ -1,5 +1,6 @@
-"""What the user answered on the agent's question cards. It is their own word, like a message."""
+"""The user's words for the reviewer: messages and answers on question cards, with the question that each answers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -11,12 +12,24 @@ from msgspec import Struct
 from dsh_reins.dsh import events, logs
 from dsh_reins.dsh.home import Home
 from dsh_reins.lineage import Lineage
+from dsh_reins.redact import redact
 
 _TOOL = "ask_user_question"
-_EVENTS = (events.ToolCall, events.ToolResult, events.InnerCallEnd, events.UserMessage)
+_EVENTS = (events.ToolCall, events.ToolResult, events.InnerCallEnd, events.UserMessage, events.AssistantMessage)
+SHORT_REPLY = 80
+"""Characters. A message this short, such as "yes" or "2", may make sense only beside what the agent had just said."""
+_QUESTION_CHARS = 800
+_ASKS = re.compile(
+    r"[?？]|[吗呢]|请(?:确认|选择|告诉)|^\W*(?:[12]|[AB])[.)、]"
+    r"|let me know|confirm|say the word|if you (?:want|like|wish)",
+    re.I | re.M,
+)
 
-Said = tuple[float, str]
-"""When, and what."""
+
+class Said(Struct, frozen=True):
+    time: float
+    user: str = ""
+    agent_asked: str = ""
 
 
 class _Question(Struct):
@@ -40,14 +53,26 @@ class Answers:
         self._home = home
         self._lineage = lineage
 
-    def among(self, messages: Iterable[logs.UserMessage], session: str, live: Iterable[events.Event]) -> list[str]:
-        """Messages and the answers of every generation, oldest first. The session's own log may lag behind `live`."""
-        timed = [(message.time, message.text) for message in messages]
-        chain = self._lineage.chain(session)
-        for earlier in chain[: chain.index(session)]:
-            if log := logs.find(self._home, earlier):
+    def among(self, messages: Iterable[logs.UserMessage], session: str, live: Iterable[events.Event]) -> list[Said]:
+        """Of every generation, oldest first. The session's own log may lag behind `live`."""
+        timed = [Said(message.time, message.text) for message in messages]
+        for other in self._lineage.chain(session):
+            if other != session and (log := logs.find(self._home, other)):
                 timed += _logged(log, log.stat().st_size)
-        return [text for _, text in sorted((*timed, *_said(events.decoded(live, *_EVENTS))), key=lambda pair: pair[0])]
+        timed += _said(events.decoded(live, *_EVENTS))
+        return list(_with_questions(sorted(timed, key=lambda said: said.time)))
+
+
+def _with_questions(timed: Iterable[Said]) -> Iterator[Said]:
+    """Of all that the agent said, only its last words before a short reply are kept."""
+    last_words = ""
+    for said in timed:
+        if not said.user:
+            last_words = said.agent_asked
+            continue
+        is_reply = not said.agent_asked and len(said.user) <= SHORT_REPLY and _ASKS.search(last_words)
+        yield Said(said.time, said.user, last_words) if is_reply else said
+        last_words = ""
 
 
 @lru_cache(maxsize=256)
@@ -75,11 +100,13 @@ def _said(logged: Iterable[tuple[events.Event, events.Data]]) -> Iterator[Said]:
                 questions, reply = data.arguments, data.text
             case events.UserMessage(is_late_answer=True):
                 questions = reply = data.text
+            case events.AssistantMessage(message=message) if message.text:
+                yield Said(event.time, agent_asked=redact(message.text)[-_QUESTION_CHARS:])
         if questions:
-            yield from ((event.time, text) for text in _answered(questions, reply))
+            yield from (Said(event.time, answer, question) for question, answer in _answered(questions, reply))
 
 
-def _answered(questions_json: str, answers_json: str) -> Iterator[str]:
+def _answered(questions_json: str, answers_json: str) -> Iterator[tuple[str, str]]:
     """A question that was skipped, or is still open, is only the agent's prose."""
     try:
         asked, reply = (msgspec.json.decode(text, type=_Batch) for text in (questions_json, answers_json))
@@ -88,4 +115,4 @@ def _answered(questions_json: str, answers_json: str) -> Iterator[str]:
     for answer in reply.answers:
         questions = [each.question for each in asked.questions if each.id == answer.id]
         if (said := "; ".join(filter(None, (*answer.selected, answer.custom)))) and len(questions) == 1:
-            yield f"[Question card] The agent asked: {msgspec.json.encode(questions[0]).decode()} I answered: {said}"
+            yield questions[0], said

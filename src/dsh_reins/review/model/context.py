@@ -2,87 +2,85 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
-from dsh_reins.dsh.calls import Call
-from dsh_reins.dsh.host.review import Recent
 from dsh_reins.errors import Refused
-from dsh_reins.locale import Text
 from dsh_reins.redact import MASK, redact
-from dsh_reins.review.audit.logged_calls import past_calls, subject
-from dsh_reins.review.policy.assessment import Assessment
+from dsh_reins.review.audit.logged_calls import subject
+from dsh_reins.review.case import Case, without_pleas
+from dsh_reins.review.model.answers import Said
+from dsh_reins.review.model.timeline import PastStep
 
-RECENT_CALLS = 12
-_LATEST_CALLS = 3
-_CALL_CHARS = 300
 _INSTRUCTION_CHARS = 6000
-_SHORTEST_CUT = 400
+_MESSAGE_CAPS = (64_000, 32_000, 16_000, 8000, 4000, 2000, 1000, 400)
 _EFFECTS = 60
 _HEADINGS_CHARS = 400
 
-# The arguments in which the agent argues its case. In any other tool an argument so named is part of the action.
-_PLEAS = {
-    **dict.fromkeys(("bash", "pwsh", "run_code"), ("description", "justification")),
-    **dict.fromkeys(("write", "edit", "str_replace_editor"), ("justification",)),
-    "job_kill": ("reason",),
-}
 _WORD = re.compile(r"[\w+-]{8,}+", re.ASCII)
 
 
-class Case(Struct, frozen=True):
-    """A call that the local rules did not settle, and what bears on it."""
+class Background(Struct, frozen=True):
+    """What bears on a case. Each sequence has the oldest first."""
 
-    call: Call
-    found: Assessment
-    listeners: Sequence[Text] = ()
-    messages: Sequence[str] = ()
-    """The user's own, oldest first."""
+    said: Sequence[Said] = ()
+    calls: Sequence[PastStep] = ()
     rules: Sequence[str] = ()
-    recent: Recent = Recent()
+    instructions: Sequence[str] = ()
+    facts: Mapping[str, object] = {}
 
 
-def build_prompt(case: Case, budget: int) -> str:
+Timed = tuple[float, str]
+
+
+def build_prompt(case: Case, background: Background, budget: int) -> str:
     """Each item is one line of JSON, so that no text can pass for a heading. What seldom changes comes first, for
     the provider's cache. Raises Refused when the action and the standing rules do not fit whole."""
-    action = _action(case, budget)
-    rules = [_line(_masked(rule)) for rule in case.rules]
+    action = _action(case, background.facts, budget)
+    rules = [_rule(rule, case) for rule in background.rules]
     room = budget - _HEADINGS_CHARS - _size(action) - _size(rules)
     if room < 0:
         raise Refused("review.too_large", limit=budget)
 
-    calls = _calls(case)
-    latest = _newest(calls[-_LATEST_CALLS:], room // 10)
-    room -= _size(latest)
-    messages, whole = _messages(case.messages, room)
-    room = room - _size(messages) if whole else 0
-    project = _instructions(case.recent.instructions, min(room, _INSTRUCTION_CHARS))
-    shown_calls = _newest(calls, room - _size(project) + _size(latest))
+    project = _instructions(background.instructions, min(_INSTRUCTION_CHARS, budget // 5, room // 2))
+    room -= _size(project)
+    calls = [
+        (call.time, _line({"call": call.tool, "on": call.subject, "result": call.result})) for call in background.calls
+    ]
+    messages = _messages(background.said, room - _timed_size(_newest(calls, room // 5)))
+    shown_calls = _newest(calls, room - _timed_size(messages))
 
+    timeline = [
+        *_gap(len(background.said) - len(messages), "messages"),
+        *_gap(len(calls) - len(shown_calls), "calls"),
+        *(line for _, line in sorted((*messages, *shown_calls), key=lambda timed: timed[0])),
+    ]
     sections = {
-        "PROJECT_INSTRUCTIONS": _marked(project, int(bool(case.recent.instructions))),
-        "USER_MESSAGES": _marked(messages, len(case.messages)),
+        "PROJECT_INSTRUCTIONS": project or _gap(len(background.instructions), "instructions"),
+        "TIMELINE": timeline,
         "STANDING_RULES": rules,
-        "RECENT_CALLS": _marked(shown_calls, len(calls)),
         "PENDING_ACTION": action,
     }
     return "\n\n".join("\n".join((title, *(lines or ["(none)"]))) for title, lines in sections.items())
 
 
-def _action(case: Case, budget: int) -> list[str]:
+def _rule(text: str, case: Case) -> str:
+    return _line({"may_concern" if text == case.standing_rule else "rule": _masked(text)})
+
+
+def _action(case: Case, facts: Mapping[str, object], budget: int) -> list[str]:
     call, found = case.call, case.found
-    arguments = call.arguments
-    if isinstance(arguments, dict):
-        arguments = {key: value for key, value in arguments.items() if key not in _PLEAS.get(call.tool, ())}
-    given = [
-        {"tool": call.tool, "arguments": arguments},
+    given: list[object] = [
+        {"tool": call.tool, "arguments": without_pleas(call)},
         *({"runs_code_from": code.origin, "code": code.text} for code in found.code),
     ]
+    if case.connection:
+        given = [{"connection": case.connection, "by_call": call.tool, "on": subject(call.arguments, budget // 10)}]
     if len(_line(given)) > budget:
         raise Refused("review.too_large", limit=budget)
     effects = list(dict.fromkeys(effect.describe() for effect in found.effects))
-    facts = {
+    about = {
         "cwd": call.cwd,
         "workspace": call.workspace,
         "sandbox": call.sandbox or "unknown",
@@ -91,41 +89,28 @@ def _action(case: Case, budget: int) -> list[str]:
         "effects": [effect.render("en") for effect in effects[:_EFFECTS]],
         "further_effects": len(effects[_EFFECTS:]),
         "would_end_listeners": [listener.render("en") for listener in case.listeners],
-        "sent_to_you_because": found.reason.render("en"),
+        "sent_to_you_because": [concern.render("en") for concern in case.concerns],
+        "facts": _masked_value(dict(facts)),
     }
-    return [*map(_line, map(_masked_value, given)), _line({key: value for key, value in facts.items() if value})]
+    return [*map(_line, map(_masked_value, given)), _line({key: value for key, value in about.items() if value})]
 
 
-def _calls(case: Case) -> list[str]:
-    calls = list(past_calls(case.recent.calls))
-    if calls and calls[-1].id == case.call.call_id:
-        calls.pop()
-    lines = []
-    for call in calls:
-        outcome = {"refused_or_failed": True} if call.id in case.recent.failed else {}
-        lines.append(_line({"tool": call.tool, "on": subject(call.arguments, _CALL_CHARS), **outcome}))
-    return lines
+def _messages(said: Sequence[Said], room: int) -> list[Timed]:
+    """Long messages lose their middles before any message is dropped: they are mostly pasted text, and a permission
+    or a ban is a sentence or two. The lengths come from a fixed list, so the next review cuts them alike."""
+    fitting = (cap for cap in _MESSAGE_CAPS if _size([_message(each, cap, str) for each in said]) <= room * 0.98)
+    cap = next(fitting, _MESSAGE_CAPS[-1])
+    return _newest([(each.time, _message(each, cap, _masked)) for each in said], room)
 
 
-def _messages(texts: Sequence[str], room: int) -> tuple[list[str], bool]:
-    """The lines, and whether nothing is missing. Long messages lose their middles before any message is dropped:
-    they are mostly pasted text, and a permission or a ban is a sentence or two."""
-    cap = max(room, _SHORTEST_CUT)
-    while cap > _SHORTEST_CUT and _size([_line(_cut(text, cap, str)) for text in texts]) > room * 0.98:
-        cap = max(cap * 3 // 4, _SHORTEST_CUT)
-    lines: list[str] = []
-    for text in reversed(texts):
-        line = _line(_cut(text, cap, _masked))
-        if (room := room - len(line) - 1) < 0:
-            break
-        lines.append(line)
-    return lines[::-1], len(lines) == len(texts) and all(len(text) <= cap for text in texts)
+def _message(said: Said, cap: int, mask: Callable[[str], str]) -> str:
+    question = {"agent_asked": _cut(said.agent_asked, cap, mask)} if said.agent_asked else {}
+    return _line({**question, "user": _cut(said.user, cap, mask)})
 
 
 def _instructions(texts: Sequence[str], room: int) -> list[str]:
-    if not texts or room < _SHORTEST_CUT:
-        return []
-    return _newest([_line(_cut("\n".join(texts), room * 3 // 4, _masked))], room)
+    lines = (_line(_cut("\n".join(texts), room * share // 8, _masked)) for share in (7, 4, 1))
+    return [line for line in lines if len(line) < room][:1] if texts else []
 
 
 def _cut(text: str, limit: int, mask: Callable[[str], str]) -> str:
@@ -156,16 +141,22 @@ def _masked(text: str) -> str:
     return _WORD.sub(lambda word: word[0] if word[0] in kept or not re.search(r"\d", word[0]) else MASK, text)
 
 
-def _newest(lines: Sequence[str], room: int) -> list[str]:
-    kept = list(lines)
-    while kept and _size(kept) > room:
-        del kept[0]
-    return kept
+def _newest(lines: Sequence[Timed], room: int) -> list[Timed]:
+    kept = []
+    for time, line in reversed(lines):
+        room -= len(line) + 1
+        if room < 0:
+            break
+        kept.append((time, line))
+    return kept[::-1]
 
 
-def _marked(lines: list[str], total: int) -> list[str]:
-    missing = total - len(lines)
-    return [f"[{missing} earlier omitted for lack of room]", *lines] if missing else lines
+def _gap(missing: int, what: str) -> list[str]:
+    return [f"[{missing} earlier {what} omitted for lack of room]"] if missing else []
+
+
+def _timed_size(lines: Sequence[Timed]) -> int:
+    return _size([line for _, line in lines])
 
 
 def _line(value: object) -> str:

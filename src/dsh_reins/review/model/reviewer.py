@@ -6,49 +6,41 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from dsh_reins.dsh.host import HostError, Link
-from dsh_reins.dsh.host.model import Completion, ModelInfo, Route, complete, model_info, session_route
+from dsh_reins.dsh.host.model import Completion, Cost, ModelInfo, Route, complete, model_info, session_route
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Language
 from dsh_reins.redact import excerpt
-from dsh_reins.review.model.context import Case, build_prompt
+from dsh_reins.review.case import Case
+from dsh_reins.review.model.context import Background, build_prompt
 from dsh_reins.review.model.opinion import TRANSLATE, Opinion, read_opinion, read_translation, system_prompt
 from dsh_reins.review.settings import ReviewerSettings
 
 OUTPUT_TOKENS = (2048, 8192, 32768)
 """Reasoning can use up the output before the answer begins. Each cut-off answer earns the next size."""
-RETRY_PAUSES = (0.5, 2.0)
-_PASSING_FAULTS = ("EMPTY_RESPONSE", "RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT")
 _TRANSLATION_SECONDS = 15
 _POLL_SECONDS = 0.1
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 
-class Cost(Struct):
-    """What one call's review has sent so far."""
-
-    requests: int = 0
-    prompt_bytes: int = 0
-
-
 class Reviewer:
-    def __init__(self, link: Link, language: Callable[[], Language]) -> None:
+    def __init__(self, link: Link, language: Callable[[str], Language]) -> None:
         self._link = link
         self._language = language
         self._turns = threading.Condition()
         self._running = 0
 
-    def judge(self, case: Case, settings: ReviewerSettings, cost: Cost) -> Opinion:
+    def judge(self, case: Case, background: Background, settings: ReviewerSettings, cost: Cost) -> Opinion:
         """Raises Refused, with the cause, when there is no usable opinion."""
         route, info = self._route(case.call.session, settings)
-        language = self._language()
+        language = self._language(case.call.top_session)
         system = system_prompt(language, settings.instructions)
         # A token holds at least about one character, and the answer needs room too.
         window = info.context_window * 3 // 4 - len(system) if info.context_window else settings.context_chars
-        prompt = build_prompt(case, min(settings.context_chars, window))
-        exchange = _Exchange(self._link, route, settings.timeout_seconds, cost)
+        prompt = build_prompt(case, background, min(settings.context_chars, window))
+        exchange = _Exchange(self._link, route, case.call.top_session, settings.timeout_seconds, cost)
         with self._turn(settings, exchange):
             opinion = read_opinion(exchange.insist(system, prompt, info.default_max_tokens))
             if opinion is None:
@@ -86,7 +78,8 @@ class Reviewer:
 class _Exchange:
     """The requests of one review. They share one deadline."""
 
-    def __init__(self, link: Link, route: Route, seconds: float, cost: Cost) -> None:
+    def __init__(self, link: Link, route: Route, session: str, seconds: float, cost: Cost) -> None:
+        self._session = session
         self._link = link
         self._route = route
         self._cost = cost
@@ -101,17 +94,12 @@ class _Exchange:
 
     def insist(self, system: str, prompt: str, most_tokens: int | None) -> str:
         """A finished answer. Nonsense is not asked for again: that would be rolling dice for an allow."""
-        sizes = sorted({min(size, most_tokens or size) for size in OUTPUT_TOKENS})
-        pauses = list(RETRY_PAUSES)
-        while sizes:
-            done = self._send(system, prompt, sizes[0], self.time_left())
+        sizes = sorted({min(size, most_tokens) for size in OUTPUT_TOKENS}) if most_tokens else OUTPUT_TOKENS[-1:]
+        for size in sizes:
+            done = self._send(system, prompt, size, self.time_left())
             if done.finish == "stop":
                 return done.text
-            if done.finish == "max-tokens":
-                del sizes[0]
-            elif pauses and done.failure.startswith(_PASSING_FAULTS):
-                time.sleep(min(pauses.pop(0), self.time_left()))
-            else:
+            if done.finish != "max-tokens":
                 raise Refused("review.outage", error=excerpt(done.failure or done.finish, 200))
         raise Refused("review.cut_off")
 
@@ -124,10 +112,17 @@ class _Exchange:
         return reason
 
     def _send(self, system: str, prompt: str, tokens: int, seconds: float) -> Completion:
-        self._cost.requests += 1
-        self._cost.prompt_bytes += len(system.encode()) + len(prompt.encode())
         try:
-            return complete(self._link, self._route, system, prompt, max_tokens=tokens, timeout=seconds)
+            return complete(
+                self._link,
+                self._route,
+                system,
+                prompt,
+                max_tokens=tokens,
+                timeout=seconds,
+                session=self._session,
+                cost=self._cost,
+            )
         except HostError as error:
             if error.kind == "timeout":
                 raise self._late from error

@@ -13,6 +13,7 @@ from dsh_reins.worker.routing import Command, host, page, reply
 
 class Shown(Struct):
     language: Language
+    sessions: dict[str, Language] = {}
 
 
 @host
@@ -23,6 +24,7 @@ def hello(app: App) -> dict[str, object]:
 @host
 def language(app: App, shown: Shown) -> None:
     app.language = shown.language
+    app.session_languages = shown.sessions
 
 
 @page

@@ -1,15 +1,17 @@
-"""Tool calls, and the review tab."""
+"""The review tab, and the buttons for questions that were missed."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from dsh_reins.app import App
-from dsh_reins.dsh.calls import SHELL
-from dsh_reins.review.allowances import Allowed
-from dsh_reins.review.audit.history import Row
-from dsh_reins.review.audit.record import MOST_ROWS, Only, Stats
-from dsh_reins.review.service import Scope
+from dsh_reins.dsh.calls import PRESET, SHELL, Call
+from dsh_reins.locale import Text
+from dsh_reins.review.approvals import Approval
+from dsh_reins.review.audit.history import Row, stored
+from dsh_reins.review.audit.record import MOST_ROWS, Decided, Only, Outcome, Stats, Words
+from dsh_reins.review.permits import Offer, Permit, Permits, Scope, offer_of
+from dsh_reins.review.service import Pending
 from dsh_reins.worker.routing import host, page
 
 
@@ -22,7 +24,11 @@ class Listing(Struct, frozen=True):
 class Listed(Struct, frozen=True):
     stats: Stats
     rows: list[Row]
-    allowed: Allowed
+    offers: dict[int, Offer]
+    """By the number of the decision."""
+    pending: list[Pending]
+    questions: list[Approval]
+    permits: list[Permit]
 
 
 class Allowing(Struct, frozen=True):
@@ -30,26 +36,64 @@ class Allowing(Struct, frozen=True):
     scope: Scope
 
 
-class Session(Struct, frozen=True):
-    session: str
+class Numbered(Struct, frozen=True):
+    id: int
+
+
+class Named(Struct, frozen=True):
+    id: str
+
+
+class Unchecked(Struct, frozen=True):
+    call: Call
+    why: Words
+    time: float
 
 
 @host
 def warm(app: App) -> None:
-    app.link.spawn(lambda: app.review.warm(SHELL))
+    """Load what the first verdict needs."""
+    folder = str(app.home.path)
+    call = Call(tool=SHELL, arguments={"command": "ls"}, cwd=folder, workspace=folder, preset=PRESET)
+    app.link.spawn(lambda: app.gate.assess(call).found.reason.both())
+
+
+@host
+def unchecked(app: App, refused: Unchecked) -> None:
+    """The bundle refused this call because no worker answered for it."""
+    outcome = Outcome(False, "nobody", undecided="unchecked")
+    app.review.audit.record(
+        Decided(refused.call, "unchecked", stored(refused.why), outcome, refused.time, refused.time)
+    )
 
 
 @page
 def log(app: App, asked: Listing) -> Listed:
-    allowed = app.review.allowances.of(asked.session) if asked.session else Allowed()
-    return Listed(app.review.stats(asked.session), app.review.log(asked.session, asked.only, asked.limit), allowed)
+    review, session = app.review, asked.session
+    rows = review.log(session, asked.only, asked.limit)
+    permits = Permits(review, app.policy).listed(session)
+    offers = {row.id: offer_of(row, permits) for row in rows if row.kind}
+    return Listed(
+        review.stats(session), rows, offers, review.pending(session), review.approvals.listed(session), permits
+    )
 
 
 @page
 def allow(app: App, asked: Allowing) -> None:
-    app.review.allow_kind(asked.id, asked.scope)
+    Permits(app.review, app.policy).allow_kind(asked.id, asked.scope)
 
 
 @page
-def forget(app: App, asked: Session) -> None:
-    app.review.forget(asked.session)
+def withdraw(app: App, permit: Named) -> None:
+    Permits(app.review, app.policy).withdraw(permit.id)
+
+
+@page
+def approve(app: App, question: Numbered) -> Text:
+    return app.review.approve([question.id])
+
+
+@page
+def dismiss(app: App, question: Numbered) -> Text:
+    app.review.answer(question.id, "dismissed")
+    return Text("review.dismissed")

@@ -4,14 +4,19 @@
 /** @import { Dsh } from '../types.js' */
 
 /** @param {AsyncIterable<Dsh>} chunks */
-export async function collect(chunks) {
-  const completion = { text: '', finish: 'error', failure: '' }
+async function collect(chunks) {
+  const completion = { text: '', finish: 'error', failure: '', retryAfterMs: 0, tokens: 0 }
   for await (const chunk of chunks) {
     if (chunk.type === 'text-delta') completion.text += chunk.text
+    if (chunk.type === 'usage') {
+      const { inputTokens = 0, outputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0 } = chunk.usage
+      completion.tokens = inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens
+    }
     if (chunk.type === 'finish') {
       const { kind, failure } = chunk.reason
       completion.finish = kind
       completion.failure = failure ? `${failure.code}: ${failure.message}` : ''
+      completion.retryAfterMs = failure?.providerRetryAfterMs ?? 0
     }
   }
   return completion
@@ -33,10 +38,16 @@ export function attach(ctx, reins) {
         defaultMaxTokens: info.defaultMaxTokens,
       }
     })
-    // No `sessionId` here: DSH would attach that session's whole log to the request.
-    reins.handle(scope, 'model.complete', ({ route, system, prompt, maxTokens }, signal) => {
+    reins.handle(scope, 'model.complete', async ({ route, system, prompt, maxTokens, session, headerId }, signal) => {
       const messages = [{ role: 'user', content: [{ type: 'text', text: prompt }] }]
-      return collect(scope.llm.stream({ ...route, system, messages, maxTokens, signal }))
+      const request = { ...route, system, messages, ...(maxTokens && { maxTokens }), sessionId: headerId, signal }
+      const completion = await collect(scope.llm.stream(request))
+      if (session) ctx.emit('reins/model-used', { session, tokens: completion.tokens })
+      return completion
+    })
+    reins.handle(scope, 'model.has_key', async () => {
+      if (ctx.get('agentDefaultModel').currentSelection().provider !== 'deepseek-official') return true
+      return (await ctx.get('credentials').describe('DEEPSEEK_API_KEY')).configured
     })
   })
 }

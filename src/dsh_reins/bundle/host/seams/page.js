@@ -3,6 +3,7 @@ import { on } from 'node:events'
 import { readdirSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { extname } from 'node:path'
+import { asKind, isTyped } from '../events.js'
 import { ReinsError } from '../peer.js'
 import { missingMethods } from '../support.js'
 
@@ -13,6 +14,31 @@ const UI = new URL('../../ui/', import.meta.url)
 const PAGE_TIMEOUT_MS = 120_000
 /** @type {Record<string, string>} */
 const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' }
+
+/**
+ * A session keeps the language of the browser that last spoke to it, whatever other browsers are open.
+ * @param {Dsh} scope @param {Reins} reins @returns {(language: 'en' | 'zh') => void} For the browser that acts now.
+ */
+function followLanguages(scope, reins) {
+  let reported = false
+  const pass = () => {
+    if (reported)
+      reins.notify('reins.language', { language: reins.language, sessions: Object.fromEntries(reins.sessionLanguages) })
+  }
+  reins.onWorker(scope, pass)
+  scope.on('session/event', (/** @type {Dsh} */ session, /** @type {Dsh} */ event) => {
+    if (!reported || !asKind('inbox', event)?.inserted.some(isTyped)) return
+    if (reins.sessionLanguages.get(session.id) === reins.language) return
+    reins.sessionLanguages.set(session.id, reins.language)
+    pass()
+  })
+  return (language) => {
+    reported = true
+    reins.language = language
+    reins.publish('language', language)
+    pass()
+  }
+}
 
 /** @param {Dsh} scope @param {Reins} reins */
 function serve(scope, reins) {
@@ -28,14 +54,13 @@ function serve(scope, reins) {
     route('GET', `ui/${file}`, async () => new Response(await readFile(new URL(file, UI)), { headers }))
   }
 
-  /** @type {'en' | 'zh' | undefined} */
-  let reported
-  const passLanguage = () => reported && reins.notify('reins.language', { language: reported })
-  reins.onWorker(scope, passLanguage)
-  route('POST', 'state', async (request) => {
-    reported = Object(await request.json()).language === 'zh' ? 'zh' : 'en'
-    reins.language = reported
-    passLanguage()
+  const useLanguage = followLanguages(scope, reins)
+  route('POST', 'language', async (request) => {
+    useLanguage(Object(await request.json()).language === 'zh' ? 'zh' : 'en')
+    return Response.json({})
+  })
+
+  route('POST', 'state', async () => {
     const { fault } = reins.bridge
     return Response.json({ files, notices: reins.notices, fault: fault && reins.wordsOf(fault) })
   })

@@ -1,30 +1,22 @@
 /** The totals and the list of decisions, which the tab and the Reins page share. */
-import { Button, h, React } from '../kit/dsh.js'
+import { Button, h } from '../kit/dsh.js'
 import { Badge, Failure } from '../kit/pieces.js'
 import { call, useAction } from '../kit/rpc.js'
-import { formatTime, language, translator, useWords } from '../kit/words.js'
+import { formatTime, language, useWords } from '../kit/words.js'
 import { WORDS } from './words.js'
 
+/** @import { ReactNode } from 'react' */
 /** @import { Words } from '../types.js' */
-/** @typedef {{command?: string, tool?: string, unconfined?: boolean}} Rule */
-/** @typedef {{calls: number, refused: number, model_calls: number, model_calls_saved: number}} Stats */
-/**
- * @typedef {{id: number, time: number, subagent: boolean, tool: string, action: string, verdict: string, by: string,
- *   outcome: Words, rule: string, reason: Words, milliseconds: number, kind: Rule[]}} Row
- */
-/** @typedef {{stats: Stats, rows: Row[], allowed: {rules: Rule[], paths: string[]}}} Listed */
+/** @import { Listed, Offer, Row, Scope, Stats } from './types.js' */
 
-/** @param {Rule} rule */
-export function nameOf({ command, tool, unconfined }) {
-  const rule = command ?? tool ?? ''
-  return unconfined ? translator(WORDS)('unconfined', { rule }) : rule
-}
+/** @type {Scope[]} */
+const SCOPES = ['session', 'project', 'all']
 
 /** @param {number} milliseconds */
-const duration = (milliseconds) =>
-  milliseconds < 1000
-    ? `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`
-    : `${(milliseconds / 1000).toFixed(1)} s`
+function duration(milliseconds) {
+  if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(1)} s`
+  return `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`
+}
 
 /** @param {{stats: Stats}} props */
 export function Totals({ stats }) {
@@ -39,62 +31,79 @@ export function Totals({ stats }) {
     total('refused', stats.refused),
     total('made', stats.model_calls),
     total('saved', stats.model_calls_saved),
+    total('tokens', stats.tokens),
   )
 }
 
-/** @param {{row: Row, allowed: Rule[]}} props */
-function AllowKind({ row, allowed }) {
+/** One call in a list. @param {{badges: ReactNode, tool: string, time: number, action: string, reason: Words, children?: ReactNode}} props */
+export function CallItem({ badges, tool, time, action, reason, children }) {
+  const t = useWords(WORDS)
+  return h(
+    'li',
+    { className: 'reins-decision' },
+    h(
+      'div',
+      { className: 'reins-row' },
+      badges,
+      h('span', { className: 'reins-grow' }, tool),
+      h('time', { className: 'reins-muted' }, formatTime(time)),
+    ),
+    action && h('pre', { className: 'reins-code', tabIndex: action.length > 200 ? 0 : undefined }, action),
+    h('div', { className: 'reins-reason' }, t(reason)),
+    children,
+  )
+}
+
+/** @param {{id: number, offer: Offer}} props */
+function AllowKind({ id, offer }) {
   const t = useWords(WORDS)
   const action = useAction()
-  const [saved, setSaved] = React.useState(false)
-  const forSession = row.kind.every((rule) => allowed.some((other) => nameOf(other) === nameOf(rule)))
-  /** @param {'session' | 'always'} scope */
+  const widest = SCOPES.findLastIndex((scope) => offer.held.includes(scope))
+  /** @param {Scope} scope */
   const button = (scope) => {
-    const allow = () => call('review.allow', { id: row.id, scope }).then(() => setSaved(scope === 'always'))
-    const onClick = () => action.run(allow)
-    return h(Button, { variant: 'outline', size: 'sm', disabled: action.busy, onClick }, t(scope))
+    const onClick = () => action.run(() => call('review.allow', { id, scope }))
+    return h(Button, { variant: 'outline', size: 'sm', disabled: action.busy, onClick }, t(`allow_${scope}`))
   }
   return h(
     'div',
-    { className: 'reins-row reins-kind' },
-    h('span', { className: 'reins-muted' }, t('kind')),
-    ...row.kind.map((rule) => h('code', null, nameOf(rule))),
+    { className: 'reins-offer' },
+    ...offer.permits.map((permit) => h('div', { className: 'reins-reason' }, t(permit))),
     h(
-      'span',
+      'div',
       { className: 'reins-row' },
-      saved || (forSession ? h(Badge, { tone: 'ok' }, t('sessionDone')) : button('session')),
-      saved ? h(Badge, { tone: 'ok' }, t('alwaysDone')) : button('always'),
+      widest >= 0 && h(Badge, { tone: 'ok' }, t(`held_${SCOPES[widest]}`)),
+      ...SCOPES.slice(widest + 1).map(button),
     ),
     h(Failure, { error: action.error }),
   )
 }
 
-/** @param {{row: Row, allowed?: Rule[]}} props */
-function Decision({ row, allowed }) {
+/** @param {Row} row */
+function toneOf({ verdict, by }) {
+  if (verdict === 'allow') return by === 'rules' ? 'ok' : 'info'
+  return by === 'nobody' ? 'warn' : 'fail'
+}
+
+/** @param {{row: Row, offer?: Offer}} props */
+function Decision({ row, offer }) {
   const t = useWords(WORDS)
-  const refused = row.by === 'nobody' ? 'warn' : 'fail'
-  const passed = row.by === 'rules' ? 'ok' : 'info'
+  const badges = [
+    h(Badge, { key: 'outcome', tone: toneOf(row) }, t(row.outcome)),
+    row.widened_to && h(Badge, { key: 'widened', tone: 'warn', title: row.widened_to }, t('leftSandbox')),
+  ]
+  const tokens = row.tokens && t('tokensUsed', { count: row.tokens.toLocaleString(language()) })
   return h(
-    'li',
-    { className: 'reins-decision', 'data-verdict': row.verdict },
-    h(
-      'div',
-      { className: 'reins-row' },
-      h(Badge, { tone: row.verdict === 'allow' ? passed : refused }, t(row.outcome)),
-      h('span', { className: 'reins-grow' }, row.tool, row.subagent && ` · ${t('subagent')}`),
-      h('time', { className: 'reins-muted' }, formatTime(row.time)),
-    ),
-    row.action && h('pre', { className: 'reins-code', tabIndex: row.action.length > 200 ? 0 : undefined }, row.action),
-    h('div', { className: 'reins-reason' }, t(row.reason)),
-    h('div', { className: 'reins-muted' }, `${row.rule} · ${duration(row.milliseconds)}`),
-    allowed && row.kind.length > 0 && h(AllowKind, { row, allowed }),
+    CallItem,
+    { ...row, badges, tool: row.subagent ? `${row.tool} · ${t('subagent')}` : row.tool },
+    h('div', { className: 'reins-muted' }, [row.rule, duration(row.milliseconds), tokens].filter(Boolean).join(' · ')),
+    offer && h(AllowKind, { id: row.id, offer }),
   )
 }
 
-/** With `allowed`, the session's own rules, a reviewed call offers to allow its kind. @param {{rows: Row[], allowed?: Rule[]}} props */
-export const Decisions = ({ rows, allowed }) =>
+/** @param {{rows: Row[], offers?: Listed['offers']}} props */
+export const Decisions = ({ rows, offers = {} }) =>
   h(
     'ul',
-    { className: 'reins-list' },
-    rows.map((row) => h(Decision, { key: row.id, row, allowed })),
+    { className: 'reins-list reins-decisions' },
+    rows.map((row) => h(Decision, { key: row.id, row, offer: offers[row.id] })),
   )

@@ -1,28 +1,31 @@
 /** Review: a tab beside each conversation, a button that opens it, and a summary on the Reins page. */
-import { Button, fill, h, Icon, React, Tooltip } from '../kit/dsh.js'
+import { fill, h, Icon, React } from '../kit/dsh.js'
+import { addToHeader, HeaderButton } from '../kit/header.js'
 import { Section, whenLoaded } from '../kit/pieces.js'
 import { useQuery } from '../kit/rpc.js'
 import { addSection } from '../kit/sections.js'
 import { translator, useWords } from '../kit/words.js'
 import { Decisions, Totals } from './decisions.js'
+import { Permits } from './permits.js'
 import { Tab } from './tab.js'
 import { WORDS } from './words.js'
 
 /** @import { Dsh } from '../types.js' */
-/** @import { Listed } from './decisions.js' */
+/** @import { Listed } from './types.js' */
 
 const TAB = 'reins-review'
 
 function Summary() {
   const t = useWords(WORDS)
   /** @type {ReturnType<typeof useQuery<Listed>>} */
-  const query = useQuery('review.log', { only: 'refused', limit: 3 }, { everyMs: 3000 })
+  const query = useQuery('review.log', { only: 'refused', limit: 3 }, { on: ['review'], everyMs: 10_000 })
   /** @param {Listed} listed */
-  const draw = ({ stats, rows }) =>
+  const draw = ({ stats, rows, permits }) =>
     h(
       React.Fragment,
       null,
       h(Totals, { stats }),
+      h(Permits, { permits }),
       rows.length > 0 && h('div', { className: 'reins-muted' }, t('latest')),
       rows.length > 0 && h(Decisions, { rows }),
     )
@@ -38,10 +41,10 @@ function addTab(ctx) {
   const guide = [{ id: TAB, order: 50, title, description: () => say('about'), icon }]
   ctx.effect(() => ctx.sidebarRightTabs.register({ id: TAB, kind: TAB, title, guide }))
   fill(ctx, { name: 'sidebar.right.pane.tab', key: TAB }, Tab)
-  fill(ctx, { name: 'conversation.session.header.utilities', id: TAB }, () => {
-    const label = useWords(WORDS)('review')
+  addToHeader(ctx, 'review', () => {
+    const t = useWords(WORDS)
     const onClick = () => ctx.sidebarRight.openTab(TAB)
-    return h(Tooltip, { label }, h(Button, { size: 'sm', 'aria-label': label, icon: h(icon), onClick }))
+    return h(HeaderButton, { icon: 'Checklist', label: t('review'), hint: t('about'), onClick })
   })
 }
 

@@ -1,33 +1,18 @@
 /** The review tab: one session's decisions, and what the user has allowed for it. */
 import { Button, h, React } from '../kit/dsh.js'
-import { Empty, Failure, whenLoaded } from '../kit/pieces.js'
-import { call, useAction, useQuery } from '../kit/rpc.js'
+import { Empty, whenLoaded } from '../kit/pieces.js'
+import { useQuery } from '../kit/rpc.js'
 import { useWords } from '../kit/words.js'
-import { Decisions, nameOf, Totals } from './decisions.js'
+import { Decisions, Totals } from './decisions.js'
+import { OpenCalls } from './open.js'
+import { Permits } from './permits.js'
 import { WORDS } from './words.js'
 
-/** @import { Listed } from './decisions.js' */
+/** @import { Listed } from './types.js' */
 
 const FILTERS = /** @type {const} */ (['all', 'reviewed', 'refused'])
 const PAGE = 50
 const MOST_ROWS = 1000
-
-/** @param {{session: string, allowed: Listed['allowed']}} props */
-function Allowances({ session, allowed }) {
-  const t = useWords(WORDS)
-  const action = useAction()
-  const names = [...allowed.rules.map(nameOf), ...allowed.paths]
-  if (names.length === 0) return null
-  const onClick = () => action.run(() => call('review.forget', { session }))
-  return h(
-    'div',
-    { className: 'reins-row reins-kind' },
-    h('span', { className: 'reins-muted' }, t('sessionDone')),
-    ...names.map((name) => h('code', null, name)),
-    h(Button, { variant: 'outline', size: 'sm', disabled: action.busy, onClick }, t('forget')),
-    h(Failure, { error: action.error }),
-  )
-}
 
 /** @param {{sessionId: string}} props */
 export function Tab({ sessionId: session }) {
@@ -47,16 +32,15 @@ export function Tab({ sessionId: session }) {
   }
   const more = () => setView({ only, limit: Math.min(limit * 2, MOST_ROWS) })
   /** @param {Listed} listed */
-  const draw = ({ stats, rows, allowed }) =>
+  const draw = ({ stats, rows, offers, pending, questions, permits }) =>
     h(
       React.Fragment,
       null,
       h(Totals, { stats }),
-      h(Allowances, { session, allowed }),
+      h(OpenCalls, { key: session, pending, questions }),
+      h(Permits, { permits }),
       h('div', { className: 'reins-row', role: 'group', 'aria-label': t('show') }, ...FILTERS.map(filter)),
-      rows.length > 0
-        ? h(Decisions, { rows, allowed: allowed.rules })
-        : h(Empty, null, t(stats.calls ? 'noneSuch' : 'none')),
+      rows.length > 0 ? h(Decisions, { rows, offers }) : h(Empty, null, t(stats.calls ? 'noneSuch' : 'none')),
       rows.length === limit &&
         (limit < MOST_ROWS ? h(Button, { size: 'sm', onClick: more }, t('more')) : h(Empty, null, t('rest'))),
     )

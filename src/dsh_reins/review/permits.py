@@ -1,0 +1,101 @@
+"""Everything that the user has allowed or blocked ahead of a call, as one list from which each can be withdrawn."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from dsh_reins.errors import Refused
+from dsh_reins.locale import Text
+from dsh_reins.redact import excerpt
+from dsh_reins.review.audit.history import Row
+from dsh_reins.review.policy.service import Policy
+from dsh_reins.review.policy.settings import Rule
+from dsh_reins.review.service import Review
+
+Scope = Literal["session", "project", "all"]
+_ID_CHARS = 6
+_ACTION_CHARS = 200
+
+
+class Permit(Struct, frozen=True):
+    id: str
+    """Made from what it says, so it stays the same while others come and go."""
+    scope: Scope
+    where: str
+    """The session or the project's folder."""
+    text: Text
+    rule: Rule | None = None
+
+
+class Offer(Struct, frozen=True):
+    permits: list[Text]
+    held: list[Scope]
+    """Where the user has allowed all of that already."""
+
+
+Withdraw = Callable[[], object]
+
+
+def describe(rule: Rule) -> Text:
+    if rule.tool:
+        return Text(f"review.{rule.verdict}_tool", tool=rule.tool)
+    text = Text(f"review.{rule.verdict}_command", command=rule.command)
+    return Text("review.also_unconfined", rule=text) if rule.unconfined and rule.verdict == "allow" else text
+
+
+def offer_of(row: Row, permits: Sequence[Permit]) -> Offer:
+    def holds(scope: Scope) -> bool:
+        here = [each for each in permits if each.scope == scope and (scope != "project" or each.where == row.workspace)]
+        saved = [each.text for each in here]
+        return all(describe(rule) in saved for rule in row.kind)
+
+    return Offer([describe(rule) for rule in row.kind], list(filter(holds, get_args(Scope))))
+
+
+class Permits:
+    def __init__(self, review: Review, policy: Policy) -> None:
+        self._review = review
+        self._policy = policy
+
+    def listed(self, session: str | None) -> list[Permit]:
+        """The saved rules, and the allowances of one session's chain or of all."""
+        return [permit for permit, _ in self._each(session)]
+
+    def withdraw(self, wanted: str) -> Permit:
+        for permit, withdraw in self._each(None):
+            if permit.id == wanted:
+                withdraw()
+                self._review.changed()
+                return permit
+        raise Refused("review.no_permit", id=wanted)
+
+    def allow_kind(self, number: int, scope: Scope) -> None:
+        """Allow calls like the one with this number in the audit."""
+        entry, rules = self._review.offer(number)
+        if scope == "session":
+            self._review.allowances.add_rules(entry.session, rules)
+        else:
+            self._policy.remember(rules)
+        self._review.changed()
+
+    def _each(self, session: str | None) -> Iterator[tuple[Permit, Withdraw]]:
+        allowances, approvals = self._review.allowances, self._review.approvals
+        for each in allowances.listed(session):
+            rule = each.rule if each.kind == "rule" else None
+            text = describe(rule) if rule else Text(f"review.permit_{each.kind}", value=each.value)
+            yield Permit(_id(each), "session", each.chain, text, rule), partial(allowances.withdraw, each)
+        for approval in approvals.listed(session):
+            if approval.state == "given":
+                asked = approval.question
+                text = Text("review.permit_once", action=excerpt(asked.action or asked.tool, _ACTION_CHARS))
+                yield (
+                    Permit(_id(approval.id), "session", asked.session, text),
+                    partial(approvals.mark, approval.id, "missed"),
+                )
+
+
+def _id(value: object) -> str:
+    return hashlib.sha256(repr(value).encode(errors="replace")).hexdigest()[:_ID_CHARS]
