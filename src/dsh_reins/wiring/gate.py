@@ -29,7 +29,7 @@ def build(app: App) -> Gate:
     presence = Presence(
         is_away=lambda session: app.unattended.is_away(session),
         went_unanswered=lambda session: app.unattended.went_unanswered(session),
-        answered=lambda: None,
+        answered=lambda: app.unattended.is_back(),
         announce=lambda item: app.unattended.announce(item),
     )
     sources = Sources(
