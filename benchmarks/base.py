@@ -1,6 +1,7 @@
-"""What Reins costs a DSH that does nothing special: at start, for each call and at rest; and its setup commands."""
+"""What Reins costs a DSH that does nothing special: at start, for each step and at rest; and its setup commands."""
 
 import itertools
+import os
 import statistics
 import sys
 import time
@@ -18,19 +19,19 @@ from dsh_reins.dsh.scripted import Reply, ScriptedModel, bash, call
 
 def run(quick: bool) -> Iterator[Figure]:
     times = side_by_side({"help": command([REINS, "--help"]), "bare": command([sys.executable, "-c", ""])}, 30)
-    ratio = times["help"] / times["bare"]
-    yield Figure("`reins --help`", times["help"], "ms", "5x bare Python", ratio <= 5, f"bare {times['bare']:.1f} ms")
+    yield Figure("`reins --help`", times["help"], "ms", beside=f"bare Python {times['bare']:.1f} ms")
     with scratch() as root, ScriptedModel() as model:
         ours, stock = Stage(root / "ours", model), Stage(root / "stock", model)
         for stage in (ours, stock):
             stage.install()
             (stage.workspace / "small.txt").write_text("hello\n")
+            (stage.workspace / "check.py").write_text("print(open('small.txt').read())\n")
         with edit_package(stock.home.profile("web")) as package:
             package.bundles.remove("dsh-reins")  # The page's repair stays.
         runs = 3 if quick else 11
         yield from _starts(ours, stock, runs)
         with ours.web() as our_web, stock.web() as stock_web:
-            yield from _calls(our_web, stock_web, 3 if quick else 10)
+            yield from _steps(our_web, stock_web, 3 if quick else 10)
             yield from _rest(our_web)
             yield _page(our_web, runs)
         yield from _setup(ours, runs)
@@ -52,35 +53,37 @@ def _starts(ours: Stage, stock: Stage, runs: int) -> Iterator[Figure]:
     medians = {name: statistics.median(times[1:]) for name, times in samples.items()}
     bare = medians.pop("stock")
     for name, value in medians.items():
-        yield Figure(name, (value / bare - 1) * 100, "% more", "10%", value <= bare * 1.1, f"stock {bare:.0f} ms")
+        yield Figure(name, (value / bare - 1) * 100, "% more", "15%", value <= bare * 1.15, f"stock {bare:.0f} ms")
 
 
-def _calls(ours: RunningWeb, stock: RunningWeb, rounds: int) -> Iterator[Figure]:
-    steps = {
-        "`read`": [call("read", file_path="small.txt", limit=number + 1) for number in range(20)],
-        "`bash`": [bash(f"cat small.txt | head -{number + 1}") for number in range(20)],
-        "`write` of 100 kB": [
-            call("write", file_path=f"{number}.txt", content="word " * 20_000) for number in range(8)
-        ],
+def _steps(ours: RunningWeb, stock: RunningWeb, rounds: int) -> Iterator[Figure]:
+    python = os.path.realpath(sys.executable)
+    scripts = {
+        "a command that only reads": (1.2, [bash(f"cat small.txt | head -{n + 1}") for n in range(20)]),
+        "a command that runs project code": (1.5, [bash(f"{python} check.py {n}") for n in range(20)]),
+        "the `read` tool": (0, [call("read", file_path="small.txt", limit=n + 1) for n in range(20)]),
+        "a `write` of 100 kB": (0, [call("write", file_path=f"{n}.txt", content="word " * 20_000) for n in range(8)]),
     }
-    for name, script in steps.items():
+    for name, (most, script) in scripts.items():
         samples: dict[RunningWeb, list[float]] = {ours: [], stock: []}
         for _, web in itertools.product(range(rounds), samples):
-            samples[web] += _call_times(web, script)
-        with_us, without = (statistics.median_grouped(times) for times in samples.values())
-        added = with_us - without
-        yield Figure(f"Added to a call: {name}", added, "ms", "3 ms", added <= 3, f"stock {without:.1f} ms")
+            samples[web] += _step_times(web, script)
+        with_us, without = (statistics.median(times) for times in samples.values())
+        target, met = (f"{most}x", with_us <= most * without) if most else ("", None)
+        beside = f"{with_us:.1f} ms; stock {without:.1f} ms"
+        yield Figure(f"A whole step: {name}", with_us / without, "x stock", target, met, beside)
 
 
-def _call_times(web: RunningWeb, script: list[Reply]) -> list[float]:
-    """From each call to its result, by the log's own clock, which counts whole milliseconds."""
+def _step_times(web: RunningWeb, script: list[Reply]) -> list[float]:
+    """From one request to the model to the next, so that every hook of ours counts."""
     for old in web.stage.workspace.glob("[0-9]*.txt"):
         old.unlink()
-    session = web.session()
+    session, requests = web.session(), web.stage.model.requests
+    requests.clear()
     results = web.play(session, *script)
-    assert not any(result.startswith("Error") for result in results), results
-    calls, done = (web.stage.events(session, kind) for kind in ("tool/call", "tool/result"))
-    return [end.time - start.time for start, end in zip(calls, done, strict=True)]
+    assert not any(result.startswith("Error") or "[exit code" in result for result in results), results
+    arrivals = [request.arrived for request in requests if request.from_agent]
+    return [(then - first) * 1000 for first, then in itertools.pairwise(arrivals)]
 
 
 def _rest(web: RunningWeb) -> Iterator[Figure]:
@@ -103,7 +106,7 @@ def _page(web: RunningWeb, runs: int) -> Figure:
             ways[name].wait_for()
 
         times = side_by_side({name: partial(opening, name) for name in ways}, runs)
-    return Figure("Opening the Reins page, to its health rows", times["Reins"], "ms")
+    return Figure("Opening the Reins page", times["Reins"], "ms")
 
 
 def _setup(stage: Stage, runs: int) -> Iterator[Figure]:

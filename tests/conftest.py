@@ -13,6 +13,7 @@ from benchmarks import running
 from dsh_reins.app import App
 from dsh_reins.demo.stage import Stage
 from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.launch import RunningDsh
 from dsh_reins.dsh.scripted import ScriptedModel
 from tests.support.browser import Screens
 
@@ -28,12 +29,18 @@ def pytest_addoption(parser):
 def quick_tier(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.config.getoption("--quick"):
-            for owner, name in ((Stage, "__init__"), (running, "chromium")):
+            for owner, name in ((Stage, "__init__"), (RunningDsh, "__init__"), (running, "chromium")):
                 patch.setattr(owner, name, lambda *_, **__: pytest.skip("not in the quick tier"))
         yield
 
 
+def pytest_runtest_setup(item):
+    if item.config.getoption("--quick") and item.get_closest_marker("slow"):
+        pytest.skip("not in the quick tier")
+
+
 def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out by --quick, although it makes no stage of its own")
     # DSH's sandbox hides /tmp and Reins treats it as disposable, so a scratch home there would prove nothing.
     root = Path.home() / ".cache" / "dsh-reins-tests"
     root.mkdir(parents=True, exist_ok=True)

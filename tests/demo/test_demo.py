@@ -19,7 +19,7 @@ from dsh_reins.dsh.launch import url_in
 from dsh_reins.dsh.web import WebApi
 from tests.support.browser import screenshot, send
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these end the demo with POSIX signals")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="it is ended with POSIX signals")]
 
 
 @contextmanager
