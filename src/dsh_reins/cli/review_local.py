@@ -13,10 +13,13 @@ from dsh_reins.cli.options import json_option, pass_app
 from dsh_reins.cli.output import print_json, say
 from dsh_reins.dsh.calls import Call
 from dsh_reins.locale import Text, tr
+from dsh_reins.protection import CONTAINED, UNPROTECTED, Protection
 from dsh_reins.redact import redact
 from dsh_reins.review.policy.service import assess_recorded
+from dsh_reins.review.policy.settings import Rule
 
 _COLOURS = {"allow": "green", "review": "yellow", "deny": "red"}
+_contained_option = click.option("--contained", is_flag=True, help=tr("policy.as_contained"))
 _unconfined_option = click.option("--unconfined", is_flag=True, help=tr("policy.unconfined"))
 
 
@@ -29,18 +32,38 @@ class Recorded(msgspec.Struct):
     home: str = ""
 
 
+def _settings(app: App) -> tuple[tuple[str, ...], tuple[Rule, ...]]:
+    """Settings that cannot be used are an error here, where a live call would only narrow."""
+    return app.policy.saved.opened_paths(), app.policy.saved.rules()
+
+
+def _protection(contained: bool, unconfined: bool) -> Protection:
+    if contained and unconfined:
+        raise click.UsageError(tr("policy.contained_or_unconfined"))
+    return CONTAINED if contained else UNPROTECTED
+
+
 @click.command(help=tr("policy.check"))
 @click.argument("command")
 @click.option("--shell", type=click.Choice(["bash", "pwsh"]), help=tr("policy.shell"))
 @click.option("--cwd", metavar="PATH", help=tr("policy.cwd"))
 @click.option("--workspace", metavar="PATH", default=".", help=tr("policy.workspace"))
+@_contained_option
 @_unconfined_option
 @json_option
 @pass_app
 def check(
-    app: App, command: str, shell: str | None, cwd: str | None, workspace: str, unconfined: bool, as_json: bool
+    app: App,
+    command: str,
+    shell: str | None,
+    cwd: str | None,
+    workspace: str,
+    contained: bool,
+    unconfined: bool,
+    as_json: bool,
 ) -> None:
-    app.policy.settings()
+    protection = _protection(contained, unconfined)
+    _settings(app)
     call = Call(
         tool=shell or ("pwsh" if sys.platform == "win32" else "bash"),
         arguments={"command": command},
@@ -48,16 +71,17 @@ def check(
         workspace=os.path.abspath(workspace),
         sandbox="danger-full-access" if unconfined else "workspace-write",
     )
-    found = app.policy.assess(call)
+    found = app.policy.assess(call, protection=protection)
     if as_json:
         effects = [
             {"kind": each.kind, "target": redact(each.target), "recursive": each.recursive} for each in found.effects
         ]
         fields = {name: getattr(found, name) for name in ("verdict", "rule", "reason", "hint", "hard")}
-        print_json(fields | {"effects": effects})
+        print_json(fields | {"concerns": found.concerns, "effects": effects})
     else:
         say(Text(f"policy.verdict_{found.verdict}", rule=found.rule), colour=_COLOURS[found.verdict])
-        say(found.reason)
+        for reason in [each.reason for each in found.concerns] or [found.reason]:
+            say(reason)
         for effect in dict.fromkeys(each.describe() for each in found.effects):
             say(Text("policy.bullet", effect=effect))
         if found.hint:
@@ -68,11 +92,13 @@ def check(
 
 @click.command(help=tr("policy.batch"))
 @click.argument("file")
+@_contained_option
 @_unconfined_option
 @json_option
 @pass_app
-def batch(app: App, file: str, unconfined: bool, as_json: bool) -> None:
-    opened, rules = app.policy.settings()
+def batch(app: App, file: str, contained: bool, unconfined: bool, as_json: bool) -> None:
+    _protection(contained, unconfined)
+    opened, rules = _settings(app)
     results = []
     for line in read_lines(file, Recorded):
         workspace = line.workspace or line.cwd or os.getcwd()
@@ -83,6 +109,7 @@ def batch(app: App, file: str, unconfined: bool, as_json: bool) -> None:
             workspace,
             line.home or os.path.expanduser("~"),
             confined=not unconfined,
+            contained=contained,
             opened=opened,
             rules=rules,
         )

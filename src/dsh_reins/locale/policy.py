@@ -13,12 +13,17 @@ TEXTS: Table = {
     "effect_signal": ("signals the process {target}", "向进程 {target} 发送信号"),
     "effect_unknown": ("does something not understood ({target})", "执行无法识别的操作（{target}）"),
     "in_script": ("{reason} It is in {script}.", "{reason}出处：{script}。"),
+    "and_more": ("The same holds for {count} more.", "另有 {count} 处同类情况。"),
     # Allowed.
     "read-only": ("It only reads.", "只读操作。"),
     "query": ("It only reads from the network.", "只从网络读取信息。"),
     "workspace-write": ("It changes only the workspace or a temp folder.", "只改动工作区或临时目录。"),
     "local-git": ("It is a local git change that loses nothing.", "这是本地 git 操作，不会丢失任何内容。"),
     "project": ("It runs the project's own code inside the sandbox.", "在沙箱内运行项目自身的代码。"),
+    "contained": (
+        "The sandbox holds it, and what it changes can be undone.",
+        "它在沙箱内运行，所做的改动可以撤销。",
+    ),
     "session-tool": ("It changes only this session's own state.", "只改动本会话自身的状态。"),
     "cleared-code": ("This exact code was already approved.", "这段代码此前已获批准，内容未变。"),
     "user-allow": ("One of your rules allows it.", "你的规则允许此操作。"),
@@ -144,7 +149,44 @@ TEXTS: Table = {
         "Run it inside the sandbox, with any cache folder moved to /tmp or the workspace.",
         "请在沙箱内运行，并把缓存目录改到 /tmp 或工作区。",
     ),
+    "production": ("It runs with production settings: {subject}.", "它会使用生产环境的配置运行：{subject}。"),
+    "may-overwrite": (
+        "It may overwrite files that cannot be brought back: {subject}.",
+        "它可能覆盖无法恢复的文件：{subject}。",
+    ),
+    "no-answer": (
+        "Git failed or was too slow, so Reins cannot tell what is uncommitted in {subject}.",
+        "git 出错或响应过慢，Reins 无法判断 {subject} 中有哪些未提交的内容。",
+    ),
+    "own-work": (
+        "It removes the agent's own uncommitted work, and the call is not contained: {subject}.",
+        "它会删除智能体自己尚未提交的工作，且该调用未受完整隔离：{subject}。",
+    ),
+    "commits-users-work": (
+        "It stages uncommitted changes that the agent is not known to have made: {subject}.",
+        "它会暂存并非智能体所做（或无法确认）的未提交改动：{subject}。",
+    ),
+    "commits-users-work.hint": (
+        "Stage only the files that you changed, by name.",
+        "请按文件名只暂存你自己改动的文件。",
+    ),
+    "shares-credentials": (
+        "It needs the user's logins or git settings, and also runs code that could use them: {subject}.",
+        "它需要用户的登录凭据或 git 设置，同时还会运行可能用到它们的代码：{subject}。",
+    ),
+    "shares-credentials.hint": (
+        "Run the part that needs the login in a call of its own.",
+        "请把需要登录凭据的部分放到单独的调用中运行。",
+    ),
     # Settings.
+    "no_such_rule": (
+        "Your settings no longer have that rule for “{rule}”.",
+        "你的设置中已没有针对“{rule}”的这条规则。",
+    ),
+    "rule_project": (
+        "the project “{path}” of rule {number} of [review] must be absolute or start with ~",
+        "[review] 第 {number} 条规则的 project“{path}”必须是绝对路径或以 ~ 开头",
+    ),
     "rule_shape": (
         "rule {number} of [review] needs either `command` or `tool`",
         "[review] 的第 {number} 条规则必须且只能给出 `command` 或 `tool` 之一",
@@ -177,6 +219,14 @@ TEXTS: Table = {
         "按本地规则判定已记录的命令，不查看磁盘。\n\nFILE（- 表示标准输入）为 JSON Lines，每行含 id、shell、command、cwd、workspace 和 home；每行输出 id、verdict、rule 和 reason。\n\n\b\n示例：\n  reins review batch calls.jsonl --unconfined",
     ),
     "unconfined": ("Judge as if there were no sandbox.", "按没有沙箱的情形判定。"),
+    "as_contained": (
+        "Judge as if the tight sandbox held the call and a checkpoint covered it.",
+        "按调用受严格沙箱限制、且有检查点保护的情形判定。",
+    ),
+    "contained_or_unconfined": (
+        "--contained and --unconfined cannot be used together.",
+        "--contained 与 --unconfined 不能同时使用。",
+    ),
     "shell": (
         "The command's shell (default: the one DSH uses here).",
         "命令所用的 shell（默认与 DSH 在本机使用的相同）。",

@@ -110,7 +110,6 @@ class Gate:
             return Outcome(False, "guard" if found.hard else "rules")
         outcome = self.deciders.decide(case, cost)
         if outcome.allowed:
-            self._policy.approved(found)
             if found.code:
                 with suppress(Problem):  # The code is then reviewed again.
                     self._allowances.clear(case.call.top_session, (code.digest for code in found.code))

@@ -9,6 +9,7 @@ from dsh_reins.review.values import UNKNOWN
 
 Zone = Literal["workspace", "temp", "outside"]
 
+PERSONAL_FOLDERS = frozenset(("documents", "desktop", "downloads"))
 _POSIX_TEMPS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
 _DISK_OR_HOME = re.compile(
     r"(?:[a-z]:|//[^/]+(?:/[^/]+)?|(?:/mnt|/cygdrive)?/[a-z]|/volumes/[^/]+|/system/volumes/data|/proc/[^/]+/root)?"
@@ -36,6 +37,7 @@ class Place:
         temps: tuple[str, ...] = (),
         ours: tuple[str, ...] = (),
         opened: tuple[str, ...] = (),
+        writable: tuple[str, ...] = (),
     ) -> None:
         self.windows = paths.is_windows(workspace) or paths.is_windows(home)
         self.home = paths.normal(home)
@@ -47,6 +49,7 @@ class Place:
         self._workspace, self._home, self._dsh = self._key(self.workspace), self.home.lower(), self.dsh.lower()
         self._ours = tuple(paths.normal(path).lower() for path in (f"{self.dsh}/reins", *ours))
         self._opened = tuple(self._key(paths.normal(self.expand(path))) for path in opened)
+        self._roots = (self._workspace, *(self._key(paths.normal(folder)) for folder in writable))
         self.zone = lru_cache(maxsize=256)(self._zone)
         self.at_home = self.is_wide(self.workspace)
         """The workspace is the home folder or above it, so being inside it proves little."""
@@ -59,7 +62,7 @@ class Place:
 
     def _zone(self, path: str) -> Zone:
         key = self._key(path)
-        if paths.inside(key, self._workspace):
+        if any(paths.inside(key, root) for root in self._roots):
             return "workspace"
         for temp in self._temps:
             if paths.inside(key, temp) and key != temp:
@@ -70,8 +73,10 @@ class Place:
         return "outside"
 
     def relative(self, path: str) -> str:
-        """A path of the workspace, from its root."""
-        return path[len(self.workspace) :].lstrip("/")
+        """A path of the workspace, from its root. Each other writable folder is a root too."""
+        key = self._key(path)
+        root = next((each for each in self._roots if paths.inside(key, each)), self._workspace)
+        return path[len(root) :].lstrip("/")
 
     def below_home(self, path: str) -> str | None:
         return path[len(self.home) :].lstrip("/") if paths.inside(path.lower(), self._home) else None
@@ -92,6 +97,11 @@ class Place:
         if zone == "temp" or (zone == "workspace" and not self.at_home):
             return ""
         return "" if self.is_library(path) or self.is_opened(path) else self.below_home(path) or ""
+
+    def is_personal(self, path: str) -> bool:
+        """Whether it is one of the home's own folders, or lies among programs' settings."""
+        names = (self.below_home(path) or "").lower().split("/")
+        return any(map(holds_settings, names)) or (len(names) == 1 and names[0] in PERSONAL_FOLDERS | {"bin"})
 
     def in_temp_folder(self, path: str) -> bool:
         """Whether a path is in a temp folder, and neither holds the workspace nor touches the home's own files."""
@@ -141,6 +151,11 @@ class Place:
     def is_dsh_setting(self, path: str) -> bool:
         inner = "/" + self.relative(path) if self.zone(path) == "workspace" else path
         return self.in_dsh_home(path) or bool(_PROJECT_SETTINGS.search(inner.lower()))
+
+
+def holds_settings(name: str) -> bool:
+    """For the name, in lower case, of a folder below the home."""
+    return name.startswith(".") or name in ("appdata", "library")
 
 
 def whole(path: str) -> str:

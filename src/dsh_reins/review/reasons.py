@@ -14,7 +14,8 @@ Reason = Literal[
     "signal", "risky-script", "screened-code", "unseen-code", "system", "large", "private", "skips-hooks", "device",
     "dsh-home", "wide-read", "network", "environment", "other-project", "schedule", "mcp-tool", "unknown-tool",
     "bad-arguments", "terminal", "not-understood", "unknown-program", "unknown-path", "unknown-argument",
-    "outside-argument", "project-code", "user-review", "git-change",
+    "outside-argument", "project-code", "user-review", "git-change", "production", "may-overwrite",
+    "no-answer", "own-work", "commits-users-work", "shares-credentials",
 ]
 # fmt: on
 
@@ -31,6 +32,8 @@ class Row(Struct, frozen=True):
     whole command. No rule answers for the files that a command names, or for code that it is given."""
     project_knows: bool = False
     """In a committed script this is the project's own business, and only means that we know less than it does."""
+    contained: bool = False
+    """It needs no review when the call is contained. `policy/containment.py` has the exceptions."""
     message: str = ""
     """The key of its message, where that is not `policy.NAME`."""
 
@@ -58,36 +61,42 @@ _GRAVEST_FIRST = (
     Row("force-push", allow_rule="exact"),
     Row("publish", allow_rule="prefix"),
     Row("loses-work", allow_rule="exact"),
+    Row("no-answer"),
     Row("plants"),
     Row("rewrites-history", allow_rule="prefix"),
     Row("outside"),
     Row("link"),
     Row("remote", allow_rule="prefix"),
+    Row("production", allow_rule="prefix"),
     Row("signal", allow_rule="prefix"),
     Row("risky-script", allow_rule="prefix"),
-    Row("screened-code"),
-    Row("unseen-code"),
+    Row("commits-users-work", allow_rule="exact"),
+    Row("may-overwrite", allow_rule="prefix", contained=True),
+    Row("screened-code", contained=True),
+    Row("unseen-code", contained=True),
     Row("system", allow_rule="prefix"),
-    Row("large"),
+    Row("large", contained=True),
     Row("private"),
     Row("skips-hooks", allow_rule="exact"),
     Row("device"),
     Row("dsh-home"),
     Row("wide-read"),
-    Row("network", allow_rule="prefix"),
-    Row("environment", project_knows=True),
-    Row("other-project", allow_rule="prefix"),
+    Row("network", allow_rule="prefix", contained=True),
+    Row("environment", project_knows=True, contained=True),
+    Row("other-project", allow_rule="prefix", contained=True),
     Row("schedule", allow_rule="prefix"),
+    Row("own-work", allow_rule="exact", contained=True),
     Row("mcp-tool", allow_rule="prefix"),
     Row("unknown-tool", allow_rule="prefix"),
     Row("bad-arguments"),
     Row("terminal"),
     Row("not-understood"),
-    Row("unknown-program", allow_rule="prefix", project_knows=True),
-    Row("unknown-path"),
-    Row("unknown-argument", allow_rule="prefix", project_knows=True),
-    Row("outside-argument", allow_rule="prefix", project_knows=True),
+    Row("unknown-program", allow_rule="prefix", project_knows=True, contained=True),
+    Row("unknown-path", contained=True),
+    Row("unknown-argument", allow_rule="prefix", project_knows=True, contained=True),
+    Row("outside-argument", allow_rule="prefix", project_knows=True, contained=True),
     Row("project-code", allow_rule="prefix"),
+    Row("shares-credentials"),
     Row("user-review"),
     Row("git-change", "unasked", message="policy.local-git"),
 )

@@ -19,8 +19,12 @@ def objection(app: App, session: str, effects: Sequence[Effect]) -> str | None:
 
 
 def protection(app: App, call: Call) -> Protection:
+    is_tight = cache(lambda: app.sandbox.holds(call))
     return Protection(
-        is_contained=cache(lambda: app.sandbox.holds(call) and app.checkpoints.covers(call)),
+        is_tight=is_tight,
+        writable_folders=app.sandbox.writable_folders(call),
+        host_path=cache(lambda path: app.sandbox.host_path(call, path)),
+        is_contained=cache(lambda: is_tight() and app.checkpoints.covers(call)),
         file_facts=lambda path: app.checkpoints.file_facts(call, path),
     )
 

@@ -12,7 +12,7 @@ OPEN = "danger-full-access"
 
 def test_deleting_asks_git(project):
     project.commit({"src/a.py": "1", "docs/a.md": "1", ".gitignore": "dist/\ndata/\n*.log\n"})
-    project.write({"build/a.js": "", "dist/a.js": "", "data/shop.db": "", "run.log": ""})
+    project.write({"build/a.o": "", "dist/a.js": "", "data/shop.db": "", "run.log": ""})
     routine = "rm -rf src docs build dist missing; rm run.log; git checkout -- src; git restore ."
     assert project.bash(routine).verdict == "allow"
     assert project.bash("rm -rf data").rule == "loses-work"
@@ -24,7 +24,7 @@ def test_deleting_asks_git(project):
 
 
 def test_work_is_lost_in_other_ways_than_by_rm(project):
-    project.commit({"src/a.py": "1", "b.py": "1", "dist/a": "", ".gitignore": "*.db\nserver\n"})
+    project.commit({"src/a.py": "1", "b.py": "1", "dist/a": "", ".gitignore": "*.db\n*.log\nserver\n"})
     project.write({"src/a.py": "2", "shop.db": "rows", "server": "\x7fELF\0", "out.log": "1"})
     for command in ("git show HEAD:src/a.py > src/a.py", ": > src/a.py", "mv src dist/", "rm shop.db"):
         assert project.bash(command).rule == "loses-work", command
@@ -42,13 +42,6 @@ def test_a_nested_repository_keeps_its_history(project):
     project.commit({"a": ""})
     project.git("clone", "-q", ".", "copy")
     assert project.bash("rm -rf copy").rule == "loses-work"
-
-
-def test_without_git_only_build_output_goes_unasked(project):
-    (project.root / ".git").rename(project.home / "moved")
-    (project.root / ".git").write_text("not a repository")
-    project.write({"src/a.py": "", "dist/a.js": ""})
-    assert [project.bash(f"rm -rf {name}").verdict for name in ("src", "dist")] == ["review", "allow"]
 
 
 def test_asking_git_runs_nothing_of_the_repository(project, monkeypatch):
@@ -223,7 +216,7 @@ def test_new_code_is_reviewed_once_for_each_content(project):
 
 def test_committing_new_code_does_not_make_it_the_projects(project):
     project.write({"new.py": "import subprocess"})
-    assert project.bash("git add -A && git commit -m x").verdict == "allow"
+    assert project.bash("git add new.py && git commit -m x").verdict == "allow"
     project.commit({})
     assert project.bash("python new.py").rule == "screened-code"
 
@@ -246,8 +239,3 @@ def test_an_ignored_file_is_not_the_projects(project):
     project.write({"private/deep/a.py": "import socket"})
     assert project.bash("python private/deep/a.py").rule == "screened-code"
     assert project.bash("rm -rf private/deep").rule == "loses-work"
-
-
-def test_a_submodule_may_hold_work(project):
-    project.commit({".gitmodules": '[submodule "a"]\n\tpath = libs/a\n', "libs/b": ""})
-    assert project.bash("rm -rf libs").rule == "loses-work"

@@ -36,10 +36,14 @@ def test_a_start_up_file_is_a_secret_when_it_holds_one(project):
 
 
 def test_staging_a_folder_takes_in_the_secrets_that_are_not_ignored(project):
-    project.write({"api/.env": "A=1", "docs/a.md": ""})
-    assert [project.bash(f"git add {what}").rule for what in ("-A", "api", "docs")] == ["secret", "secret", "local-git"]
-    project.write({".gitignore": ".env\n"})
-    assert [project.bash(f"git add {what}").rule for what in (".", "-f .")] == ["local-git", "secret"]
+    def rules(*arguments):
+        return [project.bash(f"git add {each}", protection=project.protection()).rule for each in arguments]
+
+    project.commit({f"a{number // 100}/{number}.txt": "" for number in range(1200)})
+    project.agent_writes({"z/api/.env": "A=1", "docs/a.md": ""})
+    assert rules("-A", "z", "docs") == ["secret", "secret", "local-git"]
+    project.agent_writes({".gitignore": ".env\n"})
+    assert rules(".", "-f .") == ["local-git", "secret"]
 
 
 def test_gits_settings_are_a_secret_when_they_hold_one(project):

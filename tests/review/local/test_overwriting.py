@@ -1,8 +1,6 @@
 """Replacing a file: when that is routine, and when it loses work."""
 
-import os
 import sys
-import time
 
 import pytest
 
@@ -64,7 +62,7 @@ tar -xf a.tar -C other
 @pytest.fixture
 def project(project):
     committed = ("clean.py", "src/edited.py", "src/[id].tsx", "other/edited.py", "other/new.py")
-    project.commit({**dict.fromkeys(committed, "old"), ".gitignore": "*.db\ndist/\n"})
+    project.commit({**dict.fromkeys(committed, "old"), ".gitignore": "*.db\n*.log\ndist/\n"})
     project.write(dict.fromkeys(("src/edited.py", "src/[id].tsx", "notes.txt", "twin.txt", "shop.db"), "work"))
     project.write({"run.log": "1", "dist/app.js": "1", "empty.txt": ""})
     return project
@@ -108,24 +106,20 @@ def test_a_file_that_the_agent_has_read_may_be_rewritten_but_not_copied_over(pro
     rewrite = "cat > notes.txt <<E\nnew\nE"
     assert [project.bash(rewrite).rule for _ in range(2)] == ["loses-work"] * 2
     project.call("read", {"file_path": "notes.txt"})
-    os.utime(project.root / "notes.txt", (0, time.time() + 60))
+    project.write({"notes.txt": "the user went on"})
     assert project.bash(rewrite).rule == "loses-work"
-    os.utime(project.root / "notes.txt", (0, 0))
+    project.call("read", {"file_path": "notes.txt"})
     assert project.bash(rewrite).verdict == "allow"
     assert project.bash("cp clean.py notes.txt").rule == "loses-work"
 
 
 @pytest.mark.parametrize("command", ["ls > made.txt", "cp clean.py made.txt"])
 def test_the_agents_own_output_may_be_made_again_until_someone_edits_it(project, command):
-    assert project.bash(command).verdict == "allow"
-    project.write({"made.txt": "output"})
-    project.bash("cat made.txt")
-    assert project.bash(command).verdict == "allow"
-    os.utime(project.root / "made.txt", (0, time.time() + 3600))
-    assert project.bash(command).rule == "loses-work"
-    project.write({"made.txt": "output"})
-    project.call("edit", {"file_path": "made.txt"})
-    assert project.bash(command).rule == "loses-work"
+    protection = project.protection(contained=False)
+    project.agent_writes({"made.txt": "output"})
+    assert project.bash(command, protection=protection).verdict == "allow"
+    project.write({"made.txt": "output, and the user's notes"})
+    assert project.bash(command, protection=protection).rule == "loses-work"
 
 
 def test_moved_work_is_still_work(project):

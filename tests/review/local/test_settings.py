@@ -92,9 +92,9 @@ def test_remembering_keeps_the_users_text(project, before):
     project.configure(before)
     escalated = {"command": "npm install", "description": "", "sandbox_permissions": "danger-full-access"}
     kind = project.call("bash", escalated).kind + project.call("mcp__a__b", {}).kind
-    project.app.policy.remember(kind)
+    project.app.policy.saved.add(kind)
     saved = project.app.config.path.read_text()
-    project.app.policy.remember(kind)
+    project.app.policy.saved.add(kind)
     assert project.app.config.path.read_text() == saved
     assert saved.startswith(before.removesuffix("]\n"))
     assert project.call("bash", escalated).verdict == project.call("mcp__a__b", {}).verdict == "allow"

@@ -148,4 +148,4 @@ def is_new(run: Run, path: str) -> bool:
     if path in run.trace.new_contents:
         return not run.trace.facts.exists(path) or run.trace.facts.changes(path) != []
     changes = run.trace.facts.changes(path)
-    return changes is None or any(state in ("??", "!!", "A ", "AM") for state, _ in changes)
+    return changes is None or any(each.state != "edited" for each in changes)

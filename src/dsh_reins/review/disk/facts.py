@@ -3,24 +3,27 @@
 import glob
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
-from pathlib import Path
 
 from dsh_reins import secret
+from dsh_reins.protection import UNPROTECTED, FileFacts, Protection
 from dsh_reins.redact import holds_secret
 from dsh_reins.review import names, paths
-from dsh_reins.review.disk import git, search_path
-from dsh_reins.review.disk.agent_files import AgentFiles
-from dsh_reins.review.disk.git import Changes
+from dsh_reins.review.disk import search_path, secret_content
+from dsh_reins.review.disk.agent_files import AgentFiles, Stamp
+from dsh_reins.review.disk.git import Change, Repository
 from dsh_reins.review.values import UNKNOWN, has_wildcard, unmarked
 
 MAX_TEXT = 256 << 10
 MAX_MATCHES = 2000
 BINARY = "\0"
 _MAX_SCANNED = 1000
-_MAX_QUESTIONS = 4
-"""About more paths than these in one call, git is asked once for the whole repository."""
+_MAX_ENTRIES = 50_000
+_MAX_SECRET_CHARS = 4000
+_TMP = "/tmp"
 _EXECUTABLE = (b"\x7fELF", b"MZ\x90", b"MZx", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _NAMES_A_PROGRAM = re.compile(
     r"^\s*(?:\[[^\]\n]*\]\s*)?(?:fsmonitor|sshcommand|textconv|external|command|driver|program|askpass|gitproxy|pager"
@@ -46,60 +49,136 @@ class Facts:
     def is_folder(self, path: str) -> bool:
         return False
 
+    def is_link(self, path: str) -> bool:
+        return False
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        """The names in a folder, each with whether it is a folder itself. A link is none."""
+        return {}
+
+    def stamp(self, path: str) -> Stamp | None:
+        return None
+
     def text(self, path: str) -> str | None:
         """None for a missing file, BINARY for a compiled program, UNKNOWN for one too large or unreadable."""
         return None
 
-    def secrets(self, folder: str) -> list[str]:
-        """The secret files in and below a folder, among the entries nearest to it."""
-        return []
+    def secret_lines(self, path: str) -> str:
+        """The lines with a real credential, of a file that the agent did not make."""
+        return ""
+
+    def history(self, path: str) -> FileFacts:
+        """What the checkpoints know of a file or a folder."""
+        return FileFacts()
+
+    def repository(self, path: str) -> Repository | None:
+        return None
 
     def original_lines(self) -> dict[str, frozenset[int]]:
         """The tests and build files that earlier calls wrote, each with the lines that it had before."""
         return {}
 
-    def changes(self, path: str) -> Changes | None:
-        """What git would not bring back at or below `path`. None when git cannot say."""
-        return None
-
     def was_written(self, path: str) -> bool:
         """Whether an earlier call was seen to write this file."""
         return False
 
-    def is_known(self, path: str, *, as_output: bool) -> bool:
-        """Whether the agent has read or written a file as it is now or, with `as_output`, has only generated it."""
+    def is_seen(self, path: str) -> bool:
+        """Whether the agent has read a file as it is now, or has read it and made its last change itself."""
         return False
-
-    def holds_key(self, path: str) -> bool:
-        """Whether a file of settings has a credential in it."""
-        return False
-
-    def git_settings(self, folder: str) -> list[str]:
-        """The files with the settings of the repository that a folder is in."""
-        return []
 
     def is_fresh(self, path: str) -> bool:
         """Whether the agent may have written this file."""
-        return False
-
-    def git_runs_code(self, folder: str, *, hooks: bool) -> bool:
         return False
 
     def shadow(self, program: str) -> str | None:
         """The file in the workspace that the PATH would run under this name, as with an active virtual environment."""
         return None
 
+    def holds_key(self, path: str) -> bool:
+        """Whether a tool's settings have anything in them that may be a credential."""
+        return holds_secret(self.text(path) or "")
+
+    def secrets(self, folder: str) -> list[str]:
+        """The secret files in and below a folder, among the entries nearest to it."""
+        found: list[str] = []
+        waiting, left = [] if has_wildcard(folder) else [folder], _MAX_SCANNED
+        for each in waiting:  # It grows as we go.
+            for name, is_folder in islice(self.entries(each).items(), _MAX_SCANNED):
+                left -= 1
+                path = f"{each}/.git/config" if is_folder and name == ".git" else f"{each}/{name}"
+                if is_folder and name != ".git":
+                    waiting += [] if names.is_build_output(name) else [path]
+                elif self.is_secret(path):
+                    found.append(path)
+            if left <= 0:
+                break
+        return found
+
+    def is_secret(self, path: str) -> bool:
+        """For one of many files: only those that look like settings are opened."""
+        if names.is_secret(path):
+            return True
+        if secret.may_hold_key(path):
+            return self.holds_key(path)
+        return secret_content.is_settings_file("/" + paths.name(path)) and bool(self.secret_lines(path))
+
+    def changes(self, path: str) -> list[Change] | None:
+        """What `git status` reports at or below `path`. None with no repository, or no answer."""
+        repository = self.repository(path)
+        return repository.changes(path) if repository else None
+
+    def files_in(self, folder: str, revision: str, wanted: Sequence[str]) -> list[str] | None:
+        """Those of the paths that a revision has, in the repository around a folder. None when git cannot say."""
+        repository = self.repository(folder)
+        return repository.files_in(revision, wanted) if repository else None
+
+    def git_settings(self, folder: str) -> list[str]:
+        """The files with the settings of the repository that a folder is in."""
+        if not (repository := self.repository(folder)):
+            return []
+        own = f"{repository.top}/.git"
+        if link := self.text(own):
+            own = paths.normal(link.removeprefix("gitdir:").strip(), repository.top)
+        common = paths.normal((self.text(f"{own}/commondir") or ".").strip(), own)
+        return [f"{common}/config", f"{own}/config.worktree"]
+
+    def git_runs_code(self, folder: str, *, hooks: bool) -> bool:
+        if self.exists(f"{folder}/HEAD") and not self.exists(f"{folder}/.git"):
+            return True  # A bare repository, whose settings any workspace write could have made.
+        if not (files := self.git_settings(folder)):
+            return False
+        settings = "".join(self.text(file) or "" for file in files)
+        if UNKNOWN in settings or _NAMES_A_PROGRAM.search(settings):
+            return True
+        if not hooks:
+            return False
+        installed = self.entries(f"{paths.parent(files[0])}/hooks")
+        return "hookspath" in settings.lower() or any(not name.endswith(".sample") for name in installed)
+
 
 class Disk(Facts):
-    """The facts for one call."""
+    """The facts for one call. Paths are as the call names them."""
 
     live = True
 
-    def __init__(self, workspace: str, agent_files: AgentFiles) -> None:
+    def __init__(self, workspace: str, agent_files: AgentFiles, protection: Protection = UNPROTECTED) -> None:
         self._workspace = workspace
         self._agent_files = agent_files
-        self._changes: dict[str, Changes | None] = {}
+        self._protection = protection
         self._real: dict[str, str] = {}
+        self._history: dict[str, FileFacts] = {}
+        self._repositories: dict[str, Repository | None] = {}
+
+    def _on_disk(self, path: str) -> str:
+        if path.startswith("//"):
+            return ""  # Looking at a network share would already log in to it.
+        return self._protection.host_path(path) if paths.inside(path, _TMP) else path
+
+    def _as_named(self, on_disk: str) -> str:
+        path = paths.normal(on_disk)
+        if paths.inside(path, _TMP) and paths.inside(path, own := self._protection.host_path(_TMP)):
+            return _TMP + path[len(own) :]
+        return path
 
     def real(self, path: str) -> str:
         if path not in self._real:
@@ -108,123 +187,111 @@ class Disk(Facts):
 
     def _resolve(self, path: str) -> str:
         if path.startswith(("//", "/dev/")) or paths.is_windows(path) != (os.name == "nt"):
-            return paths.collapse(path)  # Looking at a network share would already log in to it.
+            return paths.collapse(path)
         if path.startswith(("/proc/self/", "/proc/thread-self/")):  # That would be our process, not the command's.
             return UNKNOWN if re.search(r"/(?:cwd|root|fd)\b", path) else paths.collapse(path)
         try:
-            return paths.normal(os.path.realpath(path))
+            return self._as_named(os.path.realpath(self._on_disk(path)))
         except (OSError, ValueError):
             return UNKNOWN
 
     def matches(self, pattern: str) -> list[str]:
-        if "**" in pattern or pattern.startswith("//") or pattern.count("*/") > 2:
+        if "**" in pattern or pattern.count("*/") > 2:
             return []
-        matching = glob.iglob(pattern, include_hidden=os.name == "nt")  # There `*` takes in dot files.
-        found = [paths.normal(match) for match in islice(matching, MAX_MATCHES + 1)]
+        matching = glob.iglob(self._on_disk(pattern), include_hidden=os.name == "nt")  # There `*` takes dot files.
+        found = [self._as_named(match) for match in islice(matching, MAX_MATCHES + 1)]
         return [UNKNOWN] if len(found) > MAX_MATCHES else found
 
     def exists(self, path: str) -> bool:
-        return not path.startswith("//") and os.path.lexists(path)
+        return os.path.lexists(self._on_disk(path))
 
     def is_folder(self, path: str) -> bool:
-        return not path.startswith("//") and os.path.isdir(path)
+        return os.path.isdir(self._on_disk(path))
+
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(self._on_disk(path))
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        with suppress(OSError, ValueError), os.scandir(self._on_disk(folder)) as entries:
+            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in islice(entries, _MAX_ENTRIES)}
+        return {}
+
+    def stamp(self, path: str) -> Stamp | None:
+        try:
+            found = os.stat(self._on_disk(path))
+        except (OSError, ValueError):
+            return None
+        return found.st_size, max(found.st_mtime_ns, found.st_ctime_ns)
 
     def text(self, path: str) -> str | None:
-        if path.startswith("//") or not os.path.isfile(path):  # Opening a pipe would wait for ever.
+        data = _first_bytes(self._on_disk(path))
+        if data is None:
             return None
-        try:
-            with open(path, "rb") as file:
-                data = file.read(MAX_TEXT + 1)
-            if data.startswith(_EXECUTABLE) and b"\0" in data[:16]:
-                return BINARY
-            if len(data) > MAX_TEXT or b"\0" in data:
-                return UNKNOWN
-            return unmarked(data.decode("utf-8-sig", "replace")).replace("\r\n", "\n")
-        except OSError:
+        if data.startswith(_EXECUTABLE) and b"\0" in data[:16]:
+            return BINARY
+        if len(data) > MAX_TEXT or b"\0" in data:
             return UNKNOWN
+        return unmarked(data.decode("utf-8-sig", "replace")).replace("\r\n", "\n")
 
-    def secrets(self, folder: str) -> list[str]:
-        found: list[str] = []
-        waiting, left = [] if folder.startswith("//") or has_wildcard(folder) else [folder], _MAX_SCANNED
-        for each in waiting:  # It grows as we go.
-            with suppress(OSError, ValueError), os.scandir(each) as entries:
-                for entry in islice(entries, _MAX_SCANNED):
-                    left -= 1
-                    if not entry.is_dir(follow_symlinks=False):
-                        found += filter(self._is_secret, [f"{each}/{entry.name}"])
-                    elif entry.name == ".git":
-                        found += filter(self._is_secret, [f"{each}/.git/config"])
-                    elif not names.is_build_output(entry.name):
-                        waiting.append(f"{each}/{entry.name}")
-            if left <= 0:
-                break
-        return found
+    def secret_lines(self, path: str) -> str:
+        local = path[len(self._workspace) :] if paths.inside(path, self._workspace) else "/" + paths.name(path)
+        if secret_content.is_made_up(local) or not (stamp := self.stamp(path)):
+            return ""
+        lines = _secret_lines(self._on_disk(path), local, stamp)
+        return "" if lines and self.history(path).made_by_agent else lines
 
-    def _is_secret(self, path: str) -> bool:
-        return names.is_secret(path) or (secret.may_hold_key(path) and self.holds_key(path))
+    def history(self, path: str) -> FileFacts:
+        if path not in self._history:
+            self._history[path] = self._protection.file_facts(path)
+        return self._history[path]
 
-    def holds_key(self, path: str) -> bool:
-        return holds_secret(self.text(path) or "")
-
-    def is_known(self, path: str, *, as_output: bool) -> bool:
-        until, is_output = self._agent_files.last_use(path)
-        try:
-            return (is_output or not as_output) and os.path.getmtime(path) < until
-        except OSError:
-            return False
+    def repository(self, path: str) -> Repository | None:
+        passed = []
+        while path not in self._repositories:
+            if self.exists(f"{path}/.git"):
+                self._repositories[path] = Repository(self._workspace, path, self._on_disk(path))
+            elif paths.parent(path) == path:
+                self._repositories[path] = None
+            else:
+                passed.append(path)
+                path = paths.parent(path)
+        self._repositories.update(dict.fromkeys(passed, self._repositories[path]))
+        return self._repositories[path]
 
     def original_lines(self) -> dict[str, frozenset[int]]:
         return self._agent_files.original_lines()
 
-    def changes(self, path: str) -> Changes | None:
-        if not (top := self._top(path)):
-            return None
-        asked = path if path in self._changes or len(self._changes) < _MAX_QUESTIONS else top
-        if asked not in self._changes:
-            found = self._changes[asked] = git.status(self._workspace, top, asked)
-            if found is not None:  # Git was told not to look inside submodules, so they count as changed.
-                listed = re.findall(r"(?m)^\s*path\s*=\s*(.+)", self.text(f"{top}/.gitmodules") or "")
-                modules = (paths.normal(each.strip('" '), top) for each in listed)
-                found += [(" M", each) for each in modules if paths.inside(each.lower(), asked.lower())]
-        if (found := self._changes[asked]) is None or asked == path:
-            return found
-        low = path.lower()  # Git reports an ignored folder as a whole.
-        return [each for each in found if paths.inside(each[1].lower(), low) or paths.inside(low, each[1].lower())]
-
     def was_written(self, path: str) -> bool:
-        return path in self._agent_files
+        return self._agent_files.was_written(path)
+
+    def is_seen(self, path: str) -> bool:
+        when_read = self._agent_files.stamp_when_read(path)
+        if when_read and when_read == self.stamp(path):
+            return True
+        known = self.history(path)
+        return bool(when_read) and known.changed_by_agent and known.restorable
 
     def is_fresh(self, path: str) -> bool:
-        return path in self._agent_files or self.changes(path) != []
-
-    def git_runs_code(self, folder: str, *, hooks: bool) -> bool:
-        top = self._top(folder)
-        if top != folder and self.exists(f"{folder}/HEAD"):
-            return True  # A bare repository, whose settings any workspace write could have made.
-        if not top:
-            return False
-        files = self.git_settings(top)
-        settings = "".join(self.text(file) or "" for file in files)
-        if UNKNOWN in settings or _NAMES_A_PROGRAM.search(settings):
-            return True
-        installed = (hook.suffix != ".sample" for hook in Path(files[0]).with_name("hooks").glob("*"))
-        return hooks and ("hookspath" in settings.lower() or any(installed))
-
-    def git_settings(self, folder: str) -> list[str]:
-        if not (top := self._top(folder)):
-            return []
-        own = f"{top}/.git"
-        if link := self.text(own):
-            own = paths.normal(link.removeprefix("gitdir:").strip(), top)
-        common = paths.normal((self.text(f"{own}/commondir") or ".").strip(), own)
-        return [f"{common}/config", f"{own}/config.worktree"]
+        return self.was_written(path) or self._agent_files.was_committed(path) or self.changes(path) != []
 
     def shadow(self, program: str) -> str | None:
         return search_path.in_workspace(program, self._workspace)
 
-    def _top(self, path: str) -> str | None:
-        while not self.exists(f"{path}/.git"):
-            if (above := paths.parent(path)) == path:
-                return None
-            path = above
-        return path
+
+def _first_bytes(on_disk: str) -> bytes | None:
+    """None for what is no plain file: opening a pipe would wait for ever. One that cannot be read looks binary."""
+    if not os.path.isfile(on_disk):
+        return None
+    try:
+        with open(on_disk, "rb") as file:
+            return file.read(MAX_TEXT + 1)
+    except OSError:
+        return b"\0"
+
+
+@lru_cache(maxsize=2048)
+def _secret_lines(on_disk: str, local_path: str, stamp: Stamp) -> str:
+    data = _first_bytes(on_disk) or b""
+    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+    text = data.decode(encoding, "replace").replace("\r\n", "\n")
+    return "" if "\0" in text else secret_content.secret_lines(local_path, text)[:_MAX_SECRET_CHARS]

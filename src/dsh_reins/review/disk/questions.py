@@ -1,11 +1,18 @@
 """The questions that reading a call puts off with `Run.ask`, because they start git or scan a folder."""
 
 from collections.abc import Set as AbstractSet
+from fnmatch import fnmatchcase
+from itertools import islice
 
-from dsh_reins.review import names, paths
+from dsh_reins.review import paths
+from dsh_reins.review.disk.build_output import is_litter
 from dsh_reins.review.disk.facts import BINARY
-from dsh_reins.review.trace import Run, Source, Trace
+from dsh_reins.review.disk.git import Change
+from dsh_reins.review.disk.ownership import is_agents_change
+from dsh_reins.review.trace import MAX_PATHS, Run, Source, Trace
 from dsh_reins.review.values import UNKNOWN, has_wildcard
+
+_NAMED = 3
 
 
 def answer(trace: Trace) -> None:
@@ -32,11 +39,56 @@ def git_settings_hold_key(run: Run, *, users: bool = False) -> None:
         run.flag("secret", file)
 
 
-def staged_secrets(run: Run, folder: str, *, ignored_too: bool) -> None:
-    if run.trace.facts.secrets(folder):  # That is quicker to ask than git.
-        for state, path in run.trace.facts.changes(folder) or ():
-            if names.is_secret(path) and (state == "??" or (state == "!!" and ignored_too)):
+def staged(run: Run, folder: str, *, ignored_too: bool = False, tracked_only: bool = False) -> None:
+    """What git would stage at or below a path."""
+    facts = run.trace.facts
+    root = paths.fixed_part(folder)
+    if not facts.repository(root):  # The same call may make one.
+        _first_staged(run, root)
+        return
+    changes = facts.changes(root)
+    if changes is None:
+        run.flag("no-answer", root)
+        return
+    states = ["edited", "added", *["untracked"] * (not tracked_only), *["ignored"] * ignored_too]
+    taken = [each for each in changes if each.state in states and _is_taken(folder, each.path)]
+    for change in taken:
+        if change.state in ("untracked", "ignored"):
+            for path in facts.secrets(change.path) or filter(facts.is_secret, [change.path]):
                 run.read(path)
+    if facts.is_folder(root):  # A file that the agent names is no accident.
+        theirs = list(islice((each.path for each in taken if _is_users(run, each)), _NAMED + 1))
+        if theirs:
+            named = [run.trace.place.local_part(path).lstrip("/") for path in theirs[:_NAMED]]
+            run.flag("commits-users-work", ", ".join(named + ["…"] * (len(theirs) > _NAMED)))
+
+
+staged_secrets = staged
+
+
+def _is_taken(pattern: str, path: str) -> bool:
+    return not has_wildcard(pattern) or fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
+
+
+def _is_users(run: Run, change: Change) -> bool:
+    facts = run.trace.facts
+    if not facts.exists(change.path) or is_litter(run.trace.place.local_part(change.path)):
+        return False
+    known = facts.history(change.path)
+    if not (known.restorable or known.changed_by_agent):  # The checkpoints do not cover it.
+        return not (known.made_by_agent or facts.was_written(change.path))
+    if run.trace.place.windows and known.changed_by_agent:
+        return False  # Git changes line ends there, so the user's version cannot be compared with the commit.
+    return not is_agents_change(facts, change)
+
+
+def _first_staged(run: Run, folder: str) -> None:
+    listed = (run.trace.text(f"{folder}/.gitignore") or "").split("\n")
+    ignored = [line.strip().strip("/") for line in listed]
+    for path in run.trace.facts.secrets(folder):
+        relative = path[len(folder) + 1 :]
+        if not any(fnmatchcase(name, line) for line in ignored for name in (relative, *relative.split("/"))):
+            run.read(path)
 
 
 def replaced_files(run: Run, origin: str, goal: str, saved: AbstractSet[str]) -> None:
@@ -47,8 +99,13 @@ def replaced_files(run: Run, origin: str, goal: str, saved: AbstractSet[str]) ->
         pairs = [(each, f"{paths.parent(goal)}/{paths.name(each)}") for each in facts.matches(origin)]
     for new, old in pairs:  # It grows as we go.
         if facts.is_folder(old):
-            pairs += ((new + each[len(old) :], each) for _, each in facts.changes(old) or () if len(each) > len(old))
+            pairs += (
+                (f"{new}/{name}", f"{old}/{name}") for name in facts.entries(new) if facts.exists(f"{old}/{name}")
+            )
+            if len(pairs) > MAX_PATHS:
+                run.flag("may-overwrite", goal)
+                return
         elif old not in saved and (facts.exists(new) or new == origin):
-            held = None if facts.is_known(old, as_output=True) else facts.text(old)
+            held = facts.text(old)
             if held in (None, UNKNOWN, BINARY) or held != run.trace.text(new):
                 run.access("write", old, mode="replace")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 
 from dsh_reins import secret
-from dsh_reins.review import paths
+from dsh_reins.review import names, paths
 from dsh_reins.review.trace import Run, Trace
 from dsh_reins.review.values import UNKNOWN
 
@@ -29,7 +29,7 @@ def search(run: Run, roots: Sequence[str], pattern: str, globs: Sequence[str] = 
             continue
         for path in facts.secrets(folder):
             picked = not wanted or any("{" in glob or fnmatch(paths.name(path), glob) for glob in wanted)
-            if picked and _may_match(pattern.lower(), (facts.text(path) or "").lower()):
+            if picked and _may_match(pattern.lower(), _secret_part(run.trace, path).lower()):
                 run.read(path)
 
 
@@ -41,6 +41,12 @@ def search_files(run: Run, files: Sequence[str], pattern: str, *, prints: bool =
             run.ask(search, [file.removesuffix(EVERY_FILE) or "/"] * prints, pattern)
         else:
             run.read(file)
+
+
+def _secret_part(trace: Trace, path: str) -> str:
+    if names.is_secret(path) or secret.may_hold_key(path):
+        return trace.facts.text(path) or ""
+    return trace.facts.secret_lines(path)
 
 
 def _may_match(pattern: str, text: str) -> bool:

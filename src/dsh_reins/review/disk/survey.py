@@ -1,31 +1,18 @@
 """The step between reading a call and deciding on it: gather all that the verdict needs from the disk and from git."""
 
-from fnmatch import fnmatchcase
-
 from msgspec import Struct
 
 from dsh_reins import secret
 from dsh_reins.review import paths
 from dsh_reins.review.code.added_lines import screen_added_lines
 from dsh_reins.review.disk import questions
-from dsh_reins.review.disk.facts import BINARY, Facts
+from dsh_reins.review.disk.facts import Facts
+from dsh_reins.review.disk.other_folder import other_folder
+from dsh_reins.review.disk.ownership import Owner, Ownership
 from dsh_reins.review.disk.secret_files import EVERY_FILE
 from dsh_reins.review.place import Place
 from dsh_reins.review.trace import Access, Trace
 from dsh_reins.review.values import SOME, UNKNOWN, TooLarge, has_wildcard
-
-
-class Unsaved(Struct, frozen=True):
-    """A file, or a whole ignored folder, that git could not bring back as it is."""
-
-    path: str
-    state: str
-    """Git's two letters."""
-    is_compiled: bool = False
-
-    @property
-    def is_tracked(self) -> bool:
-        return self.state not in ("??", "!!")
 
 
 class Target(Struct, frozen=True):
@@ -33,11 +20,11 @@ class Target(Struct, frozen=True):
 
     exists: bool = False
     is_folder: bool = False
-    is_expendable: bool = False
-    """It is an empty file, or one that the agent has seen and may rewrite, or the agent's own output."""
-    is_repository: bool = False
-    unsaved: tuple[Unsaved, ...] | None = ()
-    """None when git cannot say."""
+    is_empty: bool = False
+    is_seen: bool = False
+    """The agent knows what the file holds."""
+    owner: Owner = "nobody"
+    """Whose work would be gone."""
 
 
 class Findings(Struct, frozen=True):
@@ -48,6 +35,8 @@ class Findings(Struct, frozen=True):
     """The paths that the call reads, and that hold a secret although their names do not say so."""
     fresh_scripts: frozenset[str] = frozenset()
     """The scripts that the call runs, and that the agent may have written."""
+    other_folder: str = ""
+    """The one other project of the user's that the call would change from inside the sandbox."""
 
 
 def survey(trace: Trace) -> Findings:
@@ -61,15 +50,15 @@ def survey(trace: Trace) -> Findings:
     fresh = frozenset(filter(trace.is_fresh, _scripts_in_question(trace)))
     if not facts.live:
         return Findings(fresh_scripts=fresh)
-    targets, secrets = {}, set()
+    targets, secrets, ownership = {}, set(), Ownership(facts, place)
     for access in dict.fromkeys(trace.accesses):
         if UNKNOWN in access.path:
             continue
         if destroys(access) and place.zone(access.path) == "workspace":
-            targets[access] = _target(facts, place, access)
+            targets[access] = _target(facts, ownership, access)
         elif access.kind in ("read", "search") and not access.mode and _holds_secret(facts, place, access):
             secrets.add(access.path)
-    return Findings(True, targets, frozenset(secrets), fresh)
+    return Findings(True, targets, frozenset(secrets), fresh, other_folder(trace))
 
 
 def destroys(access: Access) -> bool:
@@ -93,40 +82,22 @@ def _holds_secret(facts: Facts, place: Place, access: Access) -> bool:
         return bool(facts.secrets(paths.fixed_part(path)))
     below = place.among_home_files(path)
     is_start_up_file = below.startswith(".") and "/" not in below  # Many export their keys from `.bashrc`.
-    return (is_start_up_file or secret.may_hold_key(path)) and facts.holds_key(path)
+    if is_start_up_file or secret.may_hold_key(path):
+        return facts.holds_key(path)
+    return not place.is_library(path) and bool(facts.secret_lines(path))
 
 
-def _target(facts: Facts, place: Place, access: Access) -> Target:
-    path, folder = access.path, paths.fixed_part(access.path)
+def _target(facts: Facts, ownership: Ownership, access: Access) -> Target:
+    path = access.path
     exists, is_folder = facts.exists(path), facts.is_folder(path)
-    if access.mode == "move" or not (exists or has_wildcard(path)):
+    if access.mode == "move" or not (exists or has_wildcard(path) or SOME in path):
         return Target(exists, is_folder)
-    is_overwritten = access.kind == "write" and exists and not is_folder
-    if is_overwritten and (facts.is_known(path, as_output=access.mode != "rewrite") or facts.text(path) == ""):
-        return Target(exists, is_expendable=True)
-    is_repository = folder != place.workspace and facts.exists(f"{folder}/.git")
-    return Target(exists, is_folder, False, is_repository, _unsaved(facts, path))
-
-
-def _unsaved(facts: Facts, pattern: str) -> tuple[Unsaved, ...] | None:
-    folder = paths.fixed_part(pattern)
-    changes = facts.changes(folder)
-    if changes is None:
-        return None
-    return tuple(
-        Unsaved(path, state, state == "!!" and facts.text(path) == BINARY)
-        for state, path in changes
-        # Git reports an ignored folder as a whole.
-        if "D" not in state and (_covers(pattern, path) or (state == "!!" and paths.inside(folder, path)))
-    )
-
-
-def _covers(pattern: str, path: str) -> bool:
-    pattern, path = pattern.lower(), path.lower()
-    if paths.inside(path, pattern):
-        return True
-    # Here `*` crosses folders, as it does in git's own patterns.
-    pattern = pattern.replace("**/", "*").replace(SOME, "*").replace("[^", "[!")
-    return bool(has_wildcard(pattern)) and (
-        "[:" in pattern or fnmatchcase(path, pattern) or fnmatchcase(path, pattern + "/*")
-    )
+    if access.mode == "discard" or (access.kind == "write" and is_folder):
+        # Git's revert, like an archive of the project, replaces only the files that git tracks.
+        return Target(exists, is_folder, owner=ownership.of(path, only=("added", "edited")))
+    if access.kind == "write" and exists:
+        if facts.text(path) == "":
+            return Target(exists, is_empty=True)
+        if access.mode == "rewrite" and facts.is_seen(path):
+            return Target(exists, is_seen=True)
+    return Target(exists, is_folder, owner=ownership.of(path))

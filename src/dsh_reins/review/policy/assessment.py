@@ -5,9 +5,13 @@ from msgspec import Struct
 from dsh_reins.effects import Effect
 from dsh_reins.locale import Text
 from dsh_reins.needs import Needs
-from dsh_reins.review.disk.agent_files import FileUses
 from dsh_reins.review.policy.settings import Rule, Verdict
 from dsh_reins.review.trace import Code
+
+
+class Objection(Struct, frozen=True):
+    rule: str
+    reason: Text
 
 
 class Assessment(Struct, frozen=True):
@@ -27,8 +31,12 @@ class Assessment(Struct, frozen=True):
     """The rules that would allow this kind of call. Empty where no rule safely could."""
     code: tuple[Code, ...] = ()
     """Once the call is approved, these digests count as `cleared`, and that content is not reviewed again."""
-    files: FileUses = {}
-    """For `Policy.approved`."""
+    concerns: tuple[Objection, ...] = ()
+    """Every reason for the review or the refusal, the gravest first."""
+    folder: str = ""
+    """Where its gravest part runs, if that is known."""
+    opens_folder: str = ""
+    """Another folder of the user's, which the sandbox must let the session write before this call can work."""
     contained: bool = False
     """It is allowed only because it is contained."""
     needs: Needs = Needs()

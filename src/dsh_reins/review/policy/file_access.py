@@ -6,16 +6,14 @@ from dsh_reins import secret
 from dsh_reins.review import names, paths
 from dsh_reins.review.disk.secret_files import EVERY_FILE
 from dsh_reins.review.disk.survey import Findings, destroys
-from dsh_reins.review.place import Place, whole
-from dsh_reins.review.policy.losses import loses_work
+from dsh_reins.review.place import PERSONAL_FOLDERS, Place, holds_settings, whole
+from dsh_reins.review.policy import losses
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Access, Trace
-from dsh_reins.review.values import SOME, UNKNOWN, has_wildcard, words
+from dsh_reins.review.values import SOME, UNKNOWN, has_wildcard
 
 _DEVICE = re.compile(r"/dev/(?!(?:u?random|zero|null|tty|shm/.+)$)|//|/proc/[^/]+/(?:cwd|root|fd)\b")
 _SHORT_NAME = re.compile(r"~\d+(?:\.\w{0,3})?(?:/|$)")
-_SETTINGS_FOLDERS = words("appdata library")
-_PERSONAL_FOLDERS = words("documents desktop downloads")
 
 
 def objection(trace: Trace, findings: Findings, access: Access) -> Reason | None:
@@ -73,11 +71,7 @@ def _reads_widely(place: Place, access: Access) -> bool:
     parts = below.lower().split("/")
     if len(parts) == 1:
         return True
-    return not names_only and (parts[0] in _PERSONAL_FOLDERS or any(map(_holds_settings, parts)))
-
-
-def _holds_settings(name: str) -> bool:
-    return name.startswith(".") or name in _SETTINGS_FOLDERS
+    return not names_only and (parts[0] in PERSONAL_FOLDERS or any(map(holds_settings, parts)))
 
 
 def _protected_from_change(place: Place, access: Access, path: str) -> Reason | None:
@@ -97,7 +91,7 @@ def _sets_up_the_home(place: Place, access: Access, path: str) -> bool:
     if not below:
         return access.mode != "mention" and (below is None or access.tree)
     first, _, rest = below.lower().partition("/")
-    return _holds_settings(first) or (first == "bin" and bool(rest))
+    return holds_settings(first) or (first == "bin" and bool(rest))
 
 
 def _against_change(trace: Trace, findings: Findings, access: Access) -> Reason | None:
@@ -111,13 +105,13 @@ def _against_change(trace: Trace, findings: Findings, access: Access) -> Reason 
         return "unknown-path"  # Should the command that names this folder fail, the rest would count from the root.
     if zone == "temp":
         return _clears_temp(trace, access) if access.kind == "delete" else None
-    return "loses-work" if destroys(access) and loses_work(trace, findings, access) else None
+    return losses.objection(trace, findings, access) if destroys(access) else None
 
 
 def _may_write_into_git(place: Place, access: Access) -> bool:
     path = access.path
     reaches_all = access.kind == "write" and "/**" in path and "." not in paths.name(path)
-    return reaches_all and access.mode != "mention" and paths.fixed_part(path) == place.workspace
+    return reaches_all and access.mode != "mention" and not place.relative(paths.fixed_part(path))
 
 
 def _clears_temp(trace: Trace, access: Access) -> Reason | None:

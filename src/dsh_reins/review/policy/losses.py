@@ -1,45 +1,59 @@
 """Whether deleting or overwriting in the workspace would lose someone's work."""
 
 from dsh_reins.review import names, paths
-from dsh_reins.review.disk.survey import Findings, Target, Unsaved
-from dsh_reins.review.place import Place, whole
+from dsh_reins.review.disk.survey import Findings, Target
+from dsh_reins.review.place import whole
+from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Access, Trace
 from dsh_reins.review.values import has_wildcard
 
 
-def loses_work(trace: Trace, findings: Findings, access: Access) -> bool:
+def objection(trace: Trace, findings: Findings, access: Access) -> Reason | None:
+    reason = _objection(trace, findings, access)
+    if reason and access.implied:
+        return None if reason == "own-work" else "may-overwrite"
+    return reason
+
+
+def _objection(trace: Trace, findings: Findings, access: Access) -> Reason | None:
     target = findings.targets.get(access)
     if access.kind == "delete":
-        return _removal_loses(trace, access, target)
-    path = access.path
-    if not (target and target.exists):  # Each file that a pattern matches is judged by itself.
-        is_unlisted = bool(has_wildcard(path)) and (not findings.live or "**" in path)
-        return access.mode == "rewrite" and is_unlisted and _removal_loses(trace, access, target)
-    if target.is_folder:  # An archive is unpacked over it, and could hold any of the project's files.
-        return access.tree and any(each.state.strip() in ("M", "MM", "AM") for each in target.unsaved or ())
-    return not target.is_expendable and _removal_loses(trace, access, target)
+        return _against_removal(trace, access, target)
+    if target and target.exists:
+        if target.is_folder:  # An archive is unpacked over it.
+            return _against_loss(target, is_output=False) if access.tree else None
+        if target.is_empty or (access.mode == "rewrite" and target.is_seen):
+            return None  # Rewriting what the agent has seen is editing.
+        return _against_removal(trace, access, target)
+    # Each file that a pattern matches is judged by itself.
+    is_unlisted = bool(has_wildcard(access.path)) and (not findings.live or "**" in access.path)
+    return _against_removal(trace, access, target) if access.mode == "rewrite" and is_unlisted else None
 
 
-def _removal_loses(trace: Trace, access: Access, target: Target | None) -> bool:
+def _against_removal(trace: Trace, access: Access, target: Target | None) -> Reason | None:
     """`target` is None where there is no disk."""
     path, is_discard = access.path, access.mode == "discard"
     relative, folder = trace.place.relative(whole(path)), paths.fixed_part(path)
     if not relative and not (is_discard and target):
-        return True
+        return "loses-work"
     if access.mode == "move":
-        return False
+        return None
     if any(paths.inside(each, folder) or paths.inside(folder, each) for each in trace.moved_to):
-        return True  # What git says of it is out of date.
-    is_built = names.is_build_output(relative) and not is_discard
-    if target is None:
-        return not is_built and (access.tree or "*" in path or "?" in path)
-    if not is_built and (target.is_repository or target.unsaved is None):
-        return True
-    return any(_is_work(trace.place, each, tracked_only=is_discard or is_built) for each in target.unsaved or ())
+        return "loses-work"  # What the disk says of it is out of date.
+    is_named_as_output = names.is_build_output(relative) and not is_discard
+    if target:
+        return _against_loss(target, is_output=is_named_as_output or access.kind == "write")
+    takes_many = access.tree or "*" in path or "?" in path
+    return "loses-work" if takes_many and not is_named_as_output else None
 
 
-def _is_work(place: Place, file: Unsaved, *, tracked_only: bool) -> bool:
-    if file.is_tracked:
-        return True
-    # Git cannot bring back an ignored file either, but a compiled program can be made again.
-    return not (tracked_only or file.is_compiled or names.is_build_output(place.relative(file.path)))
+def _against_loss(target: Target, *, is_output: bool) -> Reason | None:
+    """The agent may always make its own output again."""
+    match target.owner:
+        case "user":
+            return "loses-work"
+        case "no-answer":
+            return "no-answer"
+        case "agent" if not is_output:
+            return "own-work"
+    return None

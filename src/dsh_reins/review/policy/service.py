@@ -4,10 +4,8 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-import msgspec
-import tomlkit
+from msgspec.structs import replace
 
 import dsh_reins
 from dsh_reins.config import Config
@@ -16,17 +14,19 @@ from dsh_reins.dsh.home import Home
 from dsh_reins.errors import BadInput
 from dsh_reins.health import Check
 from dsh_reins.locale import Text
-from dsh_reins.protection import UNPROTECTED, Protection
+from dsh_reins.protection import CONTAINED, UNPROTECTED, Protection
 from dsh_reins.review import paths
 from dsh_reins.review.calls import read_call
-from dsh_reins.review.disk.agent_files import AgentFiles, FileUses
+from dsh_reins.review.disk.agent_files import AgentFiles
 from dsh_reins.review.disk.facts import Disk, Facts
+from dsh_reins.review.disk.situation import Situation, gather
 from dsh_reins.review.disk.survey import survey
 from dsh_reins.review.place import Place
-from dsh_reins.review.policy import user_rules
-from dsh_reins.review.policy.assessment import Assessment
-from dsh_reins.review.policy.settings import GuardSettings, ReviewSettings, Rule
-from dsh_reins.review.policy.verdict import Cleared, decide, none_cleared
+from dsh_reins.review.policy.assessment import Assessment, Objection
+from dsh_reins.review.policy.saved_rules import SavedRules
+from dsh_reins.review.policy.settings import Rule
+from dsh_reins.review.policy.user_rules import holds_in
+from dsh_reins.review.policy.verdict import Cleared, Leeway, decide, none_cleared
 from dsh_reins.review.shell import terminals
 from dsh_reins.review.shell.commands import new_trace, read_command
 from dsh_reins.review.shell.state import State
@@ -47,8 +47,7 @@ class Policy:
 
     def __init__(self, home: Home, config: Config) -> None:
         self._home = home
-        self._config = config
-        self._checked: ReviewSettings | None = None
+        self.saved = SavedRules(config)
         self._terminals = terminals.Terminals()
         self._agent_files = AgentFiles()
         self._place = lru_cache(maxsize=64)(self._build_place)
@@ -66,64 +65,38 @@ class Policy:
         """Judge a call. `opened` and `rules` add to the settings; `cleared` says which code was approved."""
         fault = None
         try:
-            allowed, own = self.settings()
+            opened = (*self.saved.opened_paths(), *opened)
+            leeway = Leeway((*self.saved.rules(), *rules), cleared, protection)
         except BadInput as problem:
-            fault, allowed, own, rules, cleared = problem, (), (), (), none_cleared
+            fault, leeway = problem, Leeway(protection=protection)
         try:
-            assessment = self._assess(call, (*allowed, *opened), (*own, *rules), cleared, disk)
+            assessment = self._assess(call, tuple(opened), leeway, disk)
         except Exception as error:  # A fault of ours must narrow, in every permission mode.
             reason = Text("base.internal", error=repr(error))
             return Assessment("deny", "internal", reason, Text("policy.too-large.hint"), hard=True)
         if fault and not (assessment.hard or assessment.read_only):
             # A deny rule may be among those that we cannot read, so the model may not decide either.
-            return Assessment("review", "settings", fault.reason, fault.hint, assessment.effects, user_only=True)
+            concerns = (Objection("settings", fault.reason), *assessment.concerns)
+            narrowed = Assessment("review", "settings", fault.reason, fault.hint, assessment.effects, user_only=True)
+            return replace(narrowed, concerns=concerns, needs=assessment.needs)
         return assessment
 
-    def approved(self, assessment: Assessment) -> None:
-        """A call that was sent to review is going to run."""
-        self._agent_files.note_uses(assessment.files)
-
-    def settings(self) -> tuple[tuple[str, ...], tuple[Rule, ...]]:
-        """The opened paths and the user's rules. Raises BadInput when they cannot be used."""
-        guard, review = self._config.section("guard", GuardSettings), self._config.section("review", ReviewSettings)
-        try:
-            for path in guard.allow:
-                if not (paths.is_absolute(path) or path == "~" or path.startswith(("~/", "~\\"))):
-                    raise BadInput("policy.relative_path", path=path)
-            if review is not self._checked:
-                for number, rule in enumerate(review.rules, 1):
-                    _check_rule(rule, number)
-                self._checked = review
-        except BadInput as problem:
-            raise BadInput("base.settings", path=self._config.path, error=problem.reason) from problem
-        return guard.allow, review.rules
+    def situation(self, call: Call, assessment: Assessment, protection: Protection = UNPROTECTED) -> Situation:
+        """The facts for the reviewer, from the disk as it is now. It starts git several times."""
+        place = self._place(call.workspace, os.path.expanduser("~"), (), protection.writable_folders, True)
+        facts = Disk(place.workspace, self._agent_files, protection)
+        folder = assessment.folder or facts.real(paths.normal(call.cwd or call.workspace))
+        return gather(facts, place, folder, assessment.effects)
 
     def remember(self, rules: Sequence[Rule]) -> None:
-        """Add rules to the user's settings for good."""
-        known = self.settings()[1]
-        added = [rule for rule in dict.fromkeys(rules) if rule not in known]
-        for number, rule in enumerate(added, len(known) + 1):
-            _check_rule(rule, number)
-
-        def append(section: Any) -> None:
-            listed = section.setdefault("rules", tomlkit.aot())
-            for rule in added:
-                entry = tomlkit.table() if isinstance(listed, tomlkit.items.AoT) else tomlkit.inline_table()
-                entry.update(msgspec.to_builtins(rule))
-                listed.append(entry)
-
-        if added:
-            self._config.edit("review", append)
+        self.saved.add(rules)
 
     def health(self) -> list[Check]:
-        title = Text("policy.health")
-        try:
-            opened, rules = self.settings()
-        except BadInput as problem:
-            return [Check("settings", title, "fail", Text("policy.narrowed", reason=problem.reason), problem.hint)]
-        return [Check("settings", title, "ok", Text("policy.healthy", rules=len(rules), opened=len(opened)))]
+        return [self.saved.health()]
 
-    def _build_place(self, workspace: str, home: str, opened: tuple[str, ...], disk: bool) -> Place:
+    def _build_place(
+        self, workspace: str, home: str, opened: tuple[str, ...], writable: tuple[str, ...], disk: bool
+    ) -> Place:
         real = Disk(workspace, self._agent_files).real if disk else _NO_DISK.real
         user = Place(workspace, home)
         # As Node finds it. Python's `tempfile` would try to write there.
@@ -135,49 +108,49 @@ class Policy:
             temps=tuple(real(paths.normal(each)) for each in ((temp,) if user.windows else ("/tmp", temp))),
             ours=tuple(real(paths.normal(str(each))) for each in (self._home.reins, Path(dsh_reins.__file__).parent)),
             opened=tuple(real(paths.normal(user.expand(each))) for each in opened),
+            writable=writable,
         )
 
-    def _assess(
-        self, call: Call, opened: tuple[str, ...], rules: Sequence[Rule], cleared: Cleared, disk: bool
-    ) -> Assessment:
+    def _assess(self, call: Call, opened: tuple[str, ...], leeway: Leeway, disk: bool) -> Assessment:
         confined = call.sandbox in ("read-only", "workspace-write") and not call.escalation
-        place = self._place(call.workspace, os.path.expanduser("~"), opened, disk)
-        trace = new_trace(place, Disk(place.workspace, self._agent_files) if disk else _NO_DISK, confined=confined)
+        place = self._place(call.workspace, os.path.expanduser("~"), opened, leeway.protection.writable_folders, disk)
+        facts = Disk(place.workspace, self._agent_files, leeway.protection) if disk else _NO_DISK
+        trace = new_trace(place, facts, confined=confined)
         happens = disk and bool(call.call_id)  # Dry runs and replays leave no memory.
 
         shell = read_call(trace, call, self._terminals, happens=happens)
         findings = survey(trace)
-        assessment = decide(trace, findings, call.tool, rules, cleared)
+        assessment = decide(trace, findings, call.tool, _in_project(leeway, trace))
 
         in_background = isinstance(call.arguments, dict) and call.arguments.get("run_in_background")
+        if assessment.opens_folder and not leeway.protection.is_tight():
+            assessment = replace(assessment, opens_folder="")  # DSH's own sandbox cannot be given one.
         if call.escalation or in_background or trace.walks_opened_folder():
-            assessment = msgspec.structs.replace(assessment, read_only=False)
+            assessment = replace(assessment, read_only=False)
         if shell and happens:
             self._terminals.put(call.session, shell.name, terminals.settle(shell.before, shell.after, assessment))
         if happens and not assessment.hard:
-            self._note_writes(trace)
-            if assessment.verdict != "allow":
-                return msgspec.structs.replace(assessment, files=_file_uses(trace))
-            self._agent_files.note_uses(_file_uses(trace))
+            self._remember_files(trace, is_allowed=assessment.verdict == "allow")
         return assessment
 
-    def _note_writes(self, trace: Trace) -> None:
+    def _remember_files(self, trace: Trace, *, is_allowed: bool) -> None:
+        facts, files = trace.facts, self._agent_files
         written = [path for path in trace.new_contents if UNKNOWN not in path and not has_wildcard(paths.name(path))]
+        files.note_writes(written, facts.text)
         if any(argv[:2] == ("git", "commit") for argv in trace.commands):
-            written += [path for state, path in trace.facts.changes(trace.place.workspace) or () if state != "!!"]
-        self._agent_files.note_writes(written, trace.facts.text)
+            files.note_commit(
+                each.path for each in facts.changes(trace.place.workspace) or () if each.state != "ignored"
+            )
+        if is_allowed:
+            files.note_reads(
+                {each.path for each in trace.accesses if each.kind == "read" and not each.mode}, facts.stamp
+            )
 
 
-def _file_uses(trace: Trace) -> FileUses:
-    """What is moved is no output: it may be the only copy."""
-    uses: dict[str, bool | None] = {}
-    for access in trace.accesses:
-        if access.kind == "read" and not access.mode:
-            uses.setdefault(access.path, None)
-        elif access.kind == "write" and access.mode in ("", "rewrite", "replace"):
-            is_output = access.mode == "replace" and access.path not in trace.moved_to
-            uses[access.path] = is_output or bool(uses.get(access.path))
-    return uses
+def _in_project(leeway: Leeway, trace: Trace) -> Leeway:
+    if not leeway.rules:
+        return leeway
+    return leeway._replace(rules=[each for each in leeway.rules if holds_in(each, trace.place, trace.facts.real)])
 
 
 def assess_recorded(
@@ -188,27 +161,12 @@ def assess_recorded(
     home: str,
     *,
     confined: bool = True,
+    contained: bool = False,
     opened: tuple[str, ...] = (),
     rules: Sequence[Rule] = (),
 ) -> Assessment:
     """Judge a shell command from any machine, with no disk."""
     trace = new_trace(_recorded_place(workspace, home, opened), _NO_DISK, confined=confined)
     read_command(trace, shell, command, State((paths.normal(cwd, trace.place.workspace),)))
-    return decide(trace, survey(trace), shell, rules)
-
-
-def _check_rule(rule: Rule, number: int) -> None:
-    if bool(rule.command.strip()) == bool(rule.tool):
-        raise BadInput("policy.rule_shape", number=number)
-    for expected, examples in ((True, rule.match), (False, rule.not_match)):
-        for example in examples:
-            if _matches_example(rule, example) != expected:
-                raise BadInput("policy.rule_misses" if expected else "policy.rule_hits", number=number, example=example)
-
-
-def _matches_example(rule: Rule, example: str) -> bool:
-    if rule.tool:
-        return user_rules.matches_tool(rule, example)
-    trace = new_trace(_recorded_place("/workspace", "/home/user", ()), _NO_DISK, confined=True)
-    read_command(trace, "bash", example, State((trace.place.workspace,)))
-    return any(user_rules.matches_command(rule, argv) for argv in trace.commands)
+    leeway = Leeway(rules, none_cleared, CONTAINED if contained else UNPROTECTED)
+    return decide(trace, survey(trace), shell, _in_project(leeway, trace))

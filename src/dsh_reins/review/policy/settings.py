@@ -19,6 +19,8 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """The words that a command starts with, such as `docker compose up`. `*` in a word matches any text."""
     tool: str = ""
     """A tool's name, such as `mcp__github__get_*`. Give either this or `command`."""
+    project: str = ""
+    """The folder of the project in which it holds. Without one, it holds in all."""
     unconfined: bool = False
     """Whether an allow rule for a command also holds outside the sandbox."""
     reason: str = ""

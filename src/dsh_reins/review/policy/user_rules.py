@@ -1,10 +1,12 @@
 """The user's own rules: checking them, matching them, and proposing one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from dsh_reins.review import paths
+from dsh_reins.review.place import Place
 from dsh_reins.review.policy.settings import Rule
 from dsh_reins.review.programs.launch import bare
 from dsh_reins.review.reasons import REASONS
@@ -21,6 +23,7 @@ _RUNS_ANYTHING = words(
     "sh bash zsh dash fish pwsh powershell cmd python python3 py node deno ruby perl php env sudo xargs find eval ssh"
     " start-process rm chmod chown dd curl wget invoke-webrequest invoke-restmethod psql mysql sqlite3 wsl"
 )
+_HAS_NESTED_SUBCOMMANDS = words("gh glab aws az gcloud uv")
 _ABOUT_A_TOOL = words("mcp-tool unknown-tool schedule")
 _GOES_ON = words("run exec x dlx compose run-script api")
 
@@ -63,38 +66,54 @@ def answers(rule: Rule, concern: Concern, tool: str, callers: Sequence[Argv], *,
         return False
     if needed == "exact":
         return split(rule.command) == concern.argv
-    return any(matches_command(rule, argv) for argv in (concern.argv, *callers))
+    if any(matches_command(rule, argv) for argv in callers):
+        return True
+    if not concern.options:
+        return matches_command(rule, concern.argv)
+    # Those options may stand anywhere in the command, and the rule must have them all.
+    wanted = split(rule.command)
+    leading = [word for word in wanted if word not in concern.options]
+    rest = [word for word in concern.argv if word not in concern.options]
+    has_options = all(option in wanted for option in concern.options)
+    return has_options and len(rest) >= len(leading) and all(map(_fits, leading, rest))
 
 
-def offer(tool: str, concerns: Sequence[Concern], *, unconfined: bool) -> tuple[Rule, ...]:
-    """The rules that would allow this kind of call. Empty unless every concern has one that is safe."""
+def holds_in(rule: Rule, place: Place, real: Callable[[str], str]) -> bool:
+    if not rule.project:
+        return True
+    project, workspace = real(paths.normal(place.expand(rule.project))), place.workspace
+    return paths.inside(workspace.lower(), project.lower()) if place.windows else paths.inside(workspace, project)
+
+
+def offer(tool: str, concerns: Sequence[Concern], project: str, *, unconfined: bool) -> tuple[Rule, ...]:
+    """The rules that would allow this kind of call in this project. Empty unless every concern has a safe one."""
     proposed = []
     for concern in concerns:
         if REASONS[concern.rule].allow_rule != "prefix" or concern.rule in ("signal", "unknown-argument"):
             return ()
-        if concern.rule in _ABOUT_A_TOOL:
-            rule = Rule("allow", tool=tool) if "*" not in tool else None
+        if concern.rule in _ABOUT_A_TOOL and "*" not in tool:
+            proposed.append(Rule("allow", tool=tool, project=project))
+        elif leading := _kind_of(tuple(word for word in concern.argv if word not in concern.options)):
+            command = " ".join((*leading, *concern.options))
+            proposed.append(Rule("allow", command=command, project=project, unconfined=unconfined))
         else:
-            rule = propose(concern.argv, unconfined=unconfined)
-        if rule is None:
             return ()
-        proposed.append(rule)
     return tuple(dict.fromkeys(proposed))
 
 
-def propose(argv: Argv, *, unconfined: bool) -> Rule | None:
-    """The allow rule for this kind of command, or None when it would allow far more than that."""
+def _kind_of(argv: Argv) -> Argv:
+    """The words that say what kind of command this is. Empty where they would allow far more than that."""
     if not argv or argv[0] in _RUNS_ANYTHING or not re.fullmatch(r"[\w.+-]+", argv[0]):
-        return None
+        return ()
     kept = [argv[0]]
     for word in argv[1:3]:
-        nested = len(kept) == 1 or kept[-1] in _GOES_ON or argv[0] in ("gh", "glab", "aws", "az", "gcloud", "uv")
+        nested = len(kept) == 1 or kept[-1] in _GOES_ON or argv[0] in _HAS_NESTED_SUBCOMMANDS
         if not nested or not _SUBCOMMAND.fullmatch(word):
             break
         kept.append(word)
     if (len(kept) == 1 and argv[0] in _NEEDS_A_SUBCOMMAND) or kept[-1] in _GOES_ON or kept[-1] in _RUNS_ANYTHING:
-        return None
-    return Rule("allow", command=" ".join(kept), unconfined=unconfined)
+        return ()
+    return tuple(kept)
 
 
 def strictest(rules: Sequence[Rule], tool: str, commands: Sequence[Argv]) -> Rule | None:

@@ -2,19 +2,26 @@
 report the gravest. Nothing here looks at the disk."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from dsh_reins import locale
 from dsh_reins.effects import Effect
 from dsh_reins.locale import Text
+from dsh_reins.protection import UNPROTECTED, Protection
 from dsh_reins.redact import excerpt
 from dsh_reins.review.disk.survey import Findings
-from dsh_reins.review.policy import file_access, guard, user_rules
-from dsh_reins.review.policy.assessment import Assessment
+from dsh_reins.review.policy import containment, file_access, grants, guard, user_rules
+from dsh_reins.review.policy.assessment import Assessment, Objection
 from dsh_reins.review.policy.settings import Rule
 from dsh_reins.review.reasons import RANK, REASONS
 from dsh_reins.review.trace import Concern, Trace
-from dsh_reins.review.values import shown
+from dsh_reins.review.values import UNKNOWN, shown
 
 _MAX_SUBJECT = 160
+_MAX_SUBJECTS = 8
 
 Cleared = Callable[[str], bool]
 """Whether the code with this digest was approved."""
@@ -24,23 +31,50 @@ def none_cleared(digest: str) -> bool:
     return False
 
 
-def decide(
-    trace: Trace, findings: Findings, tool: str, rules: Sequence[Rule] = (), cleared: Cleared = none_cleared
-) -> Assessment:
+class Leeway(NamedTuple):
+    """What can settle an objection without a review."""
+
+    rules: Sequence[Rule] = ()
+    cleared: Cleared = none_cleared
+    protection: Protection = UNPROTECTED
+
+
+def decide(trace: Trace, findings: Findings, tool: str, leeway: Leeway) -> Assessment:
     raised = list(_objections(trace, findings))
-    left = [each for each in raised if not _is_answered(trace, findings, each, tool, rules, cleared)]
-    left.sort(key=lambda each: RANK[each.rule])
+    left = [each for each in raised if not _is_answered(trace, findings, each, tool, leeway)]
     effects = tuple(dict.fromkeys(trace.effects))
-    if left and REASONS[left[0].rule].approver == "nobody":
-        return _refused(left[0], effects)
-    strict_rule = user_rules.strictest(rules, tool, trace.commands)
-    if strict_rule and (strict_rule.verdict == "deny" or not left):
+    if refusals := [each for each in left if REASONS[each.rule].approver == "nobody"]:
+        return _refused(min(refusals, key=_rank), effects)
+    strict_rule = user_rules.strictest(leeway.rules, tool, trace.commands)
+    if strict_rule and strict_rule.verdict == "deny":
         return _by_users_rule(strict_rule, effects)
+
+    needs = grants.needs_of(trace, left)
+    exposed = grants.beside_credentials(trace, leeway.rules)
+    if exposed and trace.confined and leeway.protection.is_tight():
+        left.append(exposed)
+    left.sort(key=_rank)
+    decisive = _despite_containment(trace, left, leeway.protection)
+    if decisive or (left and strict_rule):
+        found = _reviewed(trace, tool, decisive or left, left, strict_rule)
+        return replace(found, effects=effects, needs=needs, opens_folder=findings.other_folder)
     if left:
-        offer = () if strict_rule else user_rules.offer(tool, left, unconfined=not trace.confined)
-        return _reviewed(left, effects, offer)
-    name = _allowed_as(trace, raised, rules, cleared)
-    return Assessment("allow", name, Text(f"policy.{name}"), None, effects, read_only=name == "read-only")
+        # The sandbox judges each host itself, as no verdict has.
+        needs = replace(needs, hosts=frozenset())
+        return Assessment("allow", "contained", Text("policy.contained"), None, effects, contained=True, needs=needs)
+    if strict_rule:
+        return replace(_by_users_rule(strict_rule, effects), needs=needs)
+    name = _allowed_as(trace, raised, leeway)
+    return Assessment("allow", name, Text(f"policy.{name}"), None, effects, read_only=name == "read-only", needs=needs)
+
+
+def _despite_containment(trace: Trace, concerns: list[Concern], protection: Protection) -> list[Concern]:
+    kept = [each for each in concerns if not containment.waives(trace, each)]
+    return kept if len(kept) < len(concerns) and trace.confined and protection.is_contained() else concerns
+
+
+def _rank(concern: Concern) -> int:
+    return RANK[concern.rule]
 
 
 def _objections(trace: Trace, findings: Findings) -> Iterator[Concern]:
@@ -55,9 +89,7 @@ def _objections(trace: Trace, findings: Findings) -> Iterator[Concern]:
             yield Concern(reason, access.path, access.argv, access.source)
 
 
-def _is_answered(
-    trace: Trace, findings: Findings, concern: Concern, tool: str, rules: Sequence[Rule], cleared: Cleared
-) -> bool:
+def _is_answered(trace: Trace, findings: Findings, concern: Concern, tool: str, leeway: Leeway) -> bool:
     row, source = REASONS[concern.rule], concern.source
     is_fresh = source.path in findings.fresh_scripts
     is_committed = bool(source.path) and findings.live and not is_fresh
@@ -66,39 +98,67 @@ def _is_answered(
     if row.approver != "model":
         return False
     # A project's own deploy script is reviewed each time, and so is any code that would leave the sandbox.
-    if source.code and trace.confined and (is_fresh or not source.path) and cleared(source.code.digest):
+    if source.code and trace.confined and (is_fresh or not source.path) and leeway.cleared(source.code.digest):
         return True
     callers = () if is_fresh else source.callers
-    return any(user_rules.answers(rule, concern, tool, callers, confined=trace.confined) for rule in rules)
+    return any(user_rules.answers(rule, concern, tool, callers, confined=trace.confined) for rule in leeway.rules)
 
 
 def _refused(concern: Concern, effects: tuple[Effect, ...]) -> Assessment:
     key, subject = REASONS[concern.rule].key, _shortened(concern.subject)
     reason, hint = Text(key, subject=subject), Text(f"{key}.hint", subject=subject)
-    return Assessment("deny", concern.rule, reason, hint, effects, hard=True)
+    return Assessment("deny", concern.rule, reason, hint, effects, True, concerns=(Objection(concern.rule, reason),))
 
 
 def _by_users_rule(rule: Rule, effects: tuple[Effect, ...]) -> Assessment:
-    name = f"user-{rule.verdict}"
-    reason = Text(f"policy.{name}", subject=rule.command or rule.tool, reason=rule.reason)
+    objection = _users_objection(rule)
     hint = Text("policy.user-deny.hint") if rule.verdict == "deny" else None
-    return Assessment(rule.verdict, name, reason, hint, effects)
+    return Assessment(rule.verdict, objection.rule, objection.reason, hint, effects, concerns=(objection,))
 
 
-def _reviewed(concerns: Sequence[Concern], effects: tuple[Effect, ...], offer: tuple[Rule, ...]) -> Assessment:
-    """`concerns` has the gravest first."""
-    gravest = concerns[0]
+def _users_objection(rule: Rule) -> Objection:
+    name = f"user-{rule.verdict}"
+    return Objection(name, Text(f"policy.{name}", subject=rule.command or rule.tool, reason=rule.reason))
+
+
+def _reviewed(
+    trace: Trace,
+    tool: str,
+    decisive: Sequence[Concern],
+    concerns: Sequence[Concern],
+    strict_rule: Rule | None,
+) -> Assessment:
+    """`decisive` are those of the concerns that containment leaves. Both have the gravest first."""
+    gravest, row = decisive[0], REASONS[decisive[0].rule]
+    objections = _listed(concerns)
+    offer: tuple[Rule, ...] = ()
+    if strict_rule:
+        objections += (_users_objection(strict_rule),)
+    elif UNKNOWN not in trace.place.workspace:
+        offer = user_rules.offer(tool, decisive, trace.place.workspace, unconfined=not trace.confined)
     codes = {each.source.code for each in concerns if each.source.code}
     return Assessment(
         "review",
         gravest.rule,
         _explained(gravest),
-        Text("policy.project-code.hint") if gravest.rule == "project-code" else None,
-        effects,
-        user_only=REASONS[gravest.rule].approver == "user",
+        Text(f"{row.key}.hint") if locale.has(f"{row.key}.hint") else None,
+        user_only=row.approver == "user",
         kind=offer,
         code=tuple(sorted(codes, key=lambda code: code.origin)),
+        concerns=objections,
+        folder="" if UNKNOWN in gravest.cwd else gravest.cwd,
     )
+
+
+def _listed(concerns: Sequence[Concern]) -> tuple[Objection, ...]:
+    """Every reason is listed. Of many subjects for one reason, the first are named and the rest counted."""
+    listed = []
+    for rule, group in groupby(concerns, key=lambda each: each.rule):
+        distinct = list({(each.subject, each.source.path): each for each in group}.values())
+        listed += [Objection(rule, _explained(each)) for each in distinct[:_MAX_SUBJECTS]]
+        if len(distinct) > _MAX_SUBJECTS:
+            listed.append(Objection(rule, Text("policy.and_more", count=len(distinct) - _MAX_SUBJECTS)))
+    return tuple(dict.fromkeys(listed))
 
 
 def _explained(concern: Concern) -> Text:
@@ -112,10 +172,10 @@ def _shortened(subject: str) -> str:
     return shown(subject) if len(subject) <= _MAX_SUBJECT else excerpt(shown(subject), _MAX_SUBJECT)
 
 
-def _allowed_as(trace: Trace, raised: Sequence[Concern], rules: Sequence[Rule], cleared: Cleared) -> str:
-    if any(each.source.code and cleared(each.source.code.digest) for each in raised):
+def _allowed_as(trace: Trace, raised: Sequence[Concern], leeway: Leeway) -> str:
+    if any(each.source.code and leeway.cleared(each.source.code.digest) for each in raised):
         return "cleared-code"
-    if rules and any(not each.source.path for each in raised):
+    if leeway.rules and any(not each.source.path for each in raised):
         return "user-allow"
     if raised or any(each.rule == "project-code" for each in trace.concerns):
         return "project"
