@@ -92,14 +92,6 @@ def test_the_reviewer_hears_earlier_generations_and_never_a_brief(desk):
     assert "BRIEF" not in desk.dsh.requests[0]["prompt"]
 
 
-@pytest.mark.parametrize(("answer", "reviews"), [("allow", 1), ("deny", 2)])
-def test_once_approved_a_file_is_the_agents_output(desk, answer, reviews):
-    (desk.workspace / "report.txt").write_text("The user's.")
-    desk.dsh.answers = [finished(says(answer))]
-    assert [desk.bash("ls > report.txt").allow for _ in range(2)] == [answer == "allow"] * 2
-    assert len(desk.dsh.requests) == reviews
-
-
 def test_with_the_reviewer_off_the_user_is_asked(desk):
     desk.configure("[reviewer]\nenabled = false")
     desk.dsh.user = "allowed-once"

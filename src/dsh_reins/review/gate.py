@@ -109,10 +109,9 @@ class Gate:
         if found.verdict == "deny":
             return Outcome(False, "guard" if found.hard else "rules")
         outcome = self.deciders.decide(case, cost)
-        if outcome.allowed:
-            if found.code:
-                with suppress(Problem):  # The code is then reviewed again.
-                    self._allowances.clear(case.call.top_session, (code.digest for code in found.code))
+        if outcome.allowed and found.code:
+            with suppress(Problem):  # The code is then reviewed again.
+                self._allowances.clear(case.call.top_session, (code.digest for code in found.code))
         return outcome
 
     def _prepared(self, case: Case, outcome: Outcome, prepare: Prepare) -> Outcome:
