@@ -1,5 +1,6 @@
 """What reading or setting an environment variable means."""
 
+import os
 import re
 
 from dsh_reins import secret
@@ -37,6 +38,8 @@ def inherited(trace: Trace, name: str) -> str:
             return place.home
         case "USER" | "LOGNAME" | "USERNAME":
             return paths.name(place.home)
+        case "TMPDIR" | "TMP" | "TEMP" if trace.facts.live and paths.is_absolute(value := os.environ.get(name, "")):
+            return value  # DSH hands the worker and the shell the same one.
         case "DSH_HOME":
             return place.dsh
         case "DSH_PROFILE_DIR":

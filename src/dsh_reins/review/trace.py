@@ -108,6 +108,8 @@ class Trace:
         self.new_contents: dict[str, str] = {}
         """What this very call puts in each file before it may run it."""
         self.moved_to: list[str] = []
+        self.moved_from: dict[str, str] = {}
+        """For each path that something was moved onto, what that was."""
         self.just_read: set[str] = set()
         """The files read since the last write, whose content may be on its way into the next."""
         self.copied_out: set[str] = set()
@@ -220,8 +222,10 @@ class Run:
     def flag(self, rule: Reason, subject: str = "", *, options: Iterable[str] = ()) -> None:
         self.trace.flag(rule, subject or " ".join(self.argv[:4]), self.argv, tuple(options), self.cwds[0])
 
-    def effect(self, kind: Kind, target: str, by: Literal["", "pid", "name", "pattern", "port"] = "") -> None:
-        self.trace.effects.append(Effect(kind, shown(target), False, self.argv, by))
+    def effect(
+        self, kind: Kind, target: str, by: Literal["", "pid", "name", "pattern", "port"] = "", *, tree: bool = False
+    ) -> None:
+        self.trace.effects.append(Effect(kind, shown(target), tree, self.argv, by))
 
     def means(self, *actions: Action) -> None:
         """Say what this run amounts to, for the user's standing rules."""

@@ -26,7 +26,7 @@ def test_deleting_asks_git(project):
 def test_work_is_lost_in_other_ways_than_by_rm(project):
     project.commit({"src/a.py": "1", "b.py": "1", "dist/a": "", ".gitignore": "*.db\n*.log\nserver\n"})
     project.write({"src/a.py": "2", "shop.db": "rows", "server": "\x7fELF\0", "out.log": "1"})
-    for command in ("git show HEAD:src/a.py > src/a.py", ": > src/a.py", "mv src dist/", "rm shop.db"):
+    for command in ("git show HEAD:src/a.py > src/a.py", ": > src/a.py", "mv src dist/ && rm -r dist", "rm shop.db"):
         assert project.bash(command).rule == "loses-work", command
     assert project.bash("git show HEAD:b.py > b.py; : > out.log; rm server").verdict == "allow"
     assert project.bash("mv b.py dist/").verdict == "allow"

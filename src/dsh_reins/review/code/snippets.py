@@ -60,10 +60,13 @@ def read(run: Run, text: str, language: str) -> None:
     marker = (text, " ".join(run.cwds))  # A script may start itself.
     if language in _TOKENS and _WORTH_READING.search(text) and marker not in run.trace.tasks_read:
         run.trace.tasks_read.add(marker)
-        tokens = [token for token in _TOKENS[language].findall(text) if not token.startswith(("#", "//", "/*"))]
         run.trace.branching += 1
-        _Snippet(run, language, text).follow(tokens)
+        Snippet(run, language, text).follow(tokens_of(text, language))
         run.trace.branching -= 1
+
+
+def tokens_of(text: str, language: str) -> list[str]:
+    return [token for token in _TOKENS[language].findall(text) if not token.startswith(("#", "//", "/*"))]
 
 
 def _split(tokens: list[str], start: int, separators: tuple[str, ...]) -> tuple[list[list[str]], int]:
@@ -96,7 +99,7 @@ def _combined(parts: list[Values], *, as_path: bool) -> Values:
     return [each for each in found if len(each) < 4096]
 
 
-class _Snippet:
+class Snippet:
     def __init__(self, run: Run, language: str, text: str) -> None:
         self._run, self._language = run, language
         self._has_processes = "subprocess" in text or "child_process" in text
@@ -136,7 +139,7 @@ class _Snippet:
                 self._variables.pop(parameter[0], None)
             return
         first = self._value(arguments[0][2:] if arguments[0][1:2] == ["="] else arguments[0])
-        self._note_action(name, owner, first, arguments, _receiver(tokens, at))
+        self._note_action(name, owner, first, arguments, receiver(tokens, at))
 
     def _note_action(
         self, name: str, owner: str, first: Values, arguments: list[list[str]], receiver: list[str]
@@ -263,7 +266,7 @@ class _Snippet:
         return _combined(parts, as_path=False)
 
 
-def _receiver(tokens: list[str], at: int) -> list[str]:
+def receiver(tokens: list[str], at: int) -> list[str]:
     """What comes before the dot of the method at `at`, such as `Path.home()`."""
     start, depth = at - 1, 0
     if start < 1 or tokens[start] != ".":

@@ -63,9 +63,6 @@ def staged(run: Run, folder: str, *, ignored_too: bool = False, tracked_only: bo
             run.flag("commits-users-work", ", ".join(named + ["…"] * (len(theirs) > _NAMED)))
 
 
-staged_secrets = staged
-
-
 def _is_taken(pattern: str, path: str) -> bool:
     return not has_wildcard(pattern) or fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
 

@@ -7,7 +7,7 @@ from typing import Any
 from dsh_reins.redact import holds_secret
 from dsh_reins.review import paths
 from dsh_reins.review.code.screen import screen
-from dsh_reins.review.programs import searches, services
+from dsh_reins.review.programs import hosts, searches, services
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import has_wildcard, unmarked, words
@@ -72,11 +72,11 @@ def _editor(run: Run, arguments: Arguments) -> None:
 
 def _fetch(run: Run, arguments: Arguments) -> None:
     url = text(arguments, "url")
-    run.effect("network", services.host(url))
+    run.effect("network", hosts.with_port(url))
     if len(url) > 2048 or not _PUBLIC_URL.fullmatch(url.lower()):
-        run.flag("network", services.host(url) or url)
+        run.flag("network", hosts.with_port(url) or url)
     elif holds_secret(url):
-        run.flag("secret", services.host(url))
+        run.flag("secret", hosts.with_port(url))
 
 
 def _search_web(run: Run, arguments: Arguments) -> None:

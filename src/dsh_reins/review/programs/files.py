@@ -69,7 +69,7 @@ def place(
         else:
             run.read(source)
         if how == "move":
-            _move_away(run, source, target, ends, into_folder=is_folder)
+            _move_away(run, source, target, ends, clobbers=clobbers)
         for end in ends:
             run.write(end, content, tree=tree)
             if tree and trace.place.workspace in run.locate(end):
@@ -79,14 +79,29 @@ def place(
                     run.flag("not-understood")
 
 
-def _move_away(run: Run, source: str, target: str, ends: Sequence[str], *, into_folder: bool) -> None:
+def _move_away(run: Run, source: str, target: str, ends: Sequence[str], *, clobbers: bool) -> None:
     trace = run.trace
     stays = all(trace.place.zone(path) == "workspace" for path in run.locate(target))
-    # In a build folder, a later call could remove it unasked.
-    stays &= not (trace.facts.live and into_folder and _is_built(run, target) and not _is_built(run, source))
     is_work = not stays and all(trace.place.zone(path) == "workspace" for path in run.locate(source))
     run.delete(source, tree=is_work and not trace.place.at_home, mode="move" if stays else "")
+    if clobbers and _collides(run, source, ends[0]):
+        run.flag("may-overwrite", ends[0])
     trace.moved_to += (path for end in ends for path in run.locate(end))
+    for path in run.locate(source):  # Its name is free again, as when two files are swapped.
+        trace.moved_from.pop(path, None)
+    trace.moved_from.update(dict.fromkeys(run.locate(ends[0]), source))
+
+
+def _collides(run: Run, source: str, end: str) -> bool:
+    """Whether several files are moved onto one name, by a loop or out of different folders. Only the last is left."""
+    trace, name = run.trace, paths.name(end)
+    if has_wildcard(name):
+        return "**" in source and "**" not in end
+    if SOME in end or UNKNOWN in end or (not trace.facts.live and "." not in name):
+        return False
+    if any(paths.name(path) == name for argv in trace.commands[-64:] if argv[0] == "mkdir" for path in argv[1:]):
+        return False
+    return bool(has_wildcard(source)) or any(trace.moved_from.get(path, source) != source for path in run.locate(end))
 
 
 def _clobber(run: Run, source: str, end: str) -> None:
@@ -96,10 +111,6 @@ def _clobber(run: Run, source: str, end: str) -> None:
     if run.trace.facts.live:
         for origin, goal in zip(run.locate(source), run.locate(end), strict=True):
             run.ask(questions.replaced_files, origin, goal, frozenset(run.trace.copied_out))
-
-
-def _is_built(run: Run, text: str) -> bool:
-    return any(names.is_build_output(run.trace.place.relative(path)) for path in run.locate(text))
 
 
 def _link(run: Run, source: str, ends: Sequence[str]) -> None:

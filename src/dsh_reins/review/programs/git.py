@@ -30,6 +30,8 @@ _ACTIONS: dict[str, tuple[Action, ...]] = {
     "pull": ("pull",),
     "stash": ("stash",),
 }
+_RUNS_HOOKS = words("commit push merge pull rebase cherry-pick revert am")
+_STEERS_HOOKS = re.compile(r"HUSKY|HOOK|OVERCOMMIT|PRE_?(?:COMMIT|PUSH)|SKIP|VERIFY$|BYPASS|DISABLE|^GIT_CONFIG")
 _SIGNS = words("commit merge pull rebase cherry-pick revert am tag")
 
 
@@ -56,6 +58,8 @@ def git(run: Run) -> str | None:
         run.flag("unknown-path", UNKNOWN)
     elif not run.trace.confined:
         run.ask(questions.git_runs_code, hooks=verb not in git_reads.SYNTAX and verb != "add")
+    if verb in _RUNS_HOOKS:
+        _skipped_hooks(run, options.values("-c"))
     if verb in _SIGNS:
         _signing(run, verb, signing)
     if verb == "var":
@@ -69,6 +73,15 @@ def git(run: Run) -> str | None:
         return _VERBS[verb](run)
     rows.concern(run, "loses-work" if verb in _REWRITES else "unknown-program")
     return None
+
+
+def _skipped_hooks(run: Run, settings: list[str]) -> None:
+    """Each hook manager has a variable of its own that turns it off, such as `HUSKY=0` or `SKIP=ruff`."""
+    for name, value in run.env.items():
+        if value and _STEERS_HOOKS.search(name.upper()) and not name.startswith(("GIT_LFS_", "GIT_SSL_")):
+            run.flag("skips-hooks", f"{name}={value}")
+    if "--no-verify" in run.args or any(each.lower().startswith(("core.hookspath", "hook.")) for each in settings):
+        run.flag("skips-hooks")
 
 
 def _signing(run: Run, verb: str, settings: list[str]) -> None:
@@ -204,6 +217,7 @@ _VERBS: dict[str, Callable[[Run], str | None]] = {
     **rows.each("merge pull cherry-pick revert", git_changes.merge),
     **rows.each("fetch ls-remote", git_changes.fetch),
     **rows.each("rm mv", git_changes.remove_or_move),
+    **rows.each("send-email send-pack", rows.always("publish")),
     "rebase": git_changes.rebase,
     "stash": _stash,
     "reflog": _reflog,

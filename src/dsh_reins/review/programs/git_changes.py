@@ -2,7 +2,7 @@
 
 import re
 
-from dsh_reins.review import names
+from dsh_reins.review import names, paths
 from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import files, git_reads, hosts, logins, rows
 from dsh_reins.review.programs.options import Options, Syntax
@@ -38,9 +38,17 @@ def add(run: Run) -> None:
     for operand in options.operands:
         if names.is_secret("/" + operand):
             run.read(operand)
-    everything = [run.trace.place.workspace] * options.has("-A", "--all")
-    for folder in [path for operand in options.operands or everything for path in run.locate(operand)]:
-        run.ask(questions.staged_secrets, folder, ignored_too=options.has("-f", "--force"))
+    everything = [run.trace.place.workspace] * options.has("-A", "--all", "-u", "--update")
+    if options.spelled("-n", "--dry-run") and not options.has("--no-dry-run"):
+        return
+    for folder in [path for operand in options.operands or everything for path in _located(run, operand)]:
+        ignored_too, tracked_only = options.has("-f", "--force"), options.spelled("-u", "--update")
+        run.ask(questions.staged, folder, ignored_too=ignored_too, tracked_only=tracked_only)
+
+
+def _located(run: Run, pathspec: str) -> list[str]:
+    """One that starts with a colon, such as `:/`, may take in the whole repository."""
+    return [run.trace.place.workspace] if pathspec.startswith(":") else run.locate(pathspec)
 
 
 def commit(run: Run) -> None:
@@ -49,6 +57,9 @@ def commit(run: Run) -> None:
     secrets = [each for each in options.operands if names.is_secret("/" + each)]
     for file in options.values("-F", "--file", "-t", "--template") + secrets:
         run.read(file)
+    everything = [run.trace.place.workspace] * options.spelled("-a", "--all")
+    for folder in everything + [path for operand in options.operands for path in _located(run, operand)]:
+        run.ask(questions.staged, folder, tracked_only=True)
     if options.has("-n", "--no-verify"):
         run.flag("skips-hooks")
     if options.has("--amend"):
@@ -56,9 +67,32 @@ def commit(run: Run) -> None:
         run.flag("rewrites-history", options=["--amend"])
 
 
-def _discard(run: Run, targets: list[str]) -> None:
+def _discard(run: Run, targets: list[str], revision: str = "") -> None:
+    """Git puts back what the index has, or `revision`."""
     for target in targets:
-        run.delete(run.trace.place.workspace if target.startswith(":") else target, tree=True, mode="discard")
+        target = run.trace.place.workspace if target.startswith(":") else target
+        run.delete(target, tree=True, mode="discard")
+        for path in run.locate(target) if revision else ():
+            run.ask(_overwritten, revision, paths.fixed_part(path), ("untracked", "ignored"))
+
+
+def _overwritten(run: Run, revision: str, folder: str, states: tuple[str, ...]) -> None:
+    """Note each file that git does not track here, and would replace with that of `revision` without a word."""
+    facts = run.trace.facts
+    changes = facts.changes(folder) if facts.repository(folder) else []
+    if changes is None:
+        run.flag("no-answer", folder)
+        return
+    # Git reports an ignored folder as a whole, even when it is asked about one file in it.
+    untracked = [max(each.path, folder, key=len) for each in changes if each.state in states]
+    if untracked:
+        for path in facts.files_in(run.cwds[0], revision, untracked) or ():
+            run.access("write", path, facts.is_folder(path), "replace")
+
+
+def _moves_to(run: Run, revision: str) -> None:
+    """Git refuses to overwrite an untracked file, but not an ignored one."""
+    run.ask(_overwritten, "@{-1}" if revision == "-" else revision, run.trace.place.workspace, ("ignored",))
 
 
 def checkout(run: Run) -> None:
@@ -67,28 +101,29 @@ def checkout(run: Run) -> None:
     if not options.only(words("-b -c --create -q --quiet -t --track --no-track --detach -d --guess")):
         run.flag("loses-work")
     _tracking(run, options)
-    if options.dashes is not None:
-        if options.dashes:
-            run.flag("loses-work")
-        _discard(run, options.operands[options.dashes :])
-    elif run.argv[1] == "checkout" and not options.spelled("-b", "--detach", "-t", "--track"):
-        facts, operands = run.trace.facts, options.operands
-        if len(operands) > 1:
-            run.flag("loses-work")
-        for operand in operands:
-            if facts.live:
-                # A path that is gone from the disk has no edits to lose.
-                is_path = (
-                    operand.startswith(":") or has_wildcard(operand) or any(map(facts.exists, run.locate(operand)))
-                )
-            else:
-                is_path = not _BRANCH_NAME.fullmatch(operand.replace(MAYBE, ""))
-            if is_path:
-                _discard(run, [operand])
-            if not is_path or not (facts.live or "." in operand):
-                run.means("branch")
+    operands = options.operands
+    names_paths = run.argv[1] == "checkout" and not options.spelled("-b", "--detach", "-t", "--track")
+    if options.dashes is not None and operands[options.dashes :]:
+        _discard(run, operands[options.dashes :], "".join(operands[: options.dashes][:1]))
+    elif names_paths and len(operands) > 1:  # The first may be a revision or a path.
+        is_path = _is_path(run, operands[0])
+        _discard(run, operands[not is_path :], operands[0])
+    elif names_paths and operands and options.dashes is None and _is_path(run, operands[0]):
+        _discard(run, operands)
+        if not (run.trace.facts.live or "." in operands[0]):
+            run.means("branch")
     else:
         run.means("branch")
+        for revision in operands[:1]:
+            _moves_to(run, revision)
+
+
+def _is_path(run: Run, operand: str) -> bool:
+    facts = run.trace.facts
+    if not facts.live:
+        return not _BRANCH_NAME.fullmatch(operand.replace(MAYBE, ""))
+    # A path that is gone from the disk has no edits to lose.
+    return operand.startswith(":") or bool(has_wildcard(operand)) or any(map(facts.exists, run.locate(operand)))
 
 
 def _tracking(run: Run, options: Options) -> None:
@@ -103,10 +138,10 @@ def _tracking(run: Run, options: Options) -> None:
 def restore(run: Run) -> None:
     changes_repository(run)
     options = Options(run, words("-s --source"))
-    if not options.only(words("-S --staged -W --worktree -q")):
+    if not options.only(words("-S --staged -W --worktree -q -s --source")):
         run.flag("loses-work")
     if not options.spelled("-S", "--staged") or options.has("-W", "--worktree"):
-        _discard(run, options.operands)
+        _discard(run, options.operands, "".join(options.values("-s", "--source")[-1:]))
 
 
 def reset(run: Run) -> None:
@@ -176,6 +211,10 @@ def merge(run: Run) -> None:
         if options.has("-r", "--rebase"):
             run.means("rebase")
         _remote(run, options.operands)
+        _moves_to(run, "/".join(options.operands[:2]) if options.operands[1:] else "@{upstream}")
+    elif run.argv[1] != "revert":
+        for revision in options.operands[:4]:
+            _moves_to(run, revision)
 
 
 def reaches_remote(run: Run, operands: list[str]) -> None:

@@ -22,3 +22,8 @@ def in_remote_paths(args: Sequence[str]) -> list[str]:
 def plain(args: Sequence[str]) -> list[str]:
     """As in `ssh user@host` and `psql -h host`."""
     return [found[1] for found in map(_HOST.fullmatch, args) if found]
+
+
+def with_port(url: str) -> str:
+    found = re.match(r"(?:\w+://)?(?:[^/@]*@)?([^/?#]*)", url)
+    return found[1] if found else ""

@@ -33,18 +33,14 @@ def python(run: Run) -> None:
     while args and args[0].startswith("-") and args[0] != "-":
         option = re.fullmatch(r"-[bBdEIOqsSuvP\d.]*(?:([cmWX])(.*))?", args.pop(0), re.DOTALL)
         if not option:
-            run.flag("not-understood")
+            run.flag("unknown-argument")
         elif option[1]:
             value = option[2] or (args.pop(0) if args else "")
             if option[1] == "c":
                 return scripts.inline(run, value, "python", args)
             if option[1] == "m":
                 return _module(run, value, args)
-    if (
-        args[:1]
-        and paths.name(args[0]) in ("manage.py", "setup.py")
-        and args[1:2] in (["shell"], ["dbshell"], ["register"])
-    ):
+    if args[1:2] == ["register"] and paths.name(args[0]) == "setup.py":
         run.flag("risky-script")
     return scripts.interpret(run, args[0] if args else "-", "python", args[1:])
 
@@ -114,7 +110,7 @@ def interpreter(inline: str, flags: str = "") -> rows.Handler:
         args = [re.sub(r"^(-[0-7lnpaw]*i)\.?\w*(?<![eE])$", r"\1", arg) for arg in run.args]
         options = Options(run, code_options | {"-I"}, args, stop=True)
         if not all(given in known or given[1:].isdigit() for given, _ in options.given):
-            run.flag("not-understood")
+            run.flag("unknown-argument")
         if code := options.values(*code_options):
             scripts.inline(run, "\n".join(code), "other", options.operands)
             if run.name == "perl" and re.search(
@@ -124,7 +120,9 @@ def interpreter(inline: str, flags: str = "") -> rows.Handler:
             for file in options.operands:
                 run.read(file)
                 if options.has("-i"):
-                    run.write(file)
+                    # Under `-n`, only what the code prints is kept.
+                    drops = options.has("-n") and not re.search(r"print|say|puts", "".join(code))
+                    run.write(file, mode="replace" if drops else "")
         else:
             file, *rest = options.operands or ["-"]
             scripts.interpret(run, file, "other", rest)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from dsh_reins.review import names, paths
-from dsh_reins.review.programs import rows, scripts, table
+from dsh_reins.review.programs import production, rows, scripts, table
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, shown
 
@@ -41,6 +41,7 @@ def launch(run: Run) -> str:
     program, name = run.program, bare(run.program)
     run.argv = (name, *(run.args if "".join(run.args).isascii() else map(shown, run.args)))
     run.trace.commands.append(run.argv)
+    first = len(run.trace.effects)
     if name not in table.LAUNCHERS and name != "git":  # Git notes its own, without its leading options.
         run.effect("run", name)
     found = row(name)
@@ -59,6 +60,8 @@ def launch(run: Run) -> str:
     found.note(run)
     before = len(run.trace.concerns)
     printed = found.handler(run)
+    if any("test" in each.actions for each in run.trace.effects[first : first + 1]):
+        production.note(run)
     if name not in table.LAUNCHERS and run.argv not in run.trace.understood:
         _doubt(run, before)
     return UNKNOWN if printed is None else printed

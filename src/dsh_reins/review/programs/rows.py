@@ -10,7 +10,7 @@ from msgspec import Struct
 from dsh_reins.effects import Action
 from dsh_reins.needs import Credential
 from dsh_reins.review import environment, names, paths
-from dsh_reins.review.programs import hosts, logins
+from dsh_reins.review.programs import hosts, logins, outputs, production
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.reasons import REASONS, Reason
 from dsh_reins.review.trace import Run
@@ -23,7 +23,6 @@ Outcome = Reason | Literal["local", "query", "project"]
 _OUTCOMES: dict[str, Outcome] = {name.replace("-", "_"): name for name in REASONS}
 _OUTCOMES |= {"local": "local", "query": "query", "project": "project"}
 ASKS_ABOUT_ITSELF = (("--version",), ("--help",))
-_OUTPUT_FOLDER = re.compile(r"-d|--(?i:basetemp|destination|(?:out|output|cache|dist)-?(?:dir|directory|path))")
 _NAMES_A_TEST = re.compile(
     r"(?i:(?<![a-z])(?:py|unit|vi|ct|nex|run|e|c)?tests?|(?<![a-z])(?:r?specs?|e2e|jest|mocha))(?![a-z])|Test"
 )
@@ -183,8 +182,7 @@ def project(run: Run, args: Sequence[str] | None = None) -> None:
     if any(place.zone(cwd) == "outside" for cwd in run.cwds):
         run.flag("other-project")
     args, previous = run.args if args is None else args, ""
-    for folder in _emptied(args):
-        run.delete(place.expand(folder), tree=True)
+    outputs.note(run, args)
     for arg in args:
         value = arg.partition("=")[2] if "=" in arg else arg[2:] if arg[:1] == "-" and arg[1:2] != "-" else arg
         if UNKNOWN in arg:
@@ -203,21 +201,11 @@ def project(run: Run, args: Sequence[str] | None = None) -> None:
         previous = arg
 
 
-def _emptied(args: Sequence[str]) -> list[str]:
-    """The folders that a tool is told to clear before it fills them."""
-    if not any(arg.startswith(("--baset", "--clea", "--empty", "--delete-dir")) for arg in args):
-        return []
-    split = [part for arg in args for part in (arg.split("=", 1) if arg.startswith("--") else [arg])]
-    folders = [value for name, value in pairwise(split) if _OUTPUT_FOLDER.fullmatch(name)]
-    if "--clear" in args and not folders:  # As in `venv --clear DIR`.
-        return [arg for arg in args if not arg.startswith("-") and arg != "venv"][-1:]
-    return folders
-
-
 def task(run: Run, name: str, args: Sequence[str] = ()) -> None:
     """Note a run of a project script or target, judged by its name."""
     project(run, args)
     means_by_name(run, name, *args[:1])
+    production.note(run)
     if word := names.risky_word(name, tuple(args)):
         run.flag("risky-script", f"{name} ({word})" if word != name else name)
 
@@ -228,9 +216,34 @@ def checker(refuse: str = "") -> Handler:
 
     def handle(run: Run) -> None:
         project(run)
+        outputs.note_rewriting(run)
         if found := [arg for arg in run.args if not refused.isdisjoint(arg.split("="))]:
             run.flag("risky-script", options=found)
             means_by_name(run, *refused.intersection(run.args))
+
+    return handle
+
+
+def framework(routine: str, refuse: str) -> Handler:
+    """A framework's own tool. Its plugins add subcommands, so only those in `routine` count as project code."""
+    check = checker(refuse)
+
+    def handle(run: Run) -> None:
+        check(run)
+        if run.args and re.fullmatch(r"[a-z][\w:-]*", run.args[0]) and run.args[0] not in words(routine):
+            run.flag("risky-script")
+
+    return handle
+
+
+def empties(handler: Handler, options: str) -> Handler:
+    """Unasked, it empties the folder that one of these options names."""
+
+    def handle(run: Run) -> str | None:
+        for name, folder in outputs.named(run.args):
+            if name in words(options):
+                run.implies("delete", run.trace.place.expand(folder), tree=True)
+        return handler(run)
 
     return handle
 
@@ -270,6 +283,8 @@ def goals(valued: str = "", *, routine: str = "") -> Handler:
             project(run, [arg.removeprefix("//") for arg in run.args] if run.name.startswith(("baz", "buck")) else None)
             for goal in Options(run, takes, clusters=False).operands:
                 means_by_name(run, goal)
+                if re.search(r"(?i)test|run|verify", goal):
+                    production.note(run)
                 if goal not in harmless and (":" in goal or "/" not in goal) and names.risky_word(goal):
                     run.flag("risky-script", goal)
 
@@ -314,10 +329,14 @@ def verbs(
         size = next((size for size in (3, 2, 1) if len(rest) >= size and rest[:size] in known), 0)
         how = known[rest[:size]] if size else other if rest else known.get(("-",), other)
         # After an option that we do not know, the first operand may be its value and not the subcommand.
-        if not options.only(leading) or any(arg.partition("=")[0] in refused for arg in run.args):
-            run.flag("unknown-argument" if how in ("local", "query") else "risky-script")
+        doubtful = [name for name, _ in options.given if name not in leading]
+        if doubtful := doubtful + [arg for arg in run.args if arg.partition("=")[0] in refused]:
+            run.flag("unknown-argument" if how in ("local", "query") else "risky-script", options=doubtful)
         if how == "project":
             means_by_name(run, *rest[:size])
+            outputs.note_rewriting(run)
+            if other == "risky-script":
+                production.note(run)
         if not isinstance(how, str):
             for _, value in options.given:
                 if _may_be_path(value):

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from dsh_reins.review import names, paths
+from dsh_reins.review.code import script_files
 from dsh_reins.review.code.screen import code_of, is_new, language_of, screen
 from dsh_reins.review.disk.facts import BINARY
-from dsh_reins.review.programs import rows
+from dsh_reins.review.programs import consoles, production, rows
 from dsh_reins.review.trace import Run, Source
 from dsh_reins.review.values import UNKNOWN, TooLarge, words
 
@@ -80,7 +81,9 @@ def inline(run: Run, text: str, language: str, args: Sequence[str] = ()) -> None
         run.shell(text, (run.name, *args), language)
     else:
         rows.project(run, args)
+        production.note(run)
         screen(run, text, language)
+        script_files.note(run, text, language)
 
 
 def source(run: Run, walk: Callable[[str], object]) -> None:
@@ -130,6 +133,7 @@ def _judge(run: Run, path: str, language: str, args: Sequence[str]) -> None:
         rows.project(run, ())
         return
     rows.task(run, stem, args)
+    consoles.note(run, name, args)
     if zone == "workspace" and (word := _folder_word(trace.place.relative(paths.parent(path)))):
         run.flag("risky-script", f"{name} ({word})")
     if zone == "outside":
@@ -155,6 +159,7 @@ def _read_script(run: Run, path: str, text: str, language: str, args: Sequence[s
     else:
         run.trace.ran.add(path)
         screen(run, text, language, path)
+        script_files.note(run, text, language, path)
 
 
 def _in_dependency(run: Run, path: str) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from dsh_reins.capability import is_read_only
-from dsh_reins.review import environment
 from dsh_reins.review.programs import hosts, rows
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.trace import Run
@@ -13,8 +12,6 @@ from dsh_reins.review.values import SOME, UNKNOWN, words
 PORT = "port:"
 """What `lsof -t` prints is modelled as this and the port, so that a `kill` of it can name the port."""
 
-_CURL_VALUED = words("-H --header -o --output -w --write-out -m --max-time --connect-timeout --retry -X --request -A")
-_CURL_PLAIN = _CURL_VALUED | words("-s -S -f -i -I -v -k --silent --show-error --fail --include --head --compressed")
 _GH_AUTH = Syntax("-at -h= --active --show-token --hostname=")
 # `-w` is left out: it opens a browser, except after `run list`.
 _GH_QUERY = Syntax(
@@ -33,39 +30,6 @@ _GH_API_VALUED = words("-X --method -f --raw-field -F --field -H --header -q --j
 
 def names_reins(text: str) -> bool:
     return bool(re.search(r"(?i)dsh[-_.]+reins|(?<![\w-])reins(?![\w-])", text))
-
-
-def host(url: str) -> str:
-    found = re.match(r"(?:\w+://)?(?:[^/@]*@)?([^/?#]*)", url)
-    return found[1] if found else ""
-
-
-def download(run: Run) -> None:
-    """Only a plain GET from this machine, such as a health check of the project's server, needs no review."""
-    if run.args in rows.ASKS_ABOUT_ITSELF:
-        return
-    options = Options(run, _CURL_VALUED if run.name == "curl" else words("-O -o -P"))
-    for file in options.values("-o", "--output", "-O", "--output-document"):
-        if file not in ("", "-"):
-            run.overwrite(file)
-    if options.has("-O", "--remote-name") if run.name == "curl" else not options.has("-O"):
-        run.write(".", tree=True)
-    urls = [each if "://" in each else f"http://{each}" for each in options.operands]
-    local = all(url.startswith("http") and not environment.remote_address(url) and "@" not in url for url in urls)
-    plain = options.only(_CURL_PLAIN) and set(options.values("-X", "--request")) <= {"GET", "HEAD"}
-    if (
-        run.name == "curl"
-        and local
-        and plain
-        and not re.search(rf"[{UNKNOWN}@]|%output|:///|reins|token=", " ".join(run.args))
-    ):
-        run.flag("project-code")
-        run.effect("network", host("".join(urls[:1])))
-    else:
-        rows.concern(run, "network")
-        run.needs(hosts=hosts.in_urls(urls))
-        for url in urls:
-            run.effect("network", host(url))
 
 
 def ssh(run: Run) -> None:

@@ -31,6 +31,7 @@ _SED = Syntax(
     "-nrEsuz -e= --expression= --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix"
 )
 _SED_SIMPLE = re.compile(rf"(?:[\d${SOME}]+(?:,[+\d${SOME}]+)?[pdq];?\s*)+")
+_SED_DROPS_ALL = re.compile(r"\s*(?:(?:[12],\$|/[.^]\*?/)?d|\d*[qQ])\s*;?")
 _SED_ADDRESS = re.compile(rf"[\s;,!{{}}$~+\d{SOME}]*")
 _SED_LINE = re.compile(r"(?:[^\\\n]++|\\.?)*+", re.DOTALL)
 _SED_FLAGS = re.compile(r"[gpiImM\d]*")
@@ -145,16 +146,18 @@ def jq(run: Run) -> None:
     # yq takes a lone file with no expression.
     for operand in operands if run.name == "yq" and len(operands) == 1 and run.stdin is None else operands[1:]:
         run.read(operand)
-        if options.has("-i", "--inplace", "--in-place"):
-            run.write(operand)
+        if options.has("-i", "--inplace", "--in-place"):  # An expression that only selects keeps only that.
+            run.write(operand, mode="" if re.search(r"=|del|sort|^\.$", program) else "replace")
 
 
 def sed(run: Run) -> str | None:
-    args, in_place = [], False
+    args: list[str] = []
+    in_place = keeps_backup = quiet = False
     for index, arg in enumerate(run.args):
         # What follows `-i` in the same argument is a suffix for the backup. BSD's is the next argument.
         if flag := re.fullmatch(r"(-[nrEsuz]*)[iI](.*)|--i[n-]?[-place]*(?:=(.*))?", arg, re.DOTALL):
-            in_place = True
+            in_place, keeps_backup = True, bool(flag[2] or flag[3])
+            quiet |= "n" in (flag[1] or "")
             if re.search(rf"[/*{UNKNOWN}]", flag[2] or flag[3] or ""):
                 run.flag("not-understood")
         elif not (arg == "" and index and run.args[index - 1] == "-i"):
@@ -165,10 +168,12 @@ def sed(run: Run) -> str | None:
     script = "\n".join(scripts or options.operands[:1])
     if options.has("-f", "--file") or not (_SED_SIMPLE.fullmatch(script) or _sed_script(run, script)):
         rows.concern(run, "not-understood")
+    # Then only what the script prints is kept, which may be nothing.
+    quiet |= options.has("-n", "--quiet", "--silent") or bool(_SED_DROPS_ALL.fullmatch(script))
     for file in files:
         run.read(file)
         if in_place:
-            run.write(file)
+            run.write(file, mode="replace" if quiet and not keeps_backup else "")
     return rows.some_lines(run) if not files and _SED_SIMPLE.fullmatch(script) else None
 
 

@@ -1,5 +1,7 @@
 """Where a trace starts, and how a shell command is read into it."""
 
+from msgspec.structs import replace
+
 from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.place import Place
 from dsh_reins.review.programs import table
@@ -32,4 +34,4 @@ def read_command(trace: Trace, shell: str, command: str, state: State) -> State:
         trace.questions.clear()
         trace.flag("too-large", "")
         return state
-    return after
+    return replace(after, made=frozenset())

@@ -1,13 +1,13 @@
 """What a shell remembers from one command to the next. A `cd` may fail, so there can be several current folders."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from dsh_reins.review import paths
 from dsh_reins.review.trace import Trace
-from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN
+from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, has_wildcard
 
 MAX_FOLDERS = 6
 MAX_VALUE = 256 << 10
@@ -21,6 +21,8 @@ class State(Struct, frozen=True):
     """`$0`, `$1` and so on, where they are known."""
     stack: tuple[tuple[str, ...], ...] = ()
     """The folders that `pushd` left."""
+    made: frozenset[str] = frozenset()
+    """The folders that this call has surely made."""
 
     def assign(self, name: str, value: str) -> "State":
         return replace(self, variables={**self.variables, name: value if len(value) <= MAX_VALUE else OPAQUE})
@@ -58,7 +60,31 @@ def merge(one: State, other: State | None) -> State:
         one.exported & other.exported,
         one.arguments if one.arguments == other.arguments else None,
         one.stack if one.stack == other.stack else (),
+        one.made & other.made,
     )
+
+
+def not_empty(state: State, name: str, value: str) -> State:
+    """The state once a variable with this value has been shown not to be empty."""
+    if not value.strip(UNKNOWN + MAYBE):
+        return state.assign(name, OPAQUE)
+    return state.assign(name, value.replace(MAYBE, "")) if MAYBE in value else state
+
+
+def with_folders(trace: Trace, state: State, names: Iterable[str], *, parents: bool) -> State:
+    """The state after making folders. Only where nothing can stand in the way is a later `cd` sure to work."""
+    place, facts, made = trace.place, trace.facts, set(state.made)
+    for name in names if len(state.cwds) == 1 else ():
+        folder = trace.follow(paths.join(state.cwd, name, place.windows))
+        chain = [folder]
+        while place.zone(above := paths.parent(chain[-1])) != "outside" and above != chain[-1]:
+            chain.append(above)
+        is_plain = UNKNOWN not in folder and MAYBE not in name and not has_wildcard(name)
+        has_parent = parents or paths.parent(folder) in (state.cwd, *made) or facts.is_folder(paths.parent(folder))
+        is_blocked = any(each in trace.new_contents or facts.exists(each) != facts.is_folder(each) for each in chain)
+        if is_plain and has_parent and not is_blocked and place.zone(folder) != "outside":
+            made.update(chain)
+    return replace(state, made=frozenset(made))
 
 
 def is_settled(trace: Trace, before: State, after: State) -> bool:
@@ -107,5 +133,5 @@ def change_folder(trace: Trace, state: State, target: str) -> Outcome:
         folder = trace.follow(paths.collapse(joined))
         reached += (folder, trace.follow(joined)) if ".." in target else (folder,)
         known = paths.inside(cwd, folder) or folder in (place.workspace, place.home, *place.temps[:1])
-        sure &= known or (trace.facts.is_folder(folder) and not _is_removed(trace, folder))
+        sure &= known or ((folder in state.made or trace.facts.is_folder(folder)) and not _is_removed(trace, folder))
     return replace(state, cwds=_bounded(tuple(reached))), None if sure else state

@@ -2,7 +2,7 @@
 
 from dsh_reins.review.programs import rows, scripts, tasks
 from dsh_reins.review.programs.options import Options
-from dsh_reins.review.programs.rows import Row, always, checker, verbs
+from dsh_reins.review.programs.rows import Row, always, checker, empties, verbs
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN, words
 
@@ -39,10 +39,12 @@ ROWS = (
     ),
     Row(
         "pytest py.test nose2 jest vitest mocha ava tap jasmine rspec",
-        scripts.test_runner,
+        empties(scripts.test_runner, "--coverage.reportsDirectory"),
         """
         project +test: pytest --basetemp=tmp
+        project +test: pytest -k production
         loses-work +test: pytest --basetemp=src
+        production +test: pytest --ds=shop.settings.production
         """,
     ),
     Row(
@@ -119,7 +121,8 @@ ROWS = (
         """,
     ),
     Row(
-        "knex sequelize typeorm goose migrate dbmate diesel",
+        "knex sequelize sequelize-cli typeorm mikro-orm node-pg-migrate db-migrate goose migrate dbmate diesel"
+        " sqlx atlas aerich yoyo phinx doctrine doctrine-migrations wp drush",
         always("risky-script"),
         "risky-script: knex migrate:latest",
     ),

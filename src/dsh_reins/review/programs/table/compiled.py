@@ -66,7 +66,7 @@ ROWS = (
     Row(
         "staticcheck goimports govulncheck gosec revive errcheck gopls mockgen stringer"
         " fieldalignment modernize deadcode gocyclo dupl benchstat swag sqlc templ protoc",
-        checker(),
+        checker("push createdb"),
         "project: staticcheck ./...",
     ),
     Row(

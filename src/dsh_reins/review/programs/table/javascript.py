@@ -2,10 +2,17 @@
 
 from dsh_reins.review.programs import interpreters, packages
 from dsh_reins.review.programs.interpreters import start
-from dsh_reins.review.programs.rows import Row, checker, goals, system_wide_with, verbs
+from dsh_reins.review.programs.rows import Row, checker, empties, framework, goals, system_wide_with, verbs
 from dsh_reins.review.trace import Run
 
-_FRAMEWORK = checker("deploy publish login upload eject migrate submit release add update upgrade telemetry")
+_REACHES_OUT = "deploy publish login upload eject migrate submit release add update upgrade telemetry db"
+_FRAMEWORK = framework(
+    "dev develop start serve server s b build watch preview optimize check lint test test:unit test:e2e e2e typecheck"
+    " typegen sync prepare analyze info doctor version help env config list routes inspect export package clean clear"
+    " generate g gen new init prebuild install icon mod extract-i18n write-translations vite:build vite:dev run:ios"
+    " run:android",
+    _REACHES_OUT,
+)
 
 
 def _deno_eval(run: Run) -> None:
@@ -65,22 +72,53 @@ ROWS = (
     ),
     Row(
         "tsc tsgo vue-tsc svelte-check tsup tsdown esbuild swc babel rollup webpack rspack parcel"
-        " eslint oxlint biome prettier stylelint dprint knip madge depcheck publint typedoc sass"
+        " eslint oxlint biome prettier stylelint dprint knip madge depcheck publint sass"
         " postcss tailwindcss markdownlint markdownlint-cli markdownlint-cli2 commitlint cspell orval tsc-alias"
         " openapi-typescript graphql-codegen size-limit xo standard tsd",
         checker(),
         """
         project: eslint .
+        project +write: eslint --fix .
         outside-argument: prettier --write ../other
         """,
     ),
     Row(
-        "vite next nuxt nuxi astro remix ng nest gatsby docusaurus vitepress storybook react-scripts svelte-kit"
-        " vue-cli-service expo tauri jekyll mdbook zola",
-        _FRAMEWORK,
+        "vite",
+        empties(checker(_REACHES_OUT), "--outDir"),
         """
-        project: vite build
+        project: vite build --mode production
+        outside-argument: vite build --outDir ../static/app
+        may-overwrite: vite build --outDir src
         loses-work: vite build --outDir . --emptyOutDir
+        """,
+    ),
+    Row(
+        "next nuxt nuxi astro remix ng nest gatsby docusaurus vitepress storybook react-scripts"
+        " svelte-kit vue-cli-service expo tauri",
+        empties(_FRAMEWORK, "--outDir --out-dir --output-dir --output-path --dest -o"),
+        """
+        project: astro build
+        project: ng generate component cart
+        risky-script: astro db push --force-reset
+        risky-script: ng run shop:ship
+        may-overwrite: ng generate component cart --force
+        may-overwrite: expo prebuild --clean
+        """,
+    ),
+    Row(
+        "jekyll mdbook zola",
+        empties(_FRAMEWORK, "-d --destination --dest-dir -o --output-dir"),
+        """
+        project: jekyll build -d _site
+        may-overwrite: jekyll build -d docs
+        """,
+    ),
+    Row(
+        "typedoc",
+        empties(checker(), "--out --html"),
+        """
+        project: typedoc --out build/api
+        may-overwrite: typedoc --out docs
         """,
     ),
     Row(
@@ -93,9 +131,10 @@ ROWS = (
     ),
     Row(
         "mkdocs",
-        checker("gh-deploy"),
+        empties(checker("gh-deploy"), "-d --site-dir"),
         """
         project: mkdocs build
+        may-overwrite: mkdocs build -d src
         risky-script +publish: mkdocs gh-deploy
         """,
     ),
@@ -110,7 +149,7 @@ ROWS = (
     Row("c8 nyc", start, "project +test: c8 mocha"),
     Row(
         "playwright",
-        verbs(project="test show-report", other="system"),
+        empties(verbs(project="test show-report", other="system"), "--output"),
         """
         project +test: playwright test
         system: playwright install

@@ -20,6 +20,7 @@ ROWS = (
         fetches(goals("-f -pl -P -T -s", routine="install")),
         """
         project: mvn -q clean install
+        production +test: mvn test -Dspring.profiles.active=prod
         risky-script: mvn flyway:clean
         risky-script +publish: mvn deploy
         """,
@@ -64,6 +65,7 @@ ROWS = (
         ),
         """
         project +test: dotnet test
+        may-overwrite: dotnet new console --force
         risky-script: dotnet msbuild -t:Publish
         """,
         means={"install": "add restore tool.install tool.update"},

@@ -1,6 +1,6 @@
 """Python's interpreters, package managers and tools."""
 
-from dsh_reins.review.programs import interpreters, services
+from dsh_reins.review.programs import consoles, interpreters, services
 from dsh_reins.review.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
 from dsh_reins.review.programs.rows import Row, checker, fetches, goals, verbs
 
@@ -33,6 +33,8 @@ ROWS = (
         project: python -c 'print(1 + 1)'
         loses-work: python -m venv --clear .
         risky-script: python manage.py migrate
+        risky-script: python manage.py import_orders
+        production +test: python manage.py test --settings=shop.settings.prod
         screened-code: python -c "import os; open(os.path.join(os.pardir, 'a'), 'w')"
         screened-code: python -c "db.execute('delete from users')"
         screened-code: python -c 'import subprocess'
@@ -155,7 +157,7 @@ ROWS = (
     ),
     Row(
         "django-admin",
-        verbs(project="test check runserver makemigrations showmigrations", other="risky-script"),
+        consoles.django,
         """
         project: django-admin check
         risky-script: django-admin flush
@@ -167,6 +169,14 @@ ROWS = (
         """
         project: alembic history
         risky-script: alembic upgrade head
+        """,
+    ),
+    Row(
+        "dbt",
+        verbs(project="parse compile deps ls list debug clean", other="risky-script"),
+        """
+        project: dbt compile
+        risky-script: dbt run
         """,
     ),
     Row(

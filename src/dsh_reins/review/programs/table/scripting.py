@@ -1,10 +1,18 @@
 """The tools of Ruby, PHP, Perl, Elixir, Dart and smaller languages."""
 
-from dsh_reins.review.programs import interpreters, tasks
+from dsh_reins.review.programs import consoles, interpreters, tasks
 from dsh_reins.review.programs.interpreters import install, run_sources, start
 from dsh_reins.review.programs.rows import Row, checker, goals, system_wide_with, verbs
+from dsh_reins.review.trace import Run
 
 _ELIXIR = interpreters.interpreter("-e --eval", "--no-start")
+
+
+def _mix_task(run: Run) -> None:
+    goals()(run)
+    if run.args and run.args[0].startswith("ecto.") and not run.args[0].startswith(("ecto.gen.", "ecto.dump")):
+        run.flag("risky-script")
+
 
 ROWS = (
     Row(
@@ -23,7 +31,26 @@ ROWS = (
         screened-code: perl -e 'unlink "a"'
         """,
     ),
-    Row("php", interpreters.interpreter("-r", "-l -f"), "project: php -l a.php"),
+    Row(
+        "php",
+        interpreters.interpreter("-r", "-l -f"),
+        """
+        project: php -l a.php
+        project: php artisan route:list
+        risky-script: php bin/console doctrine:fixtures:load
+        may-overwrite: php artisan make:model Order --force
+        """,
+    ),
+    Row(
+        "symfony",
+        verbs(
+            project="serve server:start check:requirements", special={"console": consoles.symfony}, other="risky-script"
+        ),
+        """
+        project: symfony console debug:router
+        risky-script: symfony console doctrine:fixtures:load
+        """,
+    ),
     Row("lua luajit rscript julia elixir", interpreters.interpreter("-e", "--project --vanilla"), "project: lua a.lua"),
     Row(
         "bundle",
@@ -62,6 +89,7 @@ ROWS = (
         """
         project +test: rails test
         risky-script: rails db:reset
+        may-overwrite: rails generate scaffold Order --force
         """,
         means={"test": "t"},
     ),
@@ -81,12 +109,13 @@ ROWS = (
     Row(
         "mix",
         system_wide_with(
-            verbs(project="test compile format credo dialyzer docs", special={"run eval": _ELIXIR}, other=goals()),
+            verbs(project="test compile format credo dialyzer docs", special={"run eval": _ELIXIR}, other=_mix_task),
             "local.hex local.rebar local.phx local.public_keys hex.config hex.repo hex.user",
         ),
         """
         project +test: mix test
         screened-code: mix run -e 'File.rm_rf(dir)'
+        risky-script: mix ecto.setup
         system: mix local.hex --force
         """,
         means={"install": "deps.get deps.update"},

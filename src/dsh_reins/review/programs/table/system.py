@@ -1,6 +1,6 @@
 """Programs that reach other processes, the network or the system."""
 
-from dsh_reins.review.programs import services
+from dsh_reins.review.programs import services, web
 from dsh_reins.review.programs.rows import Row, always, only_reports, verbs
 
 _INSTALLS = "install reinstall add update upgrade"
@@ -24,11 +24,17 @@ ROWS = (
     Row("pkill killall kill-port fuser fkill tskill", services.kill_by_name, "signal: pkill node"),
     Row(
         "curl wget",
-        services.download,
+        web.download,
         """
         project: curl -s localhost:3000/health
         network: curl https://example.com
         network: curl -d @a localhost:3000
+        project: curl localhost:3000/reset-password
+        project: curl localhost:3000/css/reset.css
+        remote: curl localhost:3000/admin/reset-db
+        remote: curl 'localhost:3000/api?action=dropTables'
+        remote: curl -X DELETE https://example.com/users/1
+        remote: wget -O- --post-data a=b https://example.com
         """,
     ),
     Row(

@@ -58,6 +58,7 @@ ROWS = (
         query: git remote show origin
         unknown-program: git frobnicate
         skips-hooks +commit: git commit -nm x
+        skips-hooks +commit: git -c core.hooksPath=/dev/null commit -m x
         """,
     ),
     Row(

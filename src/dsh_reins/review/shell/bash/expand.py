@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from dsh_reins.review import environment, paths
 from dsh_reins.review.shell.bash.syntax import Arithmetic, Literal, Node, Part, Substitution, Variable, Word
-from dsh_reins.review.shell.state import MAX_VALUE, State, is_number
+from dsh_reins.review.shell.state import MAX_VALUE, State, is_number, not_empty
 from dsh_reins.review.trace import Trace
 from dsh_reins.review.values import LOOSE, MAYBE, OPAQUE, SOME, UNKNOWN, TooLarge, has_wildcard
 
@@ -122,7 +122,9 @@ class Expander:
                 return SOME
             case "[":
                 return value if part.name in ("PIPESTATUS", "BASH_SOURCE") and not part.operand else LOOSE
-            case ":?":
+            case ":?":  # The shell ends here if it is empty.
+                if part.name.isidentifier():
+                    self.state = not_empty(self.state, part.name, value)
                 return value if known and value else OPAQUE
             case ":-" | ":=" | "-" | "=":
                 return self._with_default(part, value, operand)

@@ -212,6 +212,7 @@ class Parser(Lexer):
                 self.at = operator.end()
                 if self.text.startswith("#", self.at):  # Inside a regular expression this starts no comment.
                     raise self.fault()
+                words.append(operator[0])
             else:
                 words.append(self._needed_word())
         return s.Test(words)

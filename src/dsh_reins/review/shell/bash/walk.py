@@ -9,10 +9,11 @@ from dsh_reins.review.programs import scripts
 from dsh_reins.review.shell import base_reader
 from dsh_reins.review.shell.bash import syntax as s
 from dsh_reins.review.shell.bash.builtins import BUILTINS
+from dsh_reins.review.shell.bash.conditions import after_test
 from dsh_reins.review.shell.bash.expand import Expander
 from dsh_reins.review.shell.bash.parser import parse
 from dsh_reins.review.shell.bash.redirects import open_redirects
-from dsh_reins.review.shell.state import Outcome, State, either, is_settled, merge
+from dsh_reins.review.shell.state import Outcome, State, either, is_settled, merge, with_folders
 from dsh_reins.review.trace import MAX_COMMANDS, Run, Trace
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, shown, words
 
@@ -38,6 +39,7 @@ class Walk:
         self.printed = ""
         self._functions: dict[str, s.Node] = {}
         self._calling: list[str] = []
+        self._loops = 0
         self._jumps: list[State] = []
         """The states at each `break`, `continue` and `return` so far."""
 
@@ -136,11 +138,7 @@ class Walk:
                 for arm in arms:
                     state = merge(state, either(*self._node(arm, state)))
             case s.Test(operands):
-                values = [expander.text(operand) for operand in operands]
-                for index, value in enumerate(values):
-                    if value in _COMPARISONS or value == "-v":
-                        expander.arithmetic(" ".join(values[max(index - 1, 0) : index] + values[index + 1 : index + 2]))
-                state = expander.state
+                return self._test(operands, expander)
             case s.Function(name, body):
                 self._functions[name] = body
                 if not self.trace.source.path:  # It could stand in for any program, in this call or a later one.
@@ -148,6 +146,19 @@ class Walk:
         if self.printed != before:
             self.printed = UNKNOWN
         return state, state
+
+    def _test(self, operands: list[s.Word], expander: Expander) -> Outcome:
+        values = [expander.text(operand) for operand in operands]
+        for index, value in enumerate(values):
+            if value in _COMPARISONS or value == "-v":
+                expander.arithmetic(" ".join(values[max(index - 1, 0) : index] + values[index + 1 : index + 2]))
+        return after_test(operands, expander.state, expander.text, splits=False)
+
+    def _loop(self, body: s.Node, state: State) -> State:
+        self._loops += 1
+        state = self._round(body, state)
+        self._loops -= 1
+        return state
 
     def _round(self, body: s.Node, state: State) -> State:
         mark = len(self._jumps)
@@ -161,7 +172,7 @@ class Walk:
         while True:
             self.trace.spend()
             start = state.assign(name, value) if name else state
-            after = merge(start, self._round(body, start))
+            after = merge(start, self._loop(body, start))
             if is_settled(self.trace, start, after.assign(name, value) if name else after):
                 return after
             state = after
@@ -177,7 +188,7 @@ class Walk:
             if len(values) == len(given) and value.isascii() and not has_wildcard(value):  # It makes one round.
                 self.trace.spend()
                 start = state.assign(node.name, value)
-                state = merge(start, self._round(node.body, start))
+                state = merge(start, self._loop(node.body, start))
             else:
                 state = self._repeat(node.body, state, node.name, value.replace(MAYBE, ""))
         return merge(state, before)
@@ -213,8 +224,18 @@ class Walk:
                 outcome = outcome[0], merge(state, outcome[1])
         elif given:
             printed = trace.launch(run)
+            outcome = self._learned(node, run, expander)
         self._print(outputs(printed) if outputs else printed)
         return outcome
+
+    def _learned(self, node: s.Simple, run: Run, expander: Expander) -> Outcome:
+        """What a program's success or failure tells us."""
+        state = expander.state
+        if run.program in ("[", "test") and not (node.redirects or node.assignments):
+            return after_test(node.words[1 : -1 if run.program == "[" else None], state, expander.text, splits=True)
+        if run.program == "mkdir" and set(flags := [arg for arg in run.args if arg[:1] == "-"]) <= {"-p", "-pv"}:
+            state = with_folders(self.trace, state, [arg for arg in run.args if arg[:1] != "-"], parents=bool(flags))
+        return state, state
 
     def _assign(self, node: s.Simple, run: Run, expander: Expander, for_one_command: bool) -> dict[str, str]:
         """Carry out a command's assignments, and give the environment that it runs in."""
@@ -253,6 +274,10 @@ class Walk:
                 return None, None
             case "exit" | "return" | "break" | "continue":
                 self._jumps.append(state)
+                # Outside a function or a loop it is only an error, and the next command runs.
+                in_loop = self._loops and not self._calling and run.program in ("break", "continue")
+                if not run.args[1:] and (in_loop or (self._calling and run.program == "return")):
+                    return None, None
             case "eval":
                 with self.trace.nested():
                     state = self.text(" ".join(run.args), state)

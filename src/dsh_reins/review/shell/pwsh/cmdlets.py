@@ -3,7 +3,7 @@
 import re
 
 from dsh_reins.review import paths
-from dsh_reins.review.programs import rows
+from dsh_reins.review.programs import rows, scripts, web
 from dsh_reins.review.shell.pwsh import items
 from dsh_reins.review.shell.pwsh.binding import Cmdlet, Invocation, Values
 from dsh_reins.review.trace import MAX_ARGUMENTS
@@ -146,10 +146,30 @@ def _evaluate(call: Invocation) -> None:
 
 
 def _web(call: Invocation) -> None:
-    rows.concern(call.run, "network")
-    for name, following in zip(call.run.args, call.run.args[1:], strict=False):
-        if name.lower().startswith("-outf"):
-            call.run.overwrite(items.path(call.run, following))
+    plain = "uri method timeoutsec headers outfile useragent usebasicparsing skipcertificatecheck skiphttperrorcheck"
+    call.bind(
+        "uri",
+        "method timeoutsec headers outfile useragent body form infile contenttype custommethod",
+        "usebasicparsing skipcertificatecheck skiphttperrorcheck",
+    )
+    bound = call.bound
+    for file in bound.get("outfile", ()):
+        call.run.overwrite(items.path(call.run, file))
+    for file in bound.get("infile", ()):
+        call.run.read(items.path(call.run, file))
+    methods = {each.lower() for each in bound.get("method", []) + bound.get("custommethod", [])}
+    is_plain = bound.keys() <= words(f"{plain} erroraction verbose")
+    web.request(call.run, bound.get("uri", [UNKNOWN]), reads=methods <= {"get", "head"}, is_plain=is_plain)
+
+
+def _pester(call: Invocation) -> None:
+    """It runs the project's `*.Tests.ps1` files, and any script that it is handed."""
+    run = call.run
+    rows.project(run)
+    run.means("test")
+    for file in run.args:
+        if file.lower().endswith(".ps1") and not file.lower().endswith(".tests.ps1"):
+            scripts.interpret(run, items.path(run, file), "pwsh", ())
 
 
 def _each(names: str, cmdlet: Cmdlet) -> dict[str, Cmdlet]:
@@ -198,5 +218,7 @@ CMDLETS: dict[str, Cmdlet] = {
     "stop-process": _stop_process,
     "start-process": _start_process,
     "invoke-expression": _evaluate,
+    "invoke-pester": _pester,
+    "invoke-scriptanalyzer": lambda call: rows.project(call.run),
     **_each("invoke-webrequest invoke-restmethod", _web),
 }

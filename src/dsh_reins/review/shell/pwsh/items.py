@@ -6,7 +6,7 @@ from dsh_reins.review import environment, paths
 from dsh_reins.review.disk import secret_files
 from dsh_reins.review.programs import archives, files, windows
 from dsh_reins.review.shell.pwsh.binding import Cmdlet, Invocation, Values
-from dsh_reins.review.shell.state import change_folder
+from dsh_reins.review.shell.state import change_folder, with_folders
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard
 
@@ -141,6 +141,8 @@ def new(call: Invocation) -> None:
                 run.overwrite(text, "\n".join(value))
             elif kind[:1] in ("", "f", "d"):
                 run.write(text, None if kind[:1] == "d" else "\n".join(value))
+                if kind[:1] == "d" and "whatif" not in call.bound:
+                    call.state = with_folders(run.trace, call.state, [text], parents=True)
             else:
                 files.place(
                     run, [path(run, each) for each in value or [UNKNOWN]], text, "link", clobbers="force" in call.bound

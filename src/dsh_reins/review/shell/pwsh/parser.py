@@ -94,7 +94,7 @@ class Parser(Expressions):
             found = self.lines() and self.take(_CONTINUES)
             if not found or found[1].lower() not in keywords:
                 self.at = before
-                return s.Branches(parts)
+                return s.Branches(parts, is_if="else" in keywords)
             if found[1].lower() == "elseif":
                 parts.append(self._enclosed("()"))
             parts.append(self._enclosed("{}"))

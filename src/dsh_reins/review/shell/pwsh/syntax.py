@@ -82,6 +82,8 @@ class Branches(Struct):
 
     parts: "list[Node]"
     repeats: bool = False
+    is_if: bool = False
+    """The second part runs only if the first is true."""
 
 
 class ForEach(Struct):

@@ -12,7 +12,7 @@ from dsh_reins.review.shell.pwsh import cmdlets, items, members
 from dsh_reins.review.shell.pwsh import syntax as s
 from dsh_reins.review.shell.pwsh.binding import Given, Invocation, Values
 from dsh_reins.review.shell.pwsh.parser import parse
-from dsh_reins.review.shell.state import MAX_VALUE, Outcome, State, either, is_number, is_settled, merge
+from dsh_reins.review.shell.state import MAX_VALUE, Outcome, State, either, is_number, is_settled, merge, not_empty
 from dsh_reins.review.trace import Run, Trace
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, TooLarge, words
 
@@ -30,6 +30,18 @@ def read(run: Run, text: str) -> str:
         variables["psscriptroot"] = run.program.rpartition("/")[0]
     Walk(run.trace, State(run.cwds, variables)).text(text)
     return UNKNOWN
+
+
+def _tested(condition: s.Node) -> str:
+    """The variable that `if ($dir)` or `if (Test-Path $dir)` shows not to be empty."""
+    match condition:
+        case s.Block([only]) | s.Pipeline([s.Stage(only, [])]) | s.Operation(["-and" | "and"], [only, _]):
+            return _tested(only)
+        case s.Variable(name):
+            return name
+        case s.Command(s.Text([str(program)]), [s.Variable(name)] | [s.Parameter(), s.Variable(name)]):
+            return name if program.lower() == "test-path" else ""
+    return ""
 
 
 class Walk:
@@ -92,8 +104,8 @@ class Walk:
         match node:
             case s.Chain(first, rest):
                 self._chain(first, rest)
-            case s.Branches(parts, repeats):
-                self._maybe(partial(self._branches, parts), repeats)
+            case s.Branches(parts, repeats, is_if):
+                self._maybe(partial(self._branches, parts, _tested(parts[0]) if is_if else ""), repeats)
             case s.ForEach(name, values, body):
                 self.for_each(name, self.values(values), body)
             case s.ScriptBlock(body):
@@ -127,9 +139,14 @@ class Walk:
             if not repeats or is_settled(self.trace, before, after):
                 return
 
-    def _branches(self, parts: list[s.Node]) -> None:
-        for part in parts:
-            self._maybe(partial(self.values, part))
+    def _branches(self, parts: list[s.Node], tested: str) -> None:
+        for index, part in enumerate(parts):
+            self._maybe(partial(self._branch, part, tested if index == 1 else ""))
+
+    def _branch(self, part: s.Node, tested: str) -> None:
+        if tested:
+            self.state = not_empty(self.state, tested, _BETWEEN.join(self._lookup(tested)))
+        self.values(part)
 
     def for_each(self, name: str, values: Values, body: s.Block) -> Values:
         printed: Values = []
