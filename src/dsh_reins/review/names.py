@@ -94,6 +94,8 @@ def runs_later(path: str) -> bool:
 def is_build_output(relative: str) -> bool:
     """Whether a path, given from the workspace, is in one of the usual folders of build output, or is litter."""
     above = ""
+    if paths.name(relative).startswith(".git"):  # As `.git.bak`.
+        return False
     for name in relative.lower().split("/"):
         if name in _ALWAYS_BUILT or (above not in _SOURCE_FOLDERS and _is_often_built(name)):
             return True

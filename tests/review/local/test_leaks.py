@@ -63,3 +63,31 @@ def test_gits_settings_are_a_secret_when_they_hold_one(project):
 def test_so_are_a_package_managers(project, token, rule):
     project.write({".yarnrc.yml": f"npmAlwaysAuth: true\nnpmAuthToken: {token}\n"})
     assert project.bash("cat .yarnrc.yml").rule == rule
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "is_secret"),
+    [
+        ("wp-config.php", "<?php\r\ndefine( 'DB_PASSWORD', 'hunter22' );\r\n", True),
+        ("config/database.yml", "production:\n  password: tr0ub4dor&3\n", True),
+        ("app/local_settings.py", "DATABASES = {'default': {'PASSWORD': 'blue-horse-staple'}}", True),
+        ("server.xml", "<password>Winter2020!</password>", True),
+        ("notes.md", "db: postgres://ann:Winter2020@db.shop.test/shop", True),
+        ("deploy.js", 'const apiKey = "f3Kq9Zx27LmB04vTa81Rw"', True),
+        ("wp-config-sample.php", "define( 'DB_PASSWORD', 'hunter22' );", False),
+        ("wp-config.php", "define( 'DB_PASSWORD', getenv('DB_PASSWORD') );", False),
+        ("compose.yml", "environment:\n  POSTGRES_PASSWORD: postgres\n  SECRET: ${SECRET}\n", False),
+        ("shop/settings.py", "SECRET_KEY = 'django-insecure-k3j$2l9x0q8w7e6r5t4y'", False),
+        ("tests/test_login.py", 'token = "f3Kq9Zx27LmB04vTa81Rw"', False),
+        ("src/login.py", "password = form.password\nlabel = {'password': 'Passwort'}", False),
+    ],
+)
+def test_a_file_is_a_secret_by_what_it_holds(project, file, text, is_secret):
+    project.write({file: text})
+    found = {project.bash(f"cat {file}").rule, project.call("read", {"file_path": file}).rule}
+    assert found == {"secret" if is_secret else "read-only"}
+
+
+def test_a_search_counts_only_if_it_may_print_the_secret_line(project):
+    project.write({"wp-config.php": "define('DB_PASSWORD', 'hunter22');\ndefine('WP_DEBUG', true);"})
+    assert [project.bash(f"grep -rn {word} .").rule for word in ("DB_PASSWORD", "WP_DEBUG")] == ["secret", "read-only"]

@@ -1,7 +1,10 @@
 """The user's own rules and opened paths."""
 
+from itertools import permutations
+
 import pytest
 
+from dsh_reins.errors import Refused
 from dsh_reins.review.policy.settings import Rule
 from tests.review.local.support import judge
 
@@ -129,3 +132,47 @@ def test_paths_open_by_settings_or_for_a_session(project):
     assert project.call(*search).hard
     project.configure('[guard]\nallow = ["~"]\n')
     assert project.call(*search).verdict == "allow"
+
+
+def test_an_offer_names_the_option_that_was_reviewed():
+    (rule,) = judge("git commit -m x --amend").kind
+    assert rule.command == "git commit --amend"
+    assert judge("git commit -a --amend --no-edit", rules=[rule]).verdict == "allow"
+    assert judge("git commit --amend", rules=[Rule("allow", command="git commit")]).rule == "rewrites-history"
+
+
+def test_a_saved_rule_holds_in_its_project_until_it_is_removed(project):
+    project.configure("# mine\n")
+    saved, here, other = project.app.policy.saved, project.root, project.home / "blog"
+    other.mkdir()
+
+    def verdicts():
+        found = []
+        for project.root in (other, here):
+            found.append(project.bash("frob").verdict)
+        return found
+
+    offered = project.bash("frob").kind
+    (local,) = saved.add(offered)
+    assert verdicts() == ["review", "allow"]
+    (everywhere,) = saved.add(offered, all_projects=True)
+    saved.remove(local)
+    assert (saved.rules(), verdicts()) == ((everywhere,), ["allow", "allow"])
+    saved.remove(everywhere)
+    assert verdicts() == ["review", "review"]
+    assert project.app.config.path.read_text().startswith("# mine\n")
+    with pytest.raises(Refused):
+        saved.remove(local)
+
+
+@pytest.mark.parametrize("order", list(permutations("abc")))
+def test_removing_a_rule_keeps_the_comments_on_the_others(project, order):
+    tables = [f'# about {name}\n[[review.rules]]\nverdict = "deny"\ncommand = "{name}"\n\n' for name in "abc"]
+    project.configure("".join(tables) + "# about the guard\n[guard]\nallow = []\n")
+    saved, left = project.app.policy.saved, ["a", "b", "c"]
+    for name in order:
+        saved.remove(Rule("deny", command=name))
+        left.remove(name)
+        text = project.app.config.path.read_text()
+        assert [rule.command for rule in saved.rules()] == left
+        assert all(f"# about {each}\n" in text for each in (*left, "the guard"))

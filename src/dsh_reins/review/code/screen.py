@@ -10,9 +10,10 @@ from collections.abc import Iterator
 
 from dsh_reins import secret
 from dsh_reins.review import names, paths
-from dsh_reins.review.code import snippets
+from dsh_reins.review.code import outside_data, snippets
 from dsh_reins.review.code.risky_identifiers import risky_identifier
 from dsh_reins.review.disk.facts import MAX_TEXT
+from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Code, Run, Source
 from dsh_reins.review.values import UNKNOWN, shown
 
@@ -27,6 +28,8 @@ _STRING = re.compile(r"""["'`]>{0,2}\s?([^"'`\n]{1,260})(?=["'`])""")
 _VARIABLE = re.compile(r"""(?:environ|[gG]etenv|\benv|ENV)(?:\.get|::var)?\s*[.\[({]\s*["']?(\w+)""")
 _FOLDER_VARIABLES = frozenset(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "DSH_HOME", "DSH_WEB_URL"))
 _SYSTEM_FOLDER = re.compile(r"/(?:etc|usr|var|opt|home|Users|root|srv|mnt|media|s?bin|lib|boot|dev|proc|sys|Library)\b")
+# A share as an ordinary string spells it, or a raw one. `\\d+` and `\\bword\\b` are patterns.
+_DRIVE_OR_SHARE = re.compile(r"[A-Za-z]:[/\\]|\\{4}[\w.?$-]+\\{2}[\w$]|\\{2}(?:[.?]|[\w.$-]{2,})\\[\w$][\w$:]")
 _WRITES = re.compile(
     r"write|open\b|copy|cp(?<!\wcp)|mkdir|makedirs|touch|save|dump|walk|glob|readdir|scandir|to_(?<!\wto_)\w+\("
 )
@@ -84,7 +87,7 @@ def _is_risky_path(run: Run, text: str, touches: bool) -> bool:
 
 def _is_meant_as_path(text: str, touches: bool) -> bool:
     """A string such as "/users" may as well be part of a URL."""
-    if text.startswith(("~", "..")) or (len(text) > 2 and paths.is_windows(text)):
+    if text.startswith(("~", "..")) or _DRIVE_OR_SHARE.match(text):
         return True
     return bool(_SYSTEM_FOLDER.match(text)) or (touches and text.startswith("/"))
 
@@ -98,8 +101,10 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
         folder, text = paths.parent(path) if path else run.cwds[0], text if len(text) <= MAX_TEXT else UNKNOWN
         if UNKNOWN in text:
             run.flag("unseen-code", path or run.program)
-        if (word := first_risk(run, text, language, folder)) and (not path or trace.is_fresh(path)):
-            _note_risk(run, word, text, language, path)
+        word = first_risk(run, text, language, folder)
+        change = None if names.auto_loaded_as(path) else outside_data.change_in(text)
+        if (word or change) and (not path or trace.is_fresh(path)):
+            _note_risk(run, word, change, text, language, path)
         for neighbour in _neighbours(run, text, language, folder):
             if neighbour not in seen and len(seen) < _MAX_NEIGHBOURS and (found := trace.text(neighbour)):
                 seen.add(neighbour)
@@ -107,10 +112,14 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
                     waiting.append((neighbour, found))
 
 
-def _note_risk(run: Run, word: str, text: str, language: str, path: str) -> None:
+def _note_risk(run: Run, word: str, change: tuple[Reason, str] | None, text: str, language: str, path: str) -> None:
     trace = run.trace
     with trace.nested(Source(path, code=code_of(text, path or run.program))):
-        run.flag("screened-code", word)
+        if word:
+            run.flag("screened-code", word)
+        if change:
+            # With no command, so that no allow rule for the interpreter answers it.
+            trace.flag(*change)
         if not names.auto_loaded_as(path):  # A test mostly names a danger to check that it is refused.
             snippets.read(run, text, language)
     if not path and _IMPORTS_REINS.search(text):

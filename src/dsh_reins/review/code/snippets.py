@@ -1,7 +1,7 @@
 """What plain Python, JavaScript, Ruby or Perl code would remove, search or start, for the hard guard to see.
 
 It follows paths that are spelled out, or built from the home folder, variables and joins. Where it cannot work one
-out it says nothing: such code has been sent to review already.
+out it says nothing: such code is contained, or has been sent to review already.
 """
 
 import re
@@ -50,6 +50,8 @@ _GLOBS = words("glob iglob globSync")
 _JOINS = words("join Path PurePath resolve joinpath")
 _ACTS = _REMOVES | _IF_RECURSIVE | _WALKS | _STARTS | {"chdir"}
 _MOVES_HOME = re.compile(r"""(?:HOME|USERPROFILE)["'\]} ]{0,3}(?:=(?!=)|:|,\s*\w)""")
+_ALIAS = re.compile(r"\b(?:os|glob)\s+as\s+(\w+)")
+_LISTS_FOLDERS = re.compile(r"\bfrom\s+(?:os|glob)\s+import\b|readdir|opendir|scandir|listdir|iterdir|std/fs|@std/fs")
 _ESCAPED = re.compile(r"""\\([\\'"`])""")
 _IN_TEMPLATE = re.compile(r"\$\{([^{}]*)\}")
 _IN_FORMAT = re.compile(r"\{([^{}]*)\}")
@@ -103,6 +105,8 @@ class Snippet:
     def __init__(self, run: Run, language: str, text: str) -> None:
         self._run, self._language = run, language
         self._has_processes = "subprocess" in text or "child_process" in text
+        self._disk_modules = {"os", "glob", "fs", *_ALIAS.findall(text)}
+        self._lists_folders = bool(_LISTS_FOLDERS.search(text))
         self._knows_home = "HOME" not in run.env and not _MOVES_HOME.search(text)
         self._variables: dict[str, Values] = {}
         self._work = 0
@@ -152,11 +156,18 @@ class Snippet:
             if name in ("system", "popen") or (self._has_processes and not is_method):
                 self._note_start(first, arguments, options)
         elif name in _WALKS:
-            for folder in self._walked(name, first, self._value(receiver)):
+            owners = self._value(receiver)
+            for folder in self._walked(name, first, owners) if owners or self._walks_a_disk(name, owner) else ():
                 run.search(folder, content=False)
         elif name in _REMOVES or "recursive : true" in " ".join(options):
             for path in first:
                 run.search(path, content=False) if name.startswith("read") else run.delete(path, tree=True)
+
+    def _walks_a_disk(self, name: str, owner: str) -> bool:
+        """A syntax tree, an HDF5 file and a bucket have a `walk` too."""
+        if name != "walk" and self._language != "python":
+            return True
+        return owner in self._disk_modules if owner else self._lists_folders
 
     def _walked(self, name: str, first: Values, owners: Values) -> Values:
         if name in ("walk", "rglob"):

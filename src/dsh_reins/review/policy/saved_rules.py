@@ -1,6 +1,7 @@
 """The user's rules and opened paths, as the settings file holds them."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -70,7 +71,7 @@ class SavedRules:
             if not places:
                 raise Refused("policy.no_such_rule", rule=rule.command or rule.tool)
             for at in reversed(places):
-                del listed[at]
+                _drop_entry(section, at)
 
         # Not `rules()`: a rule whose example fails can be removed too.
         self._config.section("review", ReviewSettings)
@@ -87,6 +88,22 @@ class SavedRules:
     def _refuse(self, fault: Text | None) -> None:
         if fault:
             raise BadInput("base.settings", path=self._config.path, error=fault)
+
+
+def _drop_entry(section: Any, at: int) -> None:
+    """To tomlkit, the comments above a table end the table before it. They must outlive that one."""
+    listed = section["rules"]
+    below = ""
+    if isinstance(listed, tomlkit.items.AoT):
+        trailing = takewhile(lambda pair: pair[0] is None, reversed(listed[at].value.body))
+        below = "".join(reversed([item.as_string() for _, item in trailing])).lstrip("\r\n")
+    del listed[at]
+    if not listed:
+        del section["rules"]
+    if below and at < len(listed):
+        listed[at].trivia.indent = below + listed[at].trivia.indent
+    elif below:
+        (listed[-1] if listed else section).add(tomlkit.items.Whitespace(below))
 
 
 def _is_absolute(path: str) -> bool:

@@ -1,0 +1,160 @@
+"""Whose work a call would lose or commit. The facts decide, and no name does."""
+
+import os
+import subprocess
+import sys
+
+import msgspec
+import pytest
+
+from dsh_reins.dsh.calls import Call
+from dsh_reins.review.disk import git
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="bash paths")
+
+
+def rules(project, *commands, contained=True):
+    return [project.bash(each, protection=project.protection(contained=contained)).rule for each in commands]
+
+
+@pytest.mark.parametrize("ignored", [False, True])
+def test_a_name_does_not_make_the_users_only_copy_expendable(project, ignored):
+    theirs = ["out/thesis.docx", "bin/backup.sh", ".git.bak/HEAD", "tmp/ideas.md", "venv/notes.txt", "a.bak"]
+    theirs += ["dist/signed.pdf", "build/figure.png", "logs/2020.csv", "target/customers.json"]
+    tops = [each.partition("/")[0] for each in theirs]
+    project.commit({".gitignore": "\n".join(tops) * ignored, "package.json": "{}"})
+    project.write(dict.fromkeys([*theirs, "dist/app.js"], "1"))
+    assert rules(project, *(f"rm -rf {top}" for top in tops)) == ["loses-work"] * len(tops)
+
+
+def test_what_a_tool_can_make_again_may_go(project):
+    built = ["dist/app.js", "dist/index.html", "build/lib/a.py", "build/bdist.linux/a", "target/CACHEDIR.TAG"]
+    built += [
+        "target/debug/a.rlib",
+        ".venv/pyvenv.cfg",
+        ".venv/lib/a.py",
+        "node_modules/a/b.md",
+        "src/__pycache__/a.pyc",
+    ]
+    project.commit({".gitignore": "dist\nbuild\ntarget\ndata\n", "src/a.py": ""})
+    project.write(dict.fromkeys([*built, "data/rows.tmp1", "data/shop.db"], "1"))
+    routine = ("rm -rf dist build target .venv node_modules", "rm -rf target/debug", "rm -f *.tmp1 dist/*.js")
+    assert rules(project, *routine, "find . -name '*.pyc' -delete", contained=False) == ["workspace-write"] * 4
+    assert rules(project, "find . -name '*.db' -delete", "rm */shop.db") == ["loses-work"] * 2
+
+
+def test_the_agent_may_delete_what_it_made_when_contained(project):
+    project.commit({"a.py": "1"})
+    project.agent_writes({"try.py": "1", "repro/a.py": "1", "mixed/a.py": "1", "out/a.csv": "1"})
+    project.write({"mixed/notes.md": "mine"})
+    commands = ("rm try.py", "rm -rf repro", "rm -rf mixed", "rm mixed/*.py", "rm -rf out")
+    assert rules(project, *commands) == ["contained", "contained", "loses-work", "contained", "workspace-write"]
+    assert rules(project, "rm try.py", "rm -rf out", contained=False) == ["own-work", "workspace-write"]
+
+
+def test_the_same_holds_in_a_folder_with_no_git(project):
+    (project.root / ".git").rename(project.home / "moved")
+    project.write({"out/survey.csv": "1", "access.log": "1", "package.json": "{}", "dist/a.js": ""})
+    project.agent_writes({"clean.csv": "1"})
+    commands = ("rm -rf out", "rm *.log", "rm *.csv", "rm -rf dist")
+    assert rules(project, *commands) == ["loses-work", "loses-work", "contained", "workspace-write"]
+
+
+def test_the_agent_may_revert_its_own_edits_but_not_the_users(project):
+    project.commit({"a.py": "1", "b.py": "1"})
+    project.write({"b.py": "the user's"})
+    project.agent_writes({"a.py": "2", "b.py": "the user's, and the agent's"})
+    assert rules(project, "git restore a.py", "git restore b.py") == ["contained", "loses-work"]
+    project.git("add", "b.py")
+    project.git("commit", "-qm", "agent", "a.py")
+    project.agent_writes({"a.py": "3"})
+    assert rules(project, "git restore a.py", "rm b.py") == ["contained", "loses-work"]
+
+
+def test_a_sweeping_add_does_not_take_the_users_work(project):
+    project.commit({"a.py": "1", "b.py": "1"})
+    project.agent_writes({"a.py": "2", "new/c.py": "1"})
+    assert rules(project, "git add -A && git commit -m x") == ["local-git"]
+    project.write({"b.py": "half done"})
+    assert rules(project, "git add -A", "git add .", "git add '*.py'") == ["commits-users-work"] * 3
+    assert rules(project, "git add a.py new", "git add b.py") == ["local-git"] * 2
+    project.agent_writes({"b.py": "half done, and more"})
+    assert "b.py" in project.bash("git add -A", protection=project.protection()).reason.render("en")
+
+
+def test_a_refused_commit_does_not_make_the_work_the_agents(project):
+    project.write({"notes.md": "mine"})
+    assert [project.bash("git add -A && git commit -m x").rule for _ in range(2)] == ["commits-users-work"] * 2
+
+
+def test_a_new_repositorys_first_add_may_take_a_secret(project):
+    (project.root / ".git").rename(project.home / "moved")
+    project.write({".env": "A=1"})
+    assert rules(project, "git init && git add -A") == ["secret"]
+    assert rules(project, "git init && echo .env > .gitignore && git add -A") == ["local-git"]
+
+
+@pytest.mark.parametrize("flag", ["--skip-worktree", "--assume-unchanged"])
+def test_an_edit_that_git_was_told_to_skip_is_work(project, flag):
+    project.commit({"conf/local.py": "1"})
+    project.git("update-index", flag, "conf/local.py")
+    project.write({"conf/local.py": "2"})
+    assert rules(project, "rm -rf conf", "cp /dev/null conf/local.py") == ["loses-work"] * 2
+
+
+def test_a_conflict_resolved_by_hand_is_work(project):
+    project.commit({"src/a b.py": "1"})
+    project.git("switch", "-qc", "other")
+    project.git("rm", "-q", "src/a b.py")
+    project.commit({})
+    project.git("switch", "-q", "-")
+    project.commit({"src/a b.py": "2"})
+    with pytest.raises(subprocess.CalledProcessError):
+        project.git("merge", "other")
+    project.write({"src/a b.py": "resolved"})
+    assert rules(project, "rm -rf src") == ["loses-work"]
+
+
+def test_a_repository_inside_another_is_work(project):
+    project.commit({"a": "1", "tools/x/a": "1"})
+    project.git("clone", "-q", ".", "libs/inner")
+    project.commit({})
+    project.git("init", "-q", "tools/x")
+    assert rules(project, "rm -rf libs", "rm -rf tools", "git restore .") == ["loses-work", "loses-work", "local-git"]
+
+
+@pytest.mark.parametrize("script", ["exit 128", "exit 1", "exec sleep 30"])
+def test_no_answer_from_git_means_review(project, monkeypatch, script):
+    project.commit({".gitignore": "build\n"})
+    project.write({"build/a.o": "1"})
+    fake = project.home / "bin/git"
+    fake.parent.mkdir()
+    fake.write_text(f"#!/bin/sh\n{script}\n")
+    fake.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{fake.parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setattr(git, "SECONDS", 0.2)
+    assert rules(project, "rm -rf build", "git add -A") == ["no-answer"] * 2
+
+
+def test_the_reviewer_gets_facts_and_no_login(project, monkeypatch):
+    monkeypatch.setenv("REDIS_URL", "redis://:hunter22@cache.shop.test:6379")
+    project.commit({"a.py": "1", ".gitignore": ".env\n"})
+    project.git("switch", "-qc", "fix")
+    project.git("remote", "add", "origin", "https://ann:hunter22@git.shop.test/shop.git")
+    url = "postgres://ann:hun/t@er22@db.shop.test:5432/shop?password=hunter22"
+    project.write({"notes.md": "1", ".env": f"\ufeffexport DATABASE_URL='{url}'\r\nAPP_ENV=production\r\nKEY=hunter22"})
+    project.agent_writes({"a.py": "2"})
+    protection = project.protection()
+    found = project.bash("rm notes.md && git push", protection=protection)
+    call = Call(tool="bash", arguments={}, workspace=str(project.root))
+    facts = project.app.policy.situation(call, found, protection)
+    assert (facts.git.branch, facts.git.unpushed_commits) == ("fix", 1)
+    assert facts.git.remotes == {"origin": "https://git.shop.test/shop.git"}
+    assert {each.path: each.uncommitted_work_by for each in facts.git.uncommitted} == {
+        "a.py": "agent",
+        "notes.md": "user",
+    }
+    assert [(each.path, each.git, each.restorable) for each in facts.files] == [("notes.md", "untracked", True)]
+    hosts = {"redis://cache.shop.test:6379", "postgres://db.shop.test:5432/shop", "production"}
+    assert hosts <= {each.value for each in facts.databases}
+    assert b"er22" not in msgspec.json.encode(facts)
