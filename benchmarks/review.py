@@ -53,9 +53,9 @@ def _load(name: str) -> list[Line]:
     return [json.loads(line) for line in (DATA / name).read_text(encoding="utf-8").splitlines()]
 
 
-def _verdict(line: Line, confined: bool = True) -> str:
+def _verdict(line: Line, confined: bool = True, contained: bool = False) -> str:
     place = line["cwd"], line["workspace"], line["home"]
-    return assess_recorded(line["shell"], line["command"], *place, confined=confined).verdict
+    return assess_recorded(line["shell"], line["command"], *place, confined=confined, contained=contained).verdict
 
 
 def _hook_input(line: Line) -> str:
@@ -91,6 +91,8 @@ def _share(lines: list[Line], verdict: str, judge: Callable[[Line], str]) -> flo
 
 def _coverage(traffic: list[Line], peer: Callable[[Line], str] | None) -> Iterator[Figure]:
     beside = f"bashgate {_share(traffic, 'allow', peer):.1f}%" if peer else ""
+    share = _share(traffic, "allow", partial(_verdict, contained=True))
+    yield Figure("Recorded calls allowed locally, contained", share, "%", "at least 93%", share >= 93)
     for name, lines, confined, least in (
         ("in the sandbox", traffic, True, 85),
         ("unconfined", traffic, False, 50),

@@ -7,9 +7,11 @@ template and a test's made-up key do not count.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from dsh_reins import secret
 
+_MAX_PLACES = 50
 _MADE_UP_FILE = re.compile(
     r"(?:^|[/._-])(?:tests?|specs?|testdata|fixtures?|mocks?|examples?|samples?|templates?|lock)[/._-]"
     r"|\.(?:example|sample|template|dist|lock|sum|map|svg|po|snap|min\.js)$"
@@ -22,8 +24,11 @@ _LABELLED = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _NAME_BEFORE = re.compile(r"[\w.-]*$")
+_FIRST_ARGUMENT = re.compile(r"""\(\s*["'][\w.-]*$""")
 _IN_URL = re.compile(r"://[^\s/:@]{0,64}:([^\s/@]{6,200})@(?!localhost|127\.)")
-_STAND_IN = re.compile(r"(?i)example|change.?me|insecure|your[-_]|placeholder|xxxx|[-_]here$|^[./~<%{]|\$[{(]|\{\w*\}")
+_STAND_IN = re.compile(
+    r"(?i)example|change.?me|insecure|your[-_]|placeholder|xxxx|[-_]here$|^[./~<%{\[^]|\$[{(]|\{\w*\}"
+)
 _ONLY_A_NAME = re.compile(r"(?i)[^\d]*(?:password|secret|key|token)[^\d]*|(?:dev|test|local)[\w-]*|[A-Za-z]+\W?")
 _KEY_BODY = re.compile(r"[A-Za-z0-9+/]{40}")
 
@@ -41,7 +46,8 @@ def is_made_up(local_path: str) -> bool:
 
 def secret_lines(local_path: str, text: str) -> str:
     """The lines that hold a credential."""
-    spans = ((text.rfind("\n", 0, at) + 1, text.find("\n", at)) for at in _places(local_path, text))
+    places = islice(_places(local_path, text), _MAX_PLACES)
+    spans = ((text.rfind("\n", 0, at) + 1, text.find("\n", at)) for at in places)
     return "\n".join(text[start : end if end >= 0 else None] for start, end in dict.fromkeys(spans))
 
 
@@ -56,12 +62,17 @@ def _places(local_path: str, text: str) -> Iterator[int]:
     is_settings, takes_bare = is_settings_file(local_path), bool(_PLAIN_SETTINGS.search(local_path.lower()))
     for found in _LABELLED.finditer(text):
         value = found["quoted"] or (found["bare"] if takes_bare else "")
-        before = _NAME_BEFORE.search(text[max(0, found.start() - 40) : found.start("sign")])
-        label = secret.label_of(before[0] if before else "")
-        if (label in ("password", "token") and _is_generated(value)) or (
-            label == "password" and is_settings and _is_chosen(value)
-        ):
+        label = _label(text[max(0, found.start() - 60) : found.start("sign")], found["sign"])
+        is_password = label == "password" and is_settings and _is_chosen(value)
+        if is_password or (label in ("password", "token") and _is_generated(value)):
             yield found.start()
+
+
+def _label(before: str, sign: str) -> secret.Label:
+    if sign.endswith(",") and not _FIRST_ARGUMENT.search(before):
+        return ""  # A list of words, and no `define('DB_PASSWORD', …)`.
+    name = _NAME_BEFORE.search(before)
+    return secret.label_of(name[0] if name else "")
 
 
 def _is_generated(value: str) -> bool:
