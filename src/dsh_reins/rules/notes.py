@@ -20,6 +20,7 @@ SCHEMA = Schema(
         "CREATE TABLE rule_notes (id INTEGER PRIMARY KEY AUTOINCREMENT, chain TEXT NOT NULL, kind TEXT NOT NULL,"
         " message TEXT NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL, text TEXT NOT NULL)",
         "CREATE INDEX rule_notes_chain ON rule_notes (chain)",
+        "ALTER TABLE rule_notes ADD COLUMN details TEXT NOT NULL DEFAULT ''",
     ),
 )
 _INSERT = "INSERT INTO rule_notes (chain, kind, message, start, stop, text) VALUES (?, ?, ?, ?, ?, ?)"
