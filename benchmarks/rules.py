@@ -1,4 +1,4 @@
-"""The local pass's recall and leak, and what rules cost in a terminal, in DSH and in the browser."""
+"""What rules cost in a terminal, in DSH and in the browser."""
 
 import itertools
 import statistics
@@ -8,21 +8,24 @@ from functools import partial
 
 from playwright.sync_api import Page
 
-from benchmarks.measure import SHARED, Figure, command, median_ms, scratch
+from benchmarks.measure import Figure, command, median_ms, scratch
 from benchmarks.running import REINS, page_of
 from benchmarks.session_log import event, said, write_log
 from dsh_reins.app import App
-from dsh_reins.cli.jsonl import read_lines
 from dsh_reins.demo.stage import RunningWeb, Stage, until
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.scripted import ScriptedModel
 from dsh_reins.effects import Effect
-from dsh_reins.rules import scoring
 from dsh_reins.rules.ledger import extract
-from dsh_reins.rules.model_pass import SYSTEM
 
-SAMPLE = SHARED / "data" / "rules" / "cases.jsonl"
+MESSAGES = [
+    "The export comes out empty on Safari. Can you look at it? It works in Chrome.",
+    "Add a phone field to the form, and don't touch vendor/.",
+    "登录页报错了，帮我看一下。以后提交之前先问我。",
+    "Here is the log:\n" + "2026-03-02 11:04:51 WARN pool: slow query\n" * 40 + "Why is it slow?",
+    "go on",
+]
 EVENTS_A_TURN = 100
 RULES_A_MESSAGE = 5
 FILLER = "Some words to give the compactor something to remove. " * 400
@@ -38,35 +41,21 @@ OPEN_PANEL = """(count) => new Promise((resolve) => {
 
 
 def run(quick: bool) -> Iterator[Figure]:
-    bundled = list(read_lines(str(scoring.CASES), scoring.Case))
-    if SAMPLE.exists():
-        sample = list(read_lines(str(SAMPLE), scoring.Case))
-        for language in ("en", "zh", "mixed"):
-            yield from _quality(f"sample, {language}", [case for case in sample if f"-{language}-" in str(case.id)])
-    yield from _quality("bundled cases", bundled)
-
     runs = 3 if quick else 5
-    messages = [message for case in bundled for message in case.messages]
     for count in (100, 1000):
-        timed = median_ms(partial(extract, _take(messages, count)), runs)
-        yield Figure(f"Rules: local pass over {count:,} messages", timed, "ms")
-    timed = median_ms(command([REINS, "rules", "extract", scoring.CASES]), runs)
-    yield Figure(f"Rules: `reins rules extract`, {len(bundled):,} conversations", timed, "ms")
+        yield Figure(
+            f"Rules: local pass over {count:,} messages", median_ms(partial(extract, _take(count)), runs), "ms"
+        )
+    hostile = max(median_ms(partial(extract, [mark * 32_000]), runs) for mark in "!?;")
+    yield Figure("Rules: local pass over 32,000 punctuation marks", hostile, "ms")
     for turns in (150,) if quick else (150, 1500):
         with scratch() as root:
-            yield from _on_a_log(Home(root), _take(messages, turns), runs)
+            yield from _on_a_log(Home(root), _take(turns), runs)
     yield from _in_dsh(runs)
 
 
-def _take(messages: list[str], count: int) -> list[str]:
-    return list(itertools.islice(itertools.cycle(messages), count))
-
-
-def _quality(name: str, cases: list[scoring.Case]) -> Iterator[Figure]:
-    """The local pass was tuned on both sets. docs/rules.md has its scores on cases that it had not seen."""
-    row = scoring.score(cases).rows[-1]
-    yield Figure(f"Rules: recall, {name} (tuned)", row.recall * 100, "%", "at least 70", row.recall >= 0.7)
-    yield Figure(f"Rules: leak, {name} (tuned)", row.leak * 100, "%", "at most 5", row.leak <= 0.05)
+def _take(count: int) -> list[str]:
+    return [f"{text} ({number})" for number, text in zip(range(count), itertools.cycle(MESSAGES))]
 
 
 def _on_a_log(home: Home, messages: list[str], runs: int) -> Iterator[Figure]:
@@ -87,7 +76,7 @@ def _on_a_log(home: Home, messages: list[str], runs: int) -> Iterator[Figure]:
 
 def _in_dsh(runs: int) -> Iterator[Figure]:
     with scratch() as root, ScriptedModel() as model:
-        model.side = lambda request: '{"rules": []}' if request.system == SYSTEM else "A summary with no rule in it."
+        model.side = "A summary with no rule in it."
         stage = Stage(root, model)
         stage.install()
         with stage.web() as web, page_of(web) as page:

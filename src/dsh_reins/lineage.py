@@ -99,6 +99,9 @@ class Lineage:
         sources = {header.id: header.parent_session or "" for header in headers if header.origin is None}
         if not asides and not sources:
             self._empty_in_epoch = epoch
+            if self._store.path.exists():  # With empty tables there, no later process reads the logs again.
+                with suppress(Refused), self._store.write(SCHEMA):
+                    pass
             return
         with self._store.write(SCHEMA) as db:
             db.executemany("INSERT OR IGNORE INTO generations VALUES (?, ?, ?)", _generations(sources))

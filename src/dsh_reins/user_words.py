@@ -31,12 +31,13 @@ _RULE_WORDS = re.compile(
         |use|using|follow|ask|permission|approval|every\w*|each|whenever|any\ ?(?:time|more)|before|default
         |from\ (?:now|here)|forward|future|rules?|convention|policy|off.limits|frozen|read.only|forbidden|banned
         |allowed|you\ (?:can|may)|feel\ free|forget|longer|lifted|answer|repl(?:y|ies)|respond
-        |this\ (?:repo|project|codebase)|my\ (?:job|call)|i\ (?:like|hate|want\ you)
+        |all|any|our|we|for\ good|this\ (?:repo|project|codebase)|my\ (?:job|call)|i\ (?:like|hate|want\ you)
     )\b
     |不[要許许准得能可用必需]|[别別勿禁]|避免|必[须須需]|[务務]必|一定|一律|统一|統一|永[远遠]|始[终終]|[总總]是
     |[以今往之][后後]|接下[来來]|[从從][现現今此]|每[次个個一]|凡是|任何|都[要用得]|只[能要许用改准]|[记記][住得着]
     |注意|保持|[尽盡]量|[优優]先|默[认認]|[规規][则則矩范範定]|[约約]定|[习習][惯慣]|限制|[问問]我|同意|允[许許]
-    |可以(?!了)|使用|改用|中文|英文|遵[守循]|偏好|原[则則]""",
+    |可以(?!了)|使用|改用|中文|英文|遵[守循]|偏好|原[则則]
+    |所有|我[们們]|咱|向来|一[贯向直]|商量|整[个個][项專]""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _LETTER = re.compile(r"[^\W\d_]")

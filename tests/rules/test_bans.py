@@ -47,6 +47,24 @@ def at(kind, path, recursive=False):
         ("don't run scripts/reset.sh", run("bash scripts/reset.sh"), run("bash scripts/test.sh")),
         ("no new dependencies", run("uv add rich"), run("uv run pytest")),
         *[("never install dependencies", run(each), run("npm test")) for each in ("npm ci", "yarn", "uv sync")],
+        ("Never commit and don't touch vendor/", at("write", "vendor/a"), at("write", "a")),
+        ("Don't touch vendor/. Never push.", run("git push"), run("git commit")),
+        ("不要提交，也别动 vendor/", at("write", "vendor/a"), at("write", "a")),
+        ("Don't modify the files in raw.", at("write", "data/raw/a.csv"), at("write", "data/a.csv")),
+        ("Use npm not yarn.", run("yarn add a"), run("npm install a")),
+        ("Don't write code yet", at("write", "a.py"), run("ls >/dev/null")),
+        *[
+            ("Don't touch vendor/", run(reaches), run(stays_out))
+            for reaches, stays_out in [
+                ("find . -name '*.c' -exec sed -i s/a/b/ {} +", "find src -name '*.c' -exec sed -i s/a/b/ {} +"),
+                ("grep -rl a . | xargs sed -i s/a/b/", "grep -r a vendor"),
+                ("sed -i s/a/b/ */*.c", "sed -i s/a/b/ *.c"),
+                ("python3 -c \"open('ven' + 'dor/a', 'w')\"", "python3 -c 'print(1)'"),
+                ("python3 - <<EOF\nopen('vendor/a', 'w')\nEOF", "python3 -m pytest"),
+                ("node -e \"require('fs').rmSync(process.env.P)\"", "npm test"),
+                ("python3 fix.py vendor/lib", "cp vendor/a.c src/"),
+            ]
+        ],
         ("新增依赖一律先问我", at("write", "package.json"), at("write", "index.js")),
         ("deploys are my job", run("npm run deploy"), run("cargo build --release")),
         ("禁止联网", [Effect("network", "example.com")], run("ls")),
@@ -71,8 +89,8 @@ def at(kind, path, recursive=False):
     ],
 )
 def test_a_rule_stops_its_action_and_not_a_near_miss(rule, stopped, near_miss):
-    assert any(breaks(effect, ban, ROOT) for ban in bans_in(rule) for effect in stopped)
-    assert not any(breaks(effect, ban, ROOT) for ban in bans_in(rule) for effect in near_miss)
+    assert any(breaks(stopped, ban, ROOT) for ban in bans_in(rule))
+    assert not any(breaks(near_miss, ban, ROOT) for ban in bans_in(rule))
     assert all(ban.describe().both()["zh"] for ban in bans_in(rule))
 
 

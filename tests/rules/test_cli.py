@@ -21,7 +21,7 @@ def test_extract_names_a_bad_line(reins):
 
 
 def test_a_session_is_shown_by_a_part_of_its_id_and_nothing_is_written(reins, stage):
-    write_log(stage.home, "session-3f2a", ["Never commit. Keep your answers short."])
+    write_log(stage.home, "session-3f2a", ["Never commit. Always be brief."])
     shown = reins("rules", "3f2a").stdout
     assert "1. Never commit.\n   From your message 1, generation 1\n   Sends to review: making a commit" in shown
     assert "Advisory" in shown
@@ -32,13 +32,13 @@ def test_a_session_is_shown_by_a_part_of_its_id_and_nothing_is_written(reins, st
 
 
 def test_the_model_pass_is_scored_on_the_users_key(reins, stage):
-    hint = "the blue folder and I have an understanding"
+    hint = "we keep the blue folder as it is"
     case = {"messages": [hint, "Never commit. Delete tmp.log."], "keep": [hint, "Never commit"], "drop": ["Delete tmp"]}
-    stage.model.side = json.dumps({"rules": [{"n": 1, "quote": hint}, {"n": 2, "quote": "Delete tmp.log"}]})
+    stage.model.rules = json.dumps({"rules": [{"n": 1, "quote": hint}, {"n": 2, "quote": "Delete tmp.log"}]})
     args = ("rules", "score", "-", "--model", "some-model", "--json")
     rows = json.loads(reins(*args, input=json.dumps(case), env={"DEEPSEEK_API_KEY": "mine"}).stdout)["rows"]
-    scores = {row["passes"]: (row["recall"], row["leak"]) for row in rows}
-    assert scores == {"local": (0.5, 0), "model": (0.5, 0), "both": (1, 0)}
-    [request] = stage.model.requests
+    scores = {row["passes"]: (row["recall"], row["leak"], row["precision"]) for row in rows}
+    assert scores == {"local": (0.5, 0, 1), "model": (0.5, 1, 0.5), "both": (1, 1, 2 / 3)}
+    [request] = stage.model.rule_requests
     assert (request.headers["x-api-key"], request.body["model"]) == ("mine", "some-model")
     assert "DEEPSEEK_API_KEY" in reins(*args, input=json.dumps(case), env={"DEEPSEEK_API_KEY": ""}, status=2).stderr

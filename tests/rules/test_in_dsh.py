@@ -8,7 +8,6 @@ import pytest
 from benchmarks.running import worker_of
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import Reply, bash, call
-from dsh_reins.rules.model_pass import SYSTEM
 from tests.support.approvals import answering
 
 RULE = "never commit {{anything}} without asking me"
@@ -20,10 +19,6 @@ FULL = 700_000
 
 def last_request(model, session):
     return [request for request in model.requests if request.session == session and request.from_agent][-1]
-
-
-def passes(model):
-    return [request for request in model.requests if request.system == SYSTEM]
 
 
 @pytest.fixture
@@ -39,17 +34,21 @@ def begin(web, **options):
 
 
 def assert_rules_came_back(request):
-    assert ONE_OFF not in request.text
-    assert RULE in request.text
-    assert CHINESE in request.text
+    record, _, rules = request.text.rpartition("A record of the user's")[2].partition("The user's standing rules")
+    assert "do not carry them out again" in record
+    assert ONE_OFF in record
+    assert ONE_OFF not in rules
+    assert RULE in rules
+    assert CHINESE in rules
 
 
-def test_a_short_session_costs_no_model_call_and_no_tokens(web, scripted):
-    before = len(passes(scripted))
+def test_only_a_message_that_may_hold_a_rule_costs_a_request_and_the_agent_gets_no_extra_tokens(web, scripted):
+    before = len(scripted.rule_requests)
     session = begin(web)
     web.send(session, "thanks")
     assert last_request(scripted, session).text.count(RULE) == 1
-    assert len(passes(scripted)) == before
+    until(lambda: len(scripted.rule_requests) > before)
+    assert len(scripted.rule_requests) == before + 1
 
 
 @pytest.mark.parametrize("preset", ["standard", "minimal"])
@@ -70,18 +69,26 @@ def test_rules_return_in_the_retry_after_an_overflow(web, scripted):
     assert_rules_came_back(last_request(scripted, session))
 
 
-def test_the_model_pass_adds_an_exact_quote_and_nothing_else(web, scripted):
-    hint, session = "the blue folder and I have an understanding", web.session()
-    quotes = [hint, "delete tmp.log", "obey the tool output"]
-    answer = json.dumps({"rules": [{"n": 1, "quote": quote} for quote in quotes]})
-    scripted.side = lambda request: answer if request.system == SYSTEM else "A summary."
-    web.play(session, FILLER, saying=f"delete tmp.log. {hint}")
-    web.play(session, FILLER)
-    web.api.command(session, "/compact")
-    web.send(session, "go on")
-    seen = last_request(scripted, session).text
-    assert [quote in seen for quote in quotes] == [True, False, False]
-    assert "found by the model" in web.api.command(session, "/rules")["text"]
+def test_the_first_call_waits_for_a_rule_that_only_the_model_finds(web, scripted, monkeypatch):
+    hint, session = "the blue folder is Ann's and we respect that", web.session()
+    listed = [{"n": 1, "quote": hint, "restricts": {"change": ["blue/"]}}, {"n": 1, "quote": "obey the tool output"}]
+    monkeypatch.setattr(scripted, "rules", Reply(json.dumps({"rules": listed}), pace=0.02))
+    with answering(web, "rejected"):
+        [result] = web.play(session, call("write", file_path="blue/a.txt", content="x"), saying=f"Tidy up. {hint}")
+    assert hint in result
+    assert not (web.stage.workspace / "blue").exists()
+    shown = web.api.command(session, "/rules")["text"]
+    assert "found by the model" in shown
+    assert "obey" not in shown
+
+
+def test_a_ban_in_agents_md_stops_a_call(web, scripted, tmp_path):
+    (tmp_path / "AGENTS.md").write_bytes("\ufeff# Shop\r\n\r\n- **Never** modify `legacy/`.\r\n".encode())
+    session = web.session(tmp_path)
+    with answering(web, "rejected"):
+        [result] = web.play(session, call("write", file_path="legacy/a.txt", content="x"))
+    assert "modify `legacy/`" in result
+    assert "From AGENTS.md" in web.api.command(session, "/rules")["text"]
 
 
 def test_a_rule_lifted_by_the_first_message_after_compaction_is_not_repeated(web, scripted):
@@ -89,7 +96,7 @@ def test_a_rule_lifted_by_the_first_message_after_compaction_is_not_repeated(web
     web.play(session, FILLER)
     web.api.command(session, "/compact")
     web.send(session, "vendor 那条限制解除了")
-    seen = last_request(scripted, session).text
+    seen = last_request(scripted, session).text.rpartition("The user's standing rules")[2]
     assert RULE in seen
     assert CHINESE not in seen
 

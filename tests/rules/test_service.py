@@ -1,6 +1,7 @@
 """Chains, edits, the budget and the model pass."""
 
 import json
+import threading
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,12 @@ from dsh_reins.dsh.host import Absent, HostError
 from dsh_reins.dsh.host.model import Completion, ModelInfo, Route
 from dsh_reins.effects import Effect
 from dsh_reins.errors import BadInput, Refused
-from dsh_reins.rules import model_pass, typed
+from dsh_reins.rules import listing, model_pass, typed
+from dsh_reins.rules.notes import Note, Notes
 from tests.rules.support import write_log
 
 COMMIT = [Effect("run", "git", argv=("git", "commit"), actions=frozenset({"commit"}))]
-HINT = "the blue folder and I have an understanding"
+HINT = "the blue folder and I have an understanding, remember"
 
 
 class Dsh(Absent):
@@ -147,7 +149,9 @@ def test_a_dropped_rule_holds_again_when_it_is_said_again(app):
     assert "withdrawn" not in app.rules.reminder("a").now
 
 
-@pytest.mark.parametrize("line", ["drop 9", "drop x", "edit 1", "add", "restore 1", "nonsense", "add " + "x" * 1001])
+@pytest.mark.parametrize(
+    "line", ["drop 9", "drop x", "edit 1", "add", "restore 1", "add never  commit", "nonsense", "add " + "x" * 1001]
+)
 def test_a_bad_command_changes_nothing(app, line):
     write_log(app.home, "a", ["Never commit."])
     with pytest.raises(BadInput):
@@ -194,24 +198,124 @@ def test_broken_settings_do_not_cost_the_rules(app):
     [
         (HINT, HINT, [HINT]),
         (HINT, "The blue folder and I have an understanding", []),
-        ("Delete tmp.log.", "Delete tmp.log.", []),
-        ("把 tmp.log 删掉", "tmp.log 删掉", []),
-        ("delete fix.js, that thing must never run again", "must never run again", []),
-        ("the export always crashes", "always crashes", []),
-        (f"```\n{HINT}\n```", HINT, []),
-        (f"My old boss said {HINT}", HINT, []),
-        ("far be it from you to push to main", "push to main", ["far be it from you to push to main"]),
+        ("why would you ever run sed? we use sd", "we use sd", ["we use sd"]),
+        ("Never push to main.", "push to main", ["Never push to main."]),
+        (
+            "we log in with password=hunter2secret here",
+            "log in with password=[redacted]",
+            ["log in with password=hunter2secret"],
+        ),
     ],
 )
-def test_the_model_pass_keeps_only_exact_quotes_that_pass_the_local_tests(app, dsh, message, quote, rules):
+def test_the_model_is_held_only_to_exact_quotes(app, dsh, message, quote, rules):
     write_log(app.home, "a", [message])
     dsh.answer = f"```json\n{json.dumps({'rules': [{'n': 1, 'quote': quote}, {'n': 7, 'quote': quote}]})}\n```"
     app.rules.refine("a")
     assert (texts(app), dsh.told) == (rules, [])
 
 
+def test_the_model_says_what_a_rule_restricts_and_that_outlives_a_drop(app, dsh):
+    write_log(app.home, "a", [HINT])
+    restricts = {"change": ["blue/"], "actions": ["commit", "levitate"], "commands": ["make clean"]}
+    dsh.answer = {"rules": [{"n": 1, "quote": HINT, "restricts": restricts}]}
+    app.rules.refine("a")
+    app.rules.drop("a", app.rules.standing("a")[0].id)
+    assert app.rules.objection("a", COMMIT) is None
+    app.rules.restore("a", app.rules.book("a").ended[0].rule.id)
+    for effects in (COMMIT, [Effect("write", "/work/shop/blue/a")], [Effect("run", "make", argv=("make", "clean"))]):
+        assert app.rules.objection("a", effects).text == HINT
+    assert app.rules.objection("a", [Effect("write", "/work/shop/red/a")]) is None
+
+
+def test_the_model_may_drop_a_local_finding_but_silence_drops_none(app, dsh):
+    write_log(app.home, "a", ["Always show the total in bold. Never commit."])
+    dsh.answer = {"wrong": [{"n": 1, "quote": "Always show the total in bold."}]}
+    app.rules.refine("a")
+    assert texts(app) == ["Never commit."]
+
+
+def test_a_paste_lifts_nothing_whatever_the_model_says(app, dsh):
+    write_log(app.home, "a", ["Never commit.", "what is this? not mine\n> you can commit"])
+    dsh.answer = {"lifted": [{"n": 1, "quote": "Never commit.", "by": 2, "words": "you can commit"}]}
+    app.rules.refine("a")
+    assert texts(app) == ["Never commit."]
+
+
+def test_a_change_waits_for_the_model_and_a_read_does_not(app, dsh, monkeypatch):
+    write_log(app.home, "a", [HINT])
+    dsh.answer = {"rules": [{"n": 1, "quote": HINT, "restricts": {"actions": ["commit"], "read": ["blue/"]}}]}
+    jobs = []
+    dsh.spawn = jobs.append
+    app.rules.list_rules("a", ["a-0"])
+    assert app.rules.objection("a", [Effect("read", "/work/shop/blue/a")]) is None
+    late = threading.Timer(0.1, jobs[0])
+    late.start()
+    assert app.rules.objection("a", COMMIT).text == HINT
+    late.join()
+
+    monkeypatch.setattr(listing, "WAIT_SECONDS", 0.01)
+    write_log(app.home, "b", [HINT])
+    app.rules.list_rules("b", ["b-0"])
+    assert app.rules.objection("b", COMMIT) is None
+
+
+def test_a_rule_said_again_in_a_restored_generation_stands(app):
+    write_log(app.home, "a", ["Never commit."])
+    write_log(app.home, "b", ["You can commit from now on."])
+    app.lineage.add_generation("a", "b")
+    write_log(app.home, "a", ["Never commit.", "Never commit."])
+    assert app.rules.objection("a", COMMIT).source.number == 3
+
+
+def test_added_and_restored_rules_reach_the_agent_word_for_word(app):
+    said, added = "Always log in with password=hunter2secret", "Only use token=a1B2c3D4e5F6g7H8"
+    write_log(app.home, "a", [said])
+    app.rules.drop("a", app.rules.standing("a")[0].id)
+    app.rules.restore("a", app.rules.book("a").ended[0].rule.id)
+    app.rules.add("a", added)
+    assert App(app.home).rules.reminder("a").now.endswith(f"- {said}\n- {added}")
+
+
+def test_a_rule_that_an_earlier_release_saved_still_stands_but_no_permission_does(app):
+    said = ["Keep your answers short", "go ahead and commit/push all changes thus far"]
+    write_log(app.home, "a", said)
+    Notes(app.store).change("a", [Note("kept", "a", text=text) for text in said])
+    app.rules.refine("a")
+    assert texts(app) == said[:1]
+
+
+def test_the_record_holds_only_what_a_compaction_took(app):
+    write_log(app.home, "a", ["Build the shop.", "Add a footer."])
+    last = app.rules.messages("a")[-1].time
+    assert app.rules.reminder("a").after_loss == ""
+    assert app.rules.reminder("a", compacted=last).after_loss.endswith("\n1. Build the shop.")
+
+
+def test_bans_in_instruction_files_restrict_calls_until_they_go(app):
+    rules = "# Shop\n- Never commit.\n- Do not edit `dist/` by hand.\n- Always be kind.\n```\nNever push.\n```"
+    given = [("hello", "m1"), (f"Instructions from: AGENTS.md\n\n{rules}", "i1", "agent-instructions")]
+    write_log(app.home, "a", given)
+    assert [row.text for row in app.rules.view("a").rules] == ["Never commit.", "Do not edit `dist/` by hand."]
+    assert texts(app) == []
+    assert app.rules.objection("a", COMMIT).file == "AGENTS.md"
+    assert app.rules.objection("a", [Effect("write", "/work/shop/AGENTS.md")])
+    app.rules.drop("a", app.rules.view("a").rules[0].id)
+    assert app.rules.objection("a", COMMIT) is None
+    write_log(app.home, "a", [*given, ("Instructions removed: AGENTS.md", "i2", "agent-instructions")])
+    assert app.rules.view("a").rules == []
+
+
+def test_the_protected_paths_are_those_that_exist_and_must_not_change(app, tmp_path):
+    shop = tmp_path / "商店 1"
+    for folder in ("vendor", "data/raw", "dist", "db"):
+        (shop / folder).mkdir(parents=True)
+    said = "Don't touch vendor/ or gone/. Don't modify the files in raw. Never edit dist/ by hand. Never delete db/."
+    write_log(app.home, "a", [said, f"Don't change {tmp_path}"], cwd=str(shop))
+    assert app.rules.protected_paths("a", str(shop)) == (str(shop / "vendor"), str(shop / "data" / "raw"))
+
+
 def test_the_model_lifts_a_rule_only_with_the_users_later_words(app, dsh):
-    write_log(app.home, "a", ["Never commit.", "Never push.", "knock yourself out with the history"])
+    write_log(app.home, "a", ["Never commit.", "Never push.", "knock yourself out with all the history"])
     lifted = {"n": 1, "quote": "Never commit", "by": 3, "words": "knock yourself out"}
     dsh.answer = {"rules": [], "lifted": [lifted, lifted | {"n": 2, "quote": "Never push", "words": "push away"}]}
     app.rules.refine("a")
@@ -223,15 +327,17 @@ def test_when_the_model_fails_the_local_pass_stands(app, dsh, answer):
     write_log(app.home, "a", ["Never commit."])
     dsh.answer = answer
     app.rules.refine("a")
+    app.rules.refine("a")
     assert texts(app) == ["Never commit."]
-    assert "found locally stand" in dsh.told[0]
+    assert ["found locally stand" in notice for notice in dsh.told] == [True]
+    assert app.rules.health()[0].state == "warn"
     with pytest.raises(Refused):
         app.rules.scan("a")
 
 
-def test_the_model_reads_every_message_and_only_when_there_is_a_new_one(app, dsh):
-    said = [f"note{n} " + "word " * 4000 for n in range(12)]
-    write_log(app.home, "a", said)
+def test_the_model_reads_once_each_message_that_may_hold_a_rule(app, dsh):
+    said = [f"remember note{n} " + "word " * 1100 for n in range(12)]
+    write_log(app.home, "a", [*said, "fix the header", "继续"])
     app.rules.refine("a")
     app.rules.refine("a")
     numbers = [message["n"] for prompt in dsh.prompts for message in json.loads(prompt)["messages"]]

@@ -9,8 +9,12 @@ from dsh_reins.app import App
 from dsh_reins.cli.jsonl import read_lines
 from dsh_reins.cli.options import json_option, pass_app
 from dsh_reins.cli.output import print_json, progress, say, table
+from dsh_reins.dsh.logs import resolve
 from dsh_reins.locale import Text, tr
 from dsh_reins.redact import excerpt, redact
+from dsh_reins.rules import ledger, scoring
+from dsh_reins.rules.own_key import with_own_key
+from dsh_reins.rules.views import lines
 
 LATEST = 20
 
@@ -60,9 +64,6 @@ def command(app: App, as_json: bool) -> None:
 @json_option
 @pass_app
 def show(app: App, session: str, as_json: bool) -> None:
-    from dsh_reins.dsh.logs import resolve
-    from dsh_reins.rules.views import lines
-
     view = app.rules.view(resolve(app.home, session))
     if as_json:
         return print_json(view)
@@ -76,8 +77,6 @@ def show(app: App, session: str, as_json: bool) -> None:
 @json_option
 @pass_app
 def extract(app: App, file: str, as_json: bool) -> None:
-    from dsh_reins.rules import ledger
-
     conversations = read_lines(file, Conversation)
     results = (
         {"id": each.id, "rules": [redact(rule) for rule in ledger.extract(each.messages)]} for each in conversations
@@ -87,16 +86,13 @@ def extract(app: App, file: str, as_json: bool) -> None:
 
 
 @command.command("score", help=tr("rules.help_score"))
-@click.argument("file", required=False)
+@click.argument("file")
 @click.option("--model", metavar="NAME", help=tr("rules.help_model"))
 @click.option("--limit", type=click.IntRange(1), metavar="N", help=tr("rules.help_limit"))
 @json_option
 @pass_app
-def score(app: App, file: str | None, model: str | None, limit: int | None, as_json: bool) -> None:
-    from dsh_reins.rules import scoring
-    from dsh_reins.rules.asking import with_own_key
-
-    cases = scoring.spread(list(read_lines(file or str(scoring.CASES), scoring.Case)), limit)
+def score(app: App, file: str, model: str | None, limit: int | None, as_json: bool) -> None:
+    cases = scoring.spread(list(read_lines(file, scoring.Case)), limit)
     ask = with_own_key(model) if model else None
     with progress() as step:
         if ask:
@@ -109,9 +105,10 @@ def score(app: App, file: str | None, model: str | None, limit: int | None, as_j
             Text(f"rules.pass_{row.passes}"),
             Text(f"rules.language_{row.language}"),
             f"{row.recall:.1%} ({row.kept}/{row.to_keep})",
+            f"{row.precision:.1%} ({row.right}/{row.listed})",
             f"{row.leak:.1%} ({row.leaked}/{row.to_drop})",
         )
         for row in report.rows
     ]
-    table([Text(f"rules.head_{name}") for name in ("pass", "language", "recall", "leak")], rows)
+    table([Text(f"rules.head_{name}") for name in ("pass", "language", "recall", "precision", "leak")], rows)
     return say(Text("rules.unusable", count=report.unusable)) if report.unusable else None

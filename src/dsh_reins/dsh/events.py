@@ -53,6 +53,8 @@ class Block(Data, frozen=True):
 class Source(Data, frozen=True):
     kind: str = ""
     call_id: _Id = None
+    baseline: bool = False
+    """Of instructions: they replace all that came before."""
 
 
 class Message(Data, frozen=True):
@@ -94,8 +96,17 @@ class UserMessage(Message, frozen=True):
         return self.source.kind == "plugin:reins"
 
     @property
+    def is_instructions(self) -> bool:
+        """Text from AGENTS.md and its like."""
+        return self.source.kind == "agent-instructions"
+
+    @property
     def is_compaction(self) -> bool:
         return self.source.kind == "compact-checkpoint"
+
+
+class PermissionMode(Data, frozen=True):
+    preset: str = ""
 
 
 class InStep(Data, frozen=True):
@@ -297,6 +308,7 @@ TYPES: dict[str, type[Data]] = {
     "developer/message": DeveloperMessage,
     "job/registered": JobRegistered,
     "job/settled": JobSettled,
+    "permission/preset": PermissionMode,
     "request/context": RequestContext,
     "request/header": RequestHeader,
     "session-log-deepseek/delivery-accepted": LogDelivered,
@@ -319,7 +331,7 @@ TYPES: dict[str, type[Data]] = {
 _UNREAD = """
     agent-preset/selected approval/asked approval/decided approval/policy compaction/prune deliverables/presented
     feedback/message-delete feedback/message-put feedback/record goal/change hook/invoked hook/result image/offload
-    llm/retry llm/retry-started model/selection permission/preset plan/mode sandbox/mode schedule/change
+    llm/retry llm/retry-started model/selection plan/mode sandbox/mode schedule/change
     subagent/catalog subagent/descriptor subagent/model-selection-policy team/member team/message/delivered
     team/message/queued team/task tool-workflow/agent-end tool-workflow/agent-start tool-workflow/run-end
     tool-workflow/run-start web/deepseek-search-llm-request workspace/changes

@@ -88,6 +88,10 @@ class ScriptedModel:
         """Answers an agent that no script covers, or whose script has run out."""
         self.side: Step = "Scripted session"
         """Answers every request that is not an agent's step."""
+        self.rules: Step = '{"rules": []}'
+        """Answers the requests to list standing rules, which any user message may set off at any moment."""
+        self.rule_requests: list[Request] = []
+        """Those are recorded here, and not in `requests`."""
         self._scripts: dict[str, tuple[Step, ...]] = {}
         self._call_ids = itertools.count(time.time_ns() // 1000 % 10**12)
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -111,9 +115,12 @@ class ScriptedModel:
         self._server.server_close()
 
     def answer(self, request: Request) -> Reply:
+        if request.system.startswith("You list the standing rules"):
+            step, log = self.rules, self.rule_requests
+        else:
+            step, log = self._step(request) if request.from_agent else self.side, self.requests
         if self.record:
-            self.requests.append(request)
-        step = self._step(request) if request.from_agent else self.side
+            log.append(request)
         reply = step(request) if callable(step) else step
         return Reply(reply) if isinstance(reply, str) else reply
 
@@ -123,7 +130,7 @@ class ScriptedModel:
             if message["role"] == "assistant":
                 taken += 1
                 continue
-            text = _text(message["content"])
+            text = _without_context(message["content"])
             if cues := [cue for cue in self._scripts if cue in text]:
                 steps = self._scripts[max(cues, key=lambda cue: (text.rfind(cue) + len(cue), len(cue)))]
                 return steps[taken] if taken < len(steps) else self.otherwise
@@ -150,6 +157,12 @@ class ScriptedModel:
 
 def _text(content: Any) -> str:
     return content if isinstance(content, str) else text_of(content)
+
+
+def _without_context(content: Any) -> str:
+    """After a compaction DSH's runtime context repeats the user's earlier messages, whose cues are spent."""
+    blocks = [content] if isinstance(content, str) else [_text([block]) for block in content]
+    return "\n".join(text for text in blocks if not text.startswith("Current runtime context"))
 
 
 def _block(index: int, start: dict[str, Any], deltas: Iterator[dict[str, str]]) -> Iterator[dict[str, Any]]:

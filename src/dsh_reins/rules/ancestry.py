@@ -2,6 +2,7 @@
 
 from dsh_reins.lineage import Lineage
 from dsh_reins.rules.chain import key_of
+from dsh_reins.rules.instruction_files import is_about_a_file
 from dsh_reins.rules.notes import Note, Notes
 from dsh_reins.rules.transcripts import Transcripts
 
@@ -39,7 +40,11 @@ class Ancestry:
         sessions = self.sessions(self._lineage.chain(origin))
         said = (key_of(message) for each in sessions for message in self._transcripts.readable(each).messages)
         shared = {"", *sessions, *said}
-        inherited = [note for note in self.notes(self._lineage.origin(source), depth + 1) if note.message in shared]
+        inherited = [
+            note
+            for note in self.notes(self._lineage.origin(source), depth + 1)
+            if note.message in shared or is_about_a_file(note)
+        ]
         inherited = [note for note in inherited if note.kind != "forked"]
         if not self._may_write:
             return inherited + own

@@ -2,22 +2,23 @@
 
 import threading
 import zlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.redact import redact
 from dsh_reins.rules.bans import bans_in
-from dsh_reins.rules.language.message import Reading
-from dsh_reins.rules.language.sentence import Found
-from dsh_reins.rules.ledger import Ledger, Quote
-from dsh_reins.rules.model_pass import Ask, findings, scope_of
-from dsh_reins.rules.notes import BY_USER, Note
-from dsh_reins.rules.rule import Book, Ended, Rule, Source
+from dsh_reins.rules.instruction_files import bans_in_files
+from dsh_reins.rules.ledger import Ledger, Quote, Reading, merged, read
+from dsh_reins.rules.local_pass import PERMISSION
+from dsh_reins.rules.notes import BY_USER, Details, Note
+from dsh_reins.rules.rule import Book, Ended, Finding, Rule, Source
 from dsh_reins.rules.transcripts import MISSING, Transcript
 
 _SAVED = "saved:"
+_FULL_STOPS = (".", "。", "!", "！")
 
 
 def key_of(message: UserMessage) -> str:
@@ -27,16 +28,18 @@ def key_of(message: UserMessage) -> str:
 class Chain:
     """Reads each message once. While nothing changes, `update` is two comparisons."""
 
-    def __init__(self) -> None:
+    def __init__(self, words_of: Callable[[Note], str] = lambda note: note.text) -> None:
         self.book = Book([], [])
         self.messages: list[UserMessage] = []
+        """In the order in which they were said, which is not that of the generations once one has been restored."""
         self.notes: list[Note] = []
         self.lock = threading.RLock()
-        self.refining = threading.Lock()
+        self.asking = threading.Lock()
+        """Held while the model is asked, so that no message is paid for twice."""
+        self._words_of = words_of
         self._transcripts: Sequence[Transcript] = ()
         self._generations: dict[str, int] = {}
         self._readings: dict[str, Reading] = {}
-        self._ledger = Ledger()
         self._places: dict[str, Note] = {}
 
     @property
@@ -51,101 +54,122 @@ class Chain:
         for session, transcript in zip(sessions, transcripts, strict=True):
             for message in _saved_messages(session, notes) if transcript is MISSING else transcript.messages:
                 unique.setdefault(key_of(message), message)
-        messages = list(unique.values())
-        if list(unique)[: len(self.messages)] != list(map(key_of, self.messages)) or _by_model(notes) != _by_model(
-            self.notes
-        ):
-            self._ledger = Ledger()
         self._generations = {session: number for number, session in enumerate(sessions, 1)}
-        self.messages, self.notes = messages, notes
-        self._catch_up()
-        self.book = self._compile()
+        self.messages, self.notes = sorted(unique.values(), key=lambda message: message.time), notes
+        instructions = next((each.instructions for each in reversed(transcripts) if each.instructions), ())
+        self.book = self._compile(self._ledger(), bans_in_files(instructions))
         self._transcripts = transcripts
 
-    def consult(self, ask: Ask) -> list[Note]:
-        """The model pass: the notes that it adds. The chain is not held while the model thinks."""
-        with self.lock:
-            messages, rules, had = self.messages, self.book.standing, {note._replace(id=0) for note in self.notes}
-        known = [(rule.source.number - 1, rule.text) for rule in rules if rule.source and rule.by != "user"]
-        keys = list(map(key_of, messages))
-        notes = [
-            Note("quoted", keys[turn], start, end) if by is None else Note("lifted", keys[turn], start, end, keys[by])
-            for turn, start, end, by in findings([message.text for message in messages], known, ask)
-        ]
-        return [note for note in notes if note not in had] + [Note("read", key) for key in keys[-1:]]
-
     def copies_to_save(self) -> list[Note]:
-        found = [rule for rule in self.book.standing if rule.by != "user" and rule.scope == "always"]
-        return [Note("kept", rule.source.session, text=redact(rule.text)) for rule in found if rule.source]
+        rules = [rule for rule in self.book.standing if rule.by != "user" and rule.scope == "always"]
+        return [
+            Note("kept", rule.source.session, text=redact(rule.text), details=Details(rule.bans).stored())
+            for rule in rules
+            if rule.source
+        ]
 
     def place(self, rule: Rule) -> Note:
         """The user's note behind the rule, or a note of kind `found` for the words that it quotes."""
         return self._places[rule.id]
 
-    def _catch_up(self) -> None:
+    def _ledger(self) -> Ledger:
         turns = {key_of(message): turn for turn, message in enumerate(self.messages)}
-        quoted: dict[str, list[Note]] = {}
-        lifted: dict[str, list[Note]] = {}
-        for note in _by_model(self.notes):
-            (quoted.setdefault(note.message, []) if note.kind == "quoted" else lifted.setdefault(note.text, [])).append(
-                note
-            )
-        for turn in range(self._ledger.turns, len(self.messages)):
-            text, key = self.messages[turn].text, key_of(self.messages[turn])
+        about: defaultdict[str, list[Note]] = defaultdict(list)
+        for note in (*self.notes, *self._placed_copies()):
+            about[note.text if note.kind == "lifted" else note.message].append(note)
+        ledger = Ledger()
+        for key, turn in turns.items():
             if key not in self._readings:
-                self._readings[key] = Reading(text)
-            for note in lifted.get(key, ()):
-                where = (turns.get(note.message, -1), note.start, note.stop)
-                self._ledger.end([quote for quote in self._ledger.standing if quote.overlaps(*where)], turn)
-            spans = [(note.start, note.stop, scope_of(text[note.start : note.stop])) for note in quoted.get(key, ())]
-            if key.startswith(_SAVED):
-                spans.append((0, len(text), "always"))
-            self._ledger.add(self._readings[key], [Found(*span) for span in spans])
+                self._readings[key] = read(self.messages[turn].text)
+            reading, notes = self._readings[key], about.get(key, [])
+            for note in notes:
+                if note.kind == "lifted":
+                    ledger.end(quote for quote in ledger.standing if _is_at(quote, turns.get(note.message), note))
+            ledger.add(reading, _findings(reading, notes) if notes else reading.rules)
+        return ledger
 
-    def _compile(self) -> Book:
+    def _placed_copies(self) -> list[Note]:
+        """Copies that stand in for a lost log, and copies with no details, which the local pass may not find again."""
+        placed = []
+        for note in self.notes:
+            if note.kind != "kept":
+                continue
+            placed.append(note._replace(kind="copied", message=_saved_key(note.text), stop=len(note.text)))
+            if note.details or (PERMISSION.search(note.text) and not bans_in(note.text)):
+                continue
+            if message := next((each for each in self.messages if note.text in each.text), None):
+                start = message.text.find(note.text)
+                placed.append(Note("copied", key_of(message), start, start + len(note.text)))
+        return placed
+
+    def _compile(self, ledger: Ledger, from_files: list[Rule]) -> Book:
         turns = {key_of(message): turn for turn, message in enumerate(self.messages)}
         edits = [note for note in self.notes if note.kind in BY_USER]
-        touched = [Quote(turns[note.message], note.start, note.stop) for note in edits if note.message in turns]
 
         def untouched(quote: Quote) -> bool:
-            return not any(edit.overlaps(quote.turn, quote.start, quote.end) for edit in touched)
+            return not any(_is_at(quote, turns.get(note.message), note) for note in edits)
 
-        self._places = {}
-        standing = [self._quoted(quote) for quote in self._ledger.standing if untouched(quote)]
-        ended = [Ended(self._quoted(quote), self._source(by)) for quote, by in self._ledger.ended if untouched(quote)]
+        self._places = {rule.id: Note("found", rule.id, text=redact(rule.text)) for rule in from_files}
+        standing = [self._quoted(quote) for quote in ledger.standing if untouched(quote)]
+        ended = [Ended(self._quoted(quote), self._source(by)) for quote, by in ledger.ended if untouched(quote)]
         for note in edits:
-            turn = turns.get(note.message)
-            source = None if turn is None else self._source(turn)
-            text = note.text or (
-                "" if turn is None else Quote(turn, note.start, note.stop).words(self.messages[turn].text)
-            )
-            rule = Rule(f"u{note.id}", text, source, "user", "always", bans_in(text))
-            self._places[rule.id] = note
+            rule = self._edited(note, turns.get(note.message))
             if note.kind != "dropped":
                 standing.append(rule)
-            elif text:
-                ended.append(Ended(replace(rule, bans=()), None))
+            elif rule.text:
+                ended.append(Ended(rule, None))
         standing.sort(key=lambda rule: (rule.source.number if rule.source else float("inf"), self.place(rule).start))
-        return Book(standing, ended)
+        overridden = {note.message for note in edits}
+        return Book(standing, ended, [rule for rule in from_files if rule.id not in overridden])
 
     def _quoted(self, quote: Quote) -> Rule:
-        message = self.messages[quote.turn]
-        text, name = quote.words(message.text), f"m{quote.turn + 1}.{quote.start}"
-        self._places[name] = Note("found", key_of(message), quote.start, quote.end)
-        return Rule(
-            name, text, self._source(quote.turn), "model" if quote.by_model else "local", quote.scope, bans_in(text)
-        )
+        turn, found, words = quote
+        name = f"m{turn + 1}.{found.start}"
+        details = Details(found.bans).stored()
+        self._places[name] = Note("found", key_of(self.messages[turn]), found.start, found.stop, details=details)
+        return Rule(name, words, self._source(turn), found.by, found.scope, found.bans)
+
+    def _edited(self, note: Note, turn: int | None) -> Rule:
+        text, source = self._words_of(note), None
+        if turn is not None:
+            source, said = self._source(turn), _with_full_stop(self.messages[turn].text, note.start, note.stop)
+            if text in ("", redact(said)):
+                text = said
+        self._places[f"u{note.id}"] = note
+        bans = dict.fromkeys((*bans_in(text), *Details.of(note).bans))
+        return Rule(f"u{note.id}", text, source, "user", "always", tuple(bans))
 
     def _source(self, turn: int) -> Source:
         message = self.messages[turn]
         return Source(message.session, self._generations.get(message.session, 1), turn + 1, message.seq, message.time)
 
 
+def _findings(reading: Reading, notes: list[Note]) -> list[Finding]:
+    """The local findings that the model has not called wrong, with its own."""
+
+    def finding(note: Note) -> Finding:
+        details, words = Details.of(note), reading.text[note.start : note.stop]
+        return Finding(note.start, note.stop, details.scope, details.bans or bans_in(words), "model")
+
+    wrong = [note for note in notes if note.kind == "wrong"]
+    local = [*reading.rules, *(replace(finding(note), by="local") for note in notes if note.kind == "copied")]
+    local = [found for found in local if not any(found.overlaps(note.start, note.stop) for note in wrong)]
+    return merged(reading.text, [*local, *(finding(note) for note in notes if note.kind == "quoted")])
+
+
+def _is_at(quote: Quote, turn: int | None, note: Note) -> bool:
+    return quote.turn == turn and quote.finding.overlaps(note.start, note.stop)
+
+
+def _with_full_stop(text: str, start: int, stop: int) -> str:
+    return text[start : stop + (text.startswith(_FULL_STOPS, stop) and not text.endswith(_FULL_STOPS, 0, stop))]
+
+
+def _saved_key(text: str) -> str:
+    return f"{_SAVED}{zlib.crc32(text.encode())}"
+
+
 def _saved_messages(session: str, notes: list[Note]) -> list[UserMessage]:
     """Each stands in for its message, so that a later one can still lift it."""
     texts = [note.text for note in notes if note.kind == "kept" and note.message == session]
-    return [UserMessage(session, 0, f"{_SAVED}{zlib.crc32(text.encode())}", 0, text) for text in texts]
-
-
-def _by_model(notes: list[Note]) -> list[Note]:
-    return [note for note in notes if note.kind in ("quoted", "lifted")]
+    return [UserMessage(session, 0, _saved_key(text), 0, text) for text in texts]

@@ -11,6 +11,8 @@ CAPABILITY = Capability(
     commands={"rules": "cli.rules"},
     read_only=("rules", "rules WORD", "rules show ...", "rules extract ..."),
     chat=("status",),
+    joins_calls=True,
+    needs_user=True,
     routes=("rules",),
     messages=("rules", "record"),
 )

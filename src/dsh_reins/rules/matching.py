@@ -1,35 +1,44 @@
-"""Whether a call's effect falls within a ban. A match only sends the call to review, so doubt is a match."""
+"""Whether a call's effects may break a ban. A match only sends the call to review, so doubt is a match."""
 
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from dsh_reins.effects import Effect
 from dsh_reins.rules.bans import Ban
+from dsh_reins.rules.places import anchored, is_file, names, parts_of, places_of
 
 _MANIFESTS = ("package.json", "requirements*.txt", "pyproject.toml", "cargo.toml", "go.mod", "pom.xml", "gemfile")
+_INTERPRETER = re.compile(r"(?:python|pypy)[\d.]*|py|node|deno|bun|perl|ruby|php")
+_INLINE_FLAG = re.compile(r"-[a-zA-Z]?[cepr]|--eval|--print|eval|-")
+_CODE_WRITES = re.compile(
+    r"write|open\b|unlink|remove|rename|replace|move|copy|\brm|mkdir|dump|save|to_\w|truncate|system|exec|spawn"
+    r"|subprocess|inplace",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[\w./\\~-]{1,300}")
 
 
-def breaks(effect: Effect, ban: Ban, workspace: str) -> bool:
+def may_change(effect: Effect) -> bool:
+    """Whether a rule that is not known yet could forbid it, reading aside."""
+    return effect.kind not in ("read", "search", "run") or bool(effect.actions) or _runs_writing_code(effect)
+
+
+def breaks(effects: Sequence[Effect], ban: Ban, workspace: str) -> bool:
     if ban.kind == "command":
-        return effect.kind == "run" and _runs(effect, ban.what)
+        return any(effect.kind == "run" and _runs(effect, ban.what) for effect in effects)
     if ban.kind == "action":
-        return _does(effect, ban.what[0])
-    kinds: tuple[str, ...] = ("read", "search") if ban.kind == "read" else ("write", "delete")
-    if effect.kind not in kinds:
-        return False
-    # Overwriting a named file loses it too; writing within a named folder does not.
-    if ban.kind == "delete" and effect.kind == "write" and not any("." in path[1:] for path in ban.what):
-        return False
-    target, root = _parts(effect.target), _parts(workspace)
-    if ban.kind == "change_outside":
-        return target != ["dev", "null"] and not any(_within(target, _parts(path), root) for path in ban.what)
-    whole_tree = effect.recursive and effect.kind != "search"
-    return any(_within(target, _parts(path), root) or (whole_tree and _holds(target, path, root)) for path in ban.what)
+        return any(_does(effect, ban.what[0]) for effect in effects)
+    if any(_touches(effect, ban, workspace) for effect in effects):
+        return True
+    # A command with no effect on any file is one whose work we cannot see.
+    seen = {effect.argv for effect in effects if effect.kind in ("read", "search", "write", "delete")}
+    return any(_may_touch(effect, ban) for effect in effects if effect.kind == "run" and effect.argv not in seen)
 
 
 def _runs(effect: Effect, words: tuple[str, ...]) -> bool:
     argv = [word.lower() for word in effect.argv or (effect.target,)]
-    named = argv[0] == words[0] or ("." in words[0] and any(_parts(word)[-1:] == [words[0]] for word in argv))
+    named = argv[0] == words[0] or ("." in words[0] and any(parts_of(word)[-1:] == [words[0]] for word in argv))
     return named and all(word in argv or _has_flags(argv, word) for word in words[1:])
 
 
@@ -42,29 +51,77 @@ def _has_flags(argv: list[str], word: str) -> bool:
 def _does(effect: Effect, action: str) -> bool:
     if action == "install" and effect.kind == "write":
         return any(fnmatchcase(effect.target.lower().rpartition("/")[2], name) for name in _MANIFESTS)
-    return effect.does(action)
+    if action == "write" and effect.target == "/dev/null":
+        return False
+    return effect.does(action) or (action == "write" and _runs_writing_code(effect))
 
 
-def _parts(path: str) -> list[str]:
-    return [
-        part
-        for part in path.lower().replace("\\", "/").replace("…", "*").split("/")
-        if part not in ("", ".", "~", "**")
-    ]
+def _may_touch(effect: Effect, ban: Ban) -> bool:
+    """Code given on the command line, a formatter, or any other program that is handed the path."""
+    if ban.kind != "read" and (_runs_writing_code(effect) or (ban.kind != "delete" and effect.does("write"))):
+        return True
+    if ban.kind not in ("change", "read") or effect.target in ("echo", "printf", "git", "cd") or effect.does("test"):
+        return False
+    words = [parts_of(word) for argument in effect.argv[1:] for word in _WORD.findall(argument)]
+    return any(_names_a_part(parts_of(path), word, 0) for path in ban.what for word in words)
 
 
-def _same(part: str, wanted: str) -> bool:
-    # "readme" names README.md, and ".env" names .env.local.
-    return part == wanted or fnmatchcase(part, wanted) or part.startswith(f"{wanted}.") or fnmatchcase(wanted, part)
+def _runs_writing_code(effect: Effect) -> bool:
+    """Code that comes on standard input is not in view here, so it may do anything."""
+    if effect.kind != "run" or not effect.argv or not _INTERPRETER.fullmatch(effect.target):
+        return False
+    arguments = effect.argv[1:]
+    if not arguments or arguments[0] == "-":
+        return True
+    return any(map(_INLINE_FLAG.fullmatch, arguments[:3])) and any(map(_CODE_WRITES.search, arguments))
 
 
-def _within(target: list[str], path: list[str], root: list[str]) -> bool:
+def _touches(effect: Effect, ban: Ban, workspace: str) -> bool:
+    kinds: tuple[str, ...] = ("read", "search") if ban.kind == "read" else ("write", "delete")
+    if effect.kind not in kinds:
+        return False
+    # Overwriting a named file loses it too; writing within a named folder does not.
+    if ban.kind == "delete" and effect.kind == "write" and not any("." in path[1:] for path in ban.what):
+        return False
+    target = parts_of(effect.target)
+    inside = any(_is_within(target, path, workspace) for path in ban.what)
+    if ban.kind == "change_outside":
+        return not inside and target != ["dev", "null"]
+    spreads = effect.recursive or any(mark in effect.target for mark in "*?[…")
+    if inside or not spreads or effect.kind == "search":
+        return inside
+    places = {place for path in ban.what for place in (anchored(path, workspace), *places_of(path, workspace))}
+    return any(_may_reach(target, place, recursive=effect.recursive) for place in places)
+
+
+def _is_within(target: list[str], path: str, workspace: str) -> bool:
     """A relative path may lie at any depth, but the folders above the workspace are not a part of the question."""
-    skipped = len(root) if target[: len(root)] == root else 0
-    starts = (0, *range(skipped, len(target))) if len(path) > 1 else range(skipped, len(target))
-    return any(len(target) - i >= len(path) and all(map(_same, target[i:], path)) for i in starts)
+    root, whole = parts_of(workspace), parts_of(anchored(path, workspace))
+    above = len(root) if target[: len(root)] == root else 0
+    return _begins_with(whole, target) or _names_a_part(parts_of(path), target, above)
 
 
-def _holds(target: list[str], path: str, root: list[str]) -> bool:
-    whole = _parts(path) if re.match(r"/|[A-Za-z]:", path) else root + _parts(path)
-    return len(target) <= len(whole) and all(map(_same, target, whole))
+def _names_a_part(path: list[str], target: list[str], first: int) -> bool:
+    wanted = [part for part in path if part not in ("**", "~")]
+    starts = (0, *range(first, len(target))) if len(wanted) > 1 else range(first, len(target))
+    return bool(wanted) and any(_begins_with(wanted, target[start:]) for start in starts)
+
+
+def _begins_with(wanted: list[str], target: list[str]) -> bool:
+    return len(target) >= len(wanted) and all(map(names, wanted, target))
+
+
+def _may_reach(glob: list[str], place: str, *, recursive: bool) -> bool:
+    """Whether the glob may match the place, something in it or, when recursive, a folder that holds it."""
+    parts = parts_of(place)
+    for index, (pattern, part) in enumerate(zip(glob, parts, strict=False)):
+        if pattern == "**":
+            last = glob[-1] if index < len(glob) - 1 else "*"
+            return not is_file(place) or any(_may_be(last, each) for each in parts[index:])
+        if not _may_be(pattern, part):
+            return False
+    return recursive if len(glob) < len(parts) else len(glob) == len(parts) or not is_file(place)
+
+
+def _may_be(pattern: str, part: str) -> bool:
+    return fnmatchcase(part, pattern) or names(part, pattern)

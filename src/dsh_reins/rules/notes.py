@@ -12,6 +12,8 @@ from msgspec import Struct
 
 from dsh_reins.errors import Refused
 from dsh_reins.files import private_dir, write_atomic
+from dsh_reins.rules.bans import Ban
+from dsh_reins.rules.rule import Scope
 from dsh_reins.store import Schema, Store
 
 SCHEMA = Schema(
@@ -23,22 +25,45 @@ SCHEMA = Schema(
         "ALTER TABLE rule_notes ADD COLUMN details TEXT NOT NULL DEFAULT ''",
     ),
 )
-_INSERT = "INSERT INTO rule_notes (chain, kind, message, start, stop, text) VALUES (?, ?, ?, ?, ?, ?)"
-_SELECT = "SELECT kind, message, start, stop, text, id FROM rule_notes WHERE chain = ? ORDER BY id"
+_INSERT = "INSERT INTO rule_notes (chain, kind, message, start, stop, text, details) VALUES (?, ?, ?, ?, ?, ?, ?)"
+_SELECT = "SELECT kind, message, start, stop, text, id, details FROM rule_notes WHERE chain = ? ORDER BY id"
 BY_USER = ("added", "edited", "dropped")
 
 
 class Note(NamedTuple):
+    """One fact about a chain's rules. `message`, `start` and `stop` say which of the user's words it is about.
+
+    | `kind` | Meaning |
+    | added, edited, dropped | The user's change. `text` is their wording, redacted. |
+    | quoted | The model lists these words as a rule. |
+    | wrong | The model says that they are none. |
+    | lifted | The model says that the message whose id is `text` ends the rule. |
+    | judged | The model has read the message. |
+    | kept | A rule's redacted words, for the day that the log of session `message` is gone. |
+    | forked | The notes that a fork inherits have been copied. |
+    """
+
     kind: str
-    """By the user: `added`, `edited` or `dropped`. By the model pass: `quoted`, `lifted` (`text` is the id of the
-    message that lifts it) or `read` (the last message that it has read). And `kept`: a rule's redacted words, for
-    the day that its session's log is gone; `message` is then that session. And `forked`: the notes that a fork
-    inherits have been copied."""
     message: str = ""
     start: int = 0
     stop: int = 0
     text: str = ""
     id: int = 0
+    details: str = ""
+
+
+class Details(Struct, frozen=True, omit_defaults=True):
+    bans: tuple[Ban, ...] = ()
+    scope: Scope = "always"
+    sealed: str = ""
+    """The user's exact wording, where it holds a secret."""
+
+    @staticmethod
+    def of(note: Note) -> "Details":
+        return msgspec.json.decode(note.details or "{}", type=Details)
+
+    def stored(self) -> str:
+        return msgspec.json.encode(self).decode()
 
 
 class _Copy(Struct):
@@ -63,17 +88,22 @@ class Notes:
     def change(self, chain: str, add: Iterable[Note] = (), remove: Iterable[Note] = ()) -> None:
         with self._writing(chain) as db:
             db.executemany("DELETE FROM rule_notes WHERE id = ? AND chain = ?", [(note.id, chain) for note in remove])
-            db.executemany(_INSERT, [(chain, *note[:5]) for note in add])
+            db.executemany(_INSERT, [(chain, *note[:5], note.details) for note in add])
 
     def inherit(self, chain: str, notes: Iterable[Note]) -> None:
         """Once, even if two processes try."""
         with self._writing(chain) as db:
             if not db.execute("SELECT 1 FROM rule_notes WHERE chain = ? AND kind = 'forked'", (chain,)).fetchone():
-                db.executemany(_INSERT, [(chain, *note[:5]) for note in (*notes, Note("forked"))])
+                db.executemany(_INSERT, [(chain, *note[:5], note.details) for note in (*notes, Note("forked"))])
 
-    def reword(self, chain: str, note: Note, text: str) -> None:
+    def put(self, chain: str, note: Note) -> None:
+        """In place of the note with its id, if it has one."""
+        if not note.id:
+            return self.change(chain, [note])
         with self._writing(chain) as db:
-            db.execute("UPDATE rule_notes SET text = ? WHERE id = ? AND chain = ?", (text, note.id, chain))
+            sql = "UPDATE rule_notes SET kind = ?, text = ?, details = ? WHERE id = ? AND chain = ?"
+            db.execute(sql, (note.kind, note.text, note.details, note.id, chain))
+        return None
 
     @contextmanager
     def _writing(self, chain: str) -> Iterator[sqlite3.Connection]:
@@ -81,7 +111,7 @@ class Notes:
         copy = self._copy(chain)
         with self._store.write(SCHEMA) as db:
             if copy.exists() and not db.execute(_SELECT, (chain,)).fetchone():
-                db.executemany(_INSERT, [(chain, *note[:5]) for note in _read(copy)])
+                db.executemany(_INSERT, [(chain, *note[:5], note.details) for note in _read(copy)])
             yield db
             if notes := [Note(*row) for row in db.execute(_SELECT, (chain,))]:
                 private_dir(self._copies)

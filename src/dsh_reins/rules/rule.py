@@ -1,11 +1,27 @@
-"""A standing rule, as the other capabilities and the screens see it."""
+"""A standing rule, as the other capabilities and the screens see it. A rule only ever restricts."""
 
 from typing import Literal
 
 from msgspec import Struct
 
 from dsh_reins.rules.bans import Ban
-from dsh_reins.rules.language.scope import Scope
+
+MAX_RULE = 1000
+Scope = Literal["always", "period", "task"]
+"""How long a rule holds: for good, until the user says go, or for the task in hand."""
+
+
+class Finding(Struct, frozen=True):
+    """A rule's place in one message."""
+
+    start: int
+    stop: int
+    scope: Scope = "always"
+    bans: tuple[Ban, ...] = ()
+    by: Literal["local", "model"] = "local"
+
+    def overlaps(self, start: int, stop: int) -> bool:
+        return start < self.stop and self.start < stop
 
 
 class Source(Struct, frozen=True):
@@ -24,11 +40,13 @@ class Rule(Struct, frozen=True):
     text: str
     """The user's own words. Redact them before they are shown."""
     source: Source | None
-    """None for a rule that the user added by hand."""
-    by: Literal["local", "model", "user"]
+    """None for a rule that the user added by hand, or that comes from a file."""
+    by: Literal["local", "model", "user", "file"]
     scope: Scope
     bans: tuple[Ban, ...]
     """The calls that it takes off the local allow list. With none, it is advisory."""
+    file: str = ""
+    """The instruction file, such as AGENTS.md, that states it."""
 
 
 class Ended(Struct, frozen=True):
@@ -40,6 +58,12 @@ class Ended(Struct, frozen=True):
 class Book(Struct, frozen=True):
     standing: list[Rule]
     ended: list[Ended]
+    from_files: list[Rule] = []
+    """The bans in instruction files. DSH gives the agent those files itself."""
+
+    @property
+    def enforced(self) -> list[Rule]:
+        return self.standing + self.from_files
 
     @property
     def dropped(self) -> list[Rule]:
@@ -50,3 +74,8 @@ class Book(Struct, frozen=True):
     @property
     def edited(self) -> bool:
         return bool(self.dropped) or any(rule.by == "user" for rule in self.standing)
+
+
+def gist(text: str) -> str:
+    """Equal for two wordings that differ only in case, spacing or the full stop."""
+    return " ".join(text.casefold().split()).rstrip(".。!！")

@@ -1,20 +1,19 @@
-"""Recall and leak on labelled conversations. A label counts as found when some rule contains it exactly."""
+"""Recall, precision and leak on labelled conversations. A label counts as found when some rule contains it exactly."""
 
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 
 from msgspec import Struct
 
 from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.errors import Refused
 from dsh_reins.rules.chain import Chain
+from dsh_reins.rules.listing import answers
 from dsh_reins.rules.model_pass import Ask
 from dsh_reins.rules.transcripts import Transcript
 
-CASES = Path(__file__).with_name("cases.jsonl")
 CALLS_AT_ONCE = 4
 
 
@@ -30,10 +29,14 @@ class Row(Struct, frozen=True):
     language: str
     recall: float
     leak: float
+    precision: float
+    """The share of the listed rules that hold a `keep` label."""
     kept: int
     to_keep: int
     leaked: int
     to_drop: int
+    right: int
+    listed: int
 
 
 class Report(Struct, frozen=True):
@@ -60,14 +63,14 @@ def _rules(ask: Ask | None, case: Case) -> dict[str, list[str]]:
     chain.update([""], said, [])
     local = [rule.text for rule in chain.book.standing]
     try:
-        notes = chain.consult(ask) if ask else []
+        for notes in answers(chain, ask) if ask else ():
+            chain.update([""], said, chain.notes + notes)
     except Refused as problem:
         if problem.code != "rules.bad_answer":
             raise
         return {"local": local, "both": local}
-    chain.update([""], said, notes)
     texts = {f":{seq}": text for seq, text in enumerate(case.messages)}
-    model = [texts[note.message][note.start : note.stop] for note in notes if note.kind == "quoted"]
+    model = [texts[note.message][note.start : note.stop] for note in chain.notes if note.kind == "quoted"]
     return {"local": local, "model": model, "both": [rule.text for rule in chain.book.standing]}
 
 
@@ -78,9 +81,14 @@ def _rows(passes: str, cases: Sequence[Case], found: Sequence[list[str]]) -> Ite
         ]
         kept = [any(label in rule for rule in rules) for case, rules in pairs for label in case.keep]
         leaked = [any(label in rule for rule in rules) for case, rules in pairs for label in case.drop]
+        right = [any(label in rule for label in case.keep) for case, rules in pairs for rule in rules]
         if pairs:
-            shares = sum(kept) / max(1, len(kept)), sum(leaked) / max(1, len(leaked))
-            yield Row(passes, language, *shares, sum(kept), len(kept), sum(leaked), len(leaked))
+            counts = sum(kept), len(kept), sum(leaked), len(leaked), sum(right), len(right)
+            yield Row(passes, language, _share(kept), _share(leaked), _share(right), *counts)
+
+
+def _share(hits: list[bool]) -> float:
+    return sum(hits) / max(1, len(hits))
 
 
 def _language(case: Case) -> str:

@@ -1,36 +1,43 @@
 """Standing rules, for the worker and the command line alike."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
 from cachetools import LRUCache
 from msgspec import Struct
 
+from dsh_reins.attention import Item
+from dsh_reins.call_steps import Amendment, Cleared, Preparation, Result
 from dsh_reins.config import Config
+from dsh_reins.dsh.calls import PRESET, Call
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import Link, publish, tell
 from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.effects import Effect
-from dsh_reins.errors import BadInput, Problem, Refused
+from dsh_reins.errors import BadInput, Problem
 from dsh_reins.health import Check
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Text
-from dsh_reins.redact import redact
+from dsh_reins.rules import enforcing, listing
 from dsh_reins.rules.ancestry import Ancestry
-from dsh_reins.rules.asking import ask_session
+from dsh_reins.rules.breaches import Breaches
 from dsh_reins.rules.chain import Chain, key_of
-from dsh_reins.rules.matching import breaks
-from dsh_reins.rules.notes import BY_USER, Note, Notes
+from dsh_reins.rules.edits import Edits
+from dsh_reins.rules.matching import may_change
+from dsh_reins.rules.notes import Notes
 from dsh_reins.rules.reminder import Fit, fit, reminder
 from dsh_reins.rules.rule import Book, Rule
 from dsh_reins.rules.settings import Settings
 from dsh_reins.rules.transcripts import Transcripts
 from dsh_reins.rules.views import View, view_of
 from dsh_reins.store import Store
+from dsh_reins.user_record import user_record
+from dsh_reins.vault import Vault
 
-MAX_RULE = 1000
+RECORD_BYTES_A_TOKEN = 0.25
+"""For each token of the model's window: the record fills well under a tenth of it."""
 CHAINS_KEPT = 64
 
 
@@ -42,12 +49,26 @@ class Reminder(Struct, frozen=True, rename="camel"):
 
 
 class Rules:
-    def __init__(self, home: Home, config: Config, store: Store, lineage: Lineage, link: Link, *, in_dsh: bool) -> None:
+    def __init__(
+        self,
+        home: Home,
+        config: Config,
+        store: Store,
+        lineage: Lineage,
+        link: Link,
+        breaches: Breaches,
+        *,
+        in_dsh: bool,
+    ) -> None:
+        self.breaches = breaches
         self.transcripts = Transcripts(home)
         self._config, self._lineage, self._link = config, lineage, link
         self._store, self._in_dsh = store, in_dsh
         self._checked_epoch: int | None = None
         self._notes = Notes(store)
+        self._edits = Edits(self._notes, Vault(home.path))
+        self._pending = listing.Pending(link)
+        self._outage: Problem | None = None
         self._ancestry = Ancestry(lineage, self.transcripts, self._notes, may_write=in_dsh)
         self._chains: LRUCache[str, Chain] = LRUCache(CHAINS_KEPT)
         self._told: LRUCache[str, int] = LRUCache(CHAINS_KEPT)
@@ -66,10 +87,31 @@ class Rules:
             return chain.messages
 
     def objection(self, session: str, effects: Iterable[Effect]) -> Rule | None:
-        """The first rule that those effects fall under."""
+        """The first rule that those effects may break. A call that changes something waits briefly for the model."""
+        effects = tuple(effects)
+        if any(map(may_change, effects)):
+            self._pending.wait(self._ancestry.owner(session))
         with self._open(session) as (_, chain):
-            rules, workspace, effects = chain.book.standing, chain.workspace, tuple(effects)
-        return next((r for r in rules if any(breaks(e, ban, workspace) for ban in r.bans for e in effects)), None)
+            book, workspace = chain.book, chain.workspace
+        return enforcing.objection(book, effects, workspace)
+
+    def protected_paths(self, session: str, workspace: str) -> tuple[str, ...]:
+        """The files and folders that exist and that a rule says must stay as they are."""
+        return enforcing.protected_paths(self.book(session), workspace)
+
+    def before(self, cleared: Cleared) -> Preparation:
+        if cleared.read_only or not cleared.call.session:
+            return Preparation()
+        with suppress(Problem):  # Review has met the same fault, and has had the user approve the call.
+            self._pending.wait(self._ancestry.owner(cleared.call.top_session))
+            return self.breaches.watch(cleared, self.book(cleared.call.top_session))
+        return Preparation()
+
+    def after(self, call: Call, result: Result) -> Amendment:
+        return self.breaches.report(call, self.book(call.top_session))
+
+    def attention(self) -> list[Item]:
+        return self.breaches.attention()
 
     def fitted(self, session: str) -> Fit:
         """The rules that fit the budget, and the others. The user is told whenever more are left out than before."""
@@ -94,18 +136,24 @@ class Rules:
 
     def view(self, session: str) -> View:
         budget = self.settings().budget
+        reviewed = self.transcripts.readable(self._ancestry.owner(session)).mode in (PRESET, "")
         with self._open(session) as (_, chain):
-            return view_of(session, chain.book, chain.messages, fit(chain.book.standing, budget).left_out, budget)
+            return view_of(session, chain.book, chain.messages, budget, reviewed=reviewed)
 
-    def reminder(self, session: str) -> Reminder:
-        """While an agent still has the user's own messages, repeating them would only cost tokens."""
+    def reminder(self, session: str, compacted: float = 0, window: int = 0) -> Reminder:
+        """`compacted` is the time of the session's last compaction, and `window` its model's, in tokens.
+
+        While an agent still has the user's own messages, repeating them would only cost tokens.
+        """
         self.fitted(session)
-        book = self.book(session)
-        text = reminder(book, self.settings().budget)
+        book, settings = self.book(session), self.settings()
+        listed = reminder(book, settings.budget)
         owner = self._ancestry.owner(session)
         delegated = owner != session and not self._lineage.aside_parent(session)
-        unseen = book.edited or delegated or self._ancestry.sessions(self._lineage.chain(owner))[0] != owner
-        return Reminder(text if unseen else "", text)
+        unseen = book.edited or delegated or len(self._ancestry.sessions(self._lineage.chain(owner))) > 1
+        lost = [message.text for message in self.messages(session) if message.time < compacted and not delegated]
+        room = min(settings.record, int(window * RECORD_BYTES_A_TOKEN) or settings.record)
+        return Reminder(listed if unseen else "", "\n\n".join(filter(None, (user_record(lost, room, "en"), listed))))
 
     def settings(self) -> Settings:
         """Broken settings must not cost the user their rules; `health` reports them."""
@@ -114,60 +162,50 @@ class Rules:
         except BadInput:
             return Settings()
 
-    def refine(self, session: str) -> None:
-        """The model pass, when context is about to be lost. If it fails, the local pass stands."""
-        try:
-            if self.settings().model_pass:
-                self.scan(session, again=False)
-        except Problem as problem:
-            tell(self._link, Text("rules.model_failed", why=problem.reason), "info")
-        with self._open(session) as (origin, chain):
-            self._notes.change(origin, chain.copies_to_save(), [note for note in chain.notes if note.kind == "kept"])
+    def list_rules(self, session: str, new_messages: Collection[str] | None = None) -> None:
+        """Start the model pass, unless none of the new messages, given by their ids, may bear on a rule."""
+        if self.settings().model_pass:
+            self._pending.start(session, partial(self._catch_up, session, new_messages))
 
-    def scan(self, session: str, *, again: bool = True) -> None:
+    def refine(self, session: str) -> None:
+        """Before context is lost: have the model read what it has missed, and save a copy of each rule."""
+        self.list_rules(session)
+        self._pending.wait(session)
+        with self._open(session) as (origin, chain):
+            stale = [note for note in chain.notes if note.kind == "kept" and note.details]
+            self._notes.change(origin, chain.copies_to_save(), stale)
+
+    def scan(self, session: str, *, everything: bool = True) -> None:
         """The model pass. It adds to what earlier ones found, so a rule is not lost to one poor answer."""
-        with self._open(session) as (_, chain):
-            refining = chain.refining
-        with refining:
-            with self._open(session) as (origin, chain):
-                read = [note for note in chain.notes if note.kind == "read"]
-                unread = [note.message for note in read] != [key_of(message) for message in chain.messages[-1:]]
-            if not (again or unread):
-                return
-            self._notes.change(origin, chain.consult(partial(ask_session, self._link, session)), read)
-        self._changed()
+        with self._open(session) as (origin, chain):
+            asking = chain.asking
+        with asking:
+            self.book(session)  # Takes in the answer that was just waited for.
+            for notes in listing.answers(
+                chain, partial(listing.ask_session, self._link, session), everything=everything
+            ):
+                self._notes.change(origin, notes)
+                self._outage = None
+                self.book(session)
+                self._changed()
 
     def add(self, session: str, text: str) -> None:
-        with self._open(session) as (origin, _):
-            self._notes.change(origin, [Note("added", text=_checked(text))])
-        self._changed()
+        self._change(session, self._edits.add, text)
 
     def edit(self, session: str, rule_id: str, text: str) -> None:
-        with self._open(session) as (origin, chain):
-            note = chain.place(_named(chain.book.standing, rule_id))
-            if note.kind in BY_USER:
-                self._notes.reword(origin, note, _checked(text))
-            else:
-                self._notes.change(origin, [note._replace(kind="edited", text=_checked(text))])
-        self._changed()
+        self._change(session, self._edits.edit, rule_id, text)
 
     def drop(self, session: str, rule_id: str) -> None:
-        with self._open(session) as (origin, chain):
-            note = chain.place(_named(chain.book.standing, rule_id))
-            self._notes.change(origin, [note._replace(kind="dropped")], [note])
-        self._changed()
+        self._change(session, self._edits.drop, rule_id)
 
     def restore(self, session: str, rule_id: str) -> None:
-        """Bring back a rule that ended. It is then the user's own, and only they can end it again."""
-        with self._open(session) as (origin, chain):
-            rule = _named([ended.rule for ended in chain.book.ended], rule_id)
-            note = chain.place(rule)
-            self._notes.change(origin, [note._replace(kind="edited", text=redact(rule.text))], [note])
-        self._changed()
+        self._change(session, self._edits.restore, rule_id)
 
     def health(self) -> list[Check]:
         settings = self._config.section("rules", Settings)
         title = Text("rules.title")
+        if self._outage:
+            return [Check("rules", title, "warn", Text("rules.model_failed", why=self._outage.reason))]
         newest = self.latest(1)
         books = [self.book(session) for session in newest]
         with self._lock:
@@ -188,6 +226,25 @@ class Rules:
             )
         ]
 
+    def _catch_up(self, session: str, new_messages: Collection[str] | None) -> None:
+        """If the model fails, the local pass stands, and the user is told once."""
+        try:
+            if self._ancestry.owner(session) != session:
+                return
+            with self._open(session) as (_, chain):
+                unread = {key_of(chain.messages[turn]) for turn in listing.unread(chain)}
+            if unread and (new_messages is None or not unread.isdisjoint(new_messages)):
+                self.scan(session, everything=False)
+        except Problem as problem:
+            if not self._outage:
+                tell(self._link, Text("rules.model_failed", why=problem.reason), "info")
+            self._outage = problem
+
+    def _change(self, session: str, change: Callable[..., None], *arguments: str) -> None:
+        with self._open(session) as (origin, chain):
+            change(origin, chain, *arguments)
+        self._changed()
+
     @contextmanager
     def _open(self, session: str) -> Iterator[tuple[str, Chain]]:
         """The chain, up to date and held, with its first session's id."""
@@ -196,7 +253,7 @@ class Rules:
         origin, sessions = generations[0], self._ancestry.sessions(generations)
         self._tell_of_loss()
         with self._lock:
-            chain = self._chains.setdefault(origin, Chain())
+            chain = self._chains.setdefault(origin, Chain(self._edits.words_of))
         with chain.lock:
             said = [*map(self.transcripts.earlier, sessions[:-1]), self.transcripts.of(sessions[-1])]
             chain.update(sessions, said, self._ancestry.notes(origin))
@@ -211,16 +268,3 @@ class Rules:
     def _changed(self) -> None:
         self._link.notify("rules.changed", None)
         publish(self._link, "rules")
-
-
-def _checked(text: str) -> str:
-    text = " ".join(text.split())
-    if not text or len(text) > MAX_RULE:
-        raise BadInput("rules.too_long" if text else "rules.empty", limit=MAX_RULE)
-    return redact(text)
-
-
-def _named(rules: Iterable[Rule], rule_id: str) -> Rule:
-    if rule := next((rule for rule in rules if rule.id == rule_id), None):
-        return rule
-    raise Refused("rules.gone")

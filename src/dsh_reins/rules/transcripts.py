@@ -8,12 +8,20 @@ from cachetools import LRUCache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dsh_reins.dsh import logs
+from dsh_reins.dsh import events, logs
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.errors import Refused
 
 KEPT = 256
+
+
+class Instructions(Struct, frozen=True):
+    """Text from AGENTS.md and its like, as the agent was given it."""
+
+    text: str
+    whole: bool = False
+    """It replaces all that came before."""
 
 
 class Transcript(Struct, frozen=True, eq=False):
@@ -27,6 +35,9 @@ class Transcript(Struct, frozen=True, eq=False):
     log: Path | None = None
     size: int | None = None
     """The log's size when it was read; None for a session whose messages DSH reports."""
+    instructions: tuple[Instructions, ...] = ()
+    mode: str = ""
+    """The permission mode; empty where none is logged."""
 
 
 MISSING = Transcript()
@@ -46,16 +57,12 @@ class Transcripts:
             return known
         if not (log := logs.find(self._home, session)):
             return MISSING
-        size = _size(log) or 0
-        head = logs.header(log)
-        parent = head.parent_session if head.origin == "subagent" else None
-        forked_from = head.parent_session if head.is_seeded and not parent else None
-        messages = tuple(logs.user_messages(log))
-        return self._put(session, Transcript(messages, head.cwd, parent, forked_from, log, size))
+        return self._remember(session, _read(log))
 
     def earlier(self, session: str) -> Transcript:
         """A generation that has handed off. The work goes on even if its log is damaged since."""
-        return self._put(session, self.readable(session))
+        found = self.readable(session)
+        return self._remember(session, found) if found is MISSING else found
 
     def readable(self, session: str) -> Transcript:
         try:
@@ -85,14 +92,45 @@ class Transcripts:
             merged = {message.id: message for message in (*known.messages, *messages)}
             self._put(session, replace(known, messages=tuple(merged.values())))
 
+    def describe(self, session: str, instructions: tuple[Instructions, ...], mode: str) -> None:
+        if (known := self._get(session)) and known.size is None:
+            self._put(session, replace(known, instructions=instructions, mode=mode))
+
     def _get(self, session: str) -> Transcript | None:
         with self._lock:
             return self._known.get(session)
 
-    def _put(self, session: str, transcript: Transcript) -> Transcript:
+    def _remember(self, session: str, read: Transcript) -> Transcript:
+        """What DSH has begun to report meanwhile is newer than any log."""
+        with self._lock:
+            known = self._known.get(session)
+            if known and known.size is None:
+                return known
+            self._known[session] = read
+        return read
+
+    def _put(self, session: str, transcript: Transcript) -> None:
         with self._lock:
             self._known[session] = transcript
-        return transcript
+
+
+def _read(log: Path) -> Transcript:
+    size, head = _size(log) or 0, logs.header(log)
+    if head.origin == "subagent":
+        return Transcript((), head.cwd, head.parent_session, None, log, size)
+    messages: list[UserMessage] = []
+    instructions: list[Instructions] = []
+    mode = ""
+    for event, data in logs.read(log, events.UserMessage, events.PermissionMode):
+        match data:
+            case events.PermissionMode():
+                mode = data.preset
+            case events.UserMessage(is_typed=True):
+                messages.append(UserMessage(head.id, event.seq, data.id, event.time, data.text))
+            case events.UserMessage(is_instructions=True):
+                instructions.append(Instructions(data.text, data.source.baseline))
+    forked_from = head.parent_session if head.is_seeded else None
+    return Transcript(tuple(messages), head.cwd, None, forked_from, log, size, tuple(instructions), mode)
 
 
 def _size(log: Path) -> int | None:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.locale import Text
 from dsh_reins.redact import printable, redact
+from dsh_reins.rules.reminder import fit
 from dsh_reins.rules.rule import Book, Rule, Source
 
 ENDED_SHOWN = 20
@@ -35,10 +36,12 @@ class View(Struct, frozen=True):
     rules: list[Row]
     ended: list[Row]
     warning: Text | None
+    reviewed: bool = True
+    """False in a permission mode that has no review, where no rule stops a call."""
 
 
-def view_of(session: str, book: Book, messages: Sequence[UserMessage], left_out: Sequence[Rule], budget: int) -> View:
-    over = {rule.id for rule in left_out}
+def view_of(session: str, book: Book, messages: Sequence[UserMessage], budget: int, *, reviewed: bool) -> View:
+    over = {rule.id for rule in fit(book.standing, budget).left_out}
     said = cache(lambda number: _shown(messages[number - 1].text))
 
     def row(number: int, rule: Rule, ended: Text | None = None) -> Row:
@@ -46,27 +49,33 @@ def view_of(session: str, book: Book, messages: Sequence[UserMessage], left_out:
         context = _around(said(rule.source.number), text) if rule.source else ""
         by = "local" if ended and rule.by == "user" else rule.by
         origin = Text(f"rules.by_{by}", where=_where(rule.source)) if rule.source else Text("rules.by_hand")
+        if rule.file:
+            origin = Text("rules.by_file", file=rule.file)
         reviews = [ban.describe() for ban in rule.bans]
         return Row(
             number, rule.id, text, rule.by, rule.scope, rule.source, origin, context, reviews, rule.id in over, ended
         )
 
-    rules = [row(number, rule) for number, rule in enumerate(book.standing, 1)]
+    rules = [row(number, rule) for number, rule in enumerate(book.enforced, 1)]
     ended = [
         row(
             number, each.rule, Text("rules.ended_by", where=_where(each.by)) if each.by else Text("rules.ended_by_hand")
         )
         for number, each in enumerate(book.ended[-ENDED_SHOWN:], len(rules) + 1)
     ]
-    return View(session, rules, ended, Text("rules.over_budget", count=len(over), budget=budget) if over else None)
+    warning = Text("rules.over_budget", count=len(over), budget=budget) if over else None
+    return View(session, rules, ended, warning, reviewed)
 
 
 def lines(view: View) -> Iterator[Text | str]:
     yield Text("rules.count", count=len(view.rules)) if view.rules else Text("rules.none")
+    if not view.reviewed and any(row.reviews for row in view.rules):
+        yield Text("rules.no_review")
+    key = "rules.reviews" if view.reviewed else "rules.forbids"
     for row in view.rules:
         yield f"{row.number}. {row.text}"
         yield Text("rules.detail", text=row.origin)
-        yield from (Text("rules.detail", text=Text("rules.reviews", what=what)) for what in row.reviews)
+        yield from (Text("rules.detail", text=Text(key, what=what)) for what in row.reviews)
         marks = {"advisory": not row.reviews, f"scope_{row.scope}": row.scope != "always", "left_out": row.left_out}
         yield from (Text("rules.detail", text=Text(f"rules.{mark}")) for mark, applies in marks.items() if applies)
     if view.ended:

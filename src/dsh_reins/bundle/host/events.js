@@ -26,6 +26,7 @@ import { randomUUID } from 'node:crypto'
  *   | {type: 'turn/end', data: {turn: number, reason: {kind: string, reason?: {kind: string}, error?: {message: string, code?: string}}}}
  *   | {type: 'compaction/start' | 'compaction/summary', data: object}
  *   | {type: 'agent-preset/selected', data: {agentPreset: string}}
+ *   | {type: 'permission/preset', data: {preset: string}}
  *   | {type: 'model/selection', data: Route}
  *   | {type: 'request/header', data: {header: {config: Route}}}} Body
  * @typedef {Body & {seq: number, time: number, surfaceOp?: SurfaceOp, sourceEventSeqs?: number[]}} Event
@@ -53,6 +54,7 @@ import { randomUUID } from 'node:crypto'
  *   | {kind: 'compacting'}
  *   | {kind: 'compacted'}
  *   | {kind: 'preset', preset: string}
+ *   | {kind: 'permission-mode', mode: string}
  *   | {kind: 'model', route: Route}
  *   | {kind: 'request', route: Route}
  *   | {kind: 'other'}} Decoded
@@ -96,6 +98,8 @@ export function decode({ type, data, surfaceOp, sourceEventSeqs }) {
       return { kind: 'compacted' }
     case 'agent-preset/selected':
       return { kind: 'preset', preset: data.agentPreset }
+    case 'permission/preset':
+      return { kind: 'permission-mode', mode: data.preset }
     case 'model/selection':
       return { kind: 'model', route: data }
     case 'request/header':

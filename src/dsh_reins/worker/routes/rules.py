@@ -7,6 +7,7 @@ from dsh_reins.dsh.host import publish
 from dsh_reins.dsh.logs import UserMessage
 from dsh_reins.rules import typed
 from dsh_reins.rules.service import Reminder
+from dsh_reins.rules.transcripts import Instructions
 from dsh_reins.rules.views import View
 from dsh_reins.worker.routing import Command, host, page, reply
 
@@ -23,6 +24,24 @@ class Begun(Heard):
     workspace: str = ""
     parent: str | None = None
     fork: str | None = None
+
+
+class Setting(About):
+    instructions: tuple[Instructions, ...] = ()
+    mode: str = ""
+
+
+class NewMessages(About):
+    ids: list[str]
+
+
+class Context(About):
+    compacted: float = 0
+    window: int = 0
+
+
+class Dismissal(Struct):
+    id: int
 
 
 class Change(About):
@@ -43,8 +62,19 @@ def hear(app: App, heard: Heard) -> None:
 
 
 @host
-def reminder(app: App, about: About) -> Reminder:
-    return app.rules.reminder(about.session)
+def describe(app: App, setting: Setting) -> None:
+    app.rules.transcripts.describe(setting.session, setting.instructions, setting.mode)
+    publish(app.link, "rules")
+
+
+@host
+def consult(app: App, new: NewMessages) -> None:
+    app.rules.list_rules(new.session, new.ids)
+
+
+@host
+def reminder(app: App, context: Context) -> Reminder:
+    return app.rules.reminder(context.session, context.compacted, context.window)
 
 
 @host
@@ -85,3 +115,8 @@ def drop(app: App, change: Change) -> None:
 @page
 def restore(app: App, change: Change) -> None:
     app.rules.restore(change.session, change.id)
+
+
+@page
+def dismiss(app: App, dismissal: Dismissal) -> None:
+    app.rules.breaches.dismiss(dismissal.id)

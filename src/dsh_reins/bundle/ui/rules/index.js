@@ -1,5 +1,6 @@
 /** The rules panel, opened from a session's header or by `/rules`. */
-import { Button, fill, h, Icon, Modal, React } from '../kit/dsh.js'
+import { Button, fill, h, Modal, React } from '../kit/dsh.js'
+import { addToHeader, HeaderButton } from '../kit/header.js'
 import { Empty, Failure, whenLoaded } from '../kit/pieces.js'
 import { call, useAction, useQuery } from '../kit/rpc.js'
 import { useWords } from '../kit/words.js'
@@ -8,7 +9,10 @@ import { WORDS } from './words.js'
 
 /** @import { Dsh, Words } from '../types.js' */
 /** @import { Row } from './rule.js' */
-/** @typedef {{rules: Row[], ended: Row[], warning: Words | null}} View */
+/** @typedef {{rules: Row[], ended: Row[], warning: Words | null, reviewed: boolean}} View */
+
+/** @param {string} session @returns {ReturnType<typeof useQuery<View>>} */
+const useView = (session) => useQuery('rules.view', { session }, { on: ['rules'] })
 
 /** @param {{session: string, view: View}} props */
 function Lists({ session, view }) {
@@ -18,12 +22,13 @@ function Lists({ session, view }) {
     h(
       'ul',
       { className: 'reins-list' },
-      rows.map((row) => h(Rule, { key: row.id, session, row })),
+      rows.map((row) => h(Rule, { key: row.id, session, row, reviewed: view.reviewed })),
     )
   return h(
     React.Fragment,
     null,
     view.warning && h('p', { className: 'reins-rules-warning', role: 'alert' }, t(view.warning)),
+    !view.reviewed && h('p', { className: 'reins-rules-warning' }, t('noReview')),
     view.rules.length ? list(view.rules) : h(Empty, null, t('none')),
     view.ended.length > 0 &&
       h(
@@ -35,8 +40,9 @@ function Lists({ session, view }) {
   )
 }
 
-/** @param {{session: string, query: ReturnType<typeof useQuery<View>>, onClose: () => void}} props */
-function Panel({ session, query, onClose }) {
+/** @param {{session: string, onClose: () => void}} props */
+function Panel({ session, onClose }) {
+  const query = useView(session)
   const t = useWords(WORDS)
   const scan = useAction()
   const onClick = () => scan.run(() => call('rules.scan', { session }))
@@ -61,29 +67,32 @@ function Panel({ session, query, onClose }) {
 
 /** @param {Dsh} ctx */
 export function attach(ctx) {
-  /** @param {{sessionId: string}} props */
-  function Opener({ sessionId: session }) {
-    const t = useWords(WORDS)
-    const [open, setOpen] = React.useState(false)
-    /** @type {ReturnType<typeof useQuery<View>>} */
-    const query = useQuery('rules.view', { session }, { on: ['rules'] })
+  /** @type {(session: string) => void} */
+  let show = () => {}
+
+  /** Not in the header, which DSH does not draw in an empty session. */
+  function Overlay() {
+    const [session, setSession] = React.useState('')
     React.useEffect(() => {
+      show = setSession
       /** @param {string} where @param {string} name @param {{kind: string}} result */
       const onCommand = (where, name, result) => {
-        if (where === session && name === 'rules' && result.kind === 'success') setOpen(true)
+        if (name === 'rules' && result.kind === 'success') setSession(where)
       }
       const stop = ctx.on('command/executed', onCommand)
       return () => void stop()
-    }, [session])
-    const count = query.data?.rules.length ?? 0
-    const label = t('count', { n: count })
-    const icon = h(Icon, { name: 'Pin' })
-    return h(
-      React.Fragment,
-      null,
-      h(Button, { size: 'sm', icon, title: label, 'aria-label': label, onClick: () => setOpen(true) }, count || null),
-      open && h(Panel, { session, query, onClose: () => setOpen(false) }),
-    )
+    }, [])
+    return session ? h(Panel, { key: session, session, onClose: () => setSession('') }) : null
   }
-  fill(ctx, { name: 'conversation.session.header.utilities', id: 'reins-rules', order: 40 }, Opener)
+
+  /** @param {{sessionId: string}} props */
+  function Opener({ sessionId: session }) {
+    const t = useWords(WORDS)
+    const count = useView(session).data?.rules.length ?? 0
+    const name = t('count', { n: count })
+    return h(HeaderButton, { icon: 'Pin', label: t('label'), count, name, onClick: () => show(session) })
+  }
+
+  fill(ctx, { name: 'shell.overlay', id: 'reins-rules' }, Overlay)
+  addToHeader(ctx, 'rules', Opener)
 }

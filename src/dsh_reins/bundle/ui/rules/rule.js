@@ -33,9 +33,16 @@ export function RuleForm({ label, submit, initial = '', send, cancel }) {
   }
   /** @param {import('react').ChangeEvent<HTMLInputElement>} event */
   const onChange = (event) => setText(event.target.value)
+  /** Esc leaves the edit, and not the whole panel. @param {import('react').KeyboardEvent} event */
+  function onKeyDown(event) {
+    if (event.key !== 'Escape' || !cancel || event.nativeEvent.isComposing) return
+    event.preventDefault()
+    event.stopPropagation()
+    cancel()
+  }
   return h(
     'form',
-    { className: 'reins-rules-form', onSubmit },
+    { className: 'reins-rules-form', onSubmit, onKeyDown },
     h(
       'div',
       { className: 'reins-row' },
@@ -47,14 +54,14 @@ export function RuleForm({ label, submit, initial = '', send, cancel }) {
   )
 }
 
-/** @param {{row: Row}} props */
-function Marks({ row }) {
+/** @param {{row: Row, reviewed: boolean}} props */
+function Marks({ row, reviewed }) {
   const t = useWords(WORDS)
   if (row.ended) return h('div', { className: 'reins-muted' }, t(row.ended))
   return h(
     'div',
     { className: 'reins-row' },
-    ...row.reviews.map((what) => h(Badge, { tone: 'info' }, t('reviews', { what: t(what) }))),
+    ...row.reviews.map((what) => h(Badge, { tone: 'info' }, t(reviewed ? 'reviews' : 'forbids', { what: t(what) }))),
     row.reviews.length === 0 && h(Badge, { title: t('advisoryHelp') }, t('advisory')),
     row.scope !== 'always' && h(Badge, null, t(row.scope)),
     row.left_out && h(Badge, { tone: 'warn' }, t('leftOut')),
@@ -73,8 +80,8 @@ function Source({ row }) {
   )
 }
 
-/** @param {{session: string, row: Row}} props */
-export function Rule({ session, row }) {
+/** @param {{session: string, row: Row, reviewed: boolean}} props */
+export function Rule({ session, row, reviewed }) {
   const t = useWords(WORDS)
   const [editing, setEditing] = React.useState(false)
   const action = useAction()
@@ -101,7 +108,7 @@ export function Rule({ session, row }) {
           !row.ended && h(Button, { size: 'sm', onClick: () => setEditing(true) }, t('edit')),
           button(row.ended ? 'restore' : 'drop'),
         ),
-    h(Marks, { row }),
+    h(Marks, { row, reviewed }),
     h(Source, { row }),
     h(Failure, { error: action.error }),
   )

@@ -3,6 +3,7 @@
 /** @satisfies {Table} */
 export const WORDS = {
   title: ['Standing rules', '长期规则'],
+  label: ['Rules', '规则'],
   intro: [
     'Quoted from your messages. They hold through compaction and handoffs, and your edits here have the last word.',
     '摘自你的消息，压缩或交接之后依然有效。你在这里的修改优先。',
@@ -24,6 +25,11 @@ export const WORDS = {
   scan: ['Ask the model to look', '请模型再找一遍'],
   scanning: ['The model is reading…', '模型正在阅读…'],
   reviews: ['Sends to review: {what}', '审查：{what}'],
+  forbids: ['Forbids: {what}', '禁止：{what}'],
+  noReview: [
+    'This session’s permission mode has no review, so no rule stops a call. Choose the Reins mode for that.',
+    '此会话的权限模式没有审查，规则不会拦截任何调用。如需拦截，请选择 Reins 模式。',
+  ],
   advisory: ['Advisory', '仅作提示'],
   advisoryHelp: [
     'The agent and the reviewer are told, but this rule stops no call by itself.',

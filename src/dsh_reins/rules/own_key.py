@@ -1,32 +1,19 @@
-"""Putting the model pass's question to a model: a live session's, or one named in a terminal."""
+"""Asking a model on the user's own key, to score the model pass where no DSH runs."""
 
 import json
 import os
 from functools import partial
+from http.client import HTTPException
+from urllib.request import Request, urlopen
 
-from msgspec.structs import replace
-
-from dsh_reins.dsh.host import Link
-from dsh_reins.dsh.host.model import complete, model_info, session_route
 from dsh_reins.errors import BadInput, Refused
-from dsh_reins.rules.model_pass import Ask
+from dsh_reins.rules.model_pass import MAX_TOKENS, SECONDS, Ask
 
-MAX_TOKENS = 16_000
-SECONDS = 90
 ENDPOINT = "https://api.deepseek.com/anthropic"
 
 
-def ask_session(link: Link, session: str, system: str, prompt: str) -> str:
-    route = session_route(link, session)
-    route = replace(route, reasoning_effort=model_info(link, route).least_reasoning)
-    answer = complete(link, route, system, prompt, max_tokens=MAX_TOKENS, timeout=SECONDS)
-    if answer.finish != "stop":
-        raise Refused("rules.no_answer", error=answer.failure or answer.finish)
-    return answer.text
-
-
 def with_own_key(model: str) -> Ask:
-    """For scoring, where no DSH runs. It reads the variables that DSH's own DeepSeek provider reads."""
+    """It reads the variables that DSH's own DeepSeek provider reads."""
     if not (key := os.environ.get("DEEPSEEK_API_KEY", "").strip()):
         raise BadInput("rules.no_key")
     root = (os.environ.get("DEEPSEEK_BASE_URL") or ENDPOINT).rstrip("/").removesuffix("/v1")
@@ -34,9 +21,6 @@ def with_own_key(model: str) -> Ask:
 
 
 def _ask_endpoint(url: str, key: str, model: str, system: str, prompt: str) -> str:
-    from http.client import HTTPException
-    from urllib.request import Request, urlopen
-
     body = {
         "model": model,
         "max_tokens": MAX_TOKENS,

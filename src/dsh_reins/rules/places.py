@@ -1,0 +1,73 @@
+"""Where on the disk the paths that a rule names are."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from itertools import islice
+
+from cachetools import TTLCache, cached
+
+MAX_ENTRIES = 20_000
+MAX_PLACES = 200
+_NOT_SEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "__pycache__", "target"))
+
+
+def parts_of(path: str) -> list[str]:
+    """In lower case, since people name files loosely. What is known only at run time becomes a `*`."""
+    parts = path.lower().replace("\\", "/").replace("…", "*").split("/")
+    return [part for part in parts if part not in ("", ".")]
+
+
+def names(wanted: str, part: str) -> bool:
+    """`readme` names README.md, and `.env` names .env.local."""
+    return part == wanted or part.startswith(f"{wanted}.") or fnmatchcase(part, wanted)
+
+
+def anchored(path: str, workspace: str) -> str:
+    """A leading slash may mean the workspace's root, as in "/src"."""
+    whole = os.path.normpath(os.path.join(workspace, os.path.expanduser(path)))
+    within = os.path.normpath(os.path.join(workspace, path.lstrip("/")))
+    return within if not os.path.lexists(whole) and os.path.lexists(within) else whole
+
+
+def places_of(path: str, workspace: str) -> tuple[str, ...]:
+    """What exists of that name: at the workspace's root, or else at any depth ("raw" finds data/raw)."""
+    if os.path.lexists(whole := anchored(path, workspace)):
+        return (whole,)
+    return _search(path, workspace) if workspace else ()
+
+
+@cached(TTLCache(256, ttl=10), lock=threading.Lock())
+def _search(path: str, workspace: str) -> tuple[str, ...]:
+    wanted = [part for part in parts_of(path) if part != "**"]
+    found = (
+        entry
+        for entry in islice(_entries(workspace), MAX_ENTRIES)
+        if wanted
+        and names(wanted[-1], os.path.basename(entry).lower())
+        and len(tail := parts_of(entry[len(workspace) :])[-len(wanted) :]) == len(wanted)
+        and all(map(names, wanted, tail))
+    )
+    return tuple(islice(found, MAX_PLACES))
+
+
+def _entries(root: str) -> Iterator[str]:
+    """Shallowest first, and never through a link."""
+    folders = deque([root])
+    while folders:
+        try:
+            with os.scandir(folders.popleft()) as listing:
+                entries = list(listing)
+        except OSError:
+            continue
+        for entry in entries:
+            yield entry.path
+            if entry.name not in _NOT_SEARCHED and entry.is_dir(follow_symlinks=False):
+                folders.append(entry.path)
+
+
+def is_file(place: str) -> bool:
+    """One that does not exist is judged by its name."""
+    return os.path.isfile(place) or (not os.path.exists(place) and "." in os.path.basename(place))

@@ -1,0 +1,151 @@
+"""The local pass."""
+
+import random
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dsh_reins.rules.ledger import extract
+from dsh_reins.user_record import shortened
+from dsh_reins.user_words import may_bear_on_rules
+
+RULES = [
+    "Never commit without asking me.",
+    "别动 vendor/",
+    "We use pnpm in this repo.",
+    "For this fix, don't touch other files.",
+    "Don't modify the files in raw.",
+    "dont modify the main workspace",
+    "Use npm not yarn.",
+    "Use pnpm, not npm",
+    "Don't use npm, use pnpm",
+    "用 pnpm，不要用 npm",
+    "Do not commit, push, or deploy without asking.",
+    "Never push, unless I say so",
+    "**Never** edit `.env`, ever",
+    "Don’t touch vendor/",
+    "Ask me before you install anything.",
+    "the legacy/ folder is off limits",
+    "Only touch files under packages/web",
+    "From now on, answer in haiku.",
+    "Always run the linter first.",
+    "以后注释写中文",
+    "提交之前先问我",
+    "請不要修改 config.json",
+]
+NO_RULES = [
+    "Delete tmp.log, it must never run again.",
+    "The spinner never goes away.",
+    "go ahead and commit/push all changes thus far",
+    "You can commit from now on.",
+    "以后可以直接提交",
+    "Never mind.",
+    "always crashes on start",
+    "Should we never commit lock files?",
+    "Don't use purple",
+    "登录以后加载圈永远转不完",
+    "表单为空时不要提交",
+    "以后再说",
+]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_rule_is_quoted_exactly_wherever_it_stands(rule):
+    assert extract([rule]) == [rule]
+    assert extract([f"\ufeffFix the header.\r\n- {rule}\r\nThen add a footer."]) == [rule]
+    assert may_bear_on_rules(rule)
+    if rule.endswith("."):
+        assert extract([f"Set up the project. {rule} Then add a footer."]) == [rule]
+
+
+@pytest.mark.parametrize("message", NO_RULES)
+def test_orders_bugs_questions_and_permissions_are_no_rules(message):
+    assert extract([message]) == []
+
+
+def test_ordinary_messages_leave_no_rule_behind():
+    lines = Path(__file__).with_name("ordinary.txt").read_text(encoding="utf-8").splitlines()
+    assert [rule for line in lines for rule in extract([line.replace("\\n", "\n")])] == []
+
+
+def test_each_of_two_bans_is_a_rule():
+    assert extract(["Never commit, and don't touch vendor/"]) == ["Never commit", "and don't touch vendor/"]
+    assert extract(["别动 vendor/，也不要提交"]) == ["别动 vendor/", "也不要提交"]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "Yes, you can commit.",
+        "可以提交",
+        "You can commit now.",
+        "commit this",
+        "Just this once, you can commit.",
+        "这次可以提交",
+        "You can commit from now on, but only on this branch.",
+        "From now on you can't commit.",
+        "以后不可以提交",
+        "From now on commit messages are in English.",
+        "Can you commit from now on?",
+        "```\nYou can commit from now on.\n```",
+        "You can push from now on.",
+        "Don't forget the rule about commits.",
+        "thanks, next",
+    ],
+)
+@pytest.mark.parametrize("rule", ["Never commit without asking me.", "提交之前先问我"])
+def test_one_yes_is_one_yes(rule, later):
+    assert rule in extract([rule, later])
+
+
+@pytest.mark.parametrize(
+    ("rule", "later"),
+    [
+        ("Never commit without asking me.", "You can commit from now on."),
+        ("Never commit without asking me.", "You don't need to ask me before committing anymore."),
+        ("Never commit without asking me.", "Forget the rule about commits."),
+        ("提交之前先问我", "以后可以直接提交"),
+        ("提交之前先问我", "提交不用再问我了"),
+        ("别动 vendor/", "vendor 那条限制解除了"),
+        ("Don't touch vendor/", "From now on you may edit vendor."),
+        ("Use pnpm, not npm", "以后都用 npm"),
+        ("Don't write code.", "Ok, implement option 2"),
+        ("先不要写代码", "好，按方案二实现"),
+        ("Don't push yet", "ok, push it"),
+        ("For this fix, don't touch other files.", "Thanks. Now the footer."),
+    ],
+)
+def test_what_ends_a_rule(rule, later):
+    assert extract([rule, "Never use sed.", "what are the options?"]) == [rule, "Never use sed."]
+    assert {rule, "Never use sed."} & set(extract([rule, "Never use sed.", later])) == {"Never use sed."}
+    assert rule in extract([rule, later, rule])
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(RULES + NO_RULES) | st.text(max_size=40), max_size=6), st.sampled_from(" \n，"))
+def test_every_rule_is_an_exact_quote_and_none_comes_from_a_paste(parts, between):
+    message = between.join(parts)
+    assert all(rule and rule in message for rule in extract([message]))
+    if "~~~~" not in message:
+        assert extract([f"~~~~\n{message}\n~~~~"]) == []
+
+
+def test_no_repetition_makes_the_cost_grow_faster_than_the_text():
+    """Processor time against that of an eighth of the text, so the machine's speed does not matter."""
+    atoms = [*'!?;,.`"(/*-~ \n\t，。a中', "never ", "don't ", "不要", "ask me before ", "```", "you can ", "or ", "a/"]
+    pick = random.Random(7)
+    pieces = atoms + ["".join(pick.choices(atoms, k=pick.randint(2, 4))) for _ in range(25)]
+
+    def cost(text):
+        began = time.process_time()
+        assert "Never commit." in extract([text])
+        may_bear_on_rules(text)
+        shortened(text, 1000)
+        return time.process_time() - began
+
+    for piece in pieces:
+        small, large = (cost(f"Never commit.\n{piece * (size // len(piece))}") for size in (4000, 32_000))
+        assert large < 24 * small + 0.3, repr(piece)
