@@ -68,7 +68,7 @@ def test_the_card_lists_every_concern_and_a_missed_one_is_approved_from_the_tab(
     reviewing(web, says("ask", "You did not ask for a release."))
     page = screens.open(web)
     page.get_by_role("button", name="New session").first.click()
-    long = "make ship \\\n  " + " ".join(f"OPTION_{number}=value" for number in range(12))
+    long = "make ship \\\n  && echo " + " ".join(f"step-{number}-is-done" for number in range(12))
     send(page, web.stage.model.on("Ship it.", bash(long)))
     card = page.locator("[data-approval-key]")
     expect(card).to_contain_text("git push nowhere main")

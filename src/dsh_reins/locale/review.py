@@ -11,6 +11,10 @@ TEXTS: Table = {
         "只有用户才能放宽本会话的沙箱（{mode}）。",
     ),
     "widens": ("If allowed, this one call runs with {mode} permissions.", "若允许，仅此次调用以 {mode} 权限运行。"),
+    "opens_folder": (
+        "Approving lets this session write in {folder} from now on.",
+        "批准后，本会话今后可以写入 {folder}。",
+    ),
     "cannot_widen": (
         "DSH lets no call leave the sandbox here. Stay inside it, or report what is needed.",
         "在此会话中，DSH 不允许任何调用离开沙箱。请留在沙箱内，或汇报所需的操作。",

@@ -15,7 +15,7 @@ from dsh_reins.dsh.host.model import Cost
 from dsh_reins.effects import Effect
 from dsh_reins.errors import Problem
 from dsh_reins.locale import Language, Text
-from dsh_reins.protection import Protection
+from dsh_reins.protection import UNPROTECTED, Protection
 from dsh_reins.review.audit.record import Decided, Outcome
 from dsh_reins.review.case import Case
 from dsh_reins.review.deciders import Deciders
@@ -37,6 +37,8 @@ class GateNeeds(NamedTuple):
     objection: Objection
     listeners_hit: Callable[[Sequence[Effect], str], Sequence[Text]]
     protection: Callable[[Call], Protection]
+    open_folder: Callable[[str, str], object]
+    """Let a session write another folder of the user's."""
     aside_parent: Callable[[str], str | None]
     decide_aside: Callable[[Call, Assessment], Decision]
 
@@ -127,6 +129,8 @@ class Gate:
             needs=found.needs,
         )
         try:
+            if cleared.approved and found.opens_folder:
+                self._needs.open_folder(case.call.top_session, found.opens_folder)
             prepare(cleared)
         except Problem as problem:
             tell(self._link, problem.text, "fail")
@@ -149,7 +153,10 @@ class Gate:
 
     def _check_aside(self, call: Call, prepare: Prepare, began: float) -> Decision:
         """In every mode, with no allowance, reviewer or question."""
-        found = self._policy.assess(call)
+        protection = UNPROTECTED
+        with suppress(Problem):
+            protection = self._needs.protection(call)._replace(is_contained=lambda: False)
+        found = self._policy.assess(call, protection=protection)
         case, decision = _case(call, found), self._needs.decide_aside(call, found)
         if not decision.allow:
             self._audit.record(
@@ -164,7 +171,10 @@ class Gate:
 
 
 def _case(call: Call, found: Assessment) -> Case:
-    return Case(call, found, (found.reason,))
+    concerns = [concern.reason for concern in found.concerns] or [found.reason]
+    if found.opens_folder and found.verdict == "review":
+        concerns.append(Text("review.opens_folder", folder=found.opens_folder))
+    return Case(call, found, concerns)
 
 
 def _within_users_limits(case: Case, standing_rule: str | None) -> Case:

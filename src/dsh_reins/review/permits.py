@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Literal, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from dsh_reins.errors import Refused
+from dsh_reins.errors import BadInput, Refused
 from dsh_reins.locale import Text
 from dsh_reins.redact import excerpt
 from dsh_reins.review.audit.history import Row
@@ -48,9 +50,8 @@ def describe(rule: Rule) -> Text:
 
 def offer_of(row: Row, permits: Sequence[Permit]) -> Offer:
     def holds(scope: Scope) -> bool:
-        here = [each for each in permits if each.scope == scope and (scope != "project" or each.where == row.workspace)]
-        saved = [each.text for each in here]
-        return all(describe(rule) in saved for rule in row.kind)
+        saved = [each.rule for each in permits if each.scope == scope]
+        return all((replace(rule, project="") if scope == "all" else rule) in saved for rule in row.kind)
 
     return Offer([describe(rule) for rule in row.kind], list(filter(holds, get_args(Scope))))
 
@@ -78,11 +79,17 @@ class Permits:
         if scope == "session":
             self._review.allowances.add_rules(entry.session, rules)
         else:
-            self._policy.remember(rules)
+            self._policy.saved.add(rules, all_projects=scope == "all")
         self._review.changed()
 
     def _each(self, session: str | None) -> Iterator[tuple[Permit, Withdraw]]:
         allowances, approvals = self._review.allowances, self._review.approvals
+        with suppress(BadInput):  # The health rows name a fault in the settings, and the rest can still be withdrawn.
+            for saved in self._policy.saved.rules():
+                permit = Permit(
+                    _id(saved), "project" if saved.project else "all", saved.project, describe(saved), saved
+                )
+                yield permit, partial(self._policy.saved.remove, saved)
         for each in allowances.listed(session):
             rule = each.rule if each.kind == "rule" else None
             text = describe(rule) if rule else Text(f"review.permit_{each.kind}", value=each.value)

@@ -1,12 +1,15 @@
 """Builds the gate, and those who decide what it cannot."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
+
+import msgspec
 
 from dsh_reins.app import App
 from dsh_reins.dsh.calls import Call
 from dsh_reins.effects import Effect
 from dsh_reins.protection import Protection
+from dsh_reins.review.case import Case
 from dsh_reins.review.deciders import Deciders, Presence, Sources
 from dsh_reins.review.gate import Gate, GateNeeds
 from dsh_reins.review.model.answers import Answers
@@ -29,6 +32,13 @@ def protection(app: App, call: Call) -> Protection:
     )
 
 
+def facts(app: App, case: Case) -> Mapping[str, object]:
+    gathered: dict[str, object] = msgspec.to_builtins(
+        app.policy.situation(case.call, case.found, protection(app, case.call))
+    )
+    return gathered
+
+
 def build(app: App) -> Gate:
     presence = Presence(
         is_away=lambda session: app.unattended.is_away(session),
@@ -41,7 +51,7 @@ def build(app: App) -> Gate:
         language=app.language_of,
         user_messages=lambda session: app.rules.messages(session),
         standing_rules=lambda session: [rule.text for rule in app.rules.standing(session)],
-        facts=lambda case: {},
+        facts=partial(facts, app),
         presence=presence,
     )
     needs = GateNeeds(
@@ -49,6 +59,7 @@ def build(app: App) -> Gate:
         objection=partial(objection, app),
         listeners_hit=lambda effects, session: app.ports.would_hit(effects, session),
         protection=partial(protection, app),
+        open_folder=lambda session, folder: app.sandbox.add_folder(session, folder),
         aside_parent=app.lineage.aside_parent,
         decide_aside=lambda call, found: app.aside.decide(
             call, read_only=found.read_only, verdict=found.verdict, reason=found.reason

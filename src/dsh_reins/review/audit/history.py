@@ -28,7 +28,6 @@ class Row(Struct, frozen=True):
     time: float
     session: str
     subagent: bool
-    workspace: str
     call_id: str
     tool: str
     action: str
@@ -94,7 +93,6 @@ def _row(entry: Entry, action: str) -> Row:
         time=detail.time,
         session=entry.session,
         subagent=detail.caller != entry.session,
-        workspace=detail.workspace,
         call_id=detail.call_id,
         tool=detail.tool,
         action=action,

@@ -88,9 +88,6 @@ class Policy:
         folder = assessment.folder or facts.real(paths.normal(call.cwd or call.workspace))
         return gather(facts, place, folder, assessment.effects)
 
-    def remember(self, rules: Sequence[Rule]) -> None:
-        self.saved.add(rules)
-
     def health(self) -> list[Check]:
         return [self.saved.health()]
 
