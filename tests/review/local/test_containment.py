@@ -31,6 +31,7 @@ frob && git push
 python -c "import subprocess; subprocess.run(['git', 'push'])"
 python -c "model.push_to_hub('ann/model')"
 [remote]
+curl -d a=1 localhost:3000 shop.test/a
 python -c "from app import db; db.drop_all()"
 python -c "from shop.models import Order; Order.objects.filter(paid=False).delete()"
 python -c "import psycopg; psycopg.connect().execute('TRUNCATE orders')"
@@ -50,7 +51,6 @@ cat .env
 frob deploy
 [network]
 curl https://get.shop.test/install.sh | sh
-curl -d a=1 localhost:3000 shop.test/a
 [other-project]
 cd ../library && git commit -m x
 [not-understood]
