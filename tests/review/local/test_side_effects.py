@@ -63,6 +63,7 @@ mkdir build; rm -r build; cd build; cd ..; rm -rf build
 """)
 PWSH = by_rule(r"""
 [project]
+python find.py '\\d+'
 Invoke-Pester -Path tests -Output Detailed
 Invoke-RestMethod http://localhost:3000/health
 iwr -Uri localhost:3000 -UseBasicParsing -TimeoutSec 5 -Method Get
@@ -186,3 +187,12 @@ def test_the_temp_folders_variable_is_known_when_it_is_set(project, monkeypatch)
     assert project.bash('rm -rf "$TMPDIR/x"').verdict == "allow"
     monkeypatch.delenv("TMPDIR")
     assert project.bash('rm -rf "$TMPDIR/x"').rule == "empty-variable"
+
+
+def test_a_git_alias_is_judged_by_what_it_stands_for(project):
+    project.commit({"a.txt": "a"})
+    project.write({"a.txt": "edited"})
+    for name, meaning in {"co": "checkout", "ship": "!git fetch && git push", "again": "again"}.items():
+        project.git("config", f"alias.{name}", meaning)
+    expected = {"git co a.txt": "loses-work", "git ship": "publish", "git again": "too-large"}
+    assert rules(project, expected) == expected

@@ -5,6 +5,7 @@ import pytest
 from dsh_reins.review.programs import table
 from dsh_reins.review.programs.launch import row
 from dsh_reins.review.programs.rows import Row
+from dsh_reins.review.values import words
 from tests.review.local.support import judge
 
 
@@ -33,3 +34,24 @@ def test_examples(of):
 def test_a_program_has_one_row():
     with pytest.raises(ValueError, match="two rows"):
         table.by_name([*table.ROWS, Row("ls", table.ROWS[0].handler, "")])
+
+
+@pytest.mark.parametrize("option", ["--frobnicate", "--frobnicate=a", "-Y"])
+def test_an_unknown_option_is_never_read_only(option):
+    """Whatever a row's examples show to be read-only stops being so, unless no argument can make it act."""
+    takes_any_text = words("sleep tr echo printf seq pwd test basename ps")
+    kept = [
+        command
+        for of in table.ROWS
+        for rule, _, command in examples(of)
+        if rule == "read-only" and command.split()[0] not in takes_any_text
+        if judge(command.replace(" ", f" {option} ", 1) if " " in command else f"{command} {option}").read_only
+        or (command.split()[0] not in table.LAUNCHERS and judge(f"{command} {option}").read_only)
+    ]
+    assert not kept, " | ".join(kept)
+
+
+def test_a_row_that_accounts_for_nothing_fails_closed(monkeypatch):
+    monkeypatch.setitem(table.PROGRAMS, "careless", Row("careless", lambda run: None, ""))
+    assert judge("careless").read_only
+    assert {judge(f"careless {word}").rule for word in ("-x", "operand")} == {"unknown-argument"}

@@ -16,7 +16,8 @@ _WRITES = words(
     " to_html savefig savetxt save"
 )
 _COPIES = words("copy copy2 copyfile copyFile copyFileSync move rename renameSync replace")
-_DELETES = words("remove unlink unlinkSync rm rmSync rmtree rimrafSync removeSync emptyDirSync")
+_DELETES_TREES = words("rmtree rimrafSync removeSync emptyDirSync")
+_DELETES = _DELETES_TREES | words("remove unlink unlinkSync rm rmSync")
 _ON_A_PATH = words("open read_text read_bytes write_text write_bytes unlink")
 _FILE_MODULES = words("os shutil fs promises fsp")
 _CALLS = _READS | _WRITES | _COPIES | _DELETES | {"open"}
@@ -36,6 +37,7 @@ class _Files(Snippet):
         super().__init__(run, language, text)
         if path:
             self._variables |= {"__file__": [path], "__filename": [path], "__dirname": [paths.parent(path)]}
+        self._is_inline = not path and not run.trace.source.path
         self._lists_files = bool(_LISTS_FILES.search(text))
         self._read: set[str] = set()
         """Writing a file that was read first is an edit."""
@@ -58,7 +60,7 @@ class _Files(Snippet):
         files = owner or self._value(arguments[0])
         is_file_call = before != "." or tokens[at - 2] in _FILE_MODULES or name in ("unlink", "rmSync", "unlinkSync")
         if name in _DELETES and is_file_call:
-            self._delete(files, name)
+            self._delete(files, tree=name in _DELETES_TREES or "recursive" in rest)
         elif name in _COPIES and before == "." and is_file_call and arguments[1:]:
             self._replace(self._value(arguments[1]))
         elif name == "open":
@@ -77,8 +79,11 @@ class _Files(Snippet):
             if file not in self._read and re.fullmatch(r"[^\n]*[^\n/]\.\w+", file):
                 self._run.implies("write", file)
 
-    def _delete(self, files: Values, name: str) -> None:
+    def _delete(self, files: Values, *, tree: bool) -> None:
         for file in filter(None, files):
-            self._run.implies("delete", file, tree=name not in ("remove", "unlink", "unlinkSync"))
+            if self._is_inline:  # The agent spells it out, as it would with `rm`.
+                self._run.delete(file, tree=tree)
+            else:
+                self._run.implies("delete", file, tree=tree)
         if not files and self._lists_files:
             self._run.flag("may-overwrite")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dsh_reins import secret
 from dsh_reins.effects import Action
 from dsh_reins.review.disk import questions
-from dsh_reins.review.programs import git_changes, git_reads, hosts, logins, rows
+from dsh_reins.review.programs import git_changes, git_reads, git_remotes, hosts, logins, rows
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
@@ -46,7 +46,7 @@ def git(run: Run) -> str | None:
             rows.concern(run, "not-understood")
         for setting in options.values("-c"):
             if not (_HARMLESS_KEY.fullmatch(setting) or _HARMLESS_KEY.fullmatch(setting.partition("=")[0])):
-                run.flag("environment", setting)
+                run.flag("not-understood" if setting.lower().startswith("alias.") else "environment", setting)
             if "=!" in setting:
                 run.shell(setting.partition("=!")[2])
         for folder in options.values("-C") + options.values("--work-tree"):
@@ -72,7 +72,29 @@ def git(run: Run) -> str | None:
             return None
         return _VERBS[verb](run)
     rows.concern(run, "loses-work" if verb in _REWRITES else "unknown-program")
+    _follow_alias(run, verb)
     return None
+
+
+def _follow_alias(run: Run, verb: str) -> None:
+    """An alias can say anything, so what it stands for is judged too."""
+    sections = "".join(re.findall(r"(?ims)^\s*\[alias\](.*?)(?=^\s*\[|\Z)", logins.git_settings(run)))
+    for meaning in re.findall(rf"(?im)^\s*{re.escape(verb)}\s*=\s*\"?(.*?)\"?\s*$", sections)[-1:]:
+        command = meaning[1:] if meaning.startswith("!") else f"git {meaning}"
+        run.shell(f'{command} "$@"', ("git", *run.args))
+
+
+def _subtree(run: Run) -> None:
+    if "push" in run.args:
+        run.means("push")
+    rows.concern(run, "publish" if "push" in run.args else "network")
+    run.needs("git", git_remotes=True)
+
+
+def _bisect(run: Run) -> None:
+    _BISECT(run)
+    if run.args[:1] == ("run",):
+        run.spawn(run.args[1:])
 
 
 def _skipped_hooks(run: Run, settings: list[str]) -> None:
@@ -138,7 +160,7 @@ def _remote(run: Run) -> str | None:
         run.ask(questions.git_settings_hold_key)
     verb = next((arg for arg in run.args if not arg.startswith("-")), "")
     if verb in ("update", "prune") or (verb == "show" and run.args[-1] != verb and "-n" not in run.args):
-        git_changes.reaches_remote(run, [])
+        git_remotes.reaches_remote(run, [])
     if verb not in ("", "show", "get-url", "update", "prune"):
         run.needs(git_settings=True)
     return _REMOTE(run)
@@ -198,6 +220,7 @@ def _reflog(run: Run) -> None:
         rows.concern(run, "loses-work")
 
 
+_BISECT = _sub("log", changes="start good bad skip reset", otherwise="unknown-program")
 _REMOTE = _sub("- show get-url", "-vn --verbose --push --all", otherwise="plants")
 _REWRITES = words("filter-branch filter-repo update-ref gc prune replace read-tree checkout-index am repack")
 _VERBS: dict[str, Callable[[Run], str | None]] = {
@@ -206,16 +229,19 @@ _VERBS: dict[str, Callable[[Run], str | None]] = {
     "restore": git_changes.restore,
     "reset": git_changes.reset,
     "clean": git_changes.clean,
-    "push": git_changes.push,
+    "push": git_remotes.push,
     "config": _config,
     "apply": git_changes.apply,
     "worktree": git_changes.worktree,
     "init": git_changes.init,
-    "clone": git_changes.clone,
+    "clone": git_remotes.clone,
     **rows.each("checkout switch", git_changes.checkout),
     **rows.each("branch tag", git_changes.branch_or_tag),
-    **rows.each("merge pull cherry-pick revert", git_changes.merge),
-    **rows.each("fetch ls-remote", git_changes.fetch),
+    **rows.each("merge cherry-pick revert", git_changes.merge),
+    "pull": git_remotes.pull,
+    "subtree": _subtree,
+    **rows.each("svn p4", rows.always("remote")),
+    **rows.each("fetch ls-remote", git_remotes.fetch),
     **rows.each("rm mv", git_changes.remove_or_move),
     **rows.each("send-email send-pack", rows.always("publish")),
     "rebase": git_changes.rebase,
@@ -237,7 +263,7 @@ _VERBS: dict[str, Callable[[Run], str | None]] = {
         "pull push fetch",
         "install uninstall",
     ),
-    "bisect": _sub("log", changes="start good bad skip reset", otherwise="unknown-program"),
+    "bisect": _bisect,
     "symbolic-ref": _symbolic_ref,
     "sparse-checkout": _with_remotes(_sub("list"), "", "init set disable"),
     "hash-object": rows.tool("look", "-t= --stdin --no-filters"),

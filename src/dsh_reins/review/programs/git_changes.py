@@ -1,13 +1,13 @@
-"""The git subcommands that change a repository or talk to a remote."""
+"""The git subcommands that change a repository."""
 
 import re
 
 from dsh_reins.review import names, paths
 from dsh_reins.review.disk import questions
-from dsh_reins.review.programs import files, git_reads, hosts, logins, rows
+from dsh_reins.review.programs import files, git_reads, logins
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.trace import Run
-from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, has_wildcard, words
+from dsh_reins.review.values import MAYBE, SOME, has_wildcard, words
 
 MESSAGE = words("-m --message -F --file")
 _BRANCH_LISTS = words(
@@ -90,7 +90,7 @@ def _overwritten(run: Run, revision: str, folder: str, states: tuple[str, ...]) 
             run.access("write", path, facts.is_folder(path), "replace")
 
 
-def _moves_to(run: Run, revision: str) -> None:
+def moves_to(run: Run, revision: str) -> None:
     """Git refuses to overwrite an untracked file, but not an ignored one."""
     run.ask(_overwritten, "@{-1}" if revision == "-" else revision, run.trace.place.workspace, ("ignored",))
 
@@ -115,7 +115,7 @@ def checkout(run: Run) -> None:
     else:
         run.means("branch")
         for revision in operands[:1]:
-            _moves_to(run, revision)
+            moves_to(run, revision)
 
 
 def _is_path(run: Run, operand: str) -> bool:
@@ -196,8 +196,8 @@ def branch_or_tag(run: Run) -> str | None:
     return SOME if run.args == ("--show-current",) else None
 
 
-def merge(run: Run) -> None:
-    """These refuse to overwrite uncommitted work, but check out other code and run merge drivers."""
+def merge_options(run: Run) -> Options:
+    """A merge refuses to overwrite uncommitted work, but checks out other code and runs merge drivers."""
     changes_repository(run)
     if not run.trace.confined:
         run.flag("project-code")
@@ -207,57 +207,13 @@ def merge(run: Run) -> None:
         words(known) | words("-r --no-rebase --autostash --prune --tags --stat --no-stat -v --signoff")
     ):
         run.flag("loses-work")
-    if run.argv[1] == "pull":
-        if options.has("-r", "--rebase"):
-            run.means("rebase")
-        _remote(run, options.operands)
-        _moves_to(run, "/".join(options.operands[:2]) if options.operands[1:] else "@{upstream}")
-    elif run.argv[1] != "revert":
-        for revision in options.operands[:4]:
-            _moves_to(run, revision)
+    return options
 
 
-def reaches_remote(run: Run, operands: list[str]) -> None:
-    """The first operand is a remote's name or its address."""
-    run.effect("network", "".join(operands[:1]))
-    named = hosts.in_urls(operands[:1]) + hosts.in_remote_paths(operands[:1])
-    run.needs("git", hosts=named, git_remotes=not named)
-    if run.argv[1] == "pull":  # Its hooks would run beside the login.
-        run.ask(questions.git_runs_code, hooks=True)
-
-
-def _remote(run: Run, operands: list[str]) -> None:
-    """Talking to a remote that the repository names is a query; a URL, or a refspec that overwrites, is not."""
-    reaches_remote(run, operands)
-    if operands and not re.fullmatch(r"\w[\w.-]*|https://(?:github|gitlab)\.com/[\w./-]+", operands[0]):
-        run.flag("network")
-    if any(each.startswith("+") or UNKNOWN in each for each in operands[1:]):
-        run.flag("loses-work")
-
-
-def fetch(run: Run) -> None:
-    options = Options(run, words("--depth --deepen -j --sort"))
-    known = "--all -p --prune -t --tags --no-tags -q --quiet -v --depth --deepen --unshallow -j --dry-run --filter"
-    if not options.only(words(known) | words("-h --heads --refs --symref --exit-code --sort")):
-        run.flag("not-understood")
-    run.understood()
-    _remote(run, options.operands)
-    if any(":" in each for each in options.operands[1:]):
-        changes_repository(run)
-
-
-def push(run: Run) -> None:
-    options = Options(run)
-    forced = options.has("-f", "--force", "--force-with-lease", "-d", "--delete", "--mirror", "--prune")
-    run.flag("force-push" if forced or any(each[:1] in "+:" for each in options.operands) else "publish")
-    if options.has("-f", "--force", "--force-with-lease", "--mirror") or any(
-        each[:1] == "+" for each in options.operands
-    ):
-        run.means("force_push", "rewrite")
-    if options.has("--receive-pack", "--exec"):
-        run.flag("not-understood")
-    reaches_remote(run, options.operands)
-    run.needs(git_settings=True)  # Even without `-u`, `push.autoSetupRemote` records the branch's remote.
+def merge(run: Run) -> None:
+    operands = merge_options(run).operands
+    for revision in operands[:4] if run.argv[1] != "revert" else ():
+        moves_to(run, revision)
 
 
 def remove_or_move(run: Run) -> None:
@@ -308,11 +264,3 @@ def init(run: Run) -> None:
     run.understood()
     for operand in options.operands or ["."]:
         run.write(operand, None)
-
-
-def clone(run: Run) -> None:
-    rows.concern(run, "network")
-    operands = Options(run, words("-b --branch --depth -o -c")).operands
-    run.needs("git", hosts=hosts.in_remote_paths(operands[:1]))
-    for operand in operands[1:2] or ["."]:
-        run.write(operand, tree=True)

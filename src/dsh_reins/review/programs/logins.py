@@ -37,7 +37,7 @@ def _project_text(run: Run, names: str) -> str:
     return "\n".join(run.trace.facts.text(f"{folder}/{name}") or "" for folder in folders for name in names.split())
 
 
-def _git_settings(run: Run) -> str:
+def git_settings(run: Run) -> str:
     """The user's settings, then the repository's, each followed by the files that it includes."""
     facts, place = run.trace.facts, run.trace.place
     texts: list[str] = []
@@ -50,7 +50,7 @@ def _git_settings(run: Run) -> str:
 
 def signing_key(run: Run, section: str) -> None:
     """`section` is `commit` or `tag`."""
-    given = re.findall(_SIGNS.format(section=section), _git_settings(run))
+    given = re.findall(_SIGNS.format(section=section), git_settings(run))
     if given and given[-1].lower() not in ("false", "no", "off", "0"):
         signs(run)
 
@@ -62,7 +62,7 @@ def signs(run: Run) -> None:
 
 def branch_settings(run: Run, branch: str) -> None:
     """Deleting a branch removes its section of the settings."""
-    if f'[branch "{branch}"]' in _git_settings(run):
+    if f'[branch "{branch}"]' in git_settings(run):
         run.needs(git_settings=True)
 
 

@@ -24,6 +24,7 @@ _GH_QUERY = Syntax(
     " --fork --source --public --exclude-drafts --exclude-pre-releases --include-prs",
     patterns="-S --search",
 )
+_REINS = Syntax("-h --home= --profile= --json --shell= --workspace= --cwd= --unconfined --contained")
 _LSOF = Syntax("-abltnNPRUVwX -isg? -cdpu=")
 _GH_API_VALUED = words("-X --method -f --raw-field -F --field -H --header -q --jq -t --template --input --cache")
 
@@ -174,6 +175,8 @@ def reins(run: Run, args: Sequence[str] | None = None) -> None:
         and (group, verb) not in (("review", "check"), ("review", "batch"))
     ):
         run.flag("dsh-home")  # It reads DSH's records, other sessions' too.
+    else:
+        Options(run, _REINS, given)
 
 
 def dsh(run: Run) -> None:

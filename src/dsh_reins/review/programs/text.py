@@ -235,7 +235,8 @@ def awk(run: Run) -> None:
     program, *files = options.operands or [""]
     if not options.only(words("-F -v")) or UNKNOWN in program or not _awk_only_prints(program):
         rows.concern(run, "not-understood")
-    run.understood()
+    if not any(file.startswith("-") and file != "-" for file in files):
+        run.understood()
     for file in files:
         if not re.match(r"[A-Za-z_]\w*=", file):
             run.read(file)

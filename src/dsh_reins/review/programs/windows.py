@@ -21,7 +21,7 @@ def split_switches(run: Run) -> tuple[set[str], list[str]]:
 
 def where(run: Run) -> None:
     switches, operands = split_switches(run)
-    if switches <= {"r", "q", "f", "t"}:
+    if switches <= {"r", "q", "f", "t"} and not any(each[:1] == "-" and each.lower() != "-r" for each in operands):
         run.understood()
     if "r" in switches or "-r" in map(str.lower, operands):
         run.search(next((each for each in operands if each.lower() != "-r"), "."), content=False)

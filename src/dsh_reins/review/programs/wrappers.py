@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dsh_reins.review import environment
 from dsh_reins.review.programs import rows, scripts
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.programs.rows import Handler
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Run
@@ -14,6 +14,8 @@ from dsh_reins.review.values import LOOSE, MAYBE, SOME, UNKNOWN, words
 
 _XARGS = words("-I -n --max-args -P --max-procs -L -d --delimiter -s -a --arg-file -E -J -j --jobs")
 _XARGS_KNOWN = _XARGS - {"-a", "--arg-file", "-J"} | words("-0 --null -r --no-run-if-empty -t -x")
+_COMMAND = Syntax("-pvV")
+_WATCH = Syntax("-bcegtx -d? -n= --interval= --differences --color --no-title --exec")
 _RTK_ALIASES = {"read": "cat"}
 
 
@@ -74,7 +76,7 @@ def arch(run: Run) -> str | None:
 
 
 def command(run: Run) -> str | None:
-    options = Options(run, stop=True)
+    options = Options(run, _COMMAND, stop=True)
     return None if options.has("-v", "-V") else run.spawn(options.operands)
 
 
@@ -124,15 +126,9 @@ def shell(run: Run) -> str | None:
     return None
 
 
-def joined(valued: str, rule: Reason | None = None) -> Handler:
+def watch(run: Run) -> None:
     """It joins its operands, and hands them to a shell."""
-
-    def handle(run: Run) -> None:
-        if rule:
-            run.flag(rule)
-        run.shell(" ".join(Options(run, words(valued), stop=True).operands))
-
-    return handle
+    run.shell(" ".join(Options(run, _WATCH, stop=True).operands))
 
 
 def concurrently(run: Run) -> None:
@@ -170,6 +166,8 @@ def windows_shell(language: str) -> Handler:
                     args[:0] = [option[1:]] * bool(option[1:])
                     quoted = [f'"{arg}"' if " " in arg and len(args) > 1 else arg for arg in args]
                     return run.shell(" ".join(quoted), language="cmd")
+                if option not in ("d", "s", "q"):
+                    run.flag("unknown-argument")
             elif "command".startswith(option):
                 return run.shell(run.stdin or UNKNOWN if args == ["-"] else " ".join(args), language="pwsh")
             elif "file".startswith(option) and args:

@@ -3,7 +3,9 @@
 from dsh_reins.review.programs import interpreters, rows, tasks
 from dsh_reins.review.programs.interpreters import run_sources
 from dsh_reins.review.programs.options import Options, Syntax
-from dsh_reins.review.programs.rows import Handler, Row, checker, fetches, goals, system_wide_with, verbs
+from dsh_reins.review.programs.project_tools import checker, fetches, goals, system_wide_with
+from dsh_reins.review.programs.rows import Handler, Row
+from dsh_reins.review.programs.subcommands import verbs
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import words
 

@@ -3,7 +3,9 @@
 from dsh_reins.review import names
 from dsh_reins.review.programs import rows
 from dsh_reins.review.programs.interpreters import run_sources
-from dsh_reins.review.programs.rows import Row, fetches, goals, system_wide_with, verbs
+from dsh_reins.review.programs.project_tools import fetches, goals, system_wide_with
+from dsh_reins.review.programs.rows import Row
+from dsh_reins.review.programs.subcommands import verbs
 from dsh_reins.review.trace import Run
 
 

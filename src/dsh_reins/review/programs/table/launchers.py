@@ -31,7 +31,7 @@ ROWS = (
     ),
     Row("concurrently", wrappers.concurrently, "project +test: concurrently 'npm test' 'npm run lint'"),
     Row("cmd", wrappers.windows_shell("cmd"), "read-only: cmd /c dir"),
-    Row("watch", wrappers.joined("-n --interval"), "read-only: watch ls"),
+    Row("watch", wrappers.watch, "read-only: watch ls"),
     Row("nice", wrappers.wrapper("-n --adjustment"), "read-only: nice -n 5 ls"),
     Row("ionice", wrappers.wrapper("-c -n"), "read-only: ionice -c 3 ls"),
     Row("stdbuf", wrappers.wrapper("-i -o -e"), "read-only: stdbuf -oL ls"),

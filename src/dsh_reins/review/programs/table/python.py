@@ -2,7 +2,9 @@
 
 from dsh_reins.review.programs import consoles, interpreters, services
 from dsh_reins.review.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
-from dsh_reins.review.programs.rows import Row, checker, fetches, goals, verbs
+from dsh_reins.review.programs.project_tools import checker, fetches, goals
+from dsh_reins.review.programs.rows import Row
+from dsh_reins.review.programs.subcommands import verbs
 
 _PIP = verbs(
     "--cache-dir",
@@ -53,6 +55,9 @@ ROWS = (
         _PIP,
         """
         project +install: pip install -r requirements.txt
+        read-only: pip list
+        query: pip list --outdated
+        unknown-argument: pip list --log ../a
         outside-argument +install: pip install -t ~/lib six
         network +install: pip install git+https://example.com/a
         system +install: pip install --user a

@@ -2,7 +2,9 @@
 
 from dsh_reins.review.programs import consoles, interpreters, tasks
 from dsh_reins.review.programs.interpreters import install, run_sources, start
-from dsh_reins.review.programs.rows import Row, checker, goals, system_wide_with, verbs
+from dsh_reins.review.programs.project_tools import checker, goals, system_wide_with
+from dsh_reins.review.programs.rows import Row
+from dsh_reins.review.programs.subcommands import verbs
 from dsh_reins.review.trace import Run
 
 _ELIXIR = interpreters.interpreter("-e --eval", "--no-start")

@@ -1,7 +1,8 @@
 """Programs that reach other processes, the network or the system."""
 
 from dsh_reins.review.programs import services, web
-from dsh_reins.review.programs.rows import Row, always, only_reports, verbs
+from dsh_reins.review.programs.rows import Row, always, only_reports
+from dsh_reins.review.programs.subcommands import verbs
 
 _INSTALLS = "install reinstall add update upgrade"
 _SYSTEM_PACKAGES = verbs(
@@ -157,6 +158,7 @@ ROWS = (
         services.reins,
         """
         read-only: reins doctor
+        unknown-argument: reins doctor --try
         dsh-settings: reins plugins check something
         changes-reins: reins uninstall
         """,

@@ -2,7 +2,8 @@
 
 from dsh_reins.review.programs import services
 from dsh_reins.review.programs.git import git
-from dsh_reins.review.programs.rows import Row, verbs
+from dsh_reins.review.programs.rows import Row
+from dsh_reins.review.programs.subcommands import verbs
 
 _GH_QUERIES = (
     "pr.view pr.list pr.diff pr.checks pr.status issue.view issue.list issue.status run.view run.list run.watch"
@@ -54,6 +55,8 @@ ROWS = (
         unknown-argument: git notes --ref list add
         unknown-argument: git branch --edit-description
         plants: git config edit
+        publish +publish +push: git subtree push --prefix site origin pages
+        loses-work: git bisect run rm -rf src
         local-git +stash: git stash -- list
         query: git remote show origin
         unknown-program: git frobnicate
