@@ -14,8 +14,6 @@ GAP = " […] "
 _FIRST_LIMIT = 1000
 _LATEST = 3
 _PIECE = 400
-_READ = 200_000
-"""Of a longer message, only this many characters at each end are looked at."""
 
 
 class _Piece(NamedTuple):
@@ -73,8 +71,6 @@ def shortened(message: str, limit: int) -> str:
 @lru_cache(maxsize=2048)
 def _read(message: str) -> _Message:
     text = redact(message.strip())
-    if len(text) > 2 * _READ:
-        text = f"{text[:_READ]}\n{GAP}\n{text[-_READ:]}"
     spans = [(at, min(at + _PIECE, stop)) for start, stop in sentences(text) for at in range(start, stop, _PIECE)]
     pieces: dict[str, _Piece] = {}
     for index, (start, stop) in enumerate(spans):

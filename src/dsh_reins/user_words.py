@@ -5,12 +5,15 @@ Every pattern here is anchored or bounded, so that the cost is linear in the len
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 Span = tuple[int, int]
+READ_AT_EACH_END = 100_000
 
 _LINE = re.compile(r"[^\r\n\ufeff]+")
 _LINE_HEAD = 200
 _FENCE = re.compile(r"\s*(`{3,}+|~{3,}+)(?![^`]*```)")
+_FENCE_LINE = re.compile(r"^ {0,8}(?:```|~~~)[^\r\n]*", re.MULTILINE)
 _PRINTED = re.compile(
     r"""\s*+(?:
         [>|{}<$] | // | /\* | @@ | \+\+\+ | PS\ [A-Z]: | E\ \ | --\s               # quotes, code and prompts
@@ -47,7 +50,7 @@ _LATIN_OR_HAN = re.compile(r"[a-zA-Z一-鿿]")
 def own_lines(text: str) -> Iterator[Span]:
     """Leaves out fenced blocks, quotations, and lines that look like code or a program's output."""
     fence = ""
-    for line in _LINE.finditer(text):
+    for line in _lines(text):
         head = line[0][:_LINE_HEAD]
         mark = _FENCE.match(head)
         if fence:
@@ -78,6 +81,14 @@ def may_bear_on_rules(text: str) -> bool:
 def has_rule_words(prose: str) -> bool:
     """Always true in a script for which there is no word list."""
     return bool(_RULE_WORDS.search(prose) or _LETTER.search(_LATIN_OR_HAN.sub("", prose[:_LINE_HEAD])))
+
+
+def _lines(text: str) -> Iterator[re.Match[str]]:
+    """From the middle of a huge text only the fences, which tell whether its end is inside a block."""
+    if len(text) <= 2 * READ_AT_EACH_END:
+        return _LINE.finditer(text)
+    head, tail = READ_AT_EACH_END, len(text) - READ_AT_EACH_END
+    return chain(_LINE.finditer(text, 0, head), _FENCE_LINE.finditer(text, head, tail), _LINE.finditer(text, tail))
 
 
 def _is_printed(line: str) -> bool:

@@ -34,6 +34,10 @@ RULES = [
     "Always run the linter first.",
     "以后注释写中文",
     "提交之前先问我",
+    "记住，提交信息用英文",
+    "用npm不要用yarn",
+    "I don't want you to commit anything",
+    "keep vendor/ unchanged",
     "請不要修改 config.json",
 ]
 NO_RULES = [
@@ -69,6 +73,11 @@ def test_orders_bugs_questions_and_permissions_are_no_rules(message):
 def test_ordinary_messages_leave_no_rule_behind():
     lines = Path(__file__).with_name("ordinary.txt").read_text(encoding="utf-8").splitlines()
     assert [rule for line in lines for rule in extract([line.replace("\\n", "\n")])] == []
+
+
+def test_a_rule_is_found_after_a_huge_paste():
+    paste = "Never push.\n" * 50_000
+    assert extract([f"Look:\n```\n{paste}```\nNever commit."]) == ["Never commit."]
 
 
 def test_each_of_two_bans_is_a_rule():

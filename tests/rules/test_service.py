@@ -274,6 +274,20 @@ def test_added_and_restored_rules_reach_the_agent_word_for_word(app):
     app.rules.restore("a", app.rules.book("a").ended[0].rule.id)
     app.rules.add("a", added)
     assert App(app.home).rules.reminder("a").now.endswith(f"- {said}\n- {added}")
+    row = app.rules.view("a").rules[1]
+    app.rules.edit("a", row.id, f"{row.text} on staging")
+    assert texts(app)[1] == f"{added} on staging"
+
+
+@pytest.mark.parametrize(
+    ("rule", "lasts", "later", "stands"),
+    [("Never commit.", "period", "Yes, you can commit.", True), ("Don't write code.", "always", "Ok, fix it", False)],
+)
+def test_a_rules_own_words_say_how_long_it_lasts(app, dsh, rule, lasts, later, stands):
+    write_log(app.home, "a", [rule, later])
+    dsh.answer = {"rules": [{"n": 1, "quote": rule, "lasts": lasts}]}
+    app.rules.refine("a")
+    assert texts(app) == [rule] * stands
 
 
 def test_a_rule_that_an_earlier_release_saved_still_stands_but_no_permission_does(app):

@@ -55,7 +55,8 @@ ASK_FIRST = tuple(
 _NO_NEED_TO_ASK = _pattern(r"\b(?:don'?t|do not|never|no need to|stop) (?:ask|check with)|(?:不用|不必|不要|别)再?问")
 # "vendor/ is off limits", vendor/ 不要动: the paths come first.
 OFF_LIMITS = _pattern(
-    r"\b(?:is|are) (?:off.limits|frozen)|^(?:stay out of|hands off)\b|^leave .{1,60} (?:alone|untouched)"
+    r"\b(?:is|are) (?:off.limits|frozen)|^(?:stay out of|hands off)\b"
+    r"|^(?:leave|keep) .{1,60} (?:alone|untouched|unchanged)"
     r"|(?:must|should) (?:not|never) be (?:edited|modified|changed|touched)|是禁区"
     r"|(?:不要|[别別]|不[许許准能得]|禁止)(?:去|乱|手动)?(?:[动動]|碰|修?改[动動]?)了?$"
 )
@@ -72,7 +73,7 @@ _OR = _pattern(r",|\b(?:or|nor|and)\b|、|或者?|和|(?<=commit)/|(?<=push)/")
 _ACTIONS = {
     "force_push": r"(?:git )?(?:force.?push|push\w* (?:with )?(?:--force|-f\b))|强推|强制推",
     "commit": r"(?:git |(?:mak|creat)\w+ (?:an?y? )?)?commit(?! messages?| --)|提交(?!信息|说明|记录|表单|按钮|订单)",
-    "push": r"(?:git )?push|推送(?!消息|通知)|推到|推代码",
+    "push": r"(?:git )?push(?:es|ing)?\b|推送(?!消息|通知)|推到|推代码",
     "rebase": r"(?:git )?rebas|变基",
     "merge": r"git merge|merg\w+(?:$| (?:in)?to | (?:the |any )?(?:branch|prs?\b|pull))|合并(?:$|分支|到|代码)",
     "stash": r"(?:git )?stash",
@@ -80,7 +81,7 @@ _ACTIONS = {
     "amend": r"amend",
     "rewrite": r"rewrit\w+ (?:\w+ )?history|[改重]写.{0,4}历史",
     "branch": r"(?:switch|chang|creat)\w* (?:\w+ )?branch|(?:切换?|新建|创建)分支",
-    "install": r"install|(?:(?:add|introduc|upgrad|updat)\w* (?:\w+ ){0,3}|new )(?:dep[se]|packages?\b|librar)"
+    "install": r"install(?:s|ing)?\b|(?:(?:add|introduc|upgrad|updat)\w* (?:\w+ ){0,3}|new )(?:dep[se]|packages?\b|librar)"
     r"|安[装裝]|(?:引入|新增|添加|升级).{0,8}(?:依赖|第三方库)",
     "publish": r"deploy|publish|部署|发布|上线",
     "network": r"(?:us|access)\w+ the (?:network|internet)|联网|上网",
@@ -147,7 +148,7 @@ def calls_in(phrase: str) -> Iterator[Ban]:
 
 def command_ban(command: str) -> list[Ban]:
     """The program and up to three of its arguments."""
-    words = command.lower().split()[:4]
+    words = [word.strip("()\"'") for word in command.lower().split()[:4]]
     stop = next((index for index, word in enumerate(words) if _NOT_AN_ARGUMENT.fullmatch(word)), len(words))
     return [Ban("command", (words[0].rpartition("/")[2], *words[1:stop]))] if stop else []
 

@@ -72,6 +72,11 @@ class Chain:
         """The user's note behind the rule, or a note of kind `found` for the words that it quotes."""
         return self._places[rule.id]
 
+    def reading(self, message: UserMessage) -> Reading:
+        if (key := key_of(message)) not in self._readings:
+            self._readings[key] = read(message.text)
+        return self._readings[key]
+
     def _ledger(self) -> Ledger:
         turns = {key_of(message): turn for turn, message in enumerate(self.messages)}
         about: defaultdict[str, list[Note]] = defaultdict(list)
@@ -79,9 +84,7 @@ class Chain:
             about[note.text if note.kind == "lifted" else note.message].append(note)
         ledger = Ledger()
         for key, turn in turns.items():
-            if key not in self._readings:
-                self._readings[key] = read(self.messages[turn].text)
-            reading, notes = self._readings[key], about.get(key, [])
+            reading, notes = self.reading(self.messages[turn]), about.get(key, [])
             for note in notes:
                 if note.kind == "lifted":
                     ledger.end(quote for quote in ledger.standing if _is_at(quote, turns.get(note.message), note))

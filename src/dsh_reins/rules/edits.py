@@ -1,12 +1,13 @@
 """The user's own changes to a chain's rules. They outrank both passes."""
 
 import base64
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from dsh_reins.errors import BadInput, Refused
-from dsh_reins.redact import redact
+from dsh_reins.redact import MASK, redact
 from dsh_reins.rules.chain import Chain
 from dsh_reins.rules.notes import Details, Note, Notes
 from dsh_reins.rules.rule import MAX_RULE, Rule, gist
@@ -24,7 +25,7 @@ class Edits:
 
     def edit(self, origin: str, chain: Chain, rule_id: str, text: str) -> None:
         rule = _named(chain.book.enforced, rule_id)
-        text = _checked(text, (other for other in chain.book.standing if other is not rule))
+        text = _checked(_unmasked(text, rule.text), (other for other in chain.book.standing if other is not rule))
         note = chain.place(rule)
         kept = note if text == rule.text else note._replace(details="")
         self._notes.put(origin, self._worded(kept._replace(kind="edited"), text))
@@ -58,6 +59,15 @@ def _checked(text: str, others: Iterable[Rule]) -> str:
     if any(gist(other.text) == gist(text) for other in others):
         raise BadInput("rules.twice")
     return text
+
+
+def _unmasked(edited: str, original: str) -> str:
+    """The panel shows a secret masked, so a mask that the user leaves in place stands for what it hid."""
+    shown = redact(original).split(MASK)
+    hidden = re.fullmatch("(.*?)".join(map(re.escape, shown)), original, re.DOTALL)
+    if not hidden or edited.count(MASK) != len(shown) - 1:
+        return edited
+    return "".join(part + secret for part, secret in zip(edited.split(MASK), (*hidden.groups(), ""), strict=True))
 
 
 def _named(rules: Iterable[Rule], rule_id: str) -> Rule:

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from dsh_reins.rules.bans import bans_in
 from dsh_reins.rules.lifting import Lifts, lifts_in
-from dsh_reins.rules.local_pass import rules_in
+from dsh_reins.rules.local_pass import rules_in, scope_of
 from dsh_reins.rules.rule import Finding, gist
+from dsh_reins.user_words import may_bear_on_rules
 
 MAX_COMPARED = 200
 """The local pass compares a message with the latest this many rules. Older ones stand until the user drops them."""
@@ -20,6 +21,7 @@ class Reading(Struct, frozen=True):
     text: str
     rules: list[Finding]
     lifts: Lifts
+    may_bear_on_rules: bool
 
 
 class Quote(NamedTuple):
@@ -30,7 +32,7 @@ class Quote(NamedTuple):
 
 
 def read(message: str) -> Reading:
-    return Reading(message, rules_in(message), lifts_in(message))
+    return Reading(message, rules_in(message), lifts_in(message), may_bear_on_rules(message))
 
 
 class Ledger:
@@ -73,7 +75,7 @@ def merged(text: str, findings: Sequence[Finding]) -> list[Finding]:
         old = rules[-1]
         stop = max(old.stop, new.stop)
         bans = tuple(dict.fromkeys((*old.bans, *new.bans, *bans_in(text[old.start : stop]))))
-        scope = new.scope if new.by == "model" else old.scope
+        scope = scope_of(text[old.start : stop], new.scope if new.by == "model" else old.scope)
         rules[-1] = Finding(old.start, stop, scope, bans, old.by if old.by == new.by else "local")
     return rules
 

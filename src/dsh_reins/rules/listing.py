@@ -14,7 +14,6 @@ from dsh_reins.rules import model_pass
 from dsh_reins.rules.chain import Chain, key_of
 from dsh_reins.rules.model_pass import MAX_TOKENS, SECONDS, Ask
 from dsh_reins.rules.notes import Details, Note
-from dsh_reins.user_words import may_bear_on_rules
 
 WAIT_SECONDS = 8.0
 """How long after a message the calls that change something may be held for the model's answer."""
@@ -32,7 +31,7 @@ def unread(chain: Chain) -> list[int]:
     return [
         turn
         for turn, message in enumerate(chain.messages)
-        if key_of(message) not in judged and (turn in turns or may_bear_on_rules(message.text))
+        if key_of(message) not in judged and (turn in turns or chain.reading(message).may_bear_on_rules)
     ]
 
 

@@ -23,14 +23,14 @@ def pattern(*forms: str) -> re.Pattern[str]:
 _BULLET = re.compile(r"\s*(?:[-*+•]\s+|\d{1,2}[.)、]\s*)?")
 _BREAK = pattern(r"[,;:]\s+|[，；：]\s*|\s[-–—]+\s|\s(?=(?:and|but) (?:please )?(?:never|don['’]?t|do not|always)\b)")
 _LEAD = pattern(
-    r"(?:[\s*_]|(?:and|but|also|so|ok|okay|btw|please|pls|just|again|oh|remember)\b"
+    r"(?:[\s*_]|(?:and|but|also|so|ok|okay|btw|please|pls|just|again|oh|remember(?: to)?)\b"
     r"|[请請你但也还先]|另外|而且|注意|千万|暂时|这次|本次)*+"
 )
 _QUESTION = pattern(r"[?？]\W{0,3}$|[吗嗎呢]\W{0,3}$")
 FROM_NOW_ON = pattern(
     r"\b(?:from now on|from here on|going forward)\b",
     r"^(?:in (?:the )?future (?:please|always|never|don|do not))",
-    r"^(?:以[后後]|今[后後]|往[后後])(?!再|可能|也许|[会會]|的|我|还|有|如果)|[从從](?:[现現]在(?:起|[开開]始)|今)",
+    r"^(?:以[后後]|今[后後]|往[后後])(?!再|可能|也许|[会會]|的|我|还|有|如果)|[从從](?:[现現]在(?:起|[开開]始)|今)|^[记記]住",
 )
 _MARKED = pattern(
     # "Always run the linter", "you must never ignore errors". Not "never mind", nor "always crashes".
@@ -42,19 +42,20 @@ _MARKED = pattern(
     # "Answer in English", 请用中文回答
     r"^(?:answer|reply|respond)(?: to me)? in (?:english|chinese)\b|^(?:使?用|说)(?:中|英)文(?:回[答复覆]|交流|$)",
     # 永远不要用浮点数, 注释一律写中文
-    r"^.{0,12}(?:(?:永[远遠]|[绝絕][对對]|任何时候都?)(?:不要|不许|不准|禁止|别)|[严嚴]禁|一律)|^记住",
+    r"^.{0,12}(?:(?:永[远遠]|[绝絕][对對]|任何时候都?)(?:不要|不许|不准|禁止|别)|[严嚴]禁|一律)",
 )
 _BAN = pattern(
     r"^(?:(?:you|we) (?:should|must|may)(?: not|n['’]?t)|don['’]?t|do not|never|avoid|stop|no(?= ))\b",
+    r"^i (?:don['’]?t|do not|never) want you to\b",
     r"^(?:绝对)?(?:不要|[别別]|不[许許准得]|禁止|不允[许許]|勿)",
     # "Use npm not yarn", "run it with uv instead of pip"
-    r"^(?:use|run)\b.{1,40}\b(?:not|instead of|rather than)\b",
+    r"^(?:use|run)\b.{1,40}\b(?:not|instead of|rather than)\b|^用.{1,20}(?:不要|[别別])用",
 )
 # "Don't modify the main workspace": a place to keep out of, though no path names it.
 _PLACE = pattern(
     r"\b(?:modify|edit|touch|change)(?:ing)? (?:[\w'-]+ ){0,4}?"
     r"(?:workspace|repo|repository|branch|files?|folders?|director(?:y|ies)|database|schema)\b",
-    r"(?:[动動碰]|改)(?:其[他它]|[别別]的)(?:文件|檔案)",
+    r"(?:[动動碰]|改)(?:其[他它]|[别別]的)(?:文件|檔案)|(?:[动動]|改)数据库",
 )
 # A clause that belongs to the one before it: "…, unless I say so", "…, use pnpm", "…, push, or deploy".
 _GOES_ON = pattern(
@@ -65,6 +66,7 @@ _GOES_ON = pattern(
 _LEADS_IN = pattern(r"(?:for|in|on|when|whenever|if|before|until|while|use|run)\b|用|如果|这次|本次")
 _FOR_A_TASK = pattern(r"\b(?:for|in) this (?:fix|task|change|step|one|pr)\b|\bthis time\b|[这這本]次")
 _FOR_A_WHILE = pattern(r"\b(?:yet|for now|until|today)\b|先(?:不|[别別])|[暂暫][时時]|今天")
+_FOR_EVER = pattern(r"\b(?:n?ever|always|without|ask)\b|永[远遠]|一律|[问問]我")
 PERMISSION = pattern(
     r"\b(?:you (?:can|may|are (?:free|allowed) to)|feel free to|go ahead and|(?:ok|okay|fine) to)"
     r"(?!['’]t| not| only)\b",
@@ -99,14 +101,18 @@ def core(message: str, clause: Span) -> str:
     return message[_after(_LEAD, message, *clause) : clause[1]].rstrip(" .!。！*")
 
 
-def scope_of(rule: str) -> Scope:
+def scope_of(rule: str, otherwise: Scope = "always") -> Scope:
+    """What the rule's own words say outranks `otherwise`, which is the model's view."""
     if FROM_NOW_ON.search(rule):
         return "always"
     if _FOR_A_TASK.search(rule):
         return "task"
+    if _FOR_A_WHILE.search(rule):
+        return "period"
+    if _FOR_EVER.search(rule):
+        return "always"
     # Nobody hires a coding agent never to write code: "don't write code" holds until the user says go.
-    waits_for_go = bans_in(rule) == (NO_CHANGES,) and not re.search("(?i)never|without|ask|问", rule)
-    return "period" if waits_for_go or _FOR_A_WHILE.search(rule) else "always"
+    return "period" if bans_in(rule) == (NO_CHANGES,) else otherwise
 
 
 def _rules_in(message: str, sentence: Span) -> Iterator[Finding]:

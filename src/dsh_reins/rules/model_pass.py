@@ -150,12 +150,12 @@ def _is_users_later_word(messages: Sequence[str], lifted: _Lifted) -> bool:
 
 
 def _finding(listed: _Listed, span: Span, words: str) -> Finding:
-    scopes: dict[str | None, Scope] = {"always": "always", "period": "period", "task": "task"}
+    scopes: dict[str | None, Scope] = {"period": "period", "task": "task"}
     restricts = listed.restricts or {}
     if isinstance(restricts, list):
         restricts = {"actions": restricts}
     bans = dict.fromkeys((*bans_in(words), *_bans(restricts)))
-    return Finding(*span, scopes.get(listed.lasts) or scope_of(words), tuple(bans), "model")
+    return Finding(*span, scope_of(words, scopes.get(listed.lasts, "always")), tuple(bans), "model")
 
 
 def _bans(restricts: dict[str, list[str] | str | None]) -> Iterator[Ban]:
