@@ -81,8 +81,8 @@ _ACTIONS = {
     "amend": r"amend",
     "rewrite": r"rewrit\w+ (?:\w+ )?history|[改重]写.{0,4}历史",
     "branch": r"(?:switch|chang|creat)\w* (?:\w+ )?branch|(?:切换?|新建|创建)分支",
-    "install": r"install(?:s|ing)?\b|(?:(?:add|introduc|upgrad|updat)\w* (?:\w+ ){0,3}|new )(?:dep[se]|packages?\b|librar)"
-    r"|安[装裝]|(?:引入|新增|添加|升级).{0,8}(?:依赖|第三方库)",
+    "install": r"install(?:s|ing)?\b|(?:(?:add|introduc|upgrad|updat)\w* (?:\w+ ){0,3}|new )"
+    r"(?:dep[se]|packages?\b|librar)|安[装裝]|(?:引入|新增|添加|升级).{0,8}(?:依赖|第三方库)",
     "publish": r"deploy|publish|部署|发布|上线",
     "network": r"(?:us|access)\w+ the (?:network|internet)|联网|上网",
     "kill": r"kill|杀",
