@@ -73,13 +73,17 @@ class Vault:
         """A holder may keep its own tables here, to change them in one transaction with the content."""
         self._key: tuple[object, Key] | None = None
 
+    def private(self, name: str) -> Path:
+        """A place in the vault's folder, which is made if need be."""
+        private_dir(self.folder.parent)
+        return private_dir(self.folder) / name
+
     def key(self) -> Key:
         """A key that is lost is replaced: only what it sealed goes with it."""
         with suppress(FileNotFoundError):
             if self._key and self._key[0] == self._key_stamp():
                 return self._key[1]
-        private_dir(self.folder.parent)
-        with filelock.FileLock(private_dir(self.folder) / "key.lock"):
+        with filelock.FileLock(self.private("key.lock")):
             if self.key_file.exists() and self.key_file.stat().st_size != 2 * _HALF:
                 self.key_file.rename(self.key_file.with_name(f"{KEY_FILE}.damaged-{time.time_ns()}"))
             if not self.key_file.exists():
@@ -130,8 +134,9 @@ class Vault:
             db.executemany(unheld, [(piece,) for piece in pieces])
 
     def size(self) -> int:
-        """In bytes, on disk."""
-        return sum(path.stat().st_size for path in [self.store.path] if path.exists())
+        """In bytes."""
+        rows = self.store.read(SCHEMA, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        return sum(size for (size,) in rows)
 
     def adopt(self, holder: str, folder: Path) -> None:
         """Take over a folder with one sealed piece in each file. It needs no key, and a kill loses nothing."""

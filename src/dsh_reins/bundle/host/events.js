@@ -22,6 +22,7 @@ import { randomUUID } from 'node:crypto'
  *   | {type: 'tool/result', data: {message: {toolCallId: string, isError?: boolean, content: Block[]}, meta?: unknown}}
  *   | {type: 'tool/ptc-dispatch-start', data: {subCallId: string, name: string}}
  *   | {type: 'tool/ptc-dispatch', data: {subCallId: string, name: string, isError?: boolean, content: Block[]}}
+ *   | {type: 'job/registered' | 'job/settled', data: {jobId: string}}
  *   | {type: 'turn/start', data: {turn: number}}
  *   | {type: 'turn/end', data: {turn: number, reason: {kind: string, reason?: {kind: string}, error?: {message: string, code?: string}}}}
  *   | {type: 'compaction/start' | 'compaction/summary', data: object}
@@ -49,6 +50,8 @@ import { randomUUID } from 'node:crypto'
  *   | {kind: 'inbox', lane: Lane, start: number, removed: number, inserted: Message[], claim: boolean}
  *   | {kind: 'call', callId: string, name: string}
  *   | {kind: 'result', callId: string, failed: boolean, name?: string, callSeq?: number}
+ *   | {kind: 'job-start', job: string}
+ *   | {kind: 'job-end', job: string}
  *   | {kind: 'turn-start', turn: number}
  *   | {kind: 'turn-end', turn: number, outcome: string, error?: string, code?: string, endedWithDsh: boolean}
  *   | {kind: 'compacting'}
@@ -85,6 +88,10 @@ export function decode({ type, data, surfaceOp, sourceEventSeqs }) {
     }
     case 'tool/ptc-dispatch':
       return { kind: 'result', callId: data.subCallId, failed: Boolean(data.isError), name: data.name }
+    case 'job/registered':
+      return { kind: 'job-start', job: data.jobId }
+    case 'job/settled':
+      return { kind: 'job-end', job: data.jobId }
     case 'turn/start':
       return { kind: 'turn-start', turn: data.turn }
     case 'turn/end': {

@@ -1,0 +1,58 @@
+"""Who made a change, from the steps that were open when it was seen."""
+
+import os
+import stat
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dsh_reins.checkpoints.journal import Blame, Step
+from dsh_reins.checkpoints.states import ancestors, changed_at, has_fine_clock
+
+_CLOCK_LAG_SECONDS = 0.01
+"""How far a file's time can be behind the true time."""
+
+
+class Open(NamedTuple):
+    """The steps of a folder that are not done, oldest first."""
+
+    running: Sequence[Step] = ()
+    jobs: Sequence[Step] = ()
+    cut_off: Sequence[Step] = ()
+    """Their process died, at an unknown time since the last checkpoint."""
+
+
+def authors(steps: Open, path: bytes, *, deleted: bool) -> list[tuple[Step, Blame]]:
+    """Empty when no agent can have made it. Where it cannot be told, one step of each session that may have."""
+    for step in reversed(steps.running):
+        if _names(step, path, with_content=step.about.kind == "call"):
+            return [(step, "call")]
+    for step in reversed((*steps.cut_off, *steps.jobs)):
+        # These were open for long, so an edit anywhere in a folder that they name may well be the user's.
+        if _names(step, path, with_content=deleted and step.about.kind == "call"):
+            return [(step, "job" if step.phase == "job" else "call")]
+
+    outer = {(step.session, step.about.outer_call) for step in _unbounded(steps.running)}
+    running = [step for step in _unbounded(steps.running) if (step.session, step.about.call) not in outer]
+    if len({step.session for step in running}) == 1:
+        return [(running[-1], "parallel" if running[1:] else "call")]
+    cut_off = _unbounded(steps.cut_off)
+    if deleted and not running and len(cut_off) == 1 and cut_off[0].phase != "job":
+        return [(cut_off[0], "call")]
+    suspects = running or (*_unbounded(steps.jobs), *cut_off)
+    return [(step, "unknown") for step in {step.session: step for step in suspects}.values()]
+
+
+def by_time(steps: Sequence[Step], found: os.stat_result) -> list[tuple[Step, Blame]]:
+    """For a write that was seen late, such as one through a hard link that is gone: the call that ran at the time."""
+    when = changed_at(found) / 1e9
+    ran = [step for step in _unbounded(steps) if step.began < when < step.ended - _CLOCK_LAG_SECONDS]
+    return [(ran[0], "call")] if len(ran) == 1 and stat.S_ISREG(found.st_mode) and has_fine_clock(found) else []
+
+
+def _names(step: Step, path: bytes, *, with_content: bool) -> bool:
+    named = step.about.named
+    return bool(named) and (path in named or (with_content and not named.isdisjoint(ancestors(path))))
+
+
+def _unbounded(steps: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if not step.about.only_named]

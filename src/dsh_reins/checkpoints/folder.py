@@ -1,0 +1,277 @@
+"""One kept folder, as one process follows it."""
+
+import hashlib
+import os
+import secrets
+import sys
+import threading
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import NamedTuple
+
+import filelock
+
+from dsh_reins.checkpoints import blame, states
+from dsh_reins.checkpoints.glances import Glances
+from dsh_reins.checkpoints.index import Index, Kept, kept_folders
+from dsh_reins.checkpoints.journal import About, Journal, Step
+from dsh_reins.checkpoints.limits import MB, Survey
+from dsh_reins.checkpoints.owners import Owners
+from dsh_reins.checkpoints.scan import Authors, Ground, Scan
+from dsh_reins.checkpoints.settings import CheckpointSettings
+from dsh_reins.checkpoints.states import ROOT, ancestors, changed_at, split
+from dsh_reins.checkpoints.tables import SCHEMA
+from dsh_reins.checkpoints.watch import Blind, watch
+from dsh_reins.errors import Refused
+from dsh_reins.files import private_dir
+from dsh_reins.vault import Vault
+
+_POLL_SECONDS = 0.003
+_SLICE_SECONDS = 0.25
+
+
+class Shared(NamedTuple):
+    """What all the folders of one process share."""
+
+    vault: Vault
+    journal: Journal
+    owners: Owners
+    settings: Callable[[], CheckpointSettings]
+    live: set[int]
+    """This process's steps that are still under way."""
+    glances: Glances
+
+
+class Folder:
+    """Whatever reads or writes its index needs the lock."""
+
+    def __init__(self, root: str, shared: Shared) -> None:
+        self.root, self._shared = root, shared
+        self._root = os.fsencode(root)
+        self._base = b"\\\\?\\" + self._root if sys.platform == "win32" and root[1:2] == ":" else self._root
+        vault = shared.vault
+        inside = (
+            states.relative(root, os.path.realpath(each)) for each in (vault.key_file.parent, vault.folder.parent)
+        )
+        self.hidden = {path for path in inside if path}
+        """DSH's home, where it lies in the folder."""
+        self._lock_file = vault.folder / "locks" / hashlib.sha256(self._root).hexdigest()[:32]
+        self._threads = threading.Lock()
+        self._processes = filelock.FileLock(self._lock_file, thread_local=False)
+        self._watch = Blind()
+        self._following: object = None
+        self._survey: Survey | None = None
+        self._todo: list[bytes] = []
+        self._revealed: set[bytes] = set()
+        self._sweep = True
+
+    def place(self, path: bytes) -> bytes:
+        if sys.platform == "win32":
+            path = path.replace(b"/", b"\\")
+        return os.path.join(self._base, path) if path else self._base
+
+    def absolute(self, path: bytes) -> str:
+        return os.path.normpath(os.path.join(self.root, os.fsdecode(path)))
+
+    def path_of(self, place: str) -> bytes | None:
+        """None for a place that is not part of the folder."""
+        path = states.relative(self.root, place)
+        return None if path is None or any(states.is_within(path, each) for each in self.hidden) else path
+
+    @contextmanager
+    def exclusive(self, deadline: float) -> Iterator[None]:
+        """Against the other threads and the other processes on this home."""
+        if not self._threads.acquire(timeout=_left(deadline)):
+            raise Refused("checkpoints.busy", folder=self.root)
+        try:
+            self.key = self._shared.vault.key()
+            private_dir(self._lock_file.parent)
+            with self._processes.acquire(timeout=_left(deadline), poll_interval=_POLL_SECONDS):
+                yield
+        except filelock.Timeout:
+            raise Refused("checkpoints.busy", folder=self.root) from None
+        except OSError as error:
+            raise Refused("checkpoints.failed", folder=self.root, error=error) from error
+        finally:
+            self._threads.release()
+
+    @contextmanager
+    def locked(self, deadline: float) -> Iterator[None]:
+        """As `exclusive`, with `kept` and `index` read."""
+        with self.exclusive(deadline):
+            self._load()
+            yield
+
+    def _load(self) -> None:
+        """Under a new key, or with the store gone, the folder is kept anew. Its id is random so that we notice."""
+        store, values = self._shared.vault.store, (self._root, self.key.id)
+        while not (found := kept_folders(store, "root = ? AND key = ?", values)):
+            with store.write(SCHEMA) as db:
+                sql = "INSERT OR IGNORE INTO folders (id, root, key, used, pruned) VALUES (?, ?, ?, ?, ?)"
+                db.execute(sql, (secrets.randbits(31), *values, time.time(), time.time()))
+        self.kept: Kept = found[0]
+        self.index = Index(store, self.kept.id)
+
+    def suspect_all(self) -> None:
+        """Have the next checkpoint look at every path, for what no watcher reports. It needs no lock."""
+        self._sweep = True
+
+    def checkpoint(self, deadline: float, named: Collection[bytes] = (), *, resume: bool = False) -> bool:
+        """Whether the index now matches the whole folder. `named` are looked at whatever the watcher says."""
+        try:
+            if not self._is_measured(deadline):
+                return False
+            if not (resume and self._todo):
+                self._plan(named)
+            steps = self._open_steps()
+            sweeping = ROOT in self._todo
+            while self._todo:
+                scan = self._scan(steps)
+                scan.run(self._todo, deadline)
+                if scan.found_link and not sweeping:
+                    self._todo, sweeping = [ROOT], True
+                    self._load()
+                if self._todo and time.monotonic() > deadline:
+                    return False
+        except BaseException:
+            self._sweep = True  # What the watcher reported is gone.
+            raise
+        self._revealed.clear()
+        self._close(steps)
+        if not self.kept.whole:
+            self._set("whole", 1)
+        return True
+
+    def checkpoint_only(self, paths: Iterable[bytes], deadline: float) -> bool:
+        """For when the whole folder cannot be kept, or not in time."""
+        self._load()
+        todo = _outermost(paths)
+        self._scan(self._open_steps()).run(todo, deadline)
+        return not todo
+
+    def catch_up(self) -> None:
+        """Finish the checkpoint, a little at a time so that calls can come between."""
+        while True:
+            with self.locked(time.monotonic() + self._shared.settings().wait_seconds):
+                if self.checkpoint(time.monotonic() + _SLICE_SECONDS, resume=True) or self.is_crowded:
+                    return
+            time.sleep(4 * _POLL_SECONDS)
+
+    @property
+    def is_crowded(self) -> bool:
+        return bool(self._survey and self._survey.crowded)
+
+    def close(self) -> None:
+        self._watch.close()
+        self._watch = Blind()
+
+    def _is_measured(self, deadline: float) -> bool:
+        settings = self._shared.settings()
+        following = (self.kept.id, settings, _identity(self._base))
+        if following != self._following or not self._survey:
+            self._watch.close()
+            self._following, self._watch, self._sweep = following, watch(self.root), True
+            self._survey = Survey(self._base, set(map(self.place, self.hidden)), settings)
+        while not self._survey.finished:
+            self._survey.advance()
+            if time.monotonic() > deadline and not self._survey.finished:
+                return False
+        if self._survey.crowded != bool(self.kept.crowded):
+            self._set("crowded", self._survey.crowded)
+        if self._survey.crowded:
+            self.close()
+            self._close(self._open_steps())
+            if self.kept.whole:
+                self._set("whole", 0)
+        return not self._survey.crowded
+
+    def _plan(self, named: Collection[bytes]) -> None:
+        suspects = self._watch.changed()
+        if self._sweep or ROOT in suspects:
+            self._todo, self._sweep = [ROOT], False
+            return
+        suspects.update(named, self.index.noted("linked"))
+        is_kept = cache(lambda folder: states.is_folder(self.index.state(folder)))
+        self._todo = _outermost([*self._todo, *(path for path in _outermost(suspects) if is_kept(split(path)[0]))])
+
+    def _open_steps(self) -> blame.Open:
+        running, jobs, cut_off = list[Step](), list[Step](), list[Step]()
+        for step in self._shared.journal.open_in(self.kept.id):
+            if not self.is_live(step):
+                cut_off.append(step)
+            elif step.phase == "job":
+                jobs.append(step)
+            else:
+                running.append(step)
+        return blame.Open(running, jobs, cut_off)
+
+    def is_live(self, step: Step) -> bool:
+        owners = self._shared.owners
+        if owners.is_me(step.about.owner):
+            return step.id in self._shared.live or step.phase == "closing"
+        return owners.lives(step.about.owner)
+
+    def _close(self, steps: blame.Open) -> None:
+        for step in (*steps.cut_off, *(step for step in steps.running if step.phase == "closing")):
+            self._shared.journal.move_on(step.id, "done")
+
+    def _scan(self, steps: blame.Open) -> Scan:
+        journal, settings = self._shared.journal, self._shared.settings()
+        between_calls = cache(lambda: journal.begin(self.kept.id, "", About("outside"), "done"))
+
+        recent = cache(
+            lambda: journal.steps("folder = ? AND session != '' ORDER BY began DESC LIMIT 200", [self.kept.id])
+        )
+
+        def authors(path: bytes, found: os.stat_result | None) -> Authors:
+            known = blame.authors(steps, path, deleted=found is None)
+            if not known and found and self.kept.whole and self._watch.sees:
+                known = blame.by_time(recent(), found)
+            if not known and not self.kept.whole:
+                return (), ""
+            if not known:
+                glance = self._glance_at(path, found)
+                return [(glance, "unknown") if glance else (between_calls(), "outside")], ""
+            step, how = known[0]
+            maker = step.about.chain if step.about.kind == "call" and how != "unknown" else ""
+            return [(step.id, how) for step, how in known], maker
+
+        largest = self._survey.largest_file() if self._survey and not self.is_crowded else settings.file_mb * MB
+        hidden = set(map(self.place, self.hidden))
+        ground = Ground(self.kept, self.place, hidden, self._watch.add, authors, largest, self._revealed)
+        return Scan(self._shared.vault, self.key, settings, ground)
+
+    def _glance_at(self, path: bytes, found: os.stat_result | None) -> int | None:
+        """The call that was taken to only read, and ran when the path changed. A deletion changes its folder."""
+        if states.repository_of(path):
+            return None
+        for above in () if found else ancestors(path):
+            with suppress(OSError):
+                found = os.lstat(self.place(above))
+                break
+        return self._shared.glances.step_at(self.kept.id, self.root, changed_at(found) / 1e9) if found else None
+
+    def _set(self, column: str, value: int) -> None:
+        with self._shared.vault.store.write(SCHEMA) as db:
+            db.execute(f"UPDATE folders SET {column} = ? WHERE id = ?", (value, self.kept.id))
+        self._load()
+
+
+def _left(deadline: float) -> float:
+    return max(deadline - time.monotonic(), 0)
+
+
+def _identity(place: bytes) -> object:
+    """Changes when another folder takes the root's place, which no watch on the old one need report."""
+    try:
+        found = os.lstat(place)
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
+
+
+def _outermost(paths: Iterable[bytes]) -> list[bytes]:
+    every = set(paths)
+    return [path for path in every if every.isdisjoint(ancestors(path))]

@@ -1,0 +1,216 @@
+"""A checkpoint before each call that may change files, and another after it to see what it changed."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from cachetools import LRUCache
+from msgspec import Struct, structs
+
+from dsh_reins.call_steps import Cleared
+from dsh_reins.checkpoints import intent, states
+from dsh_reins.checkpoints.folder import Folder
+from dsh_reins.checkpoints.folders import Folders
+from dsh_reins.checkpoints.journal import About, Change
+from dsh_reins.checkpoints.losses import Losses
+from dsh_reins.checkpoints.overview import not_kept
+from dsh_reins.checkpoints.turns import Turns
+from dsh_reins.dsh.calls import Call
+from dsh_reins.dsh.host import Link, publish, tell
+from dsh_reins.errors import Problem, Refused
+from dsh_reins.locale import Text
+
+_NAMED_SECONDS = 5
+"""The further wait for the files that a call names, when the whole folder takes too long."""
+_REMEMBERED = 256
+
+
+class KeeperNeeds(NamedTuple):
+    link: Link
+    origin: Callable[[str], str]
+    """The first session of a session's chain."""
+    further_folders: Callable[[Call], Sequence[str]]
+
+
+class Running(Struct, frozen=True):
+    call: Call
+    steps: list[tuple[Folder, int, About]]
+
+
+class Keeper:
+    def __init__(self, folders: Folders, turns: Turns, losses: Losses, needs: KeeperNeeds) -> None:
+        self._folders, self._turns, self._losses, self._needs = folders, turns, losses, needs
+        self._journal, self._link = folders.journal, needs.link
+        self._running: dict[int, Running] = {}
+        self._jobs: dict[tuple[str, str], Running] = {}
+        self._ended = LRUCache[int, Running](_REMEMBERED)
+        self._said = LRUCache[str, bool](_REMEMBERED)
+        self._catching_up: set[Folder] = set()
+        self._reviewed: tuple[int, Folder] | None = None
+        self._lock = threading.Lock()
+
+    def folders_of(self, call: Call) -> list[Folder]:
+        """The workspace first. One that lies in another is part of it."""
+        roots: list[str] = []
+        further: Sequence[str] = ()
+        with suppress(Problem):  # The sandbox meets the same fault, and opens none.
+            further = self._needs.further_folders(call)
+        for root in map(os.path.realpath, (call.workspace, *further)):
+            if all(states.relative(other, root) is None for other in roots):
+                roots.append(root)
+        return [self._folders.at(root) for root in roots]
+
+    def covers(self, call: Call) -> bool:
+        deadline = self.deadline()
+        for folder in self.folders_of(call):
+            with folder.locked(deadline):
+                if not self.checkpoint(folder, deadline) or folder.index.noted("gap", 1):
+                    return False
+        return True
+
+    @contextmanager
+    def looking_at(self, call: Call, folder: Folder, path: bytes) -> Iterator[None]:
+        """The folder's lock, with the path up to date. A verdict that asks about many takes one checkpoint."""
+        is_fresh = bool(call.ticket) and self._reviewed == (call.ticket, folder)
+        deadline = time.monotonic() + _NAMED_SECONDS if is_fresh else self.deadline()
+        with folder.locked(deadline):
+            if not is_fresh and self.checkpoint(folder, deadline):
+                self._reviewed = call.ticket, folder
+            elif not is_fresh and not (path and folder.checkpoint_only([path], time.monotonic() + _NAMED_SECONDS)):
+                raise Refused("checkpoints.slow", folder=folder.root)
+            yield
+
+    def deadline(self) -> float:
+        """For a wait in the request that is being served."""
+        seconds = self._folders.settings().wait_seconds
+        self._link.extend(seconds + 2 * _NAMED_SECONDS)
+        return time.monotonic() + seconds
+
+    def checkpoint(self, folder: Folder, deadline: float, named: frozenset[bytes] = frozenset()) -> bool:
+        """Under the folder's lock. Tells the user what is not kept, and goes on with what the deadline leaves."""
+        if folder.checkpoint(deadline, named):
+            if folder.index.noted("gap", 1):
+                self._say_once(not_kept(self._folders, folder.kept.root))
+            return True
+        if folder.is_crowded:
+            self._say_once(not_kept(self._folders, folder.kept.root))
+        else:
+            self._say_once(Text("checkpoints.slow", folder=folder.root))
+            self._link.spawn(lambda: self.catch_up(folder))
+        return False
+
+    def catch_up(self, folder: Folder) -> None:
+        """In the background."""
+        with self._lock:
+            if folder in self._catching_up:
+                return
+            self._catching_up.add(folder)
+        try:
+            folder.catch_up()
+        except Problem as problem:
+            if problem.code != "checkpoints.busy":
+                self._say_once(Text("checkpoints.not_kept", problem=problem.text))
+        finally:
+            self._catching_up.remove(folder)
+
+    def begin(self, cleared: Cleared) -> None:
+        """A call that was let through for being covered is refused if it is not. Any other runs all the same."""
+        call, places = cleared.call, intent.targets(cleared.effects)
+        folders, deadline = self.folders_of(call), self.deadline()
+        running = self._running[call.ticket] = Running(call, [])
+        for folder in folders:
+            try:
+                beyond = intent.beyond(cleared.effects, places, [each.root for each in folders])
+                about = structs.replace(self.about(call), beyond=beyond if folder is folders[0] else ())
+                with folder.locked(deadline):
+                    about = self._prepare(folder, about, intent.named_in(folder, places), deadline)
+                    if cleared.contained and (about.uncovered or folder.index.noted("gap", 1)):
+                        raise Refused("checkpoints.no_longer_covered", folder=folder.root)
+                    step = self._journal.begin(folder.kept.id, call.top_session, about)
+                    self._folders.live.add(step)
+                    running.steps.append((folder, step, about))
+            except Problem as problem:
+                if cleared.contained:
+                    raise
+                tell(self._link, Text("checkpoints.not_kept", problem=problem.text), "fail")
+
+    def about(self, call: Call) -> About:
+        session = call.top_session
+        return About(
+            "call",
+            owner=self._folders.owners.me(),
+            chain=self._needs.origin(session),
+            caller=call.session if call.ancestors else "",
+            turn=self._turns.latest(session),
+            call=call.call_id,
+            outer_call=call.root_call_id if call.root_call_id != call.call_id else "",
+            tool=call.tool,
+            action=intent.action(call),
+        )
+
+    def _prepare(self, folder: Folder, about: About, named: frozenset[bytes], deadline: float) -> About:
+        if self.checkpoint(folder, deadline, named):
+            return structs.replace(about, named=named, only_named=about.tool in intent.FILE_TOOLS and bool(named))
+        if not folder.checkpoint_only(named, time.monotonic() + _NAMED_SECONDS):
+            named = frozenset()
+        is_enough = about.tool in intent.FILE_TOOLS and bool(named)
+        return structs.replace(about, named=named, only_named=True, uncovered=not is_enough)
+
+    def end(self, ticket: int, job: str = "") -> list[tuple[Folder, Change]]:
+        """Gives the user's files that the call took away."""
+        if not (running := self._running.pop(ticket, None)):
+            return []
+        with self._lock:
+            self._ended[ticket] = running
+        if job:
+            self._jobs[running.call.session, job] = running
+        return self._close(running, goes_on=bool(job))
+
+    def end_job(self, session: str, job: str) -> list[tuple[Folder, Change]]:
+        running = self._jobs.pop((session, job), None)
+        return self._close(running, goes_on=False) if running else []
+
+    def left_open(self, session: str, call_id: str | None) -> list[int]:
+        """The tickets of a session's calls, or of one, that were not ended, as when DSH refuses one after us."""
+        calls = [running.call for running in list(self._running.values())]
+        return [call.ticket for call in calls if call.session == session and call_id in (None, call.call_id)]
+
+    def _close(self, running: Running, *, goes_on: bool) -> list[tuple[Folder, Change]]:
+        lost: list[tuple[Folder, Change]] = []
+        ended, deadline = time.time(), self.deadline()
+        for folder, step, about in running.steps:
+            try:
+                with folder.locked(deadline):
+                    is_seen = self.checkpoint(folder, deadline, about.named)
+                    if not is_seen and about.only_named:
+                        is_seen = folder.checkpoint_only(about.named, time.monotonic() + _NAMED_SECONDS)
+                    self._journal.move_on(step, "job" if goes_on else "done" if is_seen else "closing", ended)
+                    lost += [(folder, change) for change in self._losses.mark(folder, step, about.chain)]
+            except Problem as problem:
+                tell(self._link, Text("checkpoints.not_kept", problem=problem.text), "fail")
+            finally:
+                if not goes_on:
+                    self._folders.live.discard(step)
+        publish(self._link, "changes")
+        if lost:
+            publish(self._link, "attention")
+        return lost
+
+    def changed_by(self, ticket: int) -> tuple[str, ...]:
+        with self._lock:
+            running = self._ended.get(ticket)
+        steps = running.steps if running else []
+        changes = ((folder, change) for folder, step, _ in steps for change in self._journal.changes(step))
+        return tuple(dict.fromkeys(folder.absolute(change.path) for folder, change in changes))
+
+    def _say_once(self, text: Text | None) -> None:
+        if not text:
+            return
+        words = text.render("en")
+        with self._lock:
+            is_new, self._said[words] = words not in self._said, True
+        if is_new:
+            tell(self._link, text)

@@ -1,0 +1,199 @@
+"""What taking some changes back would do to each path of one folder. It changes nothing."""
+
+import os
+import stat
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from dsh_reins.checkpoints import states
+from dsh_reins.checkpoints.folder import Folder
+from dsh_reins.checkpoints.history import is_routine
+from dsh_reins.checkpoints.journal import Change
+from dsh_reins.checkpoints.rebuildable import is_untouched
+from dsh_reins.checkpoints.states import (
+    TEMPORARY,
+    State,
+    ancestors,
+    is_within,
+    join,
+    repository_of,
+    same,
+    same_but_for_mode,
+)
+from dsh_reins.files import is_link
+
+Dispute = Literal["", "edited", "unknown", "repository"]
+"""Why the user is asked: someone else changed it later; it may not have been the agent; or the repository moved on."""
+Obstacle = Literal["", "not_kept", "only_copy", "in_use", "blocked"]
+"""Why it stays as it is: what it held was not kept; what it holds now is not; it is a folder with other files in it; or
+something that is no folder stands above it."""
+
+
+class Item(Struct, gc=False):
+    path: bytes
+    changes: list[Change]
+    now: State | None
+    goal: State | None
+    dispute: Dispute = ""
+    obstacle: Obstacle = ""
+    source: bytes | None = None
+    """Where what is to be here lies now, for something that was moved and is not kept."""
+    moves: bool = False
+    """It is another item's source."""
+
+    @property
+    def original(self) -> State | None:
+        return self.changes[0].before
+
+    @property
+    def acts(self) -> bool:
+        return not same(self.now, self.goal)
+
+    def stop(self, obstacle: Obstacle) -> None:
+        self.goal, self.obstacle = self.now, obstacle
+
+
+class Circumstances(NamedTuple):
+    others: Iterable[Change]
+    """The changes since the first chosen one that are not chosen."""
+    overwrite: Callable[[bytes], bool]
+    """Whether the user has said that a disputed path, or repository, goes back all the same."""
+    half_done: Callable[[bytes], bool]
+    """Whether an undo was killed while it worked on the path."""
+    until: float
+    """When the last chosen step ended."""
+
+
+def plan(folder: Folder, changes: Sequence[Change], given: Circumstances) -> list[Item]:
+    """Under the folder's lock, just after a checkpoint. A folder comes before what is in it."""
+    by_path = defaultdict(list)
+    for change in changes:
+        by_path[change.path].append(change)
+    items = {path: _item(folder, path, by_path[path], given) for path in sorted(by_path)}
+    _treat_repositories_whole(folder, items, given)
+    _find_moves(items)
+    for item in items.values():
+        _check_kept(folder, item, given.until)
+    _keep_folders_in_use(folder, items)
+    _check_ways(folder, items)
+    return list(items.values())
+
+
+def _item(folder: Folder, path: bytes, changes: list[Change], given: Circumstances) -> Item:
+    """Goes back through the changes for as long as each begins where the one before it ended."""
+    now = folder.index.state(path)
+    item = Item(path, changes, now, now)
+    if given.half_done(path) and (now is None or now.kind == "folder"):
+        item.goal = item.original
+        return item
+    for change in reversed(changes):
+        if same(item.goal, change.before):
+            continue
+        if change.blame == "unknown" or not same(item.goal, change.after):
+            item.dispute = "unknown" if same(item.goal, change.after) else "edited"
+            break
+        item.goal = change.before
+    if same(item.goal, item.original):
+        item.dispute = ""
+    elif given.overwrite(path):
+        item.goal = item.original
+    return item
+
+
+def _treat_repositories_whole(folder: Folder, items: dict[bytes, Item], given: Circumstances) -> None:
+    """Half of an undo would wreck a repository, and a later commit may need any object."""
+    by_repository = defaultdict(list)
+    for path, item in items.items():
+        if repository := repository_of(path):
+            by_repository[repository].append(item)
+    moved_on = _changed_by_others(folder, items, by_repository, given.others) if by_repository else set()
+    for repository, inside in by_repository.items():
+        disputed = repository in moved_on or any(item.dispute and not is_routine(item.path) for item in inside)
+        for item in inside:
+            item.goal, item.dispute = item.original, "repository" if disputed else ""
+            if is_within(item.path, join(repository, b"objects")):
+                stays = disputed and item.original is None
+            else:
+                stays = disputed and not given.overwrite(repository) and not (item.path == repository and not item.now)
+            if stays or (item.path.endswith(b".lock") and item.goal):
+                item.goal = item.now
+
+
+def _changed_by_others(
+    folder: Folder, items: dict[bytes, Item], by_repository: dict[bytes, list[Item]], others: Iterable[Change]
+) -> set[bytes]:
+    since = {repository: min(item.changes[0].id for item in inside) for repository, inside in by_repository.items()}
+    first: dict[bytes, Change] = {}
+    for change in others:
+        repository = repository_of(change.path)
+        if repository in since and change.id > since[repository] and change.path not in items:
+            first[change.path] = min(change, first.get(change.path, change), key=lambda each: each.id)
+    lasting = (path for path, change in first.items() if not same(change.before, folder.index.state(path)))
+    return {repository_of(path) or b"" for path in lasting if not is_routine(path)}
+
+
+def _find_moves(items: dict[bytes, Item]) -> None:
+    leaving = {
+        item.now.content: item
+        for item in items.values()
+        if item.now and item.now.left_out and item.now.content and not same_but_for_mode(item.now, item.goal)
+    }
+    for item in items.values():
+        if item.goal and item.goal.left_out and (source := leaving.pop(item.goal.content, None)):
+            item.source, source.moves = source.path, True
+
+
+def _check_kept(folder: Folder, item: Item, until: float) -> None:
+    """Nothing is destroyed that the store does not hold, unless it can be rebuilt."""
+    now, goal = item.now, item.goal
+    if not item.acts or same_but_for_mode(now, goal):
+        return
+    if goal and goal.left_out and item.source is None:
+        item.stop("not_kept")
+    elif now and now.left_out == "rebuildable" and not item.moves:
+        if not is_untouched(folder.place(item.path), until):
+            item.stop("in_use")
+    elif now and now.left_out and not item.moves and not goal:
+        item.stop("only_copy")
+
+
+def _keep_folders_in_use(folder: Folder, items: dict[bytes, Item]) -> None:
+    needed: set[bytes] = set()
+    for item in reversed(items.values()):
+        goes = states.is_folder(item.now) and not states.is_folder(item.goal)
+        if goes and (item.path in needed or _holds_more(folder, item.path, items)):
+            item.stop("in_use")
+        if item.goal:
+            needed.update(ancestors(item.path))
+
+
+def _holds_more(folder: Folder, path: bytes, items: dict[bytes, Item]) -> bool:
+    try:
+        names = os.listdir(folder.place(path))
+    except OSError:
+        return False  # Removing it then fails, and says so.
+    return any(name != TEMPORARY and join(path, name) not in items for name in names)
+
+
+def _check_ways(folder: Folder, items: dict[bytes, Item]) -> None:
+    """Nothing is written through a link."""
+
+    @cache
+    def leads_on(path: bytes) -> bool:
+        if item := items.get(path):
+            return item.goal is None or item.goal.kind == "folder"
+        try:
+            found = os.lstat(folder.place(path))
+        except OSError:
+            return True
+        return stat.S_ISDIR(found.st_mode) and not is_link(found)
+
+    for item in items.values():
+        if item.acts and item.goal and not all(map(leads_on, ancestors(item.path))):
+            item.stop("blocked")
+            if item.source is not None:
+                items[item.source].stop("only_copy")

@@ -1,0 +1,34 @@
+import shutil
+import sys
+
+import pytest
+
+from tests.checkpoints.support import Agent
+
+if sys.platform == "win32" or not shutil.which("bash"):
+    collect_ignore_glob = ["test_*.py"]
+
+
+@pytest.fixture
+def root(tmp_path):
+    (tmp_path / "my 项目").mkdir()
+    return tmp_path / "my 项目"
+
+
+@pytest.fixture
+def agents(app, root):
+    """Makes agents that share one home and one workspace."""
+    made = []
+
+    def make(session="s", root=root, **options):
+        made.append(Agent(app.home.path, root, session, **options))
+        return made[-1]
+
+    yield make
+    for agent in made:
+        agent.checkpoints.folders.close()
+
+
+@pytest.fixture
+def agent(agents):
+    return agents()

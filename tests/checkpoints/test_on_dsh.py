@@ -1,0 +1,178 @@
+"""Keeping and undoing on real DSH: each way in which an agent changes files, and each way to take that back."""
+
+import json
+import re
+import threading
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from dsh_reins.demo.stage import until
+from dsh_reins.dsh import logs
+from dsh_reins.dsh.scripted import Reply, bash, call
+from tests.checkpoints.support import tree, write
+from tests.handoff.support import hand_off
+from tests.support.approvals import answering
+from tests.support.browser import screenshot, send
+
+START = {
+    "report.md": "# Report\n\nWritten by hand.\nOver many evenings.\n",
+    "notes/only.txt": "My only copy.\n",
+    "summary.py": "open('report.md', 'w').write('# Report\\n\\nGenerated.\\n')\n",
+    "cleanup.py": "import shutil; shutil.rmtree('notes')\n",
+}
+
+
+@pytest.fixture
+def project(web, request):
+    folder = web.stage.user_home / re.sub(r"\W", "-", request.node.name)[:40]
+    write(folder, START)
+    return folder
+
+
+def unreviewed(web, project, **options):
+    """Keeping does not depend on review, so these sessions are in a mode that has none."""
+    session = web.api.create(cwd=str(project), **options)
+    web.api.command(session, "/permission danger-full-access")
+    return session
+
+
+def changed(web, session):
+    turns = web.api.reins("checkpoints.changes", session=session)["turns"]
+    calls = [each for turn in turns if turn["kind"] == "call" for each in turn["calls"]]
+    return {file["path"]: (each["tool"], file["by"]) for each in calls for file in each["files"]}
+
+
+def test_damage_is_reported_and_taken_back_from_chat_and_the_agent_is_told(web, project):
+    session, before, model = unreviewed(web, project), tree(project), web.stage.model
+    web.play(
+        session, bash("python3 summary.py"), bash("python3 cleanup.py"), call("write", file_path="a/b", content="")
+    )
+    last = [request for request in model.requests if request.session == session and request.from_agent][-1]
+    assert 'which git does not have: "notes/only.txt"' in last.text
+    assert changed(web, session) == {
+        "report.md": ("bash", "call"),
+        "notes/only.txt": ("bash", "call"),
+        "a/b": ("write", "call"),
+    }
+    damaged = tree(project)
+    assert "restore   notes/only.txt" in web.api.command(session, "/undo")["text"] and tree(project) == damaged
+    assert "Files taken back: 3" in web.api.command(session, "/reins undo yes")["text"] and tree(project) == before
+    assert "nothing to take back" in web.api.command(session, "/reins undo yes")["text"]
+    assert web.api.command(session, "/undo sideways")["kind"] == "error"
+    for _ in range(2):
+        web.play(session, "Noted.")
+    last = [request for request in model.requests if request.session == session and request.from_agent][-1]
+    assert last.text.count("The user took back file changes of turn 1") == 1
+    web.api.command(session, "/reins undo redo --yes")
+    assert tree(project) == damaged
+
+
+def test_subagents_run_code_jobs_and_a_handoff_are_one_history(web, project, reins):
+    session, before = unreviewed(web, project), tree(project)
+    task = web.stage.model.on("Clear the notes for me.", bash("python3 cleanup.py"))
+    web.play(session, call("subagent", description="Clear", prompt=task))
+    until(lambda: len(web.stage.events(session, "turn/end")) == 2)  # Its report starts a turn.
+    later = "until [ -e ../go ]; do sleep 0.05; done; echo late > late.txt"
+    web.play(session, bash(later, run_in_background=True))
+    (project.parent / "go").touch()
+    until(lambda: len(web.stage.events(session, "turn/end")) == 4)  # So does the end of the job.
+    until(lambda: changed(web, session).get("late.txt") == ("bash", "job"))
+    successor = hand_off(web, session)
+    web.play(successor, bash("python3 summary.py"))
+    listed = json.loads(reins("changes", successor, "--json", on=web.stage).stdout)["changes"]
+    assert [(row["path"], row["kind"], row["subagent"]) for row in listed] == [
+        ("notes/only.txt", "deleted", True),
+        ("late.txt", "created", False),
+        ("report.md", "modified", False),
+    ]
+    reins("undo", successor, "--all", "--yes", on=web.stage)
+    assert tree(project) == before
+
+    coder = unreviewed(web, project, agentPreset="ptc")
+    code = """const fs = await import('node:fs'); fs.rmSync('report.md')
+              await tools.write({file_path: 'inner.txt', content: 'x'}); fs.writeFileSync('summary.py', '')"""
+    web.play(coder, call("run_code", code=code, description="Work"))
+    assert changed(web, coder) == {
+        "report.md": ("run_code", "call"),
+        "summary.py": ("run_code", "call"),
+        "inner.txt": ("write", "call"),
+    }
+    reins("undo", coder, "--yes", on=web.stage)
+    assert tree(project) == before
+
+
+def test_calls_of_one_step_are_told_apart_and_no_undo_races_a_turn(web, project, reins):
+    session, hold = unreviewed(web, project), threading.Event()
+    both = Reply(
+        calls=(*bash("echo 1 > one").calls, *bash("python3 summary.py").calls, *bash("python3 cleanup.py").calls)
+    )
+    web.api.prompt(session, web.stage.model.on("Do all three at once.", both, Reply("Thinking", hold=hold)))
+    until(lambda: len(changed(web, session)) == 3)
+    [turn] = web.api.reins("checkpoints.changes", session=session)["turns"]
+    assert [[file["by"] for file in each["files"]] for each in turn["calls"]] == [["call"]] * 3
+    assert "still working" in reins("undo", session, "--yes", status=1, on=web.stage).stderr
+    hold.set()
+    until(lambda: web.stage.events(session, "turn/end"))
+    reins("undo", session, "--call", turn["calls"][1]["call"], "--yes", on=web.stage)
+    assert (project / "report.md").read_text() == START["report.md"] and (project / "one").exists()
+
+
+def test_what_the_user_edits_while_a_question_waits_is_not_the_agents(web, project):
+    def answer(request):
+        write(project, {"report.md": "Edited meanwhile."})
+        return {"answers": [{"id": "q", "selected": ["Yes"]}]}
+
+    session = web.session(project)
+    question = {"id": "q", "question": "Go on?", "options": [{"label": "Yes"}, {"label": "No"}]}
+    with answering(web, answer, "user-questions/request"):
+        web.play(session, call("ask_user_question", questions=[question]), bash("touch made"))
+    assert set(changed(web, session)) == {"made"}
+
+
+def test_the_turns_button_and_the_changes_tab(web, screens):
+    page, model = screens.open(web), web.stage.model
+    send(page, model.on("Where are we?", "In the workspace."))
+    expect(page.get_by_text("In the workspace.")).to_be_visible()
+    session = next(request.session for request in model.requests if request.from_agent and "Where are" in request.text)
+    project = Path(logs.header(logs.find(web.stage.home, session)).cwd)
+    web.api.command(session, "/permission danger-full-access")
+    write(project, START)
+    before = tree(project)
+    steps = (bash("python3 summary.py"), bash("python3 cleanup.py; echo '<b>x</b>' > '<i>.txt'"), "Tidied.")
+    send(page, model.on("Summarise and tidy up", *steps))
+    expect(page.get_by_text("Deleted or emptied your files: 1")).to_be_visible()
+    page.get_by_role("button", name="3 files changed").click()
+    tab = page.get_by_role("region", name="Changes")
+    tab.get_by_role("button", name="report.md", exact=True).click()
+    expect(tab.locator('[data-sign="-"]').first).to_contain_text("Written by hand.")
+    expect(tab.get_by_role("button", name="<i>.txt", exact=True)).to_be_visible()
+    screenshot(page, "changes-tab")
+
+    write(project, {"report.md": "Mine again.\n"})
+    page.get_by_role("button", name="Undo turn 2").first.click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("changed again since")
+    screenshot(page, "changes-dialog")
+    dialog.get_by_role("button", name="Take back").click()
+    expect(dialog).to_be_hidden()
+    assert (project / "report.md").read_text() == "Mine again.\n" and (project / "notes/only.txt").exists()
+    tab.get_by_role("button", name="Undo report.md").click()
+    expect(dialog.get_by_role("button", name="Take back")).to_be_disabled()
+    dialog.get_by_role("checkbox").check()
+    dialog.get_by_role("button", name="Take back").click()
+    expect(tab).to_contain_text("All changes are undone")
+    assert tree(project) == before
+
+    page = screens.open(web, locale="zh-CN", theme="dark")
+    page.get_by_role("treeitem").filter(has_text="Scripted session").first.click()
+    page.get_by_role("button", name="改动", exact=True).click()
+    page.get_by_role("region", name="改动").get_by_role("button", name="report.md", exact=True).last.click()
+    expect(page.locator(".reins-diff")).to_be_visible()
+    screenshot(page, "changes-tab-zh-dark")
+    page.get_by_role("button", name="重做第 2 轮").first.click()
+    expect(page.get_by_role("dialog")).to_contain_text("report.md")
+    screenshot(page, "changes-dialog-zh-dark")
+    page.get_by_role("button", name="确认撤销").click()
+    until(lambda: (project / "report.md").read_text() == "Mine again.\n")
