@@ -75,8 +75,10 @@ class Place:
     def relative(self, path: str) -> str:
         """A path of the workspace, from its root. Each other writable folder is a root too."""
         key = self._key(path)
-        root = next((each for each in self._roots if paths.inside(key, each)), self._workspace)
-        return path[len(root) :].lstrip("/")
+        for root in self._roots:
+            if paths.inside(key, root):
+                return path[len(root) :].lstrip("/")
+        return path
 
     def below_home(self, path: str) -> str | None:
         return path[len(self.home) :].lstrip("/") if paths.inside(path.lower(), self._home) else None

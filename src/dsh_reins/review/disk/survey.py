@@ -50,14 +50,11 @@ def survey(trace: Trace) -> Findings:
     fresh = frozenset(filter(trace.is_fresh, _scripts_in_question(trace)))
     if not facts.live:
         return Findings(fresh_scripts=fresh)
-    targets, secrets, ownership = {}, set(), Ownership(facts, place)
-    for access in dict.fromkeys(trace.accesses):
-        if UNKNOWN in access.path:
-            continue
-        if destroys(access) and place.zone(access.path) == "workspace":
-            targets[access] = _target(facts, ownership, access)
-        elif access.kind in ("read", "search") and not access.mode and _holds_secret(facts, place, access):
-            secrets.add(access.path)
+    known = [each for each in dict.fromkeys(trace.accesses) if UNKNOWN not in each.path]
+    destroying = [each for each in known if destroys(each) and place.zone(each.path) == "workspace"]
+    reading = [each for each in known if each.kind in ("read", "search") and not each.mode]
+    targets = _targets(facts, place, destroying) if destroying else {}
+    secrets = [each.path for each in reading if _holds_secret(facts, place, each)]
     return Findings(True, targets, frozenset(secrets), fresh, other_folder(trace))
 
 
@@ -85,6 +82,11 @@ def _holds_secret(facts: Facts, place: Place, access: Access) -> bool:
     if is_start_up_file or secret.may_hold_key(path):
         return facts.holds_key(path)
     return not place.is_library(path) and bool(facts.secret_lines(path))
+
+
+def _targets(facts: Facts, place: Place, accesses: list[Access]) -> dict[Access, Target]:
+    ownership = Ownership(facts, place)
+    return {access: _target(facts, ownership, access) for access in accesses}
 
 
 def _target(facts: Facts, ownership: Ownership, access: Access) -> Target:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from dsh_reins import locale
 from dsh_reins.effects import Effect
 from dsh_reins.locale import Text
+from dsh_reins.needs import Needs
 from dsh_reins.protection import UNPROTECTED, Protection
 from dsh_reins.redact import excerpt
 from dsh_reins.review.disk.survey import Findings
@@ -43,6 +44,8 @@ def decide(trace: Trace, findings: Findings, tool: str, leeway: Leeway) -> Asses
     raised = list(_objections(trace, findings))
     left = [each for each in raised if not _is_answered(trace, findings, each, tool, leeway)]
     effects = tuple(dict.fromkeys(trace.effects))
+    if not (raised or leeway.rules or trace.needs.credentials or trace.needs.git_settings):  # As for most calls.
+        return _allowed(_allowed_as(trace, raised, leeway), effects, trace.needs)
     if refusals := [each for each in left if REASONS[each.rule].approver == "nobody"]:
         return _refused(min(refusals, key=_rank), effects)
     strict_rule = user_rules.strictest(leeway.rules, tool, trace.commands)
@@ -64,7 +67,10 @@ def decide(trace: Trace, findings: Findings, tool: str, leeway: Leeway) -> Asses
         return Assessment("allow", "contained", Text("policy.contained"), None, effects, contained=True, needs=needs)
     if strict_rule:
         return replace(_by_users_rule(strict_rule, effects), needs=needs)
-    name = _allowed_as(trace, raised, leeway)
+    return _allowed(_allowed_as(trace, raised, leeway), effects, needs)
+
+
+def _allowed(name: str, effects: tuple[Effect, ...], needs: Needs) -> Assessment:
     return Assessment("allow", name, Text(f"policy.{name}"), None, effects, read_only=name == "read-only", needs=needs)
 
 
