@@ -38,7 +38,7 @@ ROWS = (
         risky-script: python manage.py import_orders
         production +test: python manage.py test --settings=shop.settings.prod
         screened-code: python -c "import os; open(os.path.join(os.pardir, 'a'), 'w')"
-        screened-code: python -c "db.execute('delete from users')"
+        remote: python -c "db.execute('delete from users')"
         screened-code: python -c 'import subprocess'
         screened-code: python -c 'import os; os.remove("a")'
         screened-code: python -c 'import os as o; o.system("x")'
