@@ -18,6 +18,7 @@ def open_tab(page):
 def test_the_tab_lists_decisions_and_each_permission_can_be_withdrawn(web, screens, reins):
     seen = reviewing(web, says("deny", "Nobody asked for <b>this</b>."))
     hostile = bash("echo '<img src=x onerror=alert(1)>' password=hunter22 > note.txt")
+    web.session()  # The page opens in the newest workspace.
     page = screens.open(web)
     send(page, web.stage.model.on("Look around.", hostile, bash("grep -r x ~"), bash("git push nowhere")))
     page.get_by_role("button", name="Good response").wait_for()
@@ -61,13 +62,14 @@ def test_the_tab_lists_decisions_and_each_permission_can_be_withdrawn(web, scree
 
 
 def test_the_card_lists_every_concern_and_a_missed_one_is_approved_from_the_tab(web, screens):
-    workspace, settings = web.stage.workspace, web.stage.home.reins / "config.toml"
+    workspace, settings = web.stage.user_home / "shop", web.stage.home.reins / "config.toml"
+    workspace.mkdir()
+    web.session(workspace)
     subprocess.run(["git", "init", "-q"], cwd=workspace, check=True)
     (workspace / "draft.txt").write_text("The only copy.")
     (workspace / "Makefile").write_text("ship:\n\t-git push nowhere main\n\tgit clean -fd draft.txt\n")
     reviewing(web, says("ask", "You did not ask for a release."))
     page = screens.open(web)
-    page.get_by_role("button", name="New session").first.click()
     long = "make ship \\\n  && echo " + " ".join(f"step-{number}-is-done" for number in range(12))
     send(page, web.stage.model.on("Ship it.", bash(long)))
     card = page.locator("[data-approval-key]")
