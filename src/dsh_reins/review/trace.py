@@ -243,7 +243,10 @@ class Run:
         self, *credentials: Credential, hosts: Iterable[str] = (), git_remotes: bool = False, git_settings: bool = False
     ) -> None:
         """Say what this run cannot do without, beyond the tight sandbox."""
-        self.trace.needs |= Needs(frozenset(credentials), frozenset(map(str.lower, hosts)), git_remotes, git_settings)
+        if credentials or hosts or git_remotes or git_settings:
+            self.trace.needs |= Needs(
+                frozenset(credentials), frozenset(map(str.lower, hosts)), git_remotes, git_settings
+            )
 
     def ask(self, question: Callable[Concatenate["Run", _P], None], *args: _P.args, **kwargs: _P.kwargs) -> None:
         """Put off a question for git, or a scan of a folder, until the whole call has been read."""

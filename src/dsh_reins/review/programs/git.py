@@ -37,7 +37,6 @@ _SIGNS = words("commit merge pull rebase cherry-pick revert am tag")
 
 def git(run: Run) -> str | None:
     options = Options(run, _GLOBAL_VALUED, stop=True)
-    signing = [each.lower() for each in options.values("-c") if ".gpgsign" in each.lower()]
     verb, *args = options.operands or ["version"]
     if options.given:
         run.argv = ("git", *map(shown, options.operands))
@@ -61,7 +60,7 @@ def git(run: Run) -> str | None:
     if verb in _RUNS_HOOKS:
         _skipped_hooks(run, options.values("-c"))
     if verb in _SIGNS:
-        _signing(run, verb, signing)
+        _signing(run, verb, [each.lower() for each in options.values("-c") if ".gpgsign" in each.lower()])
     if verb == "var":
         run.ask(questions.git_settings_hold_key, users=True)
     if verb in git_reads.SYNTAX:

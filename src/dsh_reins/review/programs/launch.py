@@ -60,7 +60,7 @@ def launch(run: Run) -> str:
     found.note(run)
     before = len(run.trace.concerns)
     printed = found.handler(run)
-    if any("test" in each.actions for each in run.trace.effects[first : first + 1]):
+    if first < len(run.trace.effects) and "test" in run.trace.effects[first].actions:
         production.note(run)
     if name not in table.LAUNCHERS and run.argv not in run.trace.understood:
         _doubt(run, before)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dsh_reins.review.trace import Run
 from dsh_reins.review.values import LOOSE, MAYBE, UNKNOWN, words
 
+_NONE: frozenset[str] = frozenset()
 _LOOKS_LIKE_AN_OPTION = re.compile(r"--?[A-Za-z]")
 
 
@@ -51,7 +52,7 @@ class Options:
         """How many operands came before `--`."""
         args = run.args if args is None else args
         if not isinstance(syntax, Syntax):
-            self._valued, self._attached, self._known = syntax, words(""), words("")
+            self._valued, self._attached, self._known = syntax, _NONE, _NONE
             self._split(run, args, stop, clusters)
             return
         self._valued, self._attached, self._known = syntax.valued, syntax.attached, syntax.known

@@ -167,7 +167,7 @@ ROWS = (
     ),
     Row(
         "tac rev more tsort zcat bzcat xzcat",
-        tool(),
+        tool("read", "-f"),
         """
         read-only: tac a
         secret: tac .env

@@ -100,12 +100,20 @@ ROWS = (
         means={"install": _INSTALLS},
     ),
     Row(
-        "dpkg rpm pacman nix-env service launchctl mount umount diskutil fdisk"
+        "dpkg rpm pacman nix-env service launchctl umount diskutil fdisk"
         " parted mkfs mkfs.ext4 wipefs shutdown reboot halt poweroff useradd userdel usermod passwd iptables nft ufw"
         " sysctl modprobe defaults osascript open xdg-open reg setx sc net netsh msiexec diskpart format bcdedit pm2"
         " tmux screen rustup nvm pyenv asdf",
         always("system"),
         "system: reboot",
+    ),
+    Row(
+        "mount",
+        only_reports("-l"),
+        """
+        read-only: mount
+        system: mount /dev/sdb1 /mnt
+        """,
     ),
     Row("crontab at schtasks direnv", always("plants"), "plants: crontab jobs"),
     # Husky takes any argument, even `--version`, for the folder of its hooks.
