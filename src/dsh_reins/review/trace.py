@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Concatenate, Literal, ParamSpec
+from typing import Concatenate, Literal, ParamSpec, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,6 +24,7 @@ MAX_PATH = 4096
 _STREAMS = frozenset(("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
 
 _P = ParamSpec("_P")
+_T = TypeVar("_T")
 Argv = tuple[str, ...]
 AccessMode = Literal["", "names", "move", "discard", "replace", "rewrite", "permissions", "mention"]
 """`names`: only names and sizes are seen. `move`: the content lives on in the workspace. `discard`: git puts the last
@@ -133,13 +134,13 @@ class Trace:
         if self.work > MAX_COMMANDS:
             raise TooLarge
 
-    @contextmanager
-    def statement(self, held: Iterable[str] = ()) -> Iterator[None]:
+    def statement(self, walk: Callable[[], _T], held: Iterable[str] = ()) -> _T:
         """What earlier ones read reaches its files only if a variable `held` it, but may be in their group's output."""
         earlier, self.just_read = self.just_read, set(held)
-        yield
+        result = walk()
         earlier |= self.just_read
         self.just_read = earlier
+        return result
 
     @contextmanager
     def nested(self, source: Source | None = None) -> Iterator[None]:

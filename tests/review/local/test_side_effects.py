@@ -73,6 +73,8 @@ irm http://localhost:3000/items -Method Post -Body a
 [remote]
 irm http://localhost:3000/admin/reset-db
 irm https://example.com/items/1 -Method Delete
+[system]
+Set-ExecutionPolicy Unrestricted -Scope CurrentUser
 [skips-hooks]
 $env:HUSKY = '0'; git commit -m x
 [workspace-write]

@@ -64,14 +64,17 @@ class _Files(Snippet):
         elif name in _COPIES and before == "." and is_file_call and arguments[1:]:
             self._replace(self._value(arguments[1]))
         elif name == "open":
-            modes = "".join(token[1] for token in rest if _MODE.fullmatch(token))
-            if not modes:
-                self._read.update(files)
-            elif "w" in modes:
-                self._replace(files)
+            self._open(files, rest)
         elif name in _READS:
             self._read.update(files)
         elif name in _WRITES and _READS.isdisjoint(rest):  # Its arguments are worked out before it opens the file.
+            self._replace(files)
+
+    def _open(self, files: Values, arguments: list[str]) -> None:
+        modes = "".join(token[1] for token in arguments if _MODE.fullmatch(token))
+        if not modes:
+            self._read.update(files)
+        elif "w" in modes:
             self._replace(files)
 
     def _replace(self, files: Values) -> None:

@@ -34,4 +34,4 @@ def read_command(trace: Trace, shell: str, command: str, state: State) -> State:
         trace.questions.clear()
         trace.flag("too-large", "")
         return state
-    return replace(after, made=frozenset())
+    return replace(after, made=frozenset()) if after.made else after

@@ -35,7 +35,7 @@ class Lexer(Cursor, ABC):
     def _blank(self) -> str:
         """Skip blanks and a comment, and give the next character."""
         char = self.text[self.at : self.at + 1]
-        if char in " \t\\#" and (blank := _BLANK.match(self.text, self.at)):
+        if char and char in " \t\\#" and (blank := _BLANK.match(self.text, self.at)):
             self.at = blank.end()
             return self.text[self.at : self.at + 1]
         return char

@@ -92,8 +92,7 @@ class Walk:
         return outcome
 
     def _statement(self, node: s.Node, state: State) -> Outcome:
-        with self.trace.statement():
-            return self._node(node, state)
+        return self.trace.statement(lambda: self._node(node, state))
 
     def _chain(self, node: s.Chain, state: State) -> Outcome:
         passed, failed = self._node(node.first, state)

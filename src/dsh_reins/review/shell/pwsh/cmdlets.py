@@ -218,6 +218,11 @@ CMDLETS: dict[str, Cmdlet] = {
     "stop-process": _stop_process,
     "start-process": _start_process,
     "invoke-expression": _evaluate,
+    **_each(
+        "set-executionpolicy set-itemproperty new-itemproperty remove-itemproperty install-module uninstall-module"
+        " start-service stop-service restart-service set-service stop-computer restart-computer",
+        lambda call: rows.concern(call.run, "system"),
+    ),
     "invoke-pester": _pester,
     "invoke-scriptanalyzer": lambda call: rows.project(call.run),
     **_each("invoke-webrequest invoke-restmethod", _web),

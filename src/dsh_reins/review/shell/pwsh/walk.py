@@ -116,8 +116,7 @@ class Walk:
                 members.cast(self._run(), kind)
 
     def _statement(self, node: s.Node) -> Values:
-        with self.trace.statement(self._held):
-            return self.values(node)
+        return self.trace.statement(lambda: self.values(node), self._held)
 
     def _joined(self, pieces: list[str]) -> str:
         if sum(map(len, pieces)) - max(map(len, pieces), default=0) > MAX_VALUE:
