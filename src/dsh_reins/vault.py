@@ -41,6 +41,8 @@ _HALF = SecretBox.KEY_SIZE
 """One half of the key file seals content, and the other names it."""
 _ID_DIGITS = 12
 _NAMES_A_QUERY = 500
+_LEVEL = -1
+"""A call may be waiting, so speed counts for more than size."""
 
 
 class Key:
@@ -153,7 +155,7 @@ class Intake:
 
     def __init__(self, vault: Vault, key: Key, holder: str) -> None:
         self._store, self._key, self._holder = vault.store, key, holder
-        self._compress = zstandard.ZstdCompressor(1).compress
+        self._compress = zstandard.ZstdCompressor(_LEVEL).compress
         self._waiting: dict[bytes, bytes] = {}
         self.size = 0
         """Of those that wait."""

@@ -13,7 +13,7 @@ import pytest
 from dsh_reins.checkpoints import limits, pruning, scan
 from dsh_reins.checkpoints.limits import MB
 from dsh_reins.checkpoints.tables import SCHEMA
-from dsh_reins.errors import Refused
+from dsh_reins.errors import Cancelled, Refused
 from dsh_reins.protection import FileFacts
 from tests.checkpoints.support import shell, tree, write
 
@@ -273,6 +273,23 @@ def test_a_call_that_dsh_refused_after_us_is_not_blamed_for_later_edits(agent, r
         agent.checkpoints.call_ended("s", agent.begin("make").call_id)
         write(root, {"users": "1"})
     assert agent.files() == {}
+
+
+def test_a_call_that_is_cancelled_while_it_waits_leaves_nothing_open(agent, root, monkeypatch):
+    def cancelled():
+        raise Cancelled
+
+    agent.does("touch a")
+    with monkeypatch.context() as patch, pytest.raises(Cancelled):
+        patch.setattr(agent.link, "check_cancelled", cancelled)
+        agent.begin("make")
+    write(root, {"users": "1"})
+    assert agent.undo() == {"a": "remove"}
+
+
+def test_no_call_runs_while_another_process_holds_the_folder(agent, agents, root):
+    with agent.checkpoints.folders.at(str(root)).locked(time.monotonic()), pytest.raises(Refused, match="at work"):
+        agents(wait_seconds=0.01).begin("make")
 
 
 def age(agent, days):

@@ -3,15 +3,17 @@
 import json
 import re
 import threading
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.scripted import Reply, bash, call
-from tests.checkpoints.support import tree, write
+from tests.checkpoints.support import shell, tree, write
 from tests.handoff.support import hand_off
 from tests.support.approvals import answering
 from tests.support.browser import screenshot, send
@@ -129,6 +131,40 @@ def test_what_the_user_edits_while_a_question_waits_is_not_the_agents(web, proje
     with answering(web, answer, "user-questions/request"):
         web.play(session, call("ask_user_question", questions=[question]), bash("touch made"))
     assert set(changed(web, session)) == {"made"}
+
+
+OTHER_UNDO = """
+export const inject = ['commands']
+export async function apply(ctx) {
+  const handler = () => ({kind: 'success', text: 'Theirs.'})
+  const take = () => (ctx.commands.register({name: 'undo', description: 'x', handler}), handler())
+  ctx.commands.register({name: 'take', description: 'x', handler: take})
+}
+"""
+
+
+def test_another_plugin_can_have_undo_and_work_survives_a_kill_of_dsh_in_a_call(stage, reins):
+    write(stage.workspace, START | {".gitignore": ".env.local\n", ".env.local": "KEY=mine\n"})
+    shell(stage.workspace, "git init -q .; git add .; git commit -qm first; git branch unpushed")
+    (plugin := stage.root / "other.mjs").write_text(OTHER_UNDO)
+    stage.install()
+    with stage.web(rows=[{"insert": [{"id": "other", "name": plugin.as_uri()}]}]) as web:
+        session = unreviewed(web, stage.workspace)
+        assert "nothing to take back" in web.api.command(session, "/undo")["text"]
+        assert web.api.command(session, "/take")["kind"] == "success"
+        assert web.api.command(session, "/undo")["text"] == "Theirs."
+        before = tree(stage.workspace)
+        web.play(session, bash("python3 summary.py; git -c user.name=a -c user.email=a@example.com commit -qam x"))
+        web.api.prompt(session, stage.model.on("Wreck it.", bash("rm -rf .git notes .env.local; touch ../done; sleep 60")))
+        until((stage.user_home / "done").exists)
+        dsh = psutil.Process(web.process.pid)
+        for process in (dsh, *dsh.children(recursive=True)):
+            with suppress(psutil.Error):
+                process.kill()
+    assert "deleted   .git" in reins("changes").stdout
+    for _ in range(2):
+        reins("undo", "--yes")
+    assert tree(stage.workspace) == before
 
 
 def test_the_turns_button_and_the_changes_tab(web, screens):

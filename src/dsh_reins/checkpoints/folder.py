@@ -28,8 +28,10 @@ from dsh_reins.errors import Refused
 from dsh_reins.files import private_dir
 from dsh_reins.vault import Vault
 
+_KERNELS_OWN = ("/proc", "/sys", "/dev") if os.name == "posix" else ()
 _POLL_SECONDS = 0.003
 _SLICE_SECONDS = 0.25
+_REST_SECONDS_AN_ENTRY = 0.001
 
 
 class Shared(NamedTuple):
@@ -52,11 +54,9 @@ class Folder:
         self._root = os.fsencode(root)
         self._base = b"\\\\?\\" + self._root if sys.platform == "win32" and root[1:2] == ":" else self._root
         vault = shared.vault
-        inside = (
-            states.relative(root, os.path.realpath(each)) for each in (vault.key_file.parent, vault.folder.parent)
-        )
-        self.hidden = {path for path in inside if path}
-        """DSH's home, where it lies in the folder."""
+        places = (vault.key_file.parent, vault.folder.parent, *_KERNELS_OWN)
+        self.hidden = {path for place in places if (path := states.relative(root, os.path.realpath(place)))}
+        """DSH's home and the kernel's folders, where they lie in this one."""
         self._lock_file = vault.folder / "locks" / hashlib.sha256(self._root).hexdigest()[:32]
         self._threads = threading.Lock()
         self._processes = filelock.FileLock(self._lock_file, thread_local=False)
@@ -66,6 +66,8 @@ class Folder:
         self._todo: list[bytes] = []
         self._revealed: set[bytes] = set()
         self._sweep = True
+        self._sweeping = False
+        self._next_sweep = 0.0
 
     def place(self, path: bytes) -> bytes:
         if sys.platform == "win32":
@@ -118,6 +120,11 @@ class Folder:
         """Have the next checkpoint look at every path, for what no watcher reports. It needs no lock."""
         self._sweep = True
 
+    def suspect_all_now_and_then(self) -> None:
+        """The larger the folder, the more seldom, so that this takes about a hundredth of the time."""
+        if time.monotonic() >= self._next_sweep:
+            self._sweep = True
+
     def checkpoint(self, deadline: float, named: Collection[bytes] = (), *, resume: bool = False) -> bool:
         """Whether the index now matches the whole folder. `named` are looked at whatever the watcher says."""
         try:
@@ -126,12 +133,12 @@ class Folder:
             if not (resume and self._todo):
                 self._plan(named)
             steps = self._open_steps()
-            sweeping = ROOT in self._todo
+            is_afresh = ROOT in self._todo
             while self._todo:
                 scan = self._scan(steps)
                 scan.run(self._todo, deadline)
-                if scan.found_link and not sweeping:
-                    self._todo, sweeping = [ROOT], True
+                if scan.found_link and not is_afresh:
+                    self._todo, is_afresh = [ROOT], True
                     self._load()
                 if self._todo and time.monotonic() > deadline:
                     return False
@@ -142,6 +149,8 @@ class Folder:
         self._close(steps)
         if not self.kept.whole:
             self._set("whole", 1)
+        if self._sweeping:
+            self._sweeping, self._next_sweep = False, time.monotonic() + self.kept.entries * _REST_SECONDS_AN_ENTRY
         return True
 
     def checkpoint_only(self, paths: Iterable[bytes], deadline: float) -> bool:
@@ -190,7 +199,7 @@ class Folder:
     def _plan(self, named: Collection[bytes]) -> None:
         suspects = self._watch.changed()
         if self._sweep or ROOT in suspects:
-            self._todo, self._sweep = [ROOT], False
+            self._todo, self._sweep, self._sweeping = [ROOT], False, True
             return
         suspects.update(named, self.index.noted("linked"))
         is_kept = cache(lambda folder: states.is_folder(self.index.state(folder)))
@@ -225,7 +234,11 @@ class Folder:
             lambda: journal.steps("folder = ? AND session != '' ORDER BY began DESC LIMIT 200", [self.kept.id])
         )
 
+        is_first_look = not self.kept.whole and not any(steps)
+
         def authors(path: bytes, found: os.stat_result | None) -> Authors:
+            if is_first_look:
+                return (), ""
             known = blame.authors(steps, path, deleted=found is None)
             if not known and found and self.kept.whole and self._watch.sees:
                 known = blame.by_time(recent(), found)

@@ -117,25 +117,35 @@ class Keeper:
             self._catching_up.remove(folder)
 
     def begin(self, cleared: Cleared) -> None:
-        """A call that was let through for being covered is refused if it is not. Any other runs all the same."""
+        """Where no checkpoint can be taken, a call that review has seen runs all the same. It is refused if it was let
+        through for being covered, or if an undo may be at work."""
         call, places = cleared.call, intent.targets(cleared.effects)
-        folders, deadline = self.folders_of(call), self.deadline()
-        running = self._running[call.ticket] = Running(call, [])
-        for folder in folders:
-            try:
-                beyond = intent.beyond(cleared.effects, places, [each.root for each in folders])
-                about = structs.replace(self.about(call), beyond=beyond if folder is folders[0] else ())
-                with folder.locked(deadline):
-                    about = self._prepare(folder, about, intent.named_in(folder, places), deadline)
-                    if cleared.contained and (about.uncovered or folder.index.noted("gap", 1)):
-                        raise Refused("checkpoints.no_longer_covered", folder=folder.root)
-                    step = self._journal.begin(folder.kept.id, call.top_session, about)
-                    self._folders.live.add(step)
-                    running.steps.append((folder, step, about))
-            except Problem as problem:
-                if cleared.contained:
-                    raise
-                tell(self._link, Text("checkpoints.not_kept", problem=problem.text), "fail")
+        folders, deadline, running = self.folders_of(call), self.deadline(), Running(call, [])
+        beyond = intent.beyond(cleared.effects, places, [folder.root for folder in folders])
+        try:
+            for folder in folders:
+                try:
+                    about = structs.replace(self.about(call), named=intent.named_in(folder, places), beyond=beyond)
+                    running.steps.append(self._open(folder, about, cleared, deadline))
+                except Problem as problem:
+                    if cleared.contained or problem.code == "checkpoints.busy":
+                        raise
+                    tell(self._link, Text("checkpoints.not_kept", problem=problem.text), "fail")
+            self._running[call.ticket] = running
+            self._link.check_cancelled()  # If it was, DSH has already reported the call's end.
+        except BaseException:
+            self._running.pop(call.ticket, None)
+            self._close(running, goes_on=False)
+            raise
+
+    def _open(self, folder: Folder, about: About, cleared: Cleared, deadline: float) -> tuple[Folder, int, About]:
+        with folder.locked(deadline):
+            about = self._prepare(folder, about, deadline)
+            if cleared.contained and (about.uncovered or folder.index.noted("gap", 1)):
+                raise Refused("checkpoints.no_longer_covered", folder=folder.root)
+            step = self._journal.begin(folder.kept.id, cleared.call.top_session, about)
+            self._folders.live.add(step)
+            return folder, step, about
 
     def about(self, call: Call) -> About:
         session = call.top_session
@@ -151,9 +161,10 @@ class Keeper:
             action=intent.action(call),
         )
 
-    def _prepare(self, folder: Folder, about: About, named: frozenset[bytes], deadline: float) -> About:
+    def _prepare(self, folder: Folder, about: About, deadline: float) -> About:
+        named = about.named
         if self.checkpoint(folder, deadline, named):
-            return structs.replace(about, named=named, only_named=about.tool in intent.FILE_TOOLS and bool(named))
+            return structs.replace(about, only_named=about.tool in intent.FILE_TOOLS and bool(named))
         if not folder.checkpoint_only(named, time.monotonic() + _NAMED_SECONDS):
             named = frozenset()
         is_enough = about.tool in intent.FILE_TOOLS and bool(named)
@@ -184,9 +195,7 @@ class Keeper:
         for folder, step, about in running.steps:
             try:
                 with folder.locked(deadline):
-                    is_seen = self.checkpoint(folder, deadline, about.named)
-                    if not is_seen and about.only_named:
-                        is_seen = folder.checkpoint_only(about.named, time.monotonic() + _NAMED_SECONDS)
+                    is_seen = self._see(folder, about, deadline)
                     self._journal.move_on(step, "job" if goes_on else "done" if is_seen else "closing", ended)
                     lost += [(folder, change) for change in self._losses.mark(folder, step, about.chain)]
             except Problem as problem:
@@ -198,6 +207,12 @@ class Keeper:
         if lost:
             publish(self._link, "attention")
         return lost
+
+    def _see(self, folder: Folder, about: About, deadline: float) -> bool:
+        """Whether all that the step changed has been recorded."""
+        if folder.kept.whole and self.checkpoint(folder, deadline, about.named):
+            return True
+        return about.only_named and folder.checkpoint_only(about.named, time.monotonic() + _NAMED_SECONDS)
 
     def changed_by(self, ticket: int) -> tuple[str, ...]:
         with self._lock:

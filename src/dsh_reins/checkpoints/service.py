@@ -92,7 +92,7 @@ class Checkpoints:
         """Gives what the agent has yet to be told. The checkpoint is taken while the model thinks."""
         folder = self.folders.at(os.path.realpath(workspace))
         self._turns.begin(session, turn, folder.root, excerpt(" ".join(request.split()), _REQUEST_CHARS))
-        folder.suspect_all()
+        folder.suspect_all_now_and_then()
         self._link.spawn(partial(self._keeper.catch_up, folder))
         return self._turns.news(self._origin(session))
 

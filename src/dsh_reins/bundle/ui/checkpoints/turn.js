@@ -42,9 +42,9 @@ export function TurnTail({ session, number, openTab }) {
       { size: 'sm', icon: h(Icon, { name: 'CompareSplit', size: 14 }), onClick: openTab },
       countOf(t, turn.files),
     ),
-    turn.lost > 0 && h(Badge, { tone: 'warn' }, t('lostFiles', { n: turn.lost })),
     turn.undone && h(Badge, null, t('undone')),
     h(TurnButton, { session, turn }),
+    turn.lost > 0 && h(Badge, { tone: 'warn' }, t('lostFiles', { n: turn.lost })),
   )
 }
 
