@@ -155,7 +155,9 @@ def test_another_plugin_can_have_undo_and_work_survives_a_kill_of_dsh_in_a_call(
         assert web.api.command(session, "/undo")["text"] == "Theirs."
         before = tree(stage.workspace)
         web.play(session, bash("python3 summary.py; git -c user.name=a -c user.email=a@example.com commit -qam x"))
-        web.api.prompt(session, stage.model.on("Wreck it.", bash("rm -rf .git notes .env.local; touch ../done; sleep 60")))
+        web.api.prompt(
+            session, stage.model.on("Wreck it.", bash("rm -rf .git notes .env.local; touch ../done; sleep 60"))
+        )
         until((stage.user_home / "done").exists)
         dsh = psutil.Process(web.process.pid)
         for process in (dsh, *dsh.children(recursive=True)):

@@ -87,7 +87,13 @@ function Dialog({ session, choice, close }) {
         files.filter((row) => row.disputed).length > 1 &&
         h(Tick, { label: t('overwriteAll'), checked: everything, onChange: () => setEverything(!everything) }),
       ...warnings.slice(0, -1).map((words) => h('div', { className: 'reins-undo-warning' }, t(words))),
-      h('div', { className: 'reins-muted' }, t('reversible'), ' ', warnings.slice(-1).map((words) => t(words))),
+      h(
+        'div',
+        { className: 'reins-muted' },
+        t('reversible'),
+        ' ',
+        warnings.slice(-1).map((words) => t(words)),
+      ),
     )
   }
 
