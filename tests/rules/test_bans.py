@@ -58,6 +58,9 @@ def at(kind, path, recursive=False):
             for reaches, stays_out in [
                 ("find . -name '*.c' -exec sed -i s/a/b/ {} +", "find src -name '*.c' -exec sed -i s/a/b/ {} +"),
                 ("grep -rl a . | xargs sed -i s/a/b/", "grep -r a vendor"),
+                ("cat list | xargs sed -i s/a/b/", "cat list | xargs wc"),
+                ("git apply fix.patch", "git add vendor"),
+                ("prettier --write .", "prettier --write src/a.js"),
                 ("sed -i s/a/b/ */*.c", "sed -i s/a/b/ *.c"),
                 ("python3 -c \"open('ven' + 'dor/a', 'w')\"", "python3 -c 'print(1)'"),
                 ("python3 - <<EOF\nopen('vendor/a', 'w')\nEOF", "python3 -m pytest"),

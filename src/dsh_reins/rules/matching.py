@@ -31,9 +31,15 @@ def breaks(effects: Sequence[Effect], ban: Ban, workspace: str) -> bool:
         return any(_does(effect, ban.what[0]) for effect in effects)
     if any(_touches(effect, ban, workspace) for effect in effects):
         return True
-    # A command with no effect on any file is one whose work we cannot see.
-    seen = {effect.argv for effect in effects if effect.kind in ("read", "search", "write", "delete")}
-    return any(_may_touch(effect, ban) for effect in effects if effect.kind == "run" and effect.argv not in seen)
+    runs = [effect for effect in effects if effect.kind == "run"]
+    if ban.kind != "read" and any(map(_runs_writing_code, runs)):
+        return True
+    # A formatter or a patch may rewrite any file, unless we know which.
+    writers = {effect.argv for effect in effects if effect.kind in ("write", "delete")}
+    if ban.kind not in ("read", "delete") and any(run.does("write") and run.argv not in writers for run in runs):
+        return True
+    understood = writers | {effect.argv for effect in effects if effect.kind in ("read", "search")}
+    return any(_is_handed_the_path(run, ban) for run in runs if run.argv not in understood)
 
 
 def _runs(effect: Effect, words: tuple[str, ...]) -> bool:
@@ -56,10 +62,7 @@ def _does(effect: Effect, action: str) -> bool:
     return effect.does(action) or (action == "write" and _runs_writing_code(effect))
 
 
-def _may_touch(effect: Effect, ban: Ban) -> bool:
-    """Code given on the command line, a formatter, or any other program that is handed the path."""
-    if ban.kind != "read" and (_runs_writing_code(effect) or (ban.kind != "delete" and effect.does("write"))):
-        return True
+def _is_handed_the_path(effect: Effect, ban: Ban) -> bool:
     if ban.kind not in ("change", "read") or effect.target in ("echo", "printf", "git", "cd") or effect.does("test"):
         return False
     words = [parts_of(word) for argument in effect.argv[1:] for word in _WORD.findall(argument)]
@@ -83,6 +86,8 @@ def _touches(effect: Effect, ban: Ban, workspace: str) -> bool:
     # Overwriting a named file loses it too; writing within a named folder does not.
     if ban.kind == "delete" and effect.kind == "write" and not any("." in path[1:] for path in ban.what):
         return False
+    if effect.target.startswith("…"):
+        return True
     target = parts_of(effect.target)
     inside = any(_is_within(target, path, workspace) for path in ban.what)
     if ban.kind == "change_outside":
