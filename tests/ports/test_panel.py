@@ -1,11 +1,14 @@
 """The Ports entry and its modal, in Chromium."""
 
 import re
+import shlex
+import socket
+import subprocess
 
 from playwright.sync_api import expect
 
 from dsh_reins.dsh.scripted import bash
-from tests.ports.support import session_in
+from tests.ports.support import calls_of, session_in
 from tests.support.browser import screenshot, send
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -24,6 +27,8 @@ def test_find_a_server_see_its_call_go_to_its_session_and_stop_it(web, servers, 
     forked = servers.start("fork")
     session, job = session_in(web, "workspace-write"), servers.new("--token=hunter2")
     web.play(session, bash(job.command, run_in_background=True), saying=f"Start the preview server. {MARKUP}")
+    for number in range(30):  # More than the page loads at first.
+        web.play(session, "A later answer.\n\n" * 3, saying=f"Later question {number}.")
     page = screens.open(web)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     expect(page.get_by_role("button", name=re.compile(r"^Ports: \d+"))).to_be_visible()
@@ -44,7 +49,11 @@ def test_find_a_server_see_its_call_go_to_its_session_and_stop_it(web, servers, 
     assert page.evaluate("window.opened") == f"http://127.0.0.1:{job.port}/"
     detail.get_by_role("button", name="Go to session").click()
     expect(dialog).to_be_hidden()
-    expect(page.get_by_text("Start the preview server.").first).to_be_visible()
+    marked = page.locator("[data-reins-marked]")
+    expect(marked).to_have_attribute("data-chat-call-id", calls_of(web.stage, session)[0]["callId"])
+    expect(marked).to_be_in_viewport()
+    expect(page.get_by_text("Later question 29.")).not_to_be_in_viewport()
+    screenshot(page, "ports-call")
 
     open_panel(page)
     expect(row(dialog.get_by_role("group", name="This project"), job)).to_contain_text("Verified")
@@ -85,6 +94,21 @@ def test_find_a_server_see_its_call_go_to_its_session_and_stop_it(web, servers, 
         f"Process {forked.pid} ended. Port {forked.port} is still held"
     )
     screenshot(page, "ports-still-held")
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    watched = servers.new(f"port={port}")
+    script = f"{watched.command}; read again; sh -c {shlex.quote(watched.command + '; true')}; true"
+    watcher = subprocess.Popen(["sh", "-c", script], cwd=servers.folder, stdin=subprocess.PIPE)
+    servers.children.append(watcher)
+    search.fill(f"127.0.0.1:{watched.port}")
+    detail.get_by_role("button", name="End process").click()
+    page.get_by_role("dialog", name=f"Free port {port}?").get_by_role("button", name="End process").click()
+    expect(dialog.get_by_role("status")).to_contain_text(f"Port {port} is free.")
+    watcher.stdin.close()
+    expect(dialog.get_by_role("status")).to_contain_text(f"its parent, PID {watcher.pid} (sh -c")
+    expect(dialog.get_by_role("status")).to_have_attribute("data-tone", "warn")
+    screenshot(page, "ports-restarted")
     search.fill("nothing is called this")
     expect(dialog).to_contain_text("No listener matches.")
     screenshot(page, "ports-empty")

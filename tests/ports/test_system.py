@@ -158,6 +158,16 @@ def test_the_command_lists_asks_and_stops_with_no_dsh(reins, servers, stage):
     assert not stage.home.reins.exists()
 
 
+def test_a_server_that_its_parent_restarts_is_not_called_free(reins, servers):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    server = servers.new(f"port={port}")
+    watcher = subprocess.Popen(["sh", "-c", f"{server.command}; {server.command}; true"], cwd=servers.folder)
+    servers.children.append(watcher)
+    stopped = json.loads(reins("ports", "--json", "stop", server.port, "--yes", status=1).stdout)
+    assert (stopped["process_ended"], stopped["port_free"], stopped["restarted_by"]) == (True, False, watcher.pid)
+
+
 def test_a_process_whose_command_line_psutil_calls_gone_is_still_running(monkeypatch):
     def refuse(process):
         raise psutil.NoSuchProcess(process.pid)

@@ -139,6 +139,11 @@ TEXTS: Table = {
     "try_force": ("It ignored the request to end. `--force` kills it.", "它忽略了结束请求。可用 `--force` 强制结束。"),
     "free": ("Port {port} is free.", "端口 {port} 空闲。"),
     "still": ("Port {port} is still in use.", "端口 {port} 仍被占用。"),
+    "taken_again": ("Port {port} is in use again, by PID {pids}.", "端口 {port} 又被 PID {pids} 占用了。"),
+    "restarted": (
+        "Port {port} is in use again, by PID {pids}: its parent, PID {parent} ({command}), restarted the server. End that parent to keep the port free.",
+        "端口 {port} 又被 PID {pids} 占用了：父进程 PID {parent}（{command}）重新启动了该服务。要让端口保持空闲，请结束这个父进程。",
+    ),
     "still_held": ("Port {port} is still held by PID {pids}.", "端口 {port} 仍被 PID {pids} 占用。"),
     # For the model
     "model_own": (

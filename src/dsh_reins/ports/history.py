@@ -22,6 +22,7 @@ _EVENTS = (
     events.ToolCall,
     events.ToolResult,
     events.InnerCall,
+    events.TurnStart,
     events.TurnEnd,
     events.JobRegistered,
     events.JobSettled,
@@ -37,6 +38,8 @@ class LoggedCall(Struct):
     step: int | None
     began: float
     root: str | None = None
+    seq: int = 0
+    """Where its turn begins in the log."""
     returned: float = math.inf
     job: str = ""
     label: str = ""
@@ -127,7 +130,10 @@ class _Digest:
         self.session = Session(logs.header(log), [], [])
         self._running: dict[str, LoggedCall] = {}
         self._jobs: dict[str, LoggedCall] = {}
+        self._turn_seq = 0
         for event, data in logs.read(log, *_EVENTS):
+            if isinstance(data, events.TurnStart):
+                self._turn_seq = event.seq
             self._take(data, event.time / 1000)
         for starter in self._jobs.values():
             starter.label = excerpt(starter.label, REQUEST_LIMIT)
@@ -154,6 +160,7 @@ class _Digest:
                 starter.label, starter.settled = "", time
 
     def _begin(self, call: LoggedCall) -> None:
+        call.seq = self._turn_seq
         self.session.calls.append(call)
         self._running[call.id] = call
 

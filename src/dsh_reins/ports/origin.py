@@ -129,7 +129,14 @@ class Tracer:
         asked = call.began if top is session else session.header.created_at / 1000
         request = self._history.request(top, asked)
         return replace(
-            origin, turn=call.turn, step=call.step, call=call.id, root_call=call.root, tool=call.tool, request=request
+            origin,
+            turn=call.turn,
+            step=call.step,
+            call=call.id,
+            seq=call.seq,
+            root_call=call.root,
+            tool=call.tool,
+            request=request,
         )
 
 

@@ -19,6 +19,8 @@ class Origin(Struct, frozen=True, kw_only=True):
     turn: int | None = None
     step: int | None = None
     call: str | None = None
+    seq: int | None = None
+    """Where the call's turn begins in the session's log."""
     root_call: str | None = None
     """The `run_code` call that made this one."""
     tool: str | None = None

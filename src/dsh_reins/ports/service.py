@@ -25,7 +25,19 @@ from dsh_reins.ports.history import History
 from dsh_reins.ports.kinds import group_of, is_personal
 from dsh_reins.ports.records import Listener
 from dsh_reins.ports.roots import Root, Roots
-from dsh_reins.ports.stop import PATIENCE, Plan, Stopped, end_process, make_plan, name_of, outcome, wait_for_end
+from dsh_reins.ports.stop import (
+    PATIENCE,
+    Attempt,
+    Plan,
+    Stopped,
+    attempt_of,
+    end_process,
+    make_plan,
+    may_restart,
+    name_of,
+    outcome,
+    wait_for_end,
+)
 from dsh_reins.ports.survey import Survey
 from dsh_reins.ports.system import System
 from dsh_reins.store import Store
@@ -35,6 +47,8 @@ SWEEP_EVERY = 1000
 _OFFERS_KEPT = 64
 _LETTING_GO = 0.5
 """Seconds for the threads and workers of an ended process to follow it, and close their socket."""
+_RESTARTING = 3.0
+"""Seconds for a watcher's new child to bind the port."""
 
 
 class View(Struct, frozen=True):
@@ -89,6 +103,7 @@ class Ports:
 
     def carry_out(self, plan: Plan) -> Stopped:
         """For a plan made just now, with no wait for the user since."""
+        attempt, began = attempt_of(self._system, plan, self._tracing()[0]), time.time()
         if (owner := plan.target.owner) and self._link:
             try:
                 closed = host.close(self._link, owner.kind, owner.id, owner.session)
@@ -103,10 +118,16 @@ class Ports:
         if left := self.view(port=plan.port).listeners:
             time.sleep(_LETTING_GO if ended else 0)
             left = self.view(port=plan.port, fresh=True).listeners
-        stopped = outcome(plan, left, ended=ended)
+        if not left and may_restart(self._system, attempt, began):
+            left = self._await_restart(plan.port)
+        stopped = outcome(self._system, attempt, left)
         if self._link:
             publish(self._link, "ports")
         return stopped
+
+    def since(self, attempt: Attempt) -> Stopped:
+        """What has come of a stop by now. A watcher may take seconds to start the server again."""
+        return outcome(self._system, attempt, self.view(port=attempt.port).listeners)
 
     def offer(self, session: str, plan: Plan) -> None:
         """Chat asks in one command and is answered in the next, which must end what was shown and nothing else."""
@@ -164,6 +185,13 @@ class Ports:
             return [Check("ports", title, "warn", view.notice, Text("base.seam_remedy"))]
         traced = sum(listener.origin.level == "verified" for listener in view.listeners)
         return [Check("ports", title, "ok", Text("ports.healthy", count=len(view.listeners), traced=traced))]
+
+    def _await_restart(self, port: int) -> list[Listener]:
+        """A command answers only once, so it waits a little before it calls the port free."""
+        deadline = time.monotonic() + _RESTARTING
+        while not (left := self.view(port=port).listeners) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        return left
 
     def _tracing(self) -> tuple[int | None, Text | None]:
         if not self._link:

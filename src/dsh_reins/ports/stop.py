@@ -1,7 +1,10 @@
 """Freeing a port: choose what to end, say so, and end exactly that."""
 
+import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import takewhile
 
 import psutil
 from msgspec import Struct
@@ -9,8 +12,10 @@ from msgspec import Struct
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
 from dsh_reins.ports.records import Holder, Listener, Owner
-from dsh_reins.ports.system import System
+from dsh_reins.ports.system import Process, Processes, System
+from dsh_reins.redact import excerpt
 
+_COMMAND_LIMIT = 120
 PATIENCE = 5.0
 """Seconds for which we wait for a process to end."""
 
@@ -20,8 +25,23 @@ class Plan(Struct, frozen=True):
     target: Holder
     force: bool
     question: Text
+    sharing: tuple[int, ...]
+    """Every process that holds the port."""
     identity: str
     """What the user agreed to end. A fresh scan must arrive at the same."""
+
+
+class Attempt(Struct, frozen=True):
+    """A stop that was tried: enough to say, at any later time, what has come of it."""
+
+    port: int
+    pid: int
+    birth: float
+    owner: Owner | None
+    sharing: tuple[int, ...]
+    """The processes that held the port then."""
+    ancestors: tuple[tuple[int, float], ...]
+    """The PID and birth of each process above it that could start it again."""
 
 
 class Stopped(Struct, frozen=True):
@@ -34,6 +54,9 @@ class Stopped(Struct, frozen=True):
     listeners: list[Listener]
     """Whatever holds the port now."""
     report: list[Text]
+    restarted_by: int | None
+    """The PID of the parent that has started the server again."""
+    attempt: Attempt
 
 
 def refusal(holder: Holder, dsh: int | None) -> Refused | None:
@@ -70,7 +93,7 @@ def make_plan(listeners: Sequence[Listener], port: int, pid: int | None, dsh: in
     if spared := {holder.pid for holder in sharing if not ends(holder)}:
         question = Text("ports.ask_shared", question=question, pids=_listed(spared), port=port)
     identity = f"{target.pid} {target.birth} {target.exe} {owner.id if owner else ''}"
-    return Plan(port, target, force, question, identity)
+    return Plan(port, target, force, question, tuple(holder.pid for holder in sharing), identity)
 
 
 def _choose(listeners: Sequence[Listener], port: int, pid: int | None) -> Holder:
@@ -88,6 +111,15 @@ def _choose(listeners: Sequence[Listener], port: int, pid: int | None) -> Holder
     if len(heads) != 1:
         raise Refused("ports.choose", port=port, pids=_listed(set(holders)))
     return next(iter(heads.values()))
+
+
+def attempt_of(system: System, plan: Plan, dsh: int | None) -> Attempt:
+    """Call it while the process still runs."""
+    target, processes = plan.target, Processes(system)
+    family = processes.family(found) if (found := processes[target.pid]) else []
+    above = takewhile(lambda parent: parent.pid not in (1, dsh), family[1:])
+    ancestors = tuple((parent.pid, parent.birth) for parent in above)
+    return Attempt(plan.port, target.pid, target.birth, target.owner, plan.sharing, ancestors)
 
 
 def end_process(system: System, target: Holder, *, force: bool) -> None:
@@ -111,20 +143,56 @@ def wait_for_end(system: System, target: Holder, seconds: float) -> bool:
     return True
 
 
-def outcome(done: Plan, left: list[Listener], *, ended: bool) -> Stopped:
-    target, port = done.target, done.port
+def may_restart(system: System, attempt: Attempt, since: float) -> bool:
+    """Whether the nearest ancestor that still runs has started anything since that time."""
+    processes = Processes(system)
+    for pid, birth in attempt.ancestors:
+        if (parent := processes[pid]) and parent.birth == birth:
+            with suppress(psutil.Error):
+                children = (
+                    processes[child.pid] for child in psutil.Process(pid).children() if child.pid != os.getpid()
+                )
+                return any(child and child.started >= since - system.slack for child in children)
+            break
+    return False
+
+
+def outcome(system: System, attempt: Attempt, left: list[Listener]) -> Stopped:
+    """How things stand now, when `left` is what holds the port."""
+    port, ended = attempt.port, not _runs(system, attempt)
     pids = {pid for listener in left for pid in listener.pids}
-    report = [
-        *([Text("ports.closed", owner=name_of(target.owner))] if target.owner else ()),
-        Text("ports.ended" if ended else "ports.not_ended", pid=target.pid),
-        Text(
-            "ports.free" if not left else "ports.still_held" if pids else "ports.still", port=port, pids=_listed(pids)
-        ),
-    ]
-    return Stopped(port, target.pid, target.owner, ended, not left, left, report)
+    parent = _restarter(system, attempt, pids.difference(attempt.sharing))
+    facts = {"port": port, "pids": _listed(pids)}
+    if parent:
+        command = excerpt(" ".join(parent.argv) or parent.name, _COMMAND_LIMIT)
+        state = Text("ports.restarted", parent=parent.pid, command=command, **facts)
+    elif not pids:
+        state = Text("ports.still" if left else "ports.free", **facts)
+    else:
+        state = Text("ports.taken_again" if pids.isdisjoint(attempt.sharing) else "ports.still_held", **facts)
+    closed = [Text("ports.closed", owner=name_of(attempt.owner))] if attempt.owner else []
+    report = [*closed, Text("ports.ended" if ended else "ports.not_ended", pid=attempt.pid), state]
+    restarted_by = parent.pid if parent else None
+    return Stopped(port, attempt.pid, attempt.owner, ended, not left, left, report, restarted_by, attempt)
 
 
-def _runs(system: System, target: Holder) -> bool:
+def _restarter(system: System, attempt: Attempt, newcomers: set[int]) -> Process | None:
+    """The ancestor of the stopped process that has since started another on its port.
+
+    A watcher often starts it through a new shell. A process as old as the stopped one is no such go-between: the two
+    servers then only share a terminal or a desktop.
+    """
+    processes = Processes(system)
+    for newcomer in filter(None, map(processes.__getitem__, sorted(newcomers))):
+        for parent in processes.family(newcomer)[1:]:
+            if (parent.pid, parent.birth) in attempt.ancestors:
+                return parent
+            if parent.birth <= attempt.birth:
+                break
+    return None
+
+
+def _runs(system: System, target: Holder | Attempt) -> bool:
     now = system.process(target.pid)
     return now is not None and now.birth == target.birth
 

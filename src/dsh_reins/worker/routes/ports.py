@@ -12,7 +12,7 @@ from dsh_reins.ports import display, stamp
 from dsh_reins.ports.history import REQUEST_LIMIT
 from dsh_reins.ports.roots import Root
 from dsh_reins.ports.service import Ports, View
-from dsh_reins.ports.stop import Plan, Stopped, refusal
+from dsh_reins.ports.stop import Attempt, Plan, Stopped, refusal
 from dsh_reins.redact import excerpt
 from dsh_reins.worker.routing import Command, ToolUse, host, page, reply
 
@@ -90,6 +90,12 @@ def plan(app: App, asked: Stopping) -> Plan:
 def stop(app: App, asked: Stopping) -> Stopped:
     ports: Ports = app.ports
     return ports.stop(asked.port, asked.pid, asked.identity, force=asked.force)
+
+
+@page
+def since(app: App, attempt: Attempt) -> Stopped:
+    ports: Ports = app.ports
+    return ports.since(attempt)
 
 
 @host

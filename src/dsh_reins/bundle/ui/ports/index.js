@@ -1,13 +1,15 @@
 /** The sidebar's Ports entry, with its count, and the modal that it opens. */
 import { fill, h, Modal, React } from '../kit/dsh.js'
 import { Contained } from '../kit/pieces.js'
-import { onEvent, useQuery } from '../kit/rpc.js'
+import { revealCall } from '../kit/reveal.js'
+import { call, onEvent, useQuery } from '../kit/rpc.js'
 import { useWords } from '../kit/words.js'
 import { Drawing } from './icons.js'
 import { Ports } from './panel.js'
 import { WORDS } from './words.js'
 
 /** @import { Dsh } from '../types.js' */
+/** @import { Origin } from './types.js' */
 
 /** A server takes a moment to bind, so the count is read twice after the last process starts or ends. */
 const RECOUNT_AFTER_MS = [1500, 8000]
@@ -36,6 +38,15 @@ function useCount(folder) {
   return { count: data, reload }
 }
 
+/** DSH cannot show a session that a handoff has archived, so that leads to its successor. @param {Dsh} ctx @param {Origin} origin */
+async function goTo(ctx, { session, top_session: top, call: id, seq }) {
+  const { current } = await call('handoff.place', { session: top }).catch(() => ({ current: top }))
+  const isListed = session && ctx.sessions.list.getSnapshot().byId[session]
+  const canShow = isListed || (session && ctx.sessions.subagentAddress(session))
+  if (current === top && canShow && session && id) await revealCall(ctx, session, { call: id, seq: seq ?? 0 })
+  else ctx.get('uiWorkspace').openSession(current)
+}
+
 /** @param {Dsh} ctx */
 export function attach(ctx) {
   /** @param {{wide: boolean, useSessions: Dsh}} props */
@@ -51,10 +62,10 @@ export function attach(ctx) {
       setOpen(false)
       reload()
     }
-    /** @param {string} session */
-    function jump(session) {
+    /** @param {Origin} origin */
+    function jump(origin) {
       close()
-      ctx.get('uiWorkspace').openSession(session)
+      goTo(ctx, origin).catch(console.error)
     }
     return h(
       React.Fragment,

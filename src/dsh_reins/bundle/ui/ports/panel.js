@@ -6,13 +6,11 @@ import { useWords } from '../kit/words.js'
 import { Detail } from './detail.js'
 import { List, moved } from './list.js'
 import { endpoint, select } from './select.js'
-import { useStop } from './stop.js'
+import { REFRESH_MS, useStop } from './stop.js'
 import { WORDS } from './words.js'
 
 /** @import { Dsh } from '../types.js' */
-/** @import { Filters, Listener, Panel } from './types.js' */
-
-const REFRESH_MS = 2000
+/** @import { Filters, Listener, Origin, Panel } from './types.js' */
 
 const Segments = primitive('SegmentedControl', ({ value, options, onChange, label }) =>
   h(
@@ -25,7 +23,7 @@ const Checkbox = primitive('Checkbox', ({ checked, onChange, label }) =>
   h('label', null, h('input', { type: 'checkbox', checked, onChange: () => onChange(!checked) }), label),
 )
 
-/** @param {{folder: string, sessions: Record<string, Dsh>, jump: (session: string) => void}} props */
+/** @param {{folder: string, sessions: Record<string, Dsh>, jump: (origin: Origin) => void}} props */
 export function Ports({ folder, sessions, jump }) {
   const t = useWords(WORDS)
   /** @type {ReturnType<typeof useQuery<Panel>>} */
@@ -120,7 +118,7 @@ export function Ports({ folder, sessions, jump }) {
         listener: chosen,
         refusals,
         title: listed?.title || undefined,
-        jump: listed && (() => jump(session)),
+        jump: listed && (() => jump(chosen.origin)),
         stop: ({ pid }) => stopping.ask(chosen.port, pid),
       }),
     )

@@ -1,11 +1,28 @@
 /** Stopping: Python's own words for what will end, the user's answer, and Python's report. */
 import { Button, h, Modal, React } from '../kit/dsh.js'
 import { Failure } from '../kit/pieces.js'
-import { call, useAction } from '../kit/rpc.js'
+import { call, useAction, useQuery } from '../kit/rpc.js'
 import { useWords } from '../kit/words.js'
 import { WORDS } from './words.js'
 
 /** @import { Plan, Stopped } from './types.js' */
+
+export const REFRESH_MS = 2000
+
+/** It is read again for as long as it shows. @param {{first: Stopped, force: () => void, dismiss: () => void}} props */
+function Report({ first, force, dismiss }) {
+  const t = useWords(WORDS)
+  /** @type {ReturnType<typeof useQuery<Stopped>>} */
+  const { data: now = first, error } = useQuery('ports.since', first.attempt, { on: ['ports'], everyMs: REFRESH_MS })
+  if (error) return h(Failure, { error })
+  return h(
+    'div',
+    { className: 'reins-ports-notice', role: 'status', 'data-tone': now.port_free ? 'ok' : 'warn' },
+    h('span', { className: 'reins-grow' }, now.report.map((line) => t(line)).join(' ')),
+    !now.process_ended && !now.owner && h(Button, { variant: 'outline', size: 'sm', onClick: force }, t('force')),
+    h(Button, { size: 'sm', onClick: dismiss }, t('dismiss')),
+  )
+}
 
 /** `ask` begins a stop; `shown` is the question, the report or the failure. */
 export function useStop() {
@@ -57,14 +74,10 @@ export function useStop() {
     )
   const report =
     stopped &&
-    h(
-      'div',
-      { className: 'reins-ports-notice', role: 'status', 'data-tone': stopped.port_free ? 'ok' : 'warn' },
-      h('span', { className: 'reins-grow' }, stopped.report.map((line) => t(line)).join(' ')),
-      !stopped.process_ended &&
-        !stopped.owner &&
-        h(Button, { variant: 'outline', size: 'sm', onClick: () => ask(stopped.port, stopped.pid, true) }, t('force')),
-      h(Button, { size: 'sm', onClick: () => setStopped(undefined) }, t('dismiss')),
-    )
+    h(Report, {
+      first: stopped,
+      force: () => ask(stopped.port, stopped.pid, true),
+      dismiss: () => setStopped(undefined),
+    })
   return { ask, shown: h(React.Fragment, null, question, report, h(Failure, { error })) }
 }

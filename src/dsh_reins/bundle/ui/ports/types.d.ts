@@ -9,6 +9,7 @@ export interface Origin {
   turn: number | null
   step: number | null
   call: string | null
+  seq: number | null
   tool: string | null
   request: string | null
   terminal: string | null
@@ -63,6 +64,7 @@ export interface Stopped {
   process_ended: boolean
   port_free: boolean
   report: Words[]
+  attempt: object
 }
 
 export interface Filters {
