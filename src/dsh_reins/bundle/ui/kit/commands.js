@@ -1,22 +1,48 @@
-/** Slash commands that the page answers itself, so that they never reach the host or its log. */
+/** Our slash commands in the page: other spellings of them, and those that the page answers itself. */
 
 /** @import { Dsh } from '../types.js' */
+
+/** A name ends at a space, or where Chinese begins. Any other ASCII would make it a path, such as `/rules.md`. */
+const TYPED = /^\/([\w-]+)(?=$|\s|\P{ASCII})[：，]?/u
 
 /** @type {Map<RegExp, (session: string, text: string) => void>} */
 const taken = new Map()
 
 /**
- * Answer each line that matches `typed`. The pattern's first group is the text for `answer`.
+ * DSH knows a command only in lower case and before a space, and sends any other line to the agent. This source is
+ * asked after DSH's own, and claims `/BTW why` and `/btw为什么` for every command that Reins has registered.
+ * @param {Dsh} ctx
+ */
+export function acceptOtherSpellings(ctx) {
+  ctx.inject(['commandUi', 'inputTriggers'], (/** @type {Dsh} */ scope) => {
+    // Through our proxy of it, the service could reach only what we have injected.
+    const commandUi = scope.commandUi[Symbol.for('cordis.original')]
+    /** @param {Dsh} session @param {string} line @param {AbortSignal} signal @param {unknown} envelope */
+    async function matchEnter(session, line, signal, envelope) {
+      const [token, typedName] = TYPED.exec(line.trim()) ?? []
+      if (!token) return
+      const name = typedName.toLowerCase()
+      const commands = await commandUi.directory.ensureReady(session.sessionId, signal)
+      if (!commands.some((/** @type {Dsh} */ command) => command.definitionId === `reins/${name}`)) return
+      const { claim } = await commandUi.matchEnter(session, `/${name}`, signal, envelope)
+      return { claim: { ...claim, token } }
+    }
+    const source = { trigger: '/', name: 'reins', candidates: async () => [], onPick() {}, matchEnter }
+    scope.effect(() => scope.inputTriggers.registerSource(source))
+  })
+}
+
+/**
+ * Answer each line that matches `typed`, so that it never reaches the host or its log. The pattern's first group is
+ * the text for `answer`.
  * @param {Dsh} ctx @param {RegExp} typed @param {(session: string, text: string) => void} answer
  */
 export function takeOverCommand(ctx, typed, answer) {
   ctx.inject(['commandUi'], (/** @type {Dsh} */ scope) => {
     const commands = scope.commandUi
-    const { execute } = Object.getPrototypeOf(commands)
-    if (!execute) return // The host's own command answers instead.
     scope.effect(() => {
       taken.set(typed, answer)
-      commands.execute = intercepting(execute)
+      commands.execute = intercepting(Object.getPrototypeOf(commands).execute)
       return () => taken.delete(typed)
     })
   })
