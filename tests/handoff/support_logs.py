@@ -29,6 +29,6 @@ class Log:
         self.add("assistant/message", step=self.step + 1, message={"content": content(text)})
         return self.add("turn/end", reason={"kind": "completed"})
 
-    def save(self):
-        write_log(self.home, self.session, self.events)
+    def save(self, **header):
+        write_log(self.home, self.session, self.events, **header)
         return self.session

@@ -9,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsh_reins.app import App
+from dsh_reins.dsh.events import BriefEdit
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host.handoff import Gauge
+from dsh_reins.handoff.edits import edit_between
 from dsh_reins.handoff.injection import WITHHELD, screened
 from dsh_reins.handoff.pressure import brief_tokens, levels_of
 from tests.handoff.support import THRESHOLD, section
@@ -38,6 +40,46 @@ def test_five_turns_come_word_for_word_and_older_ones_in_a_line(app):
         whole = f"Question {number}:\n  keep <b> & spacing\n" + "padding " * 100
         assert (whole in section(text, "Last turns")) == (number >= 3)
         assert (f"回答 {number}" in section(text, "Older turns")) == (number < 3)
+
+
+def test_a_long_conversation_carries_every_message_and_uses_its_room(app):
+    log = Log(app)
+    for number in range(1, 89):
+        log.start(f"Request {number} is about {'detail ' * 20}").end(f"Answer {number} " + "finding " * 300)
+    text = brief(app, log)
+    assert re.findall(r"\d+\. Request (\d+)", section(text, "The user's messages")) == list(map(str, range(1, 89)))
+    assert re.findall(r"Answer (\d+)", text) == list(map(str, range(1, 89)))
+    assert 0.85 * 96_000 < len(text.encode()) <= 96_000
+
+
+def test_when_room_is_short_the_first_message_stays_and_each_gap_is_marked(app):
+    log = Log(app, window=32_000).start("Port the lexer to Rust.").end()
+    for number in range(400):
+        log.start(f"Request {number} " + "detail " * 30).end()
+    text = brief(app, log)
+    assert "\n1. Port the lexer to Rust.\n[messages 2 to " in section(text, "The user's messages")
+    assert "earlier turns left out: read with history from g1:2]" in section(text, "Older turns")
+
+
+def test_a_generation_whose_log_is_gone_is_marked(app):
+    second = Log(app, "two").start("Go on.").end().save(parentSession="one")
+    assert "The log of generation 1 cannot be read" in app.handoff.preview(second, live=False).text
+
+
+def test_deleted_files_are_listed_as_deleted(app, tmp_path):
+    (tmp_path / "back.txt").touch()
+    log = Log(app).start("Tidy.").use("write", file_path="old.txt").use("write", file_path="by-script.txt")
+    log.use("bash", command="rm old.txt back.txt *.log; ./clean.sh").use("write", file_path="back.txt")
+    text = app.handoff.preview(log.end().save(cwd=str(tmp_path)), live=False).text
+    assert section(text, "Files changed").split() == ["-", "back.txt"]
+    assert set(section(text, "Files deleted").split()) == {"-", "old.txt", "by-script.txt", "*.log"}
+
+
+def test_changing_an_earlier_edit_replaces_it_and_loses_none_of_its_lines():
+    original = '## Edits\n<user-edit ref="g2:9">Use port 80.\nKeep the logs.</user-edit>\n## Done\n- A'
+    edit = edit_between(original, original.replace("80", "8080") + f"\nKey: {KEY}")
+    assert (edit.added, edit.removed) == ("Use port 8080.\nKeep the logs.\nKey: [redacted]", ("g2:9",))
+    assert edit_between(original, original) == BriefEdit()
 
 
 def test_long_turns_that_fit_are_not_cut(app):
@@ -166,4 +208,5 @@ def test_no_brief_exceeds_its_limit_or_is_cut_inside_a_tag(window, turns, finish
     assert len(text.encode()) / 3 <= brief_tokens(gauge) <= min(32_000, levels_of(gauge).invite / 4)
     for tag in ("user-said", "agent-said", "tool-call", "tool-data"):
         assert text.count(f"<{tag}") == text.count(f"</{tag}>")
+    assert "\n1. " in section(text, "The user's messages") or not any(word.strip() for word, _, _ in turns)
     assert f"turn {len(turns)} " in section(text, "Last turns")

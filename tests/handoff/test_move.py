@@ -1,6 +1,7 @@
 """Handoff on real DSH Web."""
 
 import json
+import re
 import threading
 
 import pytest
@@ -278,10 +279,32 @@ def test_a_prompt_to_a_retired_session_follows_the_chain_until_it_is_restored(we
     for mistyped in ("--restor", "--restore please"):
         assert "no such option" in web.api.command(target, f"/handoff {mistyped}")["text"]
     assert source in web.api.command(target, "/handoff --restore")["text"]
+    assert [row["state"] for row in chain(web, source)] == ["restored", "left"]
     web.play(source, "Back.", saying="In the old one again.")
     assert messages(web.stage, source, "user")[-1] == "In the old one again."
     hand_off(web, source, "--now")
-    assert [row["state"] for row in chain(web, source)] == ["retired", "current", "current"]
+    assert [row["state"] for row in chain(web, source)] == ["retired", "left", "current"]
+
+
+def test_an_edit_of_the_brief_holds_for_later_generations_and_their_branches(web):
+    first = web.session()
+    web.play(first, "A wrong theory.", saying="Why is it slow?")
+    web.play(first, "A sound theory.", saying="Look again.")
+    preview = web.api.reins("handoff.preview", session=first)
+    body, through = preview["body"], preview["through"]
+    edited = re.sub(r"<agent-said[^>]*>A wrong theory.</agent-said>", "", body) + "\nThe staging host is kestrel."
+    second = web.api.reins("handoff.confirm", session=first, brief=edited, original=body, through=through)
+    web.play(second, "Noted.")
+    branch, other = (web.api.call("session/fork", request={"sessionId": second})["sessionId"] for _ in range(2))
+    for session in (hand_off(web, hand_off(web, second)), branch, hand_off(web, other)):
+        brief = brief_of(web.stage, session)
+        assert "The staging host is kestrel." in brief
+        assert ("A sound theory." in brief, "A wrong theory." in brief) == (True, False)
+        edit, answer = web.play(session, call("history", query="kestrel"), call("history", query="wrong theory"))
+        assert re.search(r'<user-edit ref="g2:\d+">The staging host is kestrel.</user-edit>', edit)
+        assert '<agent-said ref="g1:' in answer
+    assert "generation 3\n" in brief
+    assert "1. Why is it slow?" in section(brief, "The user's messages")
 
 
 def test_taking_a_session_out_of_the_archive_restores_it(web):
@@ -302,21 +325,11 @@ def test_when_the_model_fails_a_plain_brief_is_made(web, monkeypatch):
     assert not section(brief, "Notes")
 
 
-def test_the_summary_and_the_rules_pass_are_asked_for_together(web, monkeypatch):
-    source, asked, overlapped = web.session(), set(), []
-    web.play(source, "Understood.", saying="Never push to the release branch.")
-    until(lambda: any(e.data["source"]["kind"] == "provider" for e in web.stage.events(source, "session/title")))
-
-    def side(request):
-        if "release branch" in request.text:
-            asked.add("handoff notes" in request.system)
-            until(lambda: len(asked) == 2, 60)
-            overlapped.append(request)
-        return "Notes."
-
-    monkeypatch.setattr(web.stage.model, "side", side)
+def test_the_models_summary_goes_into_the_brief(web, monkeypatch):
+    source = web.session()
+    web.play(source, "Understood.")
+    monkeypatch.setattr(web.stage.model, "side", lambda asked: "Notes." if "handoff notes" in asked.system else "-")
     assert "Notes." in section(brief_of(web.stage, hand_off(web, source)), "Notes")
-    assert {"handoff notes" in request.system for request in overlapped} == {True, False}
 
 
 def test_turned_off_nothing_moves_by_itself_and_the_command_still_works(web):

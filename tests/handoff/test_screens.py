@@ -37,7 +37,14 @@ def test_the_preview_is_edited_then_the_page_follows_and_can_go_back(web, screen
     expect(dialog.get_by_role("alert")).to_contain_text("over its limit")
     web.play(source, "Said while the preview was open.")
     brief.fill("My own account of the work.")
-    model.on("Write the tests.", "Writing the tests now.")
+    page.mouse.click(5, 5)
+    expect(brief).to_have_value("My own account of the work.")
+    page.keyboard.press("Escape")
+    expect(dialog).to_be_hidden()
+    send(page, "/handoff ")
+    expect(brief).to_have_value("My own account of the work.")
+    busy = threading.Event()
+    model.on("Write the tests.", Reply("Writing the tests now.", hold=busy))
     dialog.get_by_role("button", name="Hand off").click()
     expect(page.get_by_text("Writing the tests now.")).to_be_visible()
     target = successor(web, source)
@@ -52,9 +59,57 @@ def test_the_preview_is_edited_then_the_page_follows_and_can_go_back(web, screen
     expect(dialog).to_contain_text("My own account of the work.")
     screenshot(page, "handoff-chain")
     dialog.get_by_role("button", name="Restore").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("still running")
+    screenshot(page, "handoff-still-running")
+    dialog.get_by_role("button", name="Stop it and restore").click()
+    idle(web, target, 2)
+    busy.set()
     expect(page.get_by_text("It is an image tag.")).to_be_visible()
     expect(page.get_by_role("button", name="Generation 1")).to_be_visible()
     screenshot(page, "handoff-restored")
+
+    send(page, "/handoff --now")
+    expect(page.get_by_role("button", name="Generation 3")).to_be_visible()
+    expect(composer(page)).to_have_text("")
+    send(page, "/handoff --restore")
+    expect(page.get_by_role("button", name="Generation 1")).to_be_visible()
+    expect(composer(page)).to_have_text("")
+
+    address = page.url
+    page.goto("about:blank")
+    hand_off(web, source)
+    page.goto(address)
+    expect(page.get_by_role("button", name="Generation 4")).to_be_visible()
+
+
+def test_a_handoff_that_waits_or_is_under_way_shows_and_can_be_called_off(web, screens, monkeypatch):
+    page, model, step, notes = screens.open(web), web.stage.model, threading.Event(), threading.Event()
+    send(page, model.on("Take your time.", Reply("Working.", hold=step)))
+    source = session_saying(web, "Take your time.")
+    notice = page.locator(".reins-handoff-notice")
+    send(page, "/handoff --now")
+    notice.get_by_role("button", name="Cancel").click()
+    expect(notice).to_be_hidden()
+    send(page, "/handoff ")
+    page.get_by_role("dialog").get_by_role("button", name="Hand off").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(notice).to_contain_text("follows the step")
+    notice.get_by_role("button", name="Cancel").click()
+    expect(notice).to_be_hidden()
+    step.set()
+    web.play(source, reporting(FULL, "Full."))
+
+    monkeypatch.setattr(model, "side", lambda asked: Reply("Notes.", hold=notes) if "notes" in asked.system else "-")
+    send(page, "Delete the cache.")
+    expect(notice).to_contain_text("Handing off to a new session")
+    screenshot(page, "handoff-under-way")
+    notice.get_by_role("button", name="Stop").click()
+    expect(notice).to_be_hidden()
+    expect(page.get_by_text("Delete the cache.")).to_be_visible()
+    notes.set()
+    send(page, model.on("No, only list it.", "Listed."))
+    expect(page.get_by_text("Listed.")).to_be_visible()
+    assert messages(web.stage, successor(web, source), "user") == ["No, only list it."]
 
 
 def test_an_automatic_handoff_takes_the_page_and_its_draft_along(web, screens):
@@ -67,11 +122,20 @@ def test_an_automatic_handoff_takes_the_page_and_its_draft_along(web, screens):
     screenshot(page, "handoff-preview-zh")
     page.keyboard.press("Escape")
     composer(page).fill("还没写完的一句话")
+    page.locator("input[type=file]").first.set_input_files(
+        {"name": "说明.txt", "mimeType": "text/plain", "buffer": b"x"}
+    )
+    expect(page.get_by_text("说明.txt")).to_be_visible()
     web.api.prompt(source, model.on("再看看配置。", "配置没问题。"))
     expect(page.get_by_role("button", name="第 2 代")).to_be_visible()
     expect(page.get_by_text("配置没问题。")).to_be_visible()
     expect(composer(page)).to_have_text("还没写完的一句话")
+    expect(page.get_by_text("说明.txt")).to_be_visible()
     screenshot(page, "handoff-followed-zh")
+    expect(page.get_by_role("button", name="发送消息")).to_be_enabled()
+    composer(page).press("Enter")
+    target = successor(web, source)
+    until(lambda: any("说明.txt" in str(event.data) for event in web.stage.events(target, "user/message")))
 
 
 def test_the_page_shows_inherited_jobs_and_a_source_that_waits_for_its_subagent(web, screens):

@@ -33,7 +33,7 @@ def list_chains(app: App, session: str | None, as_json: bool) -> None:
 def show(app: App, session: str, as_json: bool) -> None:
     target, brief = app.handoff.chains.brief(_resolved(app, session))
     if as_json:
-        print_json({"session": target, "generation": app.lineage.generation(target), "brief": brief})
+        print_json({"session": target, "generation": app.handoff.chains.ancestry.generation(target), "brief": brief})
     else:
         say(brief)
 

@@ -50,8 +50,17 @@ class Block(Data, frozen=True):
     arguments: Raw = Raw(b"null")
 
 
+class BriefEdit(Data, frozen=True):
+    """What the user changed in a handoff's brief. Reins writes it beside the brief, where no model reads it."""
+
+    added: str = ""
+    removed: tuple[str, ...] = ()
+    """The refs of quoted entries."""
+
+
 class Source(Data, frozen=True):
     kind: str = ""
+    reins_edit: BriefEdit | None = None
     call_id: _Id = None
     baseline: bool = False
     """Of instructions: they replace all that came before."""

@@ -7,6 +7,7 @@ from msgspec import Struct
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.home import Home
 from dsh_reins.errors import BadInput, Refused
+from dsh_reins.handoff.ancestry import Ancestry
 from dsh_reins.handoff.journal import Journal, Move
 from dsh_reins.handoff.transcript import brief_in
 from dsh_reins.health import Check
@@ -22,7 +23,8 @@ class Generation(Struct, frozen=True):
     session: str
     generation: int
     state: str
-    """`current`, `retired`, `restored`, `waiting` (for its subagents, before it is archived) or `unfinished`."""
+    """One session of a chain is `current` or, if the user went back to it, `restored`. The others are `retired`,
+    `waiting` (for their subagents, before they are archived), `left` (behind by a restore) or `unfinished`."""
     title: str
     source: str | None = None
     time: float | None = None
@@ -44,21 +46,29 @@ class Chains(Struct, frozen=True):
     lineage: Lineage
     journal: Journal
 
+    @property
+    def ancestry(self) -> Ancestry:
+        return Ancestry(self.home, self.lineage)
+
     def all(self) -> list[list[Generation]]:
         return [self.of(chain[0]) for chain in self.lineage.chains()]
 
     def of(self, session: str) -> list[Generation]:
-        return [self._generation(member, number) for number, member in enumerate(self.lineage.chain(session), 1)]
+        """A branch comes after the generations that lay behind its original."""
+        chain = self.lineage.chain(session)
+        head = self.journal.head(chain)
+        members = [*self.ancestry.earlier(chain[0]), *chain]
+        return [self._generation(member, number, head) for number, member in enumerate(members, 1)]
 
     def brief(self, session: str) -> tuple[str, str]:
         """The session that was given the brief, and its text. A first generation has only the one that it sent."""
-        chain = self.lineage.chain(session)
-        if len(chain) == 1:
+        members = [row.session for row in self.of(session)]
+        if len(members) == 1:
             raise Refused("handoff.no_brief", session=session)
-        target = chain[1] if session == chain[0] else session
+        target = members[1] if session == members[0] else session
         if not (log := logs.find(self.home, target)):
             raise BadInput("base.no_session", session=target, home=self.home.path)
-        return target, redact(brief_in(log))
+        return target, redact(brief_in(log).text)
 
     def unfinished(self) -> list[Unfinished]:
         """Leaves out a move that a live worker is still making."""
@@ -78,7 +88,7 @@ class Chains(Struct, frozen=True):
             if len(latest) == _PRESSURE_ROWS:
                 break
         for session, name in latest.items():
-            which = {"title": name or session, "generation": self.lineage.generation(session)}
+            which = {"title": name or session, "generation": self.ancestry.generation(session)}
             if known := pressures.get(session):
                 share = known.tokens / known.threshold
                 detail = Text("handoff.health_pressure", tokens=known.tokens, share=share, **which)
@@ -87,12 +97,14 @@ class Chains(Struct, frozen=True):
             rows.append(Check("pressure", Text("handoff.title_pressure"), "ok", detail))
         return rows
 
-    def _generation(self, session: str, number: int) -> Generation:
+    def _generation(self, session: str, number: int, head: str) -> Generation:
         arrival, departure = self.journal.arriving(session), self.journal.leaving(session)
         if arrival and arrival.state == "begun":
             state = "unfinished"
         elif departure and departure.state != "begun":
             state = "retired" if departure.state == "retired" else "waiting"
+        elif session != head:
+            state = "left"
         else:
             state = "restored" if self.journal.was_restored(session) else "current"
         if not arrival:

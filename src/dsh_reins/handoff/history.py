@@ -2,7 +2,7 @@
 
 import heapq
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import dropwhile
 from operator import itemgetter
 
@@ -19,10 +19,10 @@ _AROUND = 160
 _REF = re.compile(r"g(\d{1,6}):(\d{1,12})")
 _HAN = "\u3400-\u9fff"
 _WORD = re.compile(f"[{_HAN}]+|[^\\s{_HAN}\"'`,，。、；：？！“”]+")
-_WEIGHT = {"user": 2, "agent": 1}
+_WEIGHT = {"user": 2, "edit": 2, "agent": 1}
 
-Generations = Sequence[Callable[[], Iterator[Entry]]]
-"""For each earlier generation, oldest first, a way to read its entries."""
+Generations = Sequence[Callable[[], Iterable[Entry]]]
+"""For each generation, oldest first, a way to read its entries."""
 
 
 def search(generations: Generations, query: str, offset: int = 0) -> str:

@@ -47,6 +47,8 @@ class Move(Struct, frozen=True, kw_only=True):
     goal: str = ""
     request: str = ""
     touched: Touched = Touched()
+    restored: float = 0
+    """When the source was brought back, in milliseconds since the epoch."""
 
 
 class Pressure(Struct, frozen=True):
@@ -78,6 +80,9 @@ class Journal:
             db.execute("UPDATE handoffs SET state = ?, record = ? WHERE target = ?", row)
         return move
 
+    def restore(self, move: Move) -> None:
+        self.update(move, state="restored", restored=time.time() * 1000)
+
     def undo(self, move: Move) -> None:
         with self._store.write(SCHEMA) as db:
             db.execute("DELETE FROM handoffs WHERE target = ?", (move.target,))
@@ -100,6 +105,13 @@ class Journal:
         while (move := self.leaving(session)) and move.state != "begun":
             session = move.target
         return session
+
+    def head(self, chain: list[str]) -> str:
+        """The one session of a chain that the user last moved to, or went back to."""
+        moves = [move for session in chain if (move := self.arriving(session)) and move.state != "begun"]
+        arrivals = [(move.time, move.target) for move in moves]
+        returns = [(max(move.restored, move.time + 1), move.source) for move in moves if move.state == "restored"]
+        return self.current(max((*arrivals, *returns), default=(0, chain[0]))[1])
 
     def invite(self, session: str) -> bool:
         """True the first time only."""

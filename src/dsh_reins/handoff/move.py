@@ -13,7 +13,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dsh_reins.dsh.host import HostError, Link, publish, tell
-from dsh_reins.dsh.host.handoff import Boundary, Goal, KeptGoal, Message, NextGoal, Request, State, Steps, describe
+from dsh_reins.dsh.host.handoff import (
+    Boundary,
+    Goal,
+    KeptGoal,
+    Message,
+    NextGoal,
+    Request,
+    State,
+    Steps,
+    describe,
+    stop,
+)
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.handoff.journal import Journal, Move
 from dsh_reins.handoff.transcript import CARRY_ON
@@ -36,12 +47,13 @@ class Mover(Struct, frozen=True):
         steps = self._steps(move)
         failure: Problem = Refused("handoff.unreadable")
         self.journal.begin(move)
+        publish(self.link, "handoff")
         try:
             state = steps.begin()
             draft = write(state)
             carried = {"request": draft.material.request, "touched": draft.material.touched}
             move = self.journal.update(move, kept_goal=_kept(state.goal), **carried)
-            steps.create(draft.text)
+            steps.create(draft.text, draft.edit)
         except Problem as problem:
             failure = problem
         if not self._is_committed(move):
@@ -57,7 +69,7 @@ class Mover(Struct, frozen=True):
             return ""
         if not at.stopped:
             return self._retire(self._hand_over(move, self._opening(move, move.goal), wake=move.step > 0))
-        self._steps(move).stop_target()  # It may have been woken just before the stop.
+        stop(self.link, move.target)  # It may have been woken just before the stop.
         resting = move.kept_goal and replace(move.kept_goal, armed=False)
         return self._retire(self._hand_over(replace(move, kept_goal=resting), [], wake=at.step > 0))
 
@@ -68,6 +80,7 @@ class Mover(Struct, frozen=True):
             return True
         steps.abandon(move.owed)
         self.journal.undo(move)
+        publish(self.link, "handoff")
         return False
 
     def _hand_over(self, move: Move, opening: list[Message], *, wake: bool) -> Move:
@@ -84,7 +97,7 @@ class Mover(Struct, frozen=True):
         """A prompt, a job's or a subagent's result, or the user's Stop."""
         steps = Steps(self.link, move.source, self.journal.current(move.source))
         if at.stopped:
-            steps.stop_target()
+            stop(self.link, steps.target)
         steps.carry_on(wake=at.step > 0 or not at.stopped)
 
     def _retire(self, move: Move) -> str:

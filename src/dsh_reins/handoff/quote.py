@@ -17,8 +17,17 @@ BYTES_PER_TOKEN = 3
 RESULT_CHARS = 1500
 """A longer result, or argument, is carried as a pointer."""
 
-_TAGS = {"user": "user-said", "agent": "agent-said", "call": "tool-call", "result": "tool-data", "notice": "tool-data"}
-_OUR_TAG = re.compile(r"<(?=\s{0,8}/?\s{0,8}(?:user-said|agent-said|agent-notes|tool-call|tool-data))", re.IGNORECASE)
+_TAGS = {
+    "user": "user-said",
+    "edit": "user-edit",
+    "agent": "agent-said",
+    "call": "tool-call",
+    "result": "tool-data",
+    "notice": "tool-data",
+}
+_NAMES = "user-said|user-edit|agent-said|agent-notes|tool-call|tool-data"
+_OUR_TAG = re.compile(rf"<(?=\s{{0,8}}/?\s{{0,8}}(?:{_NAMES}))", re.IGNORECASE)
+_WHOLE_TAG = re.compile(rf"</?(?:{_NAMES})\b[^<>\n]{{0,200}}>")
 _UNSAFE_IN_NAME = re.compile(r"[^\w.:-]")
 
 
@@ -49,20 +58,29 @@ def fitting(lines: Iterable[str], limit: int) -> list[str]:
     return kept
 
 
+def escaped(text: str) -> str:
+    """Nothing in it can open or close a tag of ours."""
+    return _OUR_TAG.sub("&lt;", text)
+
+
 def tagged(tag: str, text: str, attributes: str = "") -> str:
-    """Nothing inside can close the tag, or open another of ours."""
-    return f"<{tag}{attributes}>{_OUR_TAG.sub('&lt;', text)}</{tag}>"
+    return f"<{tag}{attributes}>{escaped(text)}</{tag}>"
+
+
+def untagged(text: str) -> str:
+    """Each tag of ours becomes a line break."""
+    return _WHOLE_TAG.sub("\n", text)
 
 
 def one_line(text: str, limit: int) -> str:
     """A label from a tool or the agent, for a list."""
-    return _OUR_TAG.sub("&lt;", cut(" ".join(screened(redact(text)).split()), limit))
+    return escaped(cut(" ".join(screened(redact(text)).split()), limit))
 
 
 def safe_text(entry: Entry) -> str:
     """The whole entry, fit to be shown. Only the user's own words are not screened."""
     text = redact(_arguments(entry) if entry.kind == "call" else entry.text)
-    return text if entry.kind == "user" else screened(text)
+    return text if entry.kind in ("user", "edit") else screened(text)
 
 
 def marked(entry: Entry, ref: str, text: str) -> str:
@@ -74,13 +92,17 @@ def quote(entry: Entry, ref: str, limit: int, result_chars: int = RESULT_CHARS) 
     """An entry for a brief. Its text takes at most `limit` bytes."""
     if entry.kind == "call":
         text = screened(redact(_arguments(entry, result_chars)))
-    elif entry.kind in ("user", "agent"):
+    elif entry.kind in ("user", "edit", "agent"):
         text = safe_text(entry)
     elif len(entry.text) > result_chars:
         text = _pointer(entry.text)
     else:
         text = WITHHELD if is_suspect(entry.text) else redact(entry.text)
-    return marked(entry, ref, cut(text, limit, f"\n[… cut here: history has all of {ref} …]\n"))
+    return marked(entry, ref, cut(text, limit, cut_mark(ref)))
+
+
+def cut_mark(ref: str) -> str:
+    return f"\n[… cut here: history has all of {ref} …]\n"
 
 
 def _pointer(text: str) -> str:

@@ -2,9 +2,10 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
+from typing import Literal
 
 from msgspec import Struct
 
@@ -14,11 +15,12 @@ from dsh_reins.dsh.host import handoff as host
 from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge, Request, Rest, State
 from dsh_reins.errors import BadInput, Problem, Refused
 from dsh_reins.handoff import history, pressure
-from dsh_reins.handoff.chains import Chains, Unfinished
+from dsh_reins.handoff.chains import Chains, Generation, Unfinished
 from dsh_reins.handoff.journal import Move, Pressure
 from dsh_reins.handoff.move import Mover, planned
 from dsh_reins.handoff.quote import BYTES_PER_TOKEN, size
 from dsh_reins.handoff.settings import HandoffSettings
+from dsh_reins.handoff.transcript import Entry
 from dsh_reins.handoff.writer import Draft, Writer
 from dsh_reins.health import Check
 from dsh_reins.locale import Language, Text
@@ -38,8 +40,21 @@ class Preview(Struct, frozen=True):
     """The most that the body may grow to, in tokens."""
 
 
+class Place(Struct, frozen=True):
+    chain: list[Generation]
+    current: str
+    """The session in which this one's work goes on."""
+    handing_off: Literal["", "after_step", "now"]
+
+
+class Restored(Struct, frozen=True):
+    source: str
+    running: list[str]
+    """The later sessions that are still at work."""
+
+
 class Handoff:
-    def __init__(self, writer: Writer, config: Config, language: Callable[[], Language]) -> None:
+    def __init__(self, writer: Writer, config: Config, language: Callable[[str], Language]) -> None:
         self._writer = writer
         self._link, self._journal = writer.link, writer.journal
         self._config = config
@@ -52,7 +67,7 @@ class Handoff:
     def at_boundary(self, at: Boundary) -> Answer:
         """Decide what becomes of a session that the bundle is holding."""
         with self._locks[at.session]:  # A withdrawn request for this session may still be winding down.
-            mover = Mover(self._link, self._journal, self._language())
+            mover = Mover(self._link, self._journal, self._language(at.session))
             if target := self._successor(mover, at):
                 return Answer(target=target)
             levels = pressure.levels_of(at)
@@ -67,7 +82,7 @@ class Handoff:
             if at.tokens >= levels.move:
                 return Answer(target=self._move(mover, at, Request(by="pressure")))
             if self._journal.invite(at.session):
-                return Answer(ask_at=levels.invite, note=Text("handoff.invitation").render(self._language()))
+                return Answer(ask_at=levels.invite, note=Text("handoff.invitation").render(mover.language))
             return stay
 
     def at_rest(self, at: Rest) -> None:
@@ -88,17 +103,32 @@ class Handoff:
         if reason := self._why_not_automatic(host.gauge(self._link, session)):
             raise Refused(reason)
         host.hold(self._link, session, Request(by="agent", notes=notes), _MOVE_SECONDS)
+        publish(self._link, "handoff")
         return Text("handoff.accepted")
 
-    def user_asks(self, session: str, goal: str = "", brief: str = "", through: int = 0) -> str:
+    def user_asks(self, session: str, request: Request) -> str:
         """Gives the new session; nothing if the source is busy, and moves after its present step."""
-        self._check_request(session, goal)
-        request = Request(by="user", goal=goal, brief=brief, through=through)
-        if brief:  # Refuse an overlong edit now, while the user still has it open.
+        self._check_request(session, request.goal)
+        if request.brief:  # Refuse an overlong edit now, while the user still has it open.
             gauge, state = host.gauge(self._link, session), host.describe(self._link, session)
-            self._writer.check_length(gauge, state, request, self._language())
-        answer = host.hold(self._link, session, request, _MOVE_SECONDS)
-        return answer.target if answer else ""
+            self._writer.check_length(gauge, state, request, self._language(session))
+        if answer := host.hold(self._link, session, request, _MOVE_SECONDS):
+            return answer.target
+        publish(self._link, "handoff")
+        return ""
+
+    def cancel(self, session: str) -> None:
+        """A handoff that waits is forgotten, and the step runs on. One that is under way is stopped with its turn."""
+        host.withdraw(self._link, session)
+        if (move := self._journal.leaving(session)) and move.state == "begun":
+            host.stop(self._link, session)
+        publish(self._link, "handoff")
+
+    def place(self, session: str) -> Place:
+        chain, current = self.chains.of(session), self._journal.current(session)
+        if (move := self._journal.leaving(session)) and move.state == "begun":
+            return Place(chain, current, "now")
+        return Place(chain, current, "after_step" if host.activity(self._link, session).requested else "")
 
     def preview(self, session: str, goal: str = "", *, live: bool) -> Preview:
         """Without a running DSH it is the plain brief, and knows nothing of jobs or of DSH's goal."""
@@ -110,21 +140,27 @@ class Handoff:
         request = Request(by="user", goal=goal)
         summary = live and self._settings().summary
         draft = self._writer.draft(
-            source, gauge, state, request, self._language(), live=live, with_summary=summary, preview=live
+            source, gauge, state, request, self._language(session), live=live, with_summary=summary, preview=live
         )
         room = (draft.limit - size(draft.head)) // BYTES_PER_TOKEN
         return Preview([redact(rule) for rule in draft.rules], draft.body, redact(draft.text), state.seq, room)
 
-    def restore(self, session: str) -> str:
-        """Bring back a session that handed off or, if this one never did, the one that it came from."""
-        move = self._journal.leaving(session) or self._journal.arriving(session)
-        if not move or move.state in ("begun", "restored"):
-            raise Refused("handoff.nothing_to_restore")
+    def would_restore(self, session: str) -> Restored:
+        """A session that handed off comes back itself. For any other, it is the one that it came from."""
+        source = self._restorable(session).source
+        return Restored(source, self._running_beside(source))
+
+    def restore(self, session: str, *, stop_others: bool = False) -> Restored:
+        move, restored = self._restorable(session), self.would_restore(session)
         with self._locks[move.source]:
             host.restore(self._link, move.source)
-            self._journal.update(move, state="restored")
-        publish(self._link, "handoff", {"source": move.target, "target": move.source})
-        return move.source
+            self._journal.restore(move)
+        publish(self._link, "handoff", {"source": move.target, "target": move.source, "restored": True})
+        if not stop_others:
+            return restored
+        for other in restored.running:
+            host.stop(self._link, other)
+        return Restored(move.source, [])
 
     def recover(self) -> None:
         """Have each unsettled move looked at. One whose source another DSH has loaded is that DSH's to settle."""
@@ -132,12 +168,10 @@ class Handoff:
             self._link.spawn(partial(self._recover, move))
 
     def history(self, session: str, query: str, ref: str, offset: int) -> str:
-        lineage = self._writer.lineage
-        session = lineage.aside_parent(session) or session
-        earlier = lineage.chain(session)[: lineage.generation(session) - 1]
-        if not earlier:
+        if not (earlier := self._writer.ancestry.earlier(session)):
             raise Refused("handoff.no_history")
-        generations = [partial(self._writer.entries, other) for other in earlier]
+        generations: list[Callable[[], Iterable[Entry]]] = [partial(self._writer.entries, other) for other in earlier]
+        generations.append(lambda: self._writer.brief_of(session).additions)  # A compaction may have taken the brief.
         return history.read(generations, ref, offset) if ref else history.search(generations, query, offset)
 
     def note_pressure(self, gauge: Gauge) -> None:
@@ -147,7 +181,7 @@ class Handoff:
     def status(self, session: str) -> list[Text]:
         """For `/reins`."""
         try:
-            lines = [Text("handoff.status_generation", generation=self._writer.lineage.generation(session))]
+            lines = [Text("handoff.status_generation", generation=self._writer.ancestry.generation(session))]
             try:
                 gauge, is_web = host.gauge(self._link, session), True
             except Refused:
@@ -171,6 +205,16 @@ class Handoff:
     def health(self) -> list[Check]:
         return self.chains.health(automatic=self._settings().automatic)
 
+    def _running_beside(self, session: str) -> list[str]:
+        others = (other for other in self._writer.lineage.chain(session) if other != session)
+        return [other for other in others if host.activity(self._link, other).running]
+
+    def _restorable(self, session: str) -> Move:
+        move = self._journal.leaving(session) or self._journal.arriving(session)
+        if not move or move.state in ("begun", "restored"):
+            raise Refused("handoff.nothing_to_restore")
+        return move
+
     def _recover(self, move: Move) -> None:
         try:
             host.hold(self._link, move.source, None, _MOVE_SECONDS)
@@ -185,8 +229,10 @@ class Handoff:
         if not (move := self._journal.leaving(at.session)):
             return ""
         if move.state == "retired" and not at.archived:  # The user took it out of DSH's archive.
-            self._journal.update(move, state="restored")
+            self._journal.restore(move)
             publish(self._link, "handoff")
+            for other in self._running_beside(move.source):
+                tell(self._link, Text("handoff.still_running", session=other))
             return ""
         return mover.resume(move, at)
 

@@ -21,7 +21,7 @@ A request that was carried out belongs under Done, in the past tense, never unde
 user's are passed on separately. At most {words} words."""
 
 
-def summarise(link: Link, route: model.Route, material: Material, limit: int) -> str:
+def summarise(link: Link, session: str, route: model.Route, material: Material, limit: int) -> str:
     """The prompt is at most about twice the brief's `limit`. Raises Refused when no notes come of it."""
     older, recent = material.turns[:-RECENT_TURNS], material.turns[-RECENT_TURNS:]
     parts = (
@@ -36,7 +36,7 @@ def summarise(link: Link, route: model.Route, material: Material, limit: int) ->
         effort = None
     cheap = model.Route(route.provider, route.model, effort)
     system, prompt = _SYSTEM.format(words=min(1200, limit // 50)), "\n\n".join(filter(None, parts))
-    answer = model.complete(link, cheap, system, prompt, max_tokens=_REPLY_TOKENS, timeout=_SECONDS)
+    answer = model.complete(link, cheap, system, prompt, max_tokens=_REPLY_TOKENS, timeout=_SECONDS, session=session)
     if answer.finish == "error" or not answer.text.strip():
         raise Refused("handoff.no_summary", error=answer.failure or answer.finish)
     return answer.text

@@ -1,5 +1,6 @@
-"""The files that a chain read and changed, from its tool calls."""
+"""The files that a chain read, changed and deleted, from its tool calls."""
 
+import glob
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import PurePath
@@ -20,7 +21,7 @@ SHELL_COMMANDS = 200
 ShellEffects = Callable[[str, dict[str, Any], str], Sequence[Effect]]
 """What a shell tool's arguments do, in a working folder."""
 
-_CHANGES = {"read": False, "read_image": False, "write": True, "edit": True}
+_FILE_TOOLS = {"read": "read", "read_image": "read", "write": "write", "edit": "write"}
 
 
 class Touched(Struct, frozen=True):
@@ -28,6 +29,7 @@ class Touched(Struct, frozen=True):
 
     changed: tuple[str, ...] = ()
     read: tuple[str, ...] = ()
+    deleted: tuple[str, ...] = ()
 
 
 class _FileArguments(Struct):
@@ -37,37 +39,60 @@ class _FileArguments(Struct):
 
 
 def touched_in(transcript: Transcript, before: Touched, effects_of: ShellEffects) -> Touched:
-    found: dict[bool, dict[tuple[str, str], None]] = {True: {}, False: {}}
+    """`before` is what the earlier generations touched."""
+    written: dict[str, bool] = {}  # For each path, whether the last call to change it deleted it.
+    read: dict[str, None] = {}
+    for kind, cwd, path in _latest_first(transcript, effects_of):
+        if kind != "read" and len(written) < 2 * KEPT:
+            written.setdefault(_shown(cwd, path, transcript.workspace), kind == "delete")
+        elif kind == "read" and len(read) < 2 * KEPT:
+            read[_shown(cwd, path, transcript.workspace)] = None
+    for path in (*before.changed, *before.deleted):
+        written.setdefault(path, path in before.deleted)
+    gone = _gone(written, read, transcript.workspace)
+    return Touched(
+        changed=tuple(path for path in written if path not in gone)[:KEPT],
+        read=tuple(path for path in dict.fromkeys((*read, *before.read)) if path not in written)[:KEPT],
+        deleted=tuple(path for path in written if path in gone)[:KEPT],
+    )
+
+
+def _gone(written: dict[str, bool], read: Iterable[str], workspace: str) -> set[str]:
+    """The disk knows better than the calls: a script may have removed a file, or an undo brought one back.
+
+    It cannot tell for a pattern, a redacted name, or a path outside, which the sandbox may have kept apart. Nor is it
+    believed when it has none of the files, as after the workspace was moved.
+    """
+    plain = (path for path in (*written, *read) if not glob.has_magic(path) and not os.path.isabs(path))
+    exists = {path: os.path.lexists(os.path.join(workspace, path)) for path in plain}
+    if not any(exists.values()):
+        exists = {}
+    return {path for path, deleted in written.items() if not exists.get(path, not deleted)}
+
+
+def _latest_first(transcript: Transcript, effects_of: ShellEffects) -> Iterator[tuple[str, str, str]]:
+    """What was done to a path, in which folder, and the path."""
     commands = 0
     for use in dict.fromkeys(reversed(transcript.uses)):
         shell = use.tool in ("bash", "pwsh")
         commands += shell
-        if shell and commands > SHELL_COMMANDS:
-            continue
-        for changes, path in _in_command(use, effects_of) if shell else _in_file_tool(use):
-            found[changes][use.cwd, path] = None
-
-    def latest(paths: Iterable[tuple[str, str]], earlier: Sequence[str], without: Sequence[str]) -> tuple[str, ...]:
-        shown = (_shown(cwd, path, transcript.workspace) for cwd, path in list(paths)[: 2 * KEPT])
-        skipped = set(without)
-        return tuple(path for path in dict.fromkeys((*shown, *earlier)) if path not in skipped)[:KEPT]
-
-    changed = latest(found[True], before.changed, ())
-    return Touched(changed, latest(found[False], before.read, changed))
+        if not shell or commands <= SHELL_COMMANDS:
+            for kind, path in _in_command(use, effects_of) if shell else _in_file_tool(use):
+                yield kind, use.cwd, path
 
 
-def _in_file_tool(use: Use) -> Iterator[tuple[bool, str]]:
-    if use.tool in _CHANGES or use.tool == "str_replace_editor":
+def _in_file_tool(use: Use) -> Iterator[tuple[str, str]]:
+    if use.tool in _FILE_TOOLS or use.tool == "str_replace_editor":
         arguments = _decoded(use, _FileArguments) or _FileArguments()
         if path := arguments.file_path or arguments.path:
-            yield _CHANGES.get(use.tool, arguments.command != "view"), path
+            yield _FILE_TOOLS.get(use.tool, "read" if arguments.command == "view" else "write"), path
 
 
-def _in_command(use: Use, effects_of: ShellEffects) -> Iterator[tuple[bool, str]]:
-    for effect in effects_of(use.tool, _decoded(use, dict) or {}, use.cwd):
+def _in_command(use: Use, effects_of: ShellEffects) -> Iterator[tuple[str, str]]:
+    for effect in reversed(effects_of(use.tool, _decoded(use, dict) or {}, use.cwd)):
         known = "…" not in effect.target and not effect.target.startswith("/dev/")
-        if known and effect.kind in ("read", "write", "delete") and not (effect.kind != "delete" and effect.recursive):
-            yield effect.kind != "read", effect.target
+        if known and (effect.kind == "delete" or (effect.kind in ("read", "write") and not effect.recursive)):
+            yield effect.kind, effect.target
 
 
 def _decoded(use: Use, kind: type[Any]) -> Any:

@@ -11,13 +11,13 @@ from msgspec import Struct, field
 from msgspec.structs import astuple, replace
 
 from dsh_reins.dsh import events, logs
-from dsh_reins.dsh.events import Todo, Usage
+from dsh_reins.dsh.events import BriefEdit, Todo, Usage
 from dsh_reins.dsh.host.handoff import Gauge
 
 CARRY_ON = "carry-on"
 """How the id of the message that resumes a turn in a new session ends."""
 
-Kind = Literal["user", "agent", "call", "result", "notice"]
+Kind = Literal["user", "edit", "agent", "call", "result", "notice"]
 
 _CONVERSATION = (events.AssistantMessage, events.ToolCall, events.ToolResult, events.UserMessage)
 _STATE = (
@@ -73,6 +73,17 @@ class Use(Struct, frozen=True, gc=False):
     cwd: str
 
 
+class Brief(Struct, frozen=True):
+    seq: int = 0
+    text: str = ""
+    edit: BriefEdit = BriefEdit()
+
+    @property
+    def additions(self) -> list[Entry]:
+        """What the user wrote into it, if anything."""
+        return [Entry(self.seq, "edit", self.edit.added)] if self.edit.added else []
+
+
 class Transcript(Struct):
     generation: int
     workspace: str
@@ -97,6 +108,8 @@ def read(log: Path, generation: int) -> Transcript:
     turns, answers = reader.transcript.turns, dict[int, Entry]()
     latest = deque[tuple[Turn, Entry]](maxlen=_LATEST_ENTRIES)
     for entry in reader.entries():
+        if entry.kind == "edit":  # It belongs to no turn.
+            continue
         turn = reader.turn
         if not turn.seqs:  # A turn counts once it holds something, which leaves out the seeded one and any refused one.
             turns.append(turn)
@@ -121,11 +134,13 @@ def entries_in(log: Path, generation: int) -> Iterator[Entry]:
     return reader.entries()
 
 
-def brief_in(log: Path) -> str:
+def brief_in(log: Path) -> Brief:
     """The message that a handoff put first in the session."""
-    for _, first in logs.read(log, events.UserMessage):
-        return first.text if first.is_from_reins else ""
-    return ""
+    for event, first in logs.read(log, events.UserMessage):
+        if first.is_from_reins:
+            return Brief(event.seq, first.text, first.source.reins_edit or BriefEdit())
+        break
+    return Brief()
 
 
 class _Reader:
@@ -194,4 +209,6 @@ class _Reader:
             self.turn.resumed = True
         elif said.is_from_reins and self.transcript.generation > 1 and not self.transcript.brief:
             self.transcript.brief = said.text
+            if (edit := said.source.reins_edit) and edit.added:
+                return Entry(seq, "edit", edit.added)
         return None

@@ -13,7 +13,12 @@ _TURN_FRAME = 160
 """Room for a turn's heading and one gap."""
 _ENTRY_FRAME = 200
 """Room for an entry's tags, and the gap that may follow it."""
-_DIGEST_BYTES = 200
+_DIGEST_FRAME = 140
+"""Room for a line's label and tags."""
+_DIGEST_REQUEST = 100
+"""Only enough to know the turn by: the user's messages are carried apart."""
+_DIGEST_ANSWER = (160, 2000)
+"""The least and the most."""
 
 
 def verbatim(turns: Sequence[Turn], limit: int) -> str:
@@ -46,14 +51,27 @@ def verbatim(turns: Sequence[Turn], limit: int) -> str:
 
 
 def digest(turns: Sequence[Turn], limit: int) -> str:
-    """The start and end of each turn's request and answer, for as many of the latest as fit."""
+    """A line for each turn, with as much of its answer as the room allows. If need be, the oldest are left out."""
+    if not turns:
+        return ""
+    least, most = _DIGEST_ANSWER
+    longest = max(least, min(most, limit // len(turns) - _DIGEST_FRAME - _DIGEST_REQUEST))
+
+    def short(turn: Turn, entry: Entry) -> str:
+        text = " ".join(safe_text(entry).split())
+        return marked(entry, turn.ref(entry.seq), cut(text, _DIGEST_REQUEST if entry.kind == "user" else longest))
 
     def line(turn: Turn) -> str:
-        said = sorted(_outline(turn)[-2:], key=lambda entry: entry.seq)
-        short = (marked(e, turn.ref(e.seq), cut(" ".join(safe_text(e).split()), _DIGEST_BYTES)) for e in said)
-        return f"- {_label(turn)}: {' '.join(short) or turn.ref(turn.seqs[0])}"
+        said = " ".join(short(turn, entry) for entry in sorted(_outline(turn)[-2:], key=lambda entry: entry.seq))
+        return f"- {_label(turn)}: {said or turn.ref(turn.seqs[0])}"
 
-    return "\n".join(reversed(fitting(map(line, reversed(turns)), limit)))
+    def gap(count: int) -> str:
+        return f"[{count:,} earlier turns left out: read with history from {turns[0].ref(turns[0].seqs[0])}]"
+
+    lines = fitting(map(line, reversed(turns)), limit - size(gap(len(turns))) - 1)
+    if len(lines) < len(turns):
+        lines.append(gap(len(turns) - len(lines)))
+    return "\n".join(reversed(fitting(lines, limit + 1)))
 
 
 def _outline(turn: Turn) -> list[Entry]:

@@ -10,19 +10,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dsh_reins.dsh import logs
+from dsh_reins.dsh.events import BriefEdit
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import HostError, Link, tell
 from dsh_reins.dsh.host.handoff import Gauge, Request, State
 from dsh_reins.dsh.host.model import model_info
 from dsh_reins.errors import BadInput, Problem, Refused
 from dsh_reins.handoff import brief, transcript
+from dsh_reins.handoff.ancestry import Ancestry
 from dsh_reins.handoff.brief import RECENT_TURNS, Material
+from dsh_reins.handoff.edits import edit_between
 from dsh_reins.handoff.journal import Journal
 from dsh_reins.handoff.pressure import brief_tokens
 from dsh_reins.handoff.quote import BYTES_PER_TOKEN, cut, size
 from dsh_reins.handoff.summary import summarise
 from dsh_reins.handoff.touched import ShellEffects, Touched, touched_in
-from dsh_reins.handoff.transcript import Entry, Transcript, Turn
+from dsh_reins.handoff.transcript import Brief, Entry, Transcript, Turn, ref_of
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Language, Text
 from dsh_reins.redact import redact
@@ -30,6 +33,8 @@ from dsh_reins.redact import redact
 _READING_SECONDS = 120
 _POLL_SECONDS = 0.25
 _REQUEST_BYTES = 12_000
+_TURNS_READ = 300
+"""More than the largest brief has lines for."""
 _PREVIEW_SHARE = 0.8
 """A preview leaves room for the user's additions, and for what happens while they edit."""
 
@@ -42,6 +47,8 @@ class Quoted(Protocol):
 class Rules(Protocol):
     def standing(self, session: str) -> Sequence[Quoted]: ...
 
+    def messages(self, session: str) -> Sequence[Quoted]: ...
+
     def refine(self, session: str) -> object: ...
 
 
@@ -52,6 +59,7 @@ class Draft(Struct, frozen=True):
     material: Material
     limit: int
     """For head and body together, in bytes."""
+    edit: BriefEdit | None = None
 
     @property
     def text(self) -> str:
@@ -67,11 +75,18 @@ class Writer(Struct, frozen=True):
     """Slow to build, and only a brief needs them."""
     effects_of: ShellEffects
 
+    @property
+    def ancestry(self) -> Ancestry:
+        return Ancestry(self.home, self.lineage)
+
     def read(self, session: str) -> Transcript:
-        return transcript.read(self._log(session), self.lineage.generation(session))
+        return transcript.read(self._log(session), self.ancestry.generation(session))
 
     def entries(self, session: str) -> Iterator[Entry]:
-        return transcript.entries_in(self._log(session), self.lineage.generation(session))
+        return transcript.entries_in(self._log(session), self.ancestry.generation(session))
+
+    def brief_of(self, session: str) -> Brief:
+        return transcript.brief_in(self._log(session))
 
     def draft(
         self,
@@ -91,16 +106,18 @@ class Writer(Struct, frozen=True):
         limit = self._limit(gauge, state)
         with self._refining(session) if live else nullcontext():
             material = self._material(source, session)
-            summary = self._summary(state, material, limit) if with_summary and not request.brief else ""
+            summary = self._summary(session, state, material, limit) if with_summary and not request.brief else ""
         rules = [rule.text for rule in self.rules().standing(session)]
         head = self._head(session, _goal(request, state, mid_turn=material.mid_turn), rules, limit, language)
         room = limit - size(head) - 2
-        if request.brief:
-            body = brief.edited_body(request.brief, _since(source.turns, request.through), room, language)
-        else:
+        if not request.brief:
             notes = "\n\n".join(filter(None, (request.notes, summary or material.earlier_notes)))
             body = brief.body(material, state.running, notes, int(room * _PREVIEW_SHARE) if preview else room, language)
-        return Draft(head, body, rules, material, limit)
+            return Draft(head, body, rules, material, limit)
+        # A client of DSH's API need not say which text it edited.
+        original = request.original or brief.body(material, state.running, material.earlier_notes, room, language)
+        body = brief.edited_body(request.brief, _since(source.turns, request.through), room, language)
+        return Draft(head, body, rules, material, limit, edit_between(original, request.brief))
 
     def check_length(self, gauge: Gauge, state: State, request: Request, language: Language) -> None:
         rules = [rule.text for rule in self.rules().standing(gauge.session)]
@@ -143,33 +160,43 @@ class Writer(Struct, frozen=True):
 
     def _head(self, session: str, goal: str | Text, rules: list[str], limit: int, language: Language) -> str:
         moving = self.journal.leaving(session)
-        generation = self.lineage.generation(moving.target) if moving else len(self.lineage.chain(session)) + 1
+        generation = self.ancestry.generation(moving.target if moving else self.lineage.chain(session)[-1]) + (
+            not moving
+        )
         return brief.head(generation, goal, rules, limit, language)
 
     def _material(self, source: Transcript, session: str) -> Material:
-        arrival = self.journal.arriving(session)
-        turns, earlier = source.turns, arrival
-        while earlier and len(turns) < RECENT_TURNS:
+        arrival = self.journal.arriving(self.ancestry.original(session))
+        turns, unreadable = source.turns, []
+        briefs = [(source.generation, self.brief_of(session))]
+        for earlier in self.ancestry.sources(session):
+            generation = self.ancestry.generation(earlier)
             try:
-                turns = self.read(earlier.source).turns + turns
-            except Problem:
-                break  # A generation that was removed or damaged takes only its own turns with it.
-            earlier = self.journal.arriving(earlier.source)
+                briefs.insert(0, (generation, self.brief_of(earlier)))
+                if len(turns) < _TURNS_READ:
+                    turns = self.read(earlier).turns + turns
+            except Problem:  # A generation that was removed or damaged takes only its own words with it.
+                unreadable.append(generation)
+        removed = {ref for _, received in briefs for ref in received.edit.removed}
+        edits = [(ref_of(number, received.seq), received.edit.added) for number, received in briefs]
         said = []
         if source.turns and not (last := source.turns[-1]).ending:
             said = [arrival.request] if arrival and last.resumed else []
             said += [redact(entry.text) for entry in last.entries if entry.kind == "user"]
         return Material(
-            turns=turns,
+            turns=[_without(turn, removed) for turn in turns],
+            messages=[message.text for message in self.rules().messages(session)],
+            unreadable=unreadable,
+            edits=[(ref, text) for ref, text in edits if text and ref not in removed],
             request=cut("\n\n".join(filter(None, said)), _REQUEST_BYTES),
             todos=source.todos if len(source.turns) - source.todos_turn < RECENT_TURNS else (),
             touched=touched_in(source, arrival.touched if arrival else Touched(), self.effects_of),
             earlier_notes=brief.notes_in(source.brief),
         )
 
-    def _summary(self, state: State, material: Material, limit: int) -> str:
+    def _summary(self, session: str, state: State, material: Material, limit: int) -> str:
         try:
-            return summarise(self.link, state.route, material, limit) if state.route else ""
+            return summarise(self.link, session, state.route, material, limit) if state.route else ""
         except Problem as problem:
             tell(self.link, Text("handoff.plain_brief", reason=problem.reason), "info")
             return ""
@@ -181,6 +208,13 @@ def _goal(request: Request, state: State, *, mid_turn: bool) -> str | Text:
     if state.goal and state.goal.phase == "active":
         return state.goal.objective
     return Text("handoff.brief_goal_turn" if mid_turn else "handoff.brief_goal_none")
+
+
+def _without(turn: Turn, removed: set[str]) -> Turn:
+    """What the user took out of one brief is not quoted in the next."""
+    if not removed:
+        return turn
+    return replace(turn, entries=[entry for entry in turn.entries if turn.ref(entry.seq) not in removed])
 
 
 def _since(turns: Sequence[Turn], seq: int) -> list[Turn]:

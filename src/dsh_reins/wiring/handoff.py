@@ -18,4 +18,4 @@ def build(app: App) -> Handoff:
 
     journal = Journal(app.store, app.lineage)
     writer = Writer(app.home, app.link, app.lineage, journal, lambda: app.rules, effects_of)
-    return Handoff(writer, app.config, lambda: app.language)
+    return Handoff(writer, app.config, app.language_of)

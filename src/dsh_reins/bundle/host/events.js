@@ -5,7 +5,7 @@
 import { randomUUID } from 'node:crypto'
 
 /** @typedef {{type: string, text?: string}} Block */
-/** @typedef {{kind: string, baseline?: boolean, rpcId?: string, clientTimeZone?: string, callId?: string, outcome?: string}} Source */
+/** @typedef {{kind: string, baseline?: boolean, rpcId?: string, clientTimeZone?: string, callId?: string, outcome?: string, reinsEdit?: object}} Source */
 /** @typedef {{id: string, role: string, content: Block[], source: Source}} Message */
 /** @typedef {{provider: string, model: string, reasoningEffort?: string}} Route */
 /** @typedef {'next-step' | 'next-turn'} Lane */
@@ -200,6 +200,12 @@ export const note = (text, id = randomUUID()) => ({
   content: [{ type: 'text', text }],
   source: { kind: 'plugin:reins' },
 })
+
+/** A handoff's brief. What the user changed in it is kept beside it, where no model reads it. @param {string} text @param {object | null} edit @returns {Message} */
+export function briefMessage(text, edit) {
+  const message = note(text)
+  return edit ? { ...message, source: { ...message.source, reinsEdit: edit } } : message
+}
 
 /** Words that the user typed into one of our screens. @param {string} text @param {string} id @param {string} [zone] @returns {Message} */
 export const typed = (text, id, zone) => ({

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from dsh_reins.dsh.events import BriefEdit
 from dsh_reins.dsh.host import Link
 from dsh_reins.dsh.host.model import Route
 
@@ -37,6 +38,8 @@ class Request(Struct, frozen=True, kw_only=True):
     """What the agent wants its successor to know."""
     brief: str = ""
     """A preview, as the user left it."""
+    original: str = ""
+    """That preview, before they changed it."""
     through: int = 0
     """How many of the source's events that preview covers."""
 
@@ -126,6 +129,27 @@ class Message(Struct, frozen=True, rename="camel"):
     from_user: bool = False
 
 
+class Activity(Struct, frozen=True):
+    running: bool = False
+    requested: bool = False
+    """A handoff waits for its present step to end."""
+
+
+def activity(link: Link, session: str) -> Activity:
+    """Loads nothing: a session that is not loaded is at rest."""
+    return link.call("handoff.activity", {"session": session}, Activity)
+
+
+def withdraw(link: Link, session: str) -> None:
+    """Forget a handoff that waits for a step to end."""
+    link.call("handoff.withdraw", {"session": session}, object)
+
+
+def stop(link: Link, session: str) -> None:
+    """As the user's Stop button does."""
+    link.call("handoff.stop", {"session": session}, object)
+
+
 def gauge(link: Link, session: str) -> Gauge:
     return link.call("handoff.gauge", {"session": session}, Gauge, _LOAD_SECONDS)
 
@@ -153,9 +177,9 @@ class Steps(Struct, frozen=True):
     def begin(self) -> State:
         return self.link.call("handoff.begin", {"source": self.source}, State, _LOAD_SECONDS)
 
-    def create(self, brief: str) -> None:
+    def create(self, brief: str, edit: BriefEdit | None) -> None:
         """Write the target, with the source's model, permissions, plan mode, folder and todos."""
-        self._do("create", brief=brief)
+        self._do("create", brief=brief, edit=edit)
 
     def read_back(self) -> bool:
         return self._do("readBack") is True
@@ -176,9 +200,6 @@ class Steps(Struct, frozen=True):
     ) -> None:
         """Pass on the goal, the use of running jobs, and every waiting message, after the opening ones."""
         self._do("carryOn", wake=wake, opening=opening, owed=owed, goal=goal)
-
-    def stop_target(self) -> None:
-        self._do("stop")
 
     def add_link(self, link: Message) -> None:
         """Say in the source where its work goes on."""

@@ -6,10 +6,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from dsh_reins.app import App
-from dsh_reins.dsh.host.handoff import Answer, Boundary, Rest
+from dsh_reins.dsh.host.handoff import Answer, Boundary, Request, Rest
 from dsh_reins.errors import BadInput
-from dsh_reins.handoff.chains import Generation
-from dsh_reins.handoff.service import Preview
+from dsh_reins.handoff.service import Place, Preview, Restored
 from dsh_reins.locale import Text
 from dsh_reins.worker.routing import Command, ToolUse, host, page, reply
 
@@ -28,12 +27,9 @@ class Chosen(Struct):
     session: str
     goal: str = ""
     brief: str = ""
+    original: str = ""
     through: int = 0
-
-
-class Place(Struct):
-    chain: list[Generation]
-    current: str
+    stop_others: bool = False
 
 
 @host
@@ -69,11 +65,13 @@ def history(app: App, use: ToolUse[Question]) -> str:
 @host
 def command(app: App, typed: Command) -> str:
     if typed.text == "--restore":
-        return reply(app, [Text("handoff.restored", source=app.handoff.restore(typed.session))])
+        restored = app.handoff.restore(typed.session)
+        warnings = [Text("handoff.still_running", session=session) for session in restored.running]
+        return reply(app, [Text("handoff.restored", source=restored.source), *warnings])
     goal = re.sub(r"^--now(\s+|$)", "", typed.text)
     if goal.startswith("--"):  # A mistyped `--restore` must not become the goal of one more handoff.
         raise BadInput("handoff.usage")
-    target = app.handoff.user_asks(typed.session, goal)
+    target = app.handoff.user_asks(typed.session, Request(by="user", goal=goal))
     return reply(app, [Text("handoff.moved", target=target) if target else Text("handoff.after_step")])
 
 
@@ -84,18 +82,29 @@ def preview(app: App, chosen: Chosen) -> Preview:
 
 @page
 def confirm(app: App, chosen: Chosen) -> str:
-    return app.handoff.user_asks(chosen.session, chosen.goal.strip(), chosen.brief, chosen.through)
+    goal = chosen.goal.strip()
+    request = Request(by="user", goal=goal, brief=chosen.brief, original=chosen.original, through=chosen.through)
+    return app.handoff.user_asks(chosen.session, request)
+
+
+@page
+def cancel(app: App, chosen: Chosen) -> None:
+    app.handoff.cancel(chosen.session)
+
+
+@page
+def would_restore(app: App, chosen: Chosen) -> Restored:
+    return app.handoff.would_restore(chosen.session)
 
 
 @page
 def restore(app: App, chosen: Chosen) -> str:
-    return app.handoff.restore(chosen.session)
+    return app.handoff.restore(chosen.session, stop_others=chosen.stop_others).source
 
 
 @page
 def place(app: App, chosen: Chosen) -> Place:
-    chains = app.handoff.chains
-    return Place(chains.of(chosen.session), chains.journal.current(chosen.session))
+    return app.handoff.place(chosen.session)
 
 
 @page

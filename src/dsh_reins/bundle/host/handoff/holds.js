@@ -93,6 +93,12 @@ export class Holds {
     return null
   }
 
+  /** @param {Dsh} agent */
+  withdraw(agent) {
+    const hold = this.of(agent)
+    hold.wanted &&= { request: null }
+  }
+
   /** DSH may have ended while a step was held, before the journal knew of it. @param {Dsh} agent */
   #opened(agent) {
     if (!isSubagent(agent)) park(agent, strandedIn(agent.session))

@@ -1,11 +1,11 @@
 /** The steps of a move. Each may be repeated after a crash, to the same result. */
-import { allOf, appendMessage, forwards, note, seedEvents } from '../events.js'
+import { allOf, appendMessage, forwards, seedEvents } from '../events.js'
 import { chosenModel } from './read.js'
 
 /** @import { Message } from '../events.js' */
 /** @import { Dsh } from '../types.js' */
 
-/** @param {Dsh} ctx @param {Dsh} session @param {string} brief */
+/** @param {Dsh} ctx @param {Dsh} session @param {Message} brief */
 function seedOf(ctx, session, brief) {
   /** @param {string} key */
   const state = (key) => ctx.sessionProjections.stateOf(session, key)
@@ -18,12 +18,12 @@ function seedOf(ctx, session, brief) {
     folder: folder === session.header.cwd ? undefined : folder,
     // An empty head would push the real system prompt into the middle of the history.
     system: prompts.findLast(({ content }) => content.length > 0) ?? prompts[0],
-    messages: [note(brief)],
+    messages: [brief],
     todos: state('todos'),
   })
 }
 
-/** Writes the new session and lets go of it: an agent that we hold would end with this plugin. @param {Dsh} ctx @param {Dsh} source @param {string} sessionId @param {string} brief */
+/** Writes the new session and lets go of it: an agent that we hold would end with this plugin. @param {Dsh} ctx @param {Dsh} source @param {string} sessionId @param {Message} brief */
 export async function create(ctx, source, sessionId, brief) {
   const { session } = source
   const agentPreset = ctx.get('agentPresets')?.composedPreset(source.ctx)

@@ -1,5 +1,5 @@
 /** The calls of dsh/host/handoff.py that only a handoff makes. */
-import { note, typed } from '../events.js'
+import { briefMessage, note, typed } from '../events.js'
 import { open } from '../reins.js'
 import { deliver, requeue, waitingIn } from './inbox.js'
 import { lendJobs } from './jobs.js'
@@ -24,11 +24,11 @@ export function stepsFor(ctx, holds) {
       holds.of(agent).witnessed = true
       return describe(ctx, agent)
     },
-    create: async ({ source, target, brief }, signal) => {
+    create: async ({ source, target, brief, edit }, signal) => {
       const agent = await live(source)
       signal.throwIfAborted()
       holds.of(agent).leaving = true
-      await create(ctx, agent, target, brief)
+      await create(ctx, agent, target, briefMessage(brief, edit))
     },
     readBack: ({ target }) => readBack(ctx, target),
     abandon: async ({ source, target, owed }) => {
@@ -58,7 +58,6 @@ export function stepsFor(ctx, holds) {
       hold.claimed = []
       await ctx.sessions.flush(from.session)
     },
-    stop: ({ target }) => ctx.agents.get(target)?.cancel({ kind: 'user' }, { keepInbox: true }),
     link: async ({ source, link }) => record(ctx, (await live(source)).session, [note(link.text, link.id)]),
     dependants: ({ source }) => dependants(ctx, source),
     archive: async ({ source }) => archive(ctx, (await live(source)).session),

@@ -39,6 +39,18 @@ function serve(ctx, reins) {
   const holds = new Holds(ctx, reins)
   reins.handle(ctx, 'handoff.gauge', async ({ session }) => gauge(ctx, await open(ctx, session)))
   reins.handle(ctx, 'handoff.hold', async ({ session, request }) => holds.request(await open(ctx, session), request))
+  /** @param {string} name @param {(agent: Dsh) => unknown} act */
+  const ifLoaded = (name, act) =>
+    reins.handle(ctx, `handoff.${name}`, ({ session }) => {
+      const agent = ctx.agents.get(session)
+      return agent ? act(agent) : {}
+    })
+  ifLoaded('activity', (agent) => ({
+    running: agent.status === 'running',
+    requested: Boolean(holds.of(agent).wanted?.request),
+  }))
+  ifLoaded('withdraw', (agent) => holds.withdraw(agent))
+  ifLoaded('stop', (agent) => agent.cancel({ kind: 'user' }, { keepInbox: true }))
   reins.handle(ctx, 'handoff.restore', ({ session }) => ctx.workspaceRegistry.unarchiveSession(session))
 
   /** Each source's last step. A step outlives the worker that asked for it, so the next worker's wait for it. @type {Map<string, Promise<unknown>>} */

@@ -1,56 +1,74 @@
-/** Takes the page, and any half-typed message, along when the session on screen hands off. */
-import { React } from '../kit/dsh.js'
+/** Takes the page, and any half-written message, along when the session on screen hands off. */
+import { moveDraft } from '../kit/composer.js'
 import { call, onEvent } from '../kit/rpc.js'
+import { save, saved } from '../kit/saved.js'
 
 /** @import { Dsh } from '../types.js' */
 
-/** What is typed in each session that has been on screen. @type {Map<string, string>} */
-const drafts = new Map()
-/** Text that waits for a session's composer. @type {Map<string, string>} */
-const carried = new Map()
+const LAST_SHOWN = 'handoff.v1.shown'
 
 /** @param {Dsh} ctx */
 export function follow(ctx) {
-  /** @returns {string | undefined} */
-  const onScreen = () =>
-    Object.values(ctx.sessions.list.getSnapshot().byId).find((/** @type {Dsh} */ row) => row.retainedBy?.mainView > 0)
-      ?.id
-  // DSH closes a session as soon as it is archived, which may be before we hear why.
-  let last = onScreen()
+  const rows = () => ctx.sessions.list.getSnapshot().byId
+  /** @returns {Dsh} */
+  const onScreen = () => Object.values(rows()).find((/** @type {Dsh} */ row) => row.retainedBy?.mainView > 0)
+  /** @param {string} session */
+  const retain = (session) => ctx.sessions.retain(session, { source: 'reins' })
+
+  // DSH closes a session as soon as it is archived, which may be before we hear why, and drops its attachments.
+  // So we hold on to the last one shown.
+  /** @type {string | undefined} */
+  let last
+  /** @type {Dsh} */
+  let held
+  function watch() {
+    const session = onScreen()?.id
+    if (!session || session === last) return
+    last = session
+    save(LAST_SHOWN, session)
+    const before = held
+    held = retain(session)
+    before?.release()
+  }
+
+  /** @param {string} source @param {string} target */
+  async function go(source, target) {
+    if (!rows()[target]) await ctx.sessions.refresh()
+    const from = retain(source)
+    try {
+      ctx.uiWorkspace.openSession(target)
+      moveDraft(ctx, source, target)
+    } finally {
+      from.release()
+    }
+  }
+
+  /** For a handoff that this page did not hear of. @param {string | undefined} source @param {() => boolean} wanted */
+  async function catchUp(source, wanted) {
+    if (!source) return
+    const { current } = await call('handoff.place', { session: source })
+    if (current !== source && wanted()) await go(source, current)
+  }
+
+  // A reopened page finds its session archived, and shows nothing or a new one.
+  const before = saved(LAST_SHOWN)
+  catchUp(before, () => !onScreen() || onScreen().blank || onScreen().id === before).catch(console.error)
+  ctx.effect(() => {
+    const stop = ctx.sessions.list.subscribe(() => queueMicrotask(watch))
+    watch()
+    return () => {
+      stop()
+      held?.release()
+    }
+  })
   ctx.effect(() =>
-    ctx.sessions.list.subscribe(() => {
-      last = onScreen() ?? last
+    onEvent('handoff', (moved) => {
+      if (moved && moved.source === last) go(moved.source, moved.target).catch(console.error)
     }),
   )
-
-  /** @param {{source: string, target: string} | null} moved */
-  function go(moved) {
-    if (!moved || moved.source !== last || moved.source === moved.target) return
-    const draft = drafts.get(moved.source)
-    if (draft) carried.set(moved.target, draft)
-    last = moved.target
-    ctx.uiWorkspace.openSession(moved.target)
-  }
-
-  async function catchUp() {
+  function afterGap() {
     const source = last
-    if (source) go({ source, target: (await call('handoff.place', { session: source })).current })
+    catchUp(source, () => last === source).catch(console.error)
   }
-
-  ctx.effect(() => onEvent('handoff', go))
-  for (const gap of ['connected', 'worker']) ctx.effect(() => onEvent(gap, () => catchUp().catch(console.error)))
-}
-
-/** Draws nothing. @param {Dsh} props */
-export function DraftCarrier({ sessionId, useInput, inputActions }) {
-  const draft = useInput((/** @type {Dsh} */ input) => input.draft)
-  React.useEffect(() => {
-    if (draft && !draft.startsWith('/handoff')) drafts.set(sessionId, draft)
-    else drafts.delete(sessionId)
-  }, [sessionId, draft])
-  React.useEffect(() => {
-    const text = carried.get(sessionId)
-    if (carried.delete(sessionId) && !drafts.has(sessionId)) inputActions.setDraft(text)
-  }, [sessionId, inputActions])
-  return null
+  for (const gap of ['connected', 'worker']) ctx.effect(() => onEvent(gap, afterGap))
 }

@@ -1,50 +1,41 @@
 /** `/handoff` in the browser: the brief, to read and edit before it is sent. */
-import { takeOverCommand } from '../kit/commands.js'
 import { Button, h, Modal, React } from '../kit/dsh.js'
-import { Empty, Failure } from '../kit/pieces.js'
-import { call, useAction } from '../kit/rpc.js'
+import { Failure } from '../kit/pieces.js'
+import { call, onEvent, useAction } from '../kit/rpc.js'
+import { save, saved } from '../kit/saved.js'
 import { useWords } from '../kit/words.js'
 import { WORDS } from './words.js'
 
 /** @import { Dsh } from '../types.js' */
-/** @typedef {{session: string, goal: string}} Asked */
 /** @typedef {{rules: string[], body: string, through: number, room: number}} Preview */
+/** @typedef {{preview: Preview, text: string, goal: string}} Edit */
 
 const BYTES_PER_TOKEN = 3
-const TYPED = /^\/handoff(?:\s+(?!\s|--)(.*))?$/s
-const requests = new EventTarget()
+/** An edit is kept, however the dialog closes, until it is sent or the user starts over. @param {string} session */
+const editKey = (session) => `handoff.v1.edit.${session}`
 
-/** The host command hands off at once, as a client of DSH's API needs. @param {Dsh} ctx */
-export function previewInstead(ctx) {
-  takeOverCommand(ctx, TYPED, (session, goal) => {
-    requests.dispatchEvent(new CustomEvent('ask', { detail: { session, goal } }))
-  })
+/** @param {Dsh} ctx */
+export function forgetEditsOnceSent(ctx) {
+  ctx.effect(() => onEvent('handoff', (moved) => moved && !moved.restored && save(editKey(moved.source))))
 }
 
-export function PreviewHost() {
-  const [asked, setAsked] = React.useState(/** @type {Asked | undefined} */ (undefined))
-  React.useEffect(() => {
-    /** @param {Event} event */
-    const show = (event) => setAsked(/** @type {CustomEvent} */ (event).detail)
-    requests.addEventListener('ask', show)
-    return () => requests.removeEventListener('ask', show)
-  }, [])
-  return asked ? h(Dialog, { asked, close: () => setAsked(undefined) }) : null
-}
-
-/** Read once, and never again by itself: it costs a model call, and would overwrite the user's edits. @param {Asked} asked */
-function usePreview(asked) {
+/**
+ * Read once, and never again by itself: it costs a model call, and would overwrite the user's edits.
+ * @param {string} session @param {string} goal @param {Preview} [kept]
+ */
+function usePreview(session, goal, kept) {
   const [attempt, setAttempt] = React.useState(0)
-  const [state, setState] = React.useState(/** @type {{preview?: Preview, error?: Error}} */ ({}))
+  const [state, setState] = React.useState(/** @type {{preview?: Preview, error?: Error}} */ ({ preview: kept }))
   React.useEffect(() => {
+    if (kept && !attempt) return
     const control = new AbortController()
-    if (attempt) setState({})
-    call('handoff.preview', asked, control.signal).then(
-      (preview) => setState({ preview }),
+    setState({})
+    call('handoff.preview', { session, goal }, control.signal).then(
+      ({ rules, body, through, room }) => setState({ preview: { rules, body, through, room } }),
       (error) => control.signal.aborted || setState({ error }),
     )
     return () => control.abort()
-  }, [asked, attempt])
+  }, [session, goal, kept, attempt])
   return { ...state, retry: () => setAttempt(attempt + 1) }
 }
 
@@ -57,21 +48,41 @@ const Field = ({ label, hint, children }) =>
     children,
   )
 
-/** @param {{asked: Asked, close: () => void}} props */
-function Dialog({ asked, close }) {
+/** @param {{session: string, goal: string, close: () => void}} props */
+export function PreviewDialog({ session, goal: asked, close }) {
   const t = useWords(WORDS)
-  const { preview, error, retry } = usePreview(asked)
-  const [goal, setGoal] = React.useState(asked.goal)
-  const [edited, setEdited] = React.useState(/** @type {string | undefined} */ (undefined))
-  const [deferred, setDeferred] = React.useState(false)
+  const [kept] = React.useState(() => /** @type {Edit | undefined} */ (saved(editKey(session))))
+  const { preview, error, retry } = usePreview(session, asked, kept?.preview)
+  const [goal, setGoal] = React.useState(asked || (kept?.goal ?? ''))
+  const [edited, setEdited] = React.useState(kept?.text)
   const action = useAction()
   const brief = edited ?? preview?.body ?? ''
+  const changed = edited !== undefined || goal !== asked
+  React.useEffect(() => {
+    if (preview && changed) save(editKey(session), { preview, text: brief, goal })
+  }, [session, preview, changed, brief, goal])
+  // The session can also hand off by itself, or from another page, while this is open. An edit stays for the user to copy.
+  React.useEffect(
+    () => onEvent('handoff', (moved) => moved?.source === session && !changed && close()),
+    [session, changed, close],
+  )
+
+  function startOver() {
+    save(editKey(session))
+    setEdited(undefined)
+    retry()
+  }
+
+  /** A click beside the dialog is too easily a slip. @param {import('react').MouseEvent} [event] */
+  function onClose(event) {
+    const outside = event?.target instanceof Element && !event.target.closest('[role=dialog]')
+    if (!(outside && changed)) close()
+  }
 
   const confirm = () =>
     action.run(async () => {
-      const target = await call('handoff.confirm', { session: asked.session, goal, brief, through: preview?.through })
-      if (target) close()
-      else setDeferred(true)
+      await call('handoff.confirm', { session, goal, brief, original: preview?.body, through: preview?.through })
+      close()
     })
 
   /** @param {string} label @param {string} value @param {(value: string) => void} set @param {object} rest */
@@ -90,7 +101,7 @@ function Dialog({ asked, close }) {
     return h(
       React.Fragment,
       null,
-      h('p', { className: 'reins-muted' }, t('intro')),
+      h('p', { className: 'reins-muted' }, t(preview === kept?.preview ? 'editKept' : 'intro')),
       h(
         Field,
         { label: t('brief'), hint: t('size', { used: used.toLocaleString(), room: room.toLocaleString() }) },
@@ -107,7 +118,6 @@ function Dialog({ asked, close }) {
   }
 
   function content() {
-    if (deferred) return h(Empty, null, t('afterStep'))
     if (error) return h(Failure, { error, retry })
     return preview ? form(preview) : h('p', { className: 'reins-empty', role: 'status' }, t('writing'))
   }
@@ -116,13 +126,13 @@ function Dialog({ asked, close }) {
   const footer = h(
     React.Fragment,
     null,
-    h(Button, { variant: 'outline', onClick: close }, t(deferred || action.busy ? 'close' : 'cancel')),
-    !deferred &&
-      h(Button, { variant: 'primary', disabled: !ready, onClick: confirm }, t(action.busy ? 'moving' : 'confirm')),
+    edited !== undefined && h(Button, { disabled: action.busy, onClick: startOver }, t('startOver')),
+    h(Button, { variant: 'outline', onClick: close }, t(changed || action.busy ? 'close' : 'cancel')),
+    h(Button, { variant: 'primary', disabled: !ready, onClick: confirm }, t(action.busy ? 'moving' : 'confirm')),
   )
   return h(
     Modal,
-    { open: true, onClose: close, title: t('title'), closeLabel: t('close'), footer, className: 'reins-handoff-modal' },
+    { open: true, onClose, title: t('title'), closeLabel: t('close'), footer, className: 'reins-handoff-modal' },
     h('div', { className: 'reins-handoff' }, content()),
   )
 }
