@@ -56,6 +56,16 @@ def choose(page, action):
     page.get_by_role("menuitem", name=action).click()
 
 
+def screens_loaded(page):
+    """DSH's composer is ready before our screens are."""
+    page.evaluate("""async () => {
+        const load = (file) => import(new URL(`api/reins/ui/${file}`, document.baseURI).href)
+        await (await load('kit/rpc.js')).readState()
+        await Promise.all(['kit/index.js', 'aside/index.js'].map(load))
+    }""")
+    expect(page.get_by_role("button", name=re.compile("^Ports"))).to_be_visible()
+
+
 def folder_of(web, session):
     return Path(next(row["cwd"] for row in web.api.sessions() if row["sessionId"] == session))
 
@@ -70,6 +80,7 @@ def begin(web, page, *steps, saying="Main job"):
 def test_both_stream_at_once_in_the_first_turn_and_the_parent_is_untouched(web, screens):
     page = screens.open(web)
     hold = threading.Event()
+    screens_loaded(page)
     parent = begin(web, page, Reply("Halfway through the job", hold=hold))
     expect(main(page)).to_contain_text("Halfway through the job")
     until(lambda: web.stage.events(parent, "session/title")[1:])
@@ -83,9 +94,25 @@ def test_both_stream_at_once_in_the_first_turn_and_the_parent_is_untouched(web, 
     first, second = cue(web, Reply("It is **halfway**", hold=hold)), cue(web, "Second answer.")
     send(page, "/btw ")
     field(page).fill("Typed and not sent")
-    send(page, f"/btw {first}")
+    send(page, f"/BTW {first}")
     expect(field(page)).to_have_value("Typed and not sent")
+    ask(page, "Never mind.")
+    ask(page, "Secnod")
+    queue = panel(page).locator(".reins-aside-queue li")
+    expect(queue).to_have_count(2)
+    button(queue.first, "Remove this question").click()
+    expect(queue).to_have_count(1)
+    button(queue, "Edit this question").click()
+    expect(field(page)).to_have_value("Secnod")
     ask(page, second)
+    expect(queue).to_have_text([re.compile(re.escape(second))])
+    choose(page, "Promote to a session")
+    expect(panel(page).get_by_role("alert")).to_be_visible()
+    button(panel(page), "New aside").click()
+    expect(panel(page).get_by_role("alert")).to_be_hidden()
+    button(panel(page), "All asides").click()
+    panel(page).get_by_role("button", name=first).click()
+    expect(panel(page).get_by_role("alert")).to_be_hidden()
     expect(panel(page).locator("strong")).to_have_text("halfway")
     expect(panel(page).locator(".reins-aside-queue")).to_contain_text(second)
     expect(page.locator("[data-chat-running]")).to_have_count(2)
@@ -113,7 +140,8 @@ def test_both_stream_at_once_in_the_first_turn_and_the_parent_is_untouched(web, 
     expect(main(page).get_by_role("button", name="Branch")).to_have_count(1)
     expect(panel(page).get_by_role("button", name="Branch")).to_have_count(0)
     expect(page.get_by_role("treeitem").filter(has_text=first)).to_have_count(0)
-    until(lambda: questions(web, aside)[-2:] == [first, second])
+    until(lambda: questions(web, aside)[1:] == [first, second])
+    assert settled(web, aside)["waiting"] == []
     assert "Side question" not in log_text(web, parent)
     assert web.stage.events(parent, "command/run") == []
 
@@ -159,6 +187,10 @@ def test_selected_text_is_quoted_marked_and_kept_and_the_answer_comes_back(web, 
     button(page, "Ask aside").click()
     expect(panel(page).locator("blockquote")).to_have_text("index")
     expect(field(page)).to_be_focused()
+    field(page).fill("Half a question")
+    page.reload()
+    expect(field(page)).to_have_value("Half a question")
+    expect(panel(page).locator("blockquote")).to_have_text("index")
     assert len(web.api.sessions()) == sessions
 
     asked = cue(web, "Use a **dict**.\n\n- one key a row", saying="<img src=x onerror=alert(1)> What is it")
@@ -169,7 +201,13 @@ def test_selected_text_is_quoted_marked_and_kept_and_the_answer_comes_back(web, 
     assert page.evaluate(f"{where}.startContainer.textContent") == "Keep the index between calls."
     assert page.locator("img[src=x]").count() == 0
 
+    bubble = panel(page).locator("[data-chat-flow-kind=user]:visible")
+    expect(bubble.locator("blockquote")).to_have_text("index")
+    expect(bubble).not_to_contain_text("> index")
+    screenshot(page, "aside-quote")
+
     composer(page).fill("My draft.")
+    composer(page).press("Home")
     button(panel(page), "Bring back").click()
     expect(composer(page)).to_be_focused()
     assert re.sub(r"\n+", "\n", composer(page).inner_text()) == "My draft.\nUse a **dict**.\n- one key a row"
@@ -184,8 +222,10 @@ def test_selected_text_is_quoted_marked_and_kept_and_the_answer_comes_back(web, 
     expect(page.get_by_role("textbox", name="Aside name")).to_be_focused()
     page.keyboard.type("About the index\n")
     expect(button(main(page), "About the index")).to_be_visible()
+    field(page).fill("An unsent follow-up")
     page.reload()
     expect(panel(page)).to_contain_text("one key a row")
+    expect(field(page)).to_have_value("An unsent follow-up")
     expect(panel(page).get_by_text("Main job")).to_have_count(0)  # What is folded is not even loaded.
     button(panel(page), "All asides").click()
     page.wait_for_function(f"{MARKED}.length === 1")
@@ -207,6 +247,44 @@ def test_selected_text_is_quoted_marked_and_kept_and_the_answer_comes_back(web, 
     choose(page, "Promote to a session")
     expect(page.get_by_role("treeitem", selected=True)).to_contain_text("About the index")
     expect(main(page)).to_contain_text("Back again.")
+
+
+def test_one_asked_in_an_empty_session_is_found_again_and_a_selection_holds_while_a_reply_streams(web, screens):
+    other = web.session()
+    web.play(other, "Elsewhere.")
+    web.api.call("session/rename", request={"sessionId": other, "title": "Another session"})
+    page = screens.open(web)
+    expect(page.get_by_role("treeitem", name="Another session")).to_be_visible()
+    screens_loaded(page)
+    asked = cue(web, "因为端口被占用。", saying="为什么失败")
+    send(page, f"/btw{asked}")
+    expect(panel(page)).to_contain_text("因为端口被占用。")
+    assert session_that_heard(web, asked).startswith("aside-")
+    screenshot(page, "aside-empty-session")
+
+    page.get_by_role("treeitem", name="Another session").click()
+    page.get_by_role("group", name="Reins").get_by_role("button", name="Asides").click()
+    panel(page).get_by_role("button", name=asked).click()
+    expect(panel(page)).to_contain_text("因为端口被占用。")
+    send(page, "/PORTS：1")
+    expect(main(page).get_by_text("Port 1 is free").first).to_be_visible()
+    send(page, cue(web, "A path.", saying="/rules.md is a file"))
+    expect(main(page)).to_contain_text("A path.")
+
+    selecting = threading.Event()
+    send(page, cue(web, Reply("Streaming reply " + "word " * 20 + "ends.", pace=0.15, hold=selecting), saying="Go"))
+    line = main(page).get_by_text("Streaming reply word")
+    line.dblclick(position={"x": 85, "y": 10})
+    expect(line).to_contain_text("ends.")
+    assert page.evaluate("String(getSelection())").strip() == "reply"
+    selecting.set()
+    expect(button(main(page), "Good response")).to_have_count(3)
+    assert page.evaluate("String(getSelection())").strip() == "reply"
+    button(page, "Ask aside").click()
+    expect(panel(page).locator("blockquote")).to_have_text("reply")
+
+    page.get_by_role("button", name="New Session").first.click()
+    expect(button(page.locator(".reins-aside-chips"), asked)).to_be_visible()
 
 
 def test_in_chinese_in_a_dark_narrow_window_with_an_input_method_an_error_and_a_stop(web, screens):

@@ -37,10 +37,11 @@ class Records:
         self._store = store
 
     def find(self, aside: str) -> Aside | None:
-        for row in self._store.read(SCHEMA, "SELECT * FROM asides WHERE id = ?", (aside,)):
-            session, parent, turn, title, created, archived, *mark = row
-            return Aside(session, parent, turn, title, created, bool(archived), *mark)
-        return None
+        return next(iter(self._where("id = ?", aside)), None)
+
+    def before_any_turn(self) -> list[Aside]:
+        """Those that inherited nothing, oldest first."""
+        return self._where("turn = 0")
 
     def get(self, aside: str) -> Aside:
         if found := self.find(aside):
@@ -54,3 +55,10 @@ class Records:
     def drop(self, aside: str) -> None:
         with self._store.write(SCHEMA) as db:
             db.execute("DELETE FROM asides WHERE id = ?", (aside,))
+
+    def _where(self, condition: str, *values: str) -> list[Aside]:
+        rows = self._store.read(SCHEMA, f"SELECT * FROM asides WHERE {condition} ORDER BY created", values)
+        return [
+            Aside(session, parent, turn, title, created, bool(archived), *mark)
+            for session, parent, turn, title, created, archived, *mark in rows
+        ]

@@ -4,7 +4,7 @@ import threading
 import time
 import uuid
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
@@ -13,6 +13,8 @@ from msgspec.structs import replace
 from dsh_reins.aside import guard, prompt
 from dsh_reins.aside.records import Aside, Records
 from dsh_reins.aside.thread import Thread, fold
+from dsh_reins.dsh import events, logs
+from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import Absent, HostError, Link, publish
 from dsh_reins.dsh.host import aside as host
 from dsh_reins.dsh.host.aside import Question
@@ -48,7 +50,8 @@ class Opening(Struct, frozen=True):
 class Asides:
     decide = staticmethod(guard.decide)
 
-    def __init__(self, store: Store, lineage: Lineage, link: Link) -> None:
+    def __init__(self, home: Home, store: Store, lineage: Lineage, link: Link) -> None:
+        self._home = home
         self._records = Records(store)
         self._lineage = lineage
         self._link = link
@@ -58,6 +61,10 @@ class Asides:
     def of(self, session: str) -> list[Aside]:
         """The asides of the session and of the other generations of its chain, oldest first."""
         return [aside for aside in map(self._records.find, self._lineage.asides(session)) if aside]
+
+    def of_empty_sessions(self) -> list[Aside]:
+        """DSH lists no session that has had no turn, so the way to these cannot be through their own."""
+        return [aside for aside in self._records.before_any_turn() if not self._has_turn(aside.parent)]
 
     def open(self, opening: Opening) -> Aside:
         text = _checked(opening.text)
@@ -97,6 +104,14 @@ class Asides:
             again = [_question(thread.failed.text)] if thread.failed else []
             if not thread.running and (again or thread.waiting):
                 self._send(aside, [*again, *thread.waiting], zone)
+
+    def withdraw(self, aside: str, question: str) -> str:
+        """Take back a question that waits, and give its text."""
+        with self._lock(aside):
+            texts = {waiting.id: waiting.text for waiting in self.thread(aside).waiting}
+            if question not in texts or not host.withdraw(self._link, aside, question):
+                raise Refused("aside.not_waiting")
+        return texts[question]
 
     def thread(self, aside: str) -> Thread:
         thread = fold(host.activity(self._link, self._records.get(aside).id))
@@ -141,7 +156,7 @@ class Asides:
             if thread.running or thread.waiting:
                 raise Refused("aside.busy")
             session = host.promote(self._link, aside, title=self._records.get(aside).title, note=prompt.PROMOTED)
-            self._forget(aside)
+            self._records.drop(aside)  # Its place in the lineage stays: the new session's history goes through it.
             host.unload(self._link, aside)
         publish(self._link, "asides")
         return session
@@ -156,6 +171,11 @@ class Asides:
 
     def _send(self, aside: str, questions: Sequence[Question], zone: str, note: str = "") -> None:
         host.send(self._link, aside, questions, standing=prompt.STANDING, note=note, zone=zone)
+
+    def _has_turn(self, session: str) -> bool:
+        with suppress(Refused):
+            return bool((log := logs.find(self._home, session)) and next(logs.read(log, events.TurnStart), None))
+        return False
 
     def _forget(self, aside: str) -> None:
         self._lineage.drop_aside(aside)

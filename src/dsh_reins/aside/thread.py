@@ -25,6 +25,8 @@ def fold(activity: Activity) -> Thread:
         match step.kind:
             case "queued":
                 waiting.setdefault(step.id, Question(step.id, step.text))
+            case "withdrawn":
+                waiting.pop(step.id, None)
             case "asked":
                 waiting.pop(step.id, None)
                 asked, answer, error, broken = Question(step.id, step.text), "", "", False

@@ -28,6 +28,7 @@ TEXTS: Table = {
     "long_quote": ("The selected text is over {limit:,} characters.", "选中的文字超过了 {limit:,} 个字符。"),
     "long_quote.hint": ("Select less, or ask about the whole answer.", "请少选一些，或针对整条回答提问。"),
     "no_title": ("An aside needs a name.", "旁问的名称不能为空。"),
+    "not_waiting": ("That question has already been sent, or removed.", "该问题已经发出，或已被移除。"),
     "busy": ("This aside still has a question to answer.", "这条旁问还有问题没有答完。"),
     "busy.hint": ("Let it finish, then promote it.", "请等它答完再转为会话。"),
     "kept": (

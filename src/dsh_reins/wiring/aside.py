@@ -5,4 +5,4 @@ from dsh_reins.aside.service import Asides
 
 
 def build(app: App) -> Asides:
-    return Asides(app.store, app.lineage, app.link)
+    return Asides(app.home, app.store, app.lineage, app.link)

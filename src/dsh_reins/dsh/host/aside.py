@@ -21,9 +21,9 @@ class Question(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True):
-    """One of the child's own events: a question `queued`, then `asked`, `answered`, and its turn `ended`."""
+    """One of the child's own events: a question `queued`, then `withdrawn` or `asked`, `answered`, its turn `ended`."""
 
-    kind: Literal["queued", "asked", "answered", "ended"]
+    kind: Literal["queued", "withdrawn", "asked", "answered", "ended"]
     id: str = ""
     text: str = ""
     """The message; for an ended turn, its error."""
@@ -45,6 +45,11 @@ def send(link: Link, aside: str, questions: Sequence[Question], *, standing: str
     """Queue the questions, a turn for each. `standing` goes with every request, `note` only before the first."""
     params = {"aside": aside, "questions": questions, "standing": standing, "note": note, "zone": zone}
     link.call("aside.send", params, type(None))
+
+
+def withdraw(link: Link, aside: str, question: str) -> bool:
+    """Take a question out of the queue for good. False if a step has taken it."""
+    return link.call("aside.withdraw", {"aside": aside, "question": question}, bool)
 
 
 def activity(link: Link, aside: str) -> Activity:

@@ -24,6 +24,11 @@ class Said(Struct):
     zone: str = ""
 
 
+class Waiting(Struct):
+    aside: str
+    question: str
+
+
 class Archiving(Struct):
     aside: str
     archived: bool
@@ -32,6 +37,11 @@ class Archiving(Struct):
 @page
 def listed(app: App, of: Session) -> list[Aside]:
     return app.aside.of(of.session)
+
+
+@page
+def of_empty_sessions(app: App) -> list[Aside]:
+    return app.aside.of_empty_sessions()
 
 
 @page
@@ -52,6 +62,11 @@ def ask(app: App, said: Said) -> None:
 @page
 def retry(app: App, one: One) -> None:
     app.aside.retry(one.aside, one.zone)
+
+
+@page
+def withdraw(app: App, waiting: Waiting) -> str:
+    return app.aside.withdraw(waiting.aside, waiting.question)
 
 
 @page

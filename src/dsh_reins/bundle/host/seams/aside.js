@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Children } from '../aside/children.js'
 import { spareInherited } from '../aside/inherited.js'
-import { observe, stepsOf } from '../aside/log.js'
+import { observe, stepsOf, withdraw } from '../aside/log.js'
 import { promote } from '../aside/promote.js'
 import { isAside } from '../describe.js'
 import { asKind, isTyped, lastOf, note, typed, typedIn } from '../events.js'
@@ -87,6 +87,13 @@ function serve(ctx, reins) {
     for (const { id, text } of questions) agent.followup(typed(text, id, zone))
     await ctx.sessions.flush(agent.session)
     if (cold) await headStart(ctx, agent)
+  })
+
+  reins.handle(ctx, 'aside.withdraw', async ({ aside, question }) => {
+    const agent = await children.load(aside)
+    const withdrawn = withdraw(agent, question)
+    await ctx.sessions.flush(agent.session)
+    return withdrawn
   })
 
   reins.handle(ctx, 'aside.activity', ({ aside }) =>

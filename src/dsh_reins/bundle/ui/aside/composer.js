@@ -1,9 +1,9 @@
 /** The aside's composer. DSH's own cannot send to a hidden session without waking its parent. */
 import { Button, h, Icon, React, Tooltip } from '../kit/dsh.js'
 import { Failure } from '../kit/pieces.js'
-import { call, useAction, useQuery } from '../kit/rpc.js'
+import { call, useQuery } from '../kit/rpc.js'
 import { useWords } from '../kit/words.js'
-import { composing, IconButton } from './controls.js'
+import { composing, IconButton, useActionIn } from './controls.js'
 import { zone } from './state.js'
 import { WORDS } from './words.js'
 
@@ -75,7 +75,7 @@ export function Composer({ chat }) {
   const aside = chat.aside?.id
   /** @type {ReturnType<typeof useQuery<Thread>>} */
   const thread = useQuery('aside.thread', { aside }, { on: [`aside:${aside}`], enabled: Boolean(aside) })
-  const action = useAction()
+  const action = useActionIn(chat)
   const { running = false, waiting = [], failed = null } = thread.data ?? {}
   const act = (/** @type {string} */ method) => () => action.run(() => call(method, { aside, zone: zone() }))
   const retry = (/** @type {'retry' | 'sendNow'} */ word) =>
@@ -91,11 +91,26 @@ export function Composer({ chat }) {
     running && !typed
       ? { 'aria-label': t('stop'), onClick: act('aside.stop'), children: h(Icon, { name: 'StopFill', size: 14 }) }
       : { 'aria-label': t('send'), onClick: send, disabled: !typed, children: h(Icon, { name: 'Send', size: 16 }) }
+  /** @param {string} question @returns {Promise<string>} its text */
+  const withdraw = (question) => call('aside.withdraw', { aside, question }).finally(thread.reload)
+  /** @param {string} question */
+  async function edit(question) {
+    const text = await withdraw(question)
+    chat.wantsFocus = true
+    chat.set({ text: [chat.text, text].filter(Boolean).join('\n') })
+  }
   const queued = waiting.map(({ id, text }, index) =>
     h(
       Queued,
       { key: id, text, label: t(running ? 'waiting' : 'stranded') },
       !running && !failed && !index && retry('sendNow'),
+      h(IconButton, { icon: 'Edit', size: 14, label: t('editQueued'), onClick: () => action.run(() => edit(id)) }),
+      h(IconButton, {
+        icon: 'Trash',
+        size: 14,
+        label: t('removeQueued'),
+        onClick: () => action.run(() => withdraw(id)),
+      }),
     ),
   )
   return h(

@@ -1,5 +1,6 @@
 /** The small controls that the aside screens share. */
 import { h, Icon, React, Tooltip } from '../kit/dsh.js'
+import { useAction } from '../kit/rpc.js'
 
 /** @import { Dsh } from '../types.js' */
 /** @import { Chat } from './state.js' */
@@ -32,6 +33,19 @@ export const IconButton = ({ icon, label, size = 15, ...rest }) =>
  * @param {import('react').KeyboardEvent} event
  */
 export const composing = (event) => event.nativeEvent.isComposing || event.keyCode === 229
+
+/** As `useAction`, but a failure is shown only in the view where it began, until the user leaves. @param {unknown} view */
+export function useActionIn(view) {
+  const { run, busy, error } = useAction()
+  const [began, setBegan] = React.useState(/** @type {{view: unknown} | undefined} */ (undefined))
+  if (began && began.view !== view) setBegan(undefined)
+  /** @param {() => Promise<unknown>} work */
+  function runHere(work) {
+    setBegan({ view })
+    return run(work)
+  }
+  return { run: runHere, busy, error: began && error }
+}
 
 /** The finished turn whose last answer is this message. @param {Dsh} chat @param {string} messageId */
 export function turnOfAnswer(chat, messageId) {

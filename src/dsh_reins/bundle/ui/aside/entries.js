@@ -4,10 +4,15 @@ import { HeaderButton } from '../kit/header.js'
 import { useWords } from '../kit/words.js'
 import { GLYPH, IconButton, PanelContext, turnOfAnswer } from './controls.js'
 import { SelectionButton, useMarks } from './marks.js'
-import { chatOf, draft, useAsides } from './state.js'
+import { useSteadySelection } from './selection.js'
+import { chatOf, draft, useAsides, useUnlisted } from './state.js'
 import { WORDS } from './words.js'
 
 /** @import { Dsh } from '../types.js' */
+/** @import { Open } from './controls.js' */
+/** @import { Aside } from './state.js' */
+
+const CHIPS_OFFERED = 4
 
 /** @param {Dsh} props */
 export function AskAboutAnswer({ sessionId, messageId, useChat, open }) {
@@ -50,9 +55,27 @@ function useLatest(useChat) {
 
 /** @param {Dsh} props */
 export function UnderAnswer({ sessionId, turn, open }) {
-  const t = useWords(WORDS)
   const { data = [] } = useAsides(sessionId)
-  const here = data.filter((aside) => aside.parent === sessionId && aside.turn === turn.turn && !aside.archived)
+  const asides = data.filter((aside) => aside.parent === sessionId && aside.turn === turn.turn)
+  return h(Chips, { sessionId, asides, open })
+}
+
+/** An empty session has no header and no answer. It offers the latest asides of all such sessions. @param {Dsh} props */
+export function AboveEmptyComposer({ sessionId, useSession, open }) {
+  const isEmpty = useSession((/** @type {Dsh} */ session) => session.blank)
+  return isEmpty ? h(Unlisted, { sessionId, open }) : null
+}
+
+/** @param {{sessionId: string, open: Open}} props */
+function Unlisted({ sessionId, open }) {
+  const asides = useUnlisted().filter((aside) => !aside.archived)
+  return h(Chips, { sessionId, asides: asides.slice(-CHIPS_OFFERED), open, docked: true })
+}
+
+/** @param {{sessionId: string, asides: Aside[], open: Open, docked?: boolean}} props */
+function Chips({ sessionId, asides, open, docked }) {
+  const t = useWords(WORDS)
+  const here = asides.filter((aside) => !aside.archived)
   if (here.length === 0) return null
   const chips = here.map((aside) =>
     h(
@@ -62,16 +85,22 @@ export function UnderAnswer({ sessionId, turn, open }) {
       h('span', { className: 'reins-aside-line' }, aside.title),
     ),
   )
-  return h('div', { className: 'reins-aside-chips', role: 'group', 'aria-label': t('asides') }, chips)
+  return h(
+    'div',
+    { className: 'reins-aside-chips', 'data-docked': docked, role: 'group', 'aria-label': t('asides') },
+    chips,
+  )
 }
 
 /** It is on screen for as long as the main conversation is, so it carries the marks too. @param {Dsh} props */
 export function InHeader({ sessionId, open }) {
   const t = useWords(WORDS)
   const { data } = useAsides(sessionId)
+  const unlisted = useUnlisted()
   useMarks(sessionId, data, open)
+  useSteadySelection()
   const count = data?.filter((aside) => !aside.archived).length
-  const onClick = () => open(sessionId, data?.length ? undefined : draft(sessionId))
+  const onClick = () => open(sessionId, data?.length || unlisted.length ? undefined : draft(sessionId))
   return h(
     React.Fragment,
     null,

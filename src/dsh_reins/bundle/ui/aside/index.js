@@ -4,11 +4,11 @@ import { fill, h, Icon, React } from '../kit/dsh.js'
 import { addToHeader } from '../kit/header.js'
 import { translator, useWords } from '../kit/words.js'
 import { GLYPH, TAB } from './controls.js'
-import { AskAboutAnswer, BringBack, InHeader, UnderAnswer } from './entries.js'
+import { AboveEmptyComposer, AskAboutAnswer, BringBack, InHeader, UnderAnswer } from './entries.js'
 import { Panel } from './panel.js'
 import { selected } from './quotes.js'
 import { draft, isAsideId, show } from './state.js'
-import { FoldedConversation, TRANSCRIPT_SLOT } from './transcript.js'
+import { drawQuotes, FoldedConversation, TRANSCRIPT_SLOT } from './transcript.js'
 import { WORDS } from './words.js'
 
 /** @import { Dsh } from '../types.js' */
@@ -45,6 +45,7 @@ function addEntries(ctx, open) {
   fill(ctx, { name: actions, id: 'reins-aside', order: 50 }, topLevel(AskAboutAnswer))
   fill(ctx, { name: actions, id: 'reins-bring-back', order: 50 }, BringBack)
   fill(ctx, { name: 'conversation.chat.turnTail', id: 'reins-asides', order: 90 }, topLevel(UnderAnswer))
+  fill(ctx, { name: 'conversation.input.dock', id: 'reins-asides' }, topLevel(AboveEmptyComposer))
   addToHeader(ctx, 'asides', topLevel(InHeader))
 }
 
@@ -62,6 +63,7 @@ function addShortcut(ctx, open) {
 
 /** @param {Dsh} root */
 export function attach(root) {
+  root.inject(['uiConversation'], drawQuotes)
   root.inject(['sidebarRight', 'sidebarRightTabs'], (/** @type {Dsh} */ ctx) => {
     /** @type {Open} */
     function open(session, chat) {

@@ -85,6 +85,7 @@ export function SelectionButton({ session, open }) {
   }
   const onClick = () => {
     getSelection()?.removeAllRanges()
+    document.dispatchEvent(new Event('selectionchange')) // At once, or a reply's next token would bring it back.
     open(session, draft(session, found.about))
   }
   const keepSelection = (/** @type {import('react').MouseEvent} */ event) => event.preventDefault()

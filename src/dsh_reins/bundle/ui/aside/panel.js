@@ -1,12 +1,12 @@
 /** The Asides tab of DSH's right sidebar: the list, or one aside. */
+import { appendToDraft } from '../kit/composer.js'
 import { Button, h, Icon, React } from '../kit/dsh.js'
 import { Failure, whenLoaded } from '../kit/pieces.js'
-import { useAction } from '../kit/rpc.js'
 import { language, useWords } from '../kit/words.js'
 import { Composer } from './composer.js'
-import { GLYPH, IconButton, PanelContext } from './controls.js'
+import { GLYPH, IconButton, PanelContext, useActionIn } from './controls.js'
 import { Managed } from './manage.js'
-import { chatOf, draft, show, useAsides, useShown } from './state.js'
+import { chatOf, draft, show, useAsides, useShown, useUnlisted } from './state.js'
 import { Transcript } from './transcript.js'
 import { WORDS } from './words.js'
 
@@ -26,14 +26,18 @@ const Welcome = ({ title, lines, children }) =>
     children,
   )
 
-/** @param {{manager: Manager, asides: Aside[], open: Open}} props */
-function List({ manager, asides, open }) {
+/** @param {{manager: Manager, asides: Aside[], unlisted: Aside[], open: Open}} props */
+function List({ manager, asides, unlisted, open }) {
   const t = useWords(WORDS)
   const { session } = manager
   /** @param {Aside} aside */
   function row(aside) {
     const time = new Date(aside.created * 1000).toLocaleString(language(), { dateStyle: 'medium', timeStyle: 'short' })
-    const details = [time, aside.parent !== session && t('earlier'), aside.quote && `“${aside.quote.slice(0, 200)}”`]
+    const details = [
+      time,
+      aside.parent !== session && asides.includes(aside) && t('earlier'),
+      aside.quote && `“${aside.quote.slice(0, 200)}”`,
+    ]
     const button = h(
       'button',
       { type: 'button', className: 'reins-aside-entry', onClick: () => open(session, chatOf(session, aside)) },
@@ -42,19 +46,25 @@ function List({ manager, asides, open }) {
     )
     return h('li', { key: aside.id }, h(Managed, { manager, aside }, button))
   }
-  const { true: archived = [], false: active = [] } = Object.groupBy(asides.toReversed(), (one) => `${one.archived}`)
+  const active = asides.filter((one) => !one.archived).toReversed()
+  const others = unlisted.filter((one) => !one.archived).toReversed()
+  const archived = [...unlisted, ...asides].filter((one) => one.archived).toReversed()
+  /** @param {'archived' | 'unlisted'} title @param {Aside[]} rows */
+  const folded = (title, rows) =>
+    rows.length > 0 &&
+    h(
+      'details',
+      { open: title === 'unlisted' && active.length === 0 },
+      h('summary', null, t(title, { n: rows.length }), h(Icon, { name: 'ChevronDown', size: 12 })),
+      h('ul', null, rows.map(row)),
+    )
   const fresh = h(Button, { variant: 'outline', size: 'sm', onClick: () => open(session, draft(session)) }, t('fresh'))
   return h(
     'div',
     { className: 'reins-aside-list' },
     active.length ? h('ul', null, active.map(row)) : h(Welcome, { title: t('none'), lines: [t('howTo')] }, fresh),
-    archived.length > 0 &&
-      h(
-        'details',
-        null,
-        h('summary', null, t('archived', { n: archived.length }), h(Icon, { name: 'ChevronDown', size: 12 })),
-        h('ul', null, archived.map(row)),
-      ),
+    folded('unlisted', others),
+    folded('archived', archived),
   )
 }
 
@@ -68,18 +78,16 @@ function Opening({ chat }) {
 }
 
 /** Adds to whatever the main composer holds. @param {Dsh} ctx @param {Dsh} tab */
-function useBringBack(ctx, { sessionId, useInput, useTabInfo, inputActions }) {
-  const occupied = useInput((/** @type {Dsh} */ input) => Boolean(input.draft.trim()))
+function useBringBack(ctx, { sessionId, useTabInfo }) {
   const covering = useTabInfo().sidebar.fullscreen
   return React.useCallback(
     (/** @type {string} */ text) => {
-      const caret = inputActions.captureInsertion()
-      inputActions.insertText(occupied ? `\n\n${text}` : text, { ...caret, start: caret.end })
+      appendToDraft(ctx, sessionId, text)
       if (covering) ctx.sidebarRight.toggleExpanded()
       const composer = `[data-conversation-session="${CSS.escape(sessionId)}"] [contenteditable=true]`
       requestAnimationFrame(() => /** @type {HTMLElement | null} */ (document.querySelector(composer))?.focus())
     },
-    [ctx, sessionId, inputActions, occupied, covering],
+    [ctx, sessionId, covering],
   )
 }
 
@@ -88,9 +96,11 @@ export function Panel({ ctx, open, tab }) {
   const t = useWords(WORDS)
   const session = tab.sessionId
   const listing = useAsides(session)
-  const chat = useShown(session, listing.data)
-  const aside = listing.data?.find(({ id }) => id === chat?.aside?.id) ?? chat?.aside
-  const action = useAction()
+  const unlisted = useUnlisted().filter(({ parent }) => parent !== session)
+  const known = [...(listing.data ?? []), ...unlisted]
+  const chat = useShown(session, known)
+  const aside = known.find(({ id }) => id === chat?.aside?.id) ?? chat?.aside
+  const action = useActionIn(chat ?? session)
   const manager = { ctx, session, run: action.run }
   const bringBack = useBringBack(ctx, tab)
   const inherited = aside?.turn ?? 0
@@ -98,7 +108,7 @@ export function Panel({ ctx, open, tab }) {
 
   const name = aside?.title ?? t(chat ? 'fresh' : 'all')
   const heading = h('h2', { className: 'reins-aside-line', title: name }, name)
-  let body = whenLoaded(listing, (asides) => h(List, { manager, asides, open }))
+  let body = whenLoaded(listing, (asides) => h(List, { manager, asides, unlisted, open }))
   if (chat) body = aside ? h(Transcript, { key: aside.id, ctx, aside: aside.id, tab }) : h(Opening, { chat })
   return h(
     'section',

@@ -1,6 +1,7 @@
-/** What the panel shows for each session. It lives outside React, so that closing the panel loses no typed text. */
+/** What the panel shows for each session. Typed text outlives the panel, and the page. */
 import { React } from '../kit/dsh.js'
-import { call, onEvent } from '../kit/rpc.js'
+import { call, onEvent, useQuery } from '../kit/rpc.js'
+import { save, saved } from '../kit/saved.js'
 
 /** @typedef {{turn?: number, quote?: string, node?: string, occurrence?: number}} About */
 /** aside/records.py's Aside. @typedef {Required<About> & {id: string, parent: string, title: string, created: number, archived: boolean}} Aside */
@@ -8,6 +9,13 @@ import { call, onEvent } from '../kit/rpc.js'
 
 export const isAsideId = (/** @type {string | undefined} */ session) => Boolean(session?.startsWith('aside-'))
 export const zone = () => Intl.DateTimeFormat().resolvedOptions().timeZone
+
+/** @param {string} owner An aside, or the session of one that has not begun. @returns {{text: string, about: About} | undefined} */
+const unsent = (owner) => saved(`aside.v1.unsent.${owner}`)
+/** @param {string} owner @param {{text: string, about: About}} [typed] */
+const saveUnsent = (owner, typed) => save(`aside.v1.unsent.${owner}`, typed)
+/** Stands for an aside's id while it has none. */
+const NEW = 'new'
 
 const changes = new EventTarget()
 let version = 0
@@ -38,11 +46,16 @@ export class Chat {
     this.session = session
     this.about = about
     this.aside = aside
+    this.text = unsent(aside?.id ?? session)?.text ?? ''
   }
 
   /** @param {Partial<Pick<Chat, 'text' | 'about' | 'error' | 'sending'>>} fields */
   set(fields) {
     Object.assign(this, fields)
+    const { text, about } = this
+    // A newer draft of this session may have taken its place.
+    const owner = this.aside?.id ?? (drafts.get(this.session) === this && this.session)
+    if (owner) saveUnsent(owner, text || (about.quote && !this.aside) ? { text, about } : undefined)
     changed()
   }
 
@@ -61,7 +74,7 @@ export class Chat {
     const aside = await call('aside.start', { ...this.about, session: this.session, text, zone: zone() })
     this.aside = aside
     chats.set(aside.id, this)
-    if (drafts.get(this.session) === this) drafts.delete(this.session)
+    if (drafts.get(this.session) === this && drafts.delete(this.session)) saveUnsent(this.session)
     if (shown.get(this.session) === this) show(this.session, this)
   }
 }
@@ -77,7 +90,8 @@ const storageKey = (/** @type {string} */ session) => `reins.aside.v1.${session}
 /** @param {string} session @param {Chat} [chat] */
 export function show(session, chat) {
   shown.set(session, chat)
-  if (chat?.aside) sessionStorage.setItem(storageKey(session), chat.aside.id)
+  chat?.set({})
+  if (chat) sessionStorage.setItem(storageKey(session), chat.aside?.id ?? NEW)
   else sessionStorage.removeItem(storageKey(session))
   changed()
 }
@@ -92,7 +106,7 @@ export function chatOf(session, aside) {
 /** A new aside, which takes over any text typed for one and never sent. @param {string} session @param {About} [about] */
 export function draft(session, about = {}) {
   const chat = new Chat(session, about)
-  chat.text = drafts.get(session)?.text ?? ''
+  chat.text = drafts.get(session)?.text ?? chat.text
   drafts.set(session, chat)
   return chat
 }
@@ -100,8 +114,10 @@ export function draft(session, about = {}) {
 /** @param {string} session @param {Aside[]} [asides] */
 export function useShown(session, asides) {
   React.useSyncExternalStore(subscribe, () => version)
+  const beforeReload = sessionStorage.getItem(storageKey(session))
+  if (!shown.has(session) && beforeReload === NEW) shown.set(session, draft(session, unsent(session)?.about))
   if (shown.has(session)) return shown.get(session)
-  const before = asides?.find(({ id }) => id === sessionStorage.getItem(storageKey(session)))
+  const before = asides?.find(({ id }) => id === beforeReload)
   return before && chatOf(session, before)
 }
 
@@ -148,3 +164,7 @@ export function useAsides(session) {
   const { data, error } = React.useSyncExternalStore(listing.subscribe, listing.read)
   return { data, error, reload: listing.reload }
 }
+
+/** Those asked in sessions that DSH does not list, since they have had no turn. @returns {Aside[]} */
+export const useUnlisted = () =>
+  /** @type {Aside[] | undefined} */ (useQuery('aside.of_empty_sessions', {}, { on: ['asides'] }).data) ?? []

@@ -1,5 +1,5 @@
 /** An aside in DSH's own conversation view, with what it inherited folded away. */
-import { h, Icon, React } from '../kit/dsh.js'
+import { fill, h, Icon, React } from '../kit/dsh.js'
 import { useWords } from '../kit/words.js'
 import { PanelContext } from './controls.js'
 import { WORDS } from './words.js'
@@ -9,6 +9,28 @@ import { WORDS } from './words.js'
 export const TRANSCRIPT_SLOT = 'reins.aside.transcript'
 /** Every aside's header names this as its parent (host/describe.js). */
 const NO_PARENT = 'reins-asides'
+
+const QUOTE = 'reins-quote'
+/** As aside/prompt.py writes it. */
+const LEADING_QUOTE = /^(?:>.*\n)+\n/
+
+/** DSH shows a user's message as plain text, so a quote at its start would be a raw `>`. @param {Dsh} ctx */
+export function drawQuotes(ctx) {
+  /** @param {string} text @param {number} from */
+  function match(text, from) {
+    const [quote] = (from === 0 && LEADING_QUOTE.exec(text)) || []
+    return quote ? { id: QUOTE, start: 0, end: quote.length, data: {} } : undefined
+  }
+  ctx.effect(() => ctx.uiConversation.userText.register({ id: QUOTE, order: 5, match }))
+  fill(ctx, { name: 'conversation.user.text.node', key: QUOTE }, ({ raw }) => {
+    const text = raw.trimEnd().replace(/^> ?/gm, '')
+    // What DSH would mask in a message stays masked in its quote.
+    /** @type {{id: string, start: number, end: number}[]} */
+    const parts = ctx.uiConversation.userText.createEvaluator()({ text, facts: {} })
+    const shown = parts.map(({ id, start, end }) => (id === 'secret' ? '••••••' : text.slice(start, end)))
+    return h('blockquote', { className: 'reins-aside-quoted' }, shown.join(''))
+  })
+}
 
 /** The panel redraws at each key typed in its composer, and DSH's view need not. */
 export const Transcript = React.memo(Held)
@@ -55,12 +77,12 @@ export function FoldedConversation({ ctx, sessionId, useChat, renderFactorySlot 
     if (first > inherited) void ctx.sessions.binding(sessionId).session.loadOlder()
     setOpen(!open)
   }
-  const folded = inherited > 0 && reached && !open
+  const folded = reached && !open
   const content = { variant: 'embedded', phase: 'active', hero: false }
   return h(
     'div',
     { className: 'reins-aside-conversation', 'data-folded': folded || undefined },
-    folded && first <= inherited && h('style', null, foldingRule(sessionId, inherited + 1)),
+    folded && inherited > 0 && first <= inherited && h('style', null, foldingRule(sessionId, inherited + 1)),
     inherited > 0 &&
       reached &&
       h(
