@@ -1,7 +1,7 @@
 """`python -m benchmarks.soak` works eight sessions on real DSH under faults, and exits 1 if a promise breaks.
 
 The worker is killed at random during the first half of the calls. One worker then serves the rest, so that a leak in it
-would show. The model stalls, errs and talks nonsense throughout.
+would show. The model stalls, errs and talks nonsense throughout. Then come the nights of soak_night.py.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 from benchmarks.running import worker_of
 from benchmarks.soak_model import MARKS, QUESTION_SECONDS, REVIEW_SECONDS, FaultyModel, job_in, prompt
+from benchmarks.soak_night import MOST_NIGHTS, nights
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, results, until
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.profile import edit_package
@@ -182,11 +183,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.soak", description=__doc__)
     parser.add_argument("--calls", type=int, default=5000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--nights", type=int, default=MOST_NIGHTS, choices=range(MOST_NIGHTS + 1))
     options = parser.parse_args()
     # DSH's sandbox hides the system's temporary folder, and Reins treats it as disposable.
     folder = Path(tempfile.mkdtemp(prefix="reins-soak-", dir=Path.home()))
     print(f"Working in {folder}, which is kept only if something goes wrong.", flush=True)
     report = soak(folder, options.calls, options.seed)
+    unattended = nights(folder / "nights", options.nights, options.seed)
+    report.counts.update(unattended.counts)
+    report.broken.update(unattended.broken)
     for name, allowed in (("worker", WORKER_GROWTH), ("bundle", BUNDLE_GROWTH)):
         if (grown := getattr(report.late, name) - getattr(report.early, name)) > allowed:
             report.broken[f"{name} growth"] = [grown]

@@ -88,6 +88,8 @@ class FaultyModel:
             return self._marking("git commit -m soak")  # Only the user's standing rule sends it to review.
         if kind < 0.3:
             return self._marking("frobnicate")  # No local rule knows it.
+        if kind < 0.31:  # Nobody answers.
+            return call("ask_user_question", questions=[{"id": "q", "question": "Which one?"}])
         routine = (
             call("read", file_path="notes.md"),
             call("write", file_path=f"out/{dice.getrandbits(32)}.txt", content="x"),

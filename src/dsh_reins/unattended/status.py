@@ -1,5 +1,6 @@
 """What needs the user, then each recent session: the Reins page and `reins status`."""
 
+import heapq
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -21,6 +22,7 @@ from dsh_reins.unattended.service import Unattended
 
 T = TypeVar("T")
 RECENT_SESSIONS = 20
+_LOGS_OPENED = 200
 
 
 class Shown(Item, frozen=True, kw_only=True):
@@ -166,7 +168,7 @@ def _newest_logs(home: Home) -> Iterator[tuple[float, Path]]:
     for group in home.sessions.glob("*/"):
         for folder in _entries(group):
             found += [(log.stat().st_mtime, log.path) for log in _entries(folder) if ".jsonl" in log.name][-1:]
-    return ((written, Path(path)) for written, path in sorted(found, reverse=True))
+    return ((written, Path(path)) for written, path in heapq.nlargest(_LOGS_OPENED, found))
 
 
 def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
