@@ -46,12 +46,12 @@ class Delivery(NamedTuple):
 
 class Notices:
     def __init__(
-        self, store: Store, link: Link, urls: Callable[[], Sequence[str]], language: Callable[[], Language]
+        self, store: Store, link: Link, urls: Callable[[], Sequence[str]], language_of: Callable[[str], Language]
     ) -> None:
         self._store = store
         self._link = link
         self._urls = urls
-        self._language = language
+        self._language_of = language_of
         self.failures: list[Delivery] = []
         """Of the latest notice."""
 
@@ -86,10 +86,9 @@ class Notices:
     def _start(self, urls: Sequence[str], notice: Notice) -> subprocess.Popen[bytes]:
         """The URLs hold secrets, so they are on no command line."""
         argv = [sys.executable, "-I", "-S", "-c", _BOOT, *filter(os.path.isabs, sys.path)]
+        body = notice.body[self._language_of(notice.session)]
         with tempfile.TemporaryFile() as given:
-            given.write(
-                json.dumps({"urls": urls, "title": notice.title, "body": notice.body[self._language()]}).encode()
-            )
+            given.write(json.dumps({"urls": urls, "title": notice.title, "body": body}).encode())
             given.seek(0)
             return subprocess.Popen(
                 argv, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True

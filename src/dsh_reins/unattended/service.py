@@ -29,7 +29,7 @@ _FOR_EVER = -1
 
 
 class UnattendedNeeds(NamedTuple):
-    language: Callable[[], Language]
+    language_of: Callable[[str], Language]
     question_seconds: Callable[[], float]
     changed_by: Callable[[Call], Sequence[str]]
 
@@ -43,7 +43,7 @@ class Unattended:
         self._last_settings = UnattendedSettings()
         self._lock = threading.RLock()
         self.records = Records(store)
-        self.notices = Notices(store, link, lambda: self._settings().notify, needs.language)
+        self.notices = Notices(store, link, lambda: self._settings().notify, needs.language_of)
         self.matters = Matters(self.records, self.notices, link)
         self._watch = Watch(self.records, self.matters, self.notices, lineage, self._settings)
 

@@ -33,15 +33,15 @@ class Shown(Item, frozen=True, kw_only=True):
 
 class Session(Struct, frozen=True, kw_only=True):
     session: str
-    title: str
+    title: str = ""
     folder: str
-    state: State
+    state: State = "unknown"
     time: float
     """When it last worked, in seconds since the epoch."""
-    seconds: float | None
+    seconds: float | None = None
     """How long it has worked. The counts are None for a session that ran without Reins."""
-    steps: int | None
-    tokens: int | None
+    steps: int | None = None
+    tokens: int | None = None
     files_changed: int = 0
     refusals: int = 0
     servers: tuple[int, ...] = ()
@@ -54,6 +54,7 @@ class Sources(NamedTuple):
     attention: Sequence[Callable[[], list[Item]]]
     files_changed: Callable[[Sequence[str]], Mapping[str, int]]
     refusals: Callable[[Sequence[str]], Mapping[str, int]]
+    awaiting_approval: Callable[[], set[str]]
     servers: Callable[[], Sequence[tuple[str, int]]]
 
 
@@ -85,62 +86,58 @@ class Status:
 
     def _sessions(self) -> list[Session]:
         runs = self._unattended.records.recent_runs(RECENT_SESSIONS)
-        rows = [self._row(run) for run in runs if run.steps]
+        rows = self._watched([run for run in runs if run.steps])
         if len(rows) < RECENT_SESSIONS:
-            rows += self._from_logs({run.chain for run in runs}, RECENT_SESSIONS - len(rows))
-        ids = [row.session for row in rows]
-        files = self._asking(lambda: self._sources.files_changed(ids)) or {}
-        refusals = self._asking(lambda: self._sources.refusals(ids)) or {}
-        servers: dict[str, set[int]] = {}
-        for session, port in self._asking(self._sources.servers) or ():
-            servers.setdefault(self._lineage.chain(session)[-1], set()).add(port)
-        return [
-            structs.replace(
-                row,
-                files_changed=files.get(row.session, 0),
-                refusals=refusals.get(row.session, 0),
-                servers=tuple(sorted(servers.get(row.session, ()))),
-            )
-            for row in sorted(rows, key=lambda row: -row.time)
-        ]
+            rows += self._from_logs({session for run in runs for session in self._lineage.chain(run.chain)}, RECENT_SESSIONS - len(rows))
+        return sorted(rows, key=lambda row: -row.time)
 
-    def _row(self, run: Run) -> Session:
+    def _watched(self, runs: list[Run]) -> list[Session]:
+        if not runs:
+            return []
+        chains = [self._lineage.chain(run.chain) for run in runs]
+        files = self._asking(lambda: self._sources.files_changed([chain[-1] for chain in chains])) or {}
+        refusals = self._asking(lambda: self._sources.refusals([each for chain in chains for each in chain])) or {}
+        servers = self._asking(self._sources.servers) or ()
+        asking = self._asking(self._sources.awaiting_approval) or set()
+        rows = []
+        for run, chain in zip(runs, chains, strict=True):
+            state = self._state(run, is_asking=chain[-1] in asking)
+            if run.dsh and state != "interrupted":
+                run.touch()
+            row = Session(
+                session=chain[-1],
+                title=run.title,
+                folder=excerpt(run.folder, 500),
+                state=state,
+                time=run.touched,
+                seconds=round(run.seconds, 1),
+                steps=run.steps,
+                tokens=run.tokens,
+                files_changed=files.get(chain[-1], 0),
+                refusals=sum(refusals.get(session, 0) for session in chain),
+                servers=tuple(sorted({port for session, port in servers if session in chain})),
+            )
+            rows.append(row)
+        return rows
+
+    def _state(self, run: Run, *, is_asking: bool) -> State:
         if run.is_orphaned:
-            run.state = "interrupted"
-        elif run.dsh:
-            run.touch()
-            if any(matter.is_waiting for matter in self._unattended.records.matters_of(run.chain)):
-                run.state = "waiting"
-        return Session(
-            session=self._lineage.chain(run.chain)[-1],
-            title=run.title,
-            folder=excerpt(run.folder, 500),
-            state=run.state,
-            time=run.touched,
-            seconds=round(run.seconds, 1),
-            steps=run.steps,
-            tokens=run.tokens,
-        )
+            return "interrupted"
+        if run.dsh and (is_asking or any(each.is_waiting for each in self._unattended.records.matters_of(run.chain))):
+            return "waiting"
+        return run.state
 
     def _from_logs(self, known: set[str], count: int) -> list[Session]:
         """Sessions from before Reins kept count, of which only the header is read."""
         rows: list[Session] = []
+        hidden = set(known)
         for written, log in _newest_logs(self._home):
-            chain = self._lineage.chain(log.parent.name)
             with suppress(Problem):  # DSH does not list a log with no header either.
                 header = logs.header(log)
-                if chain[0] not in known and chain[-1] == log.parent.name and header.origin is None:
-                    row = Session(
-                        session=chain[-1],
-                        title="",
-                        folder=excerpt(header.cwd, 500),
-                        state="unknown",
-                        time=written,
-                        seconds=None,
-                        steps=None,
-                        tokens=None,
-                    )
-                    rows.append(row)
+                if header.origin is None and not header.is_seeded and header.parent_session:
+                    hidden.add(header.parent_session)  # It was handed off to this one.
+                if header.origin is None and header.id not in hidden:
+                    rows.append(Session(session=header.id, folder=excerpt(header.cwd, 500), time=written))
             if len(rows) == count:
                 break
         return rows

@@ -19,7 +19,7 @@ def build(app: App) -> Unattended:
         return ReviewerSettings().question_seconds
 
     needs = UnattendedNeeds(
-        language=lambda: app.language,
+        language_of=app.language_of,
         question_seconds=question_seconds,
         changed_by=lambda call: (),
     )
@@ -37,7 +37,8 @@ def status_of(app: App) -> Status:
     sources = Sources(
         attention=[attention(capability.name) for capability in declared() if capability.needs_user],
         files_changed=lambda sessions: app.checkpoints.files_changed(sessions),
-        refusals=lambda sessions: {},
+        refusals=lambda sessions: app.review.refusals(sessions),
+        awaiting_approval=lambda: {item.session for item in app.review.attention() if item.kind == "question"},
         servers=servers,
     )
     return Status(app.home, app.lineage, app.unattended, sources)
