@@ -107,7 +107,9 @@ class Nights:
         return sum(request.from_agent and request.session == session for request in self.model.requests)
 
     def _is_quiet(self) -> bool:
-        return all(row["state"] not in ("working", "retrying", "waiting") for row in self.web.api.reins("unattended.sessions"))
+        return all(
+            row["state"] not in ("working", "retrying", "waiting") for row in self.web.api.reins("unattended.sessions")
+        )
 
     def _urls(self) -> list[str]:
         return list(filter(None, map(url_in, self.web.process.output.splitlines())))

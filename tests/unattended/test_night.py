@@ -112,23 +112,23 @@ def test_a_night_and_its_morning(stage, model, inbox, screens, reins):
         status = json.loads(reins("status", "--json").stdout)
         assert {item["session"]: [item["kind"]] for item in status["attention"]} == expected
         assert {each["session"] for each in status["sessions"]} == expected.keys()
-        print(reins("status").stdout)
         said = ("limit of 1 rounds", "Which database?", "frobnicate", "the same way", "2 steps", "DSH ended")
         until(lambda: all(map(inbox.count, said)))
         assert len(requests(model, killed)) == 1
 
-        screens.open(web, locale="zh-CN", theme="dark", size=(700, 1900)).get_by_role("button", name="Reins").first.click()
-        page = screens.open(web, size=(1280, 1900), prepare=lambda context: context.add_init_script(RECORD_NOTIFICATIONS))
+        page = screens.open(
+            web, size=(1280, 1900), prepare=lambda context: context.add_init_script(RECORD_NOTIFICATIONS)
+        )
         morning(web, model, page, expected)
         assert [inbox.count(words) for words in said] == [1] * len(said)
 
 
 def morning(web, model, page, expected):
-    steady, asker, pusher, looper, limited, killed = expected
+    _, asker, _, looper, limited, _ = expected
     workspace = web.stage.workspace
     expect(page.locator(".reins-count")).to_have_text("6")
     page.get_by_role("button", name="Reins", exact=True).click()
-    expect(page.locator(f"[data-session='{limited}']")).to_contain_text("tokens")
+    expect(page.locator(f"[data-session='{limited}']")).to_contain_text("Files changed: 2")
     expect(page.get_by_role("region", name="Health")).to_contain_text("checks pass")
     screenshot(page, "morning")
 

@@ -55,6 +55,24 @@ def test_a_waiting_question_is_answered_from_the_page_even_after_the_worker_died
     assert items(web, session) == []
 
 
+def test_a_second_question_does_not_wait_and_late_answers_arrive(web):
+    configure(web.stage.home, {"question_seconds": 0.1})
+    session, model = web.session(), web.stage.model
+
+    def with_a_long_wait(request):
+        configure(web.stage.home)
+        return asks("Second?")
+
+    assert all('"pending":true' in result for result in web.play(session, asks("First?"), with_a_long_wait))
+    _, first = items(web, session)
+    web.api.reins("unattended.answer", id=first["id"], answers=[{"id": "q", "selected": [], "custom": "From the page"}])
+    answer = {"answers": [{"id": "q", "selected": [], "custom": "From the card"}]}
+    call_id = web.stage.events(session, "tool/call")[-1].data["callId"]
+    assert web.api.call("userQuestions/answer", agentId=session, callId=call_id, answer=answer)
+    until(lambda: all(words in requests(model, session)[-1].text for words in ("From the page", "From the card")))
+    until(lambda: items(web, session) == [])
+
+
 def test_a_limit_stops_subagents_keeps_a_message_and_rearms_the_goal(web):
     session, model = web.session(), web.stage.model
     model.on("Count for ever.", *[call("glob", pattern=f"{n}.md") for n in range(30)])
@@ -75,7 +93,7 @@ def test_a_limit_stops_subagents_keeps_a_message_and_rearms_the_goal(web):
 
 
 def test_polling_and_a_command_that_changes_files_are_not_loops(web):
-    for command in (f"sleep 0.01; {FAILS}",):
+    for command in (f"sleep 0.01; {FAILS}", f"echo x >> tries.txt; {FAILS}"):
         session = web.session()
         assert len(web.play(session, *[bash(command)] * 16)) == 16
         assert "failed the same way" not in requests(web.stage.model, session)[-1].text
@@ -87,5 +105,5 @@ def test_a_headless_run_that_loops_exits_with_the_reason_and_still_notifies(stag
     model.otherwise = Reply(calls=call("read", file_path="missing.txt").calls)
     with DshProcess(stage.runtime, ["headless", "Read it."], env=stage.env, cwd=stage.workspace) as dsh:
         assert dsh.wait(120) == 1
-    assert "`read missing.txt` failed the same way 15 times" in dsh.output
+    assert "“read missing.txt” failed the same way 15 times" in dsh.output
     until(lambda: inbox.count("failed the same way"))

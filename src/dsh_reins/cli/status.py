@@ -2,13 +2,14 @@
 
 import os
 import time
+from textwrap import indent
 
 import click
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app
 from dsh_reins.cli.output import print_json, say, table
-from dsh_reins.locale import Text, tr
+from dsh_reins.locale import Text, system_language, tr
 from dsh_reins.unattended.limits import duration
 from dsh_reins.unattended.status import Session, Shown
 from dsh_reins.wiring.unattended import status_of
@@ -64,7 +65,7 @@ def _show(item: Shown) -> None:
     place = "  ".join(filter(None, (_short(item.session), _when(item.time), item.title)))
     say()
     say(Text("unattended.item", kind=Text(f"unattended.kind_{item.kind}"), place=place), colour="yellow")
-    say(Text("unattended.item_text", text=item.text))
+    say(indent(item.text.render(system_language()), "  "))
     if item.questions:
         say(Text("unattended.on_page", label=Text("unattended.answer")))
     for action in item.actions:

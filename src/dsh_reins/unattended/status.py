@@ -12,6 +12,7 @@ from msgspec import Struct, structs
 
 from dsh_reins.attention import Item
 from dsh_reins.dsh import logs
+from dsh_reins.dsh.events import UserMessage
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host.unattended import Question
 from dsh_reins.errors import Problem
@@ -33,7 +34,7 @@ class Shown(Item, frozen=True, kw_only=True):
 
 class Session(Struct, frozen=True, kw_only=True):
     session: str
-    title: str = ""
+    title: str
     folder: str
     state: State = "unknown"
     time: float
@@ -88,7 +89,9 @@ class Status:
         runs = self._unattended.records.recent_runs(RECENT_SESSIONS)
         rows = self._watched([run for run in runs if run.steps])
         if len(rows) < RECENT_SESSIONS:
-            rows += self._from_logs({session for run in runs for session in self._lineage.chain(run.chain)}, RECENT_SESSIONS - len(rows))
+            rows += self._from_logs(
+                {session for run in runs for session in self._lineage.chain(run.chain)}, RECENT_SESSIONS - len(rows)
+            )
         return sorted(rows, key=lambda row: -row.time)
 
     def _watched(self, runs: list[Run]) -> list[Session]:
@@ -128,7 +131,7 @@ class Status:
         return run.state
 
     def _from_logs(self, known: set[str], count: int) -> list[Session]:
-        """Sessions from before Reins kept count, of which only the header is read."""
+        """Sessions from before Reins kept count, of which only the beginning is read."""
         rows: list[Session] = []
         hidden = set(known)
         for written, log in _newest_logs(self._home):
@@ -136,8 +139,8 @@ class Status:
                 header = logs.header(log)
                 if header.origin is None and not header.is_seeded and header.parent_session:
                     hidden.add(header.parent_session)  # It was handed off to this one.
-                if header.origin is None and header.id not in hidden:
-                    rows.append(Session(session=header.id, folder=excerpt(header.cwd, 500), time=written))
+                if header.origin is None and header.id not in hidden and (title := _first_words(log)):
+                    rows.append(Session(session=header.id, title=title, folder=excerpt(header.cwd, 500), time=written))
             if len(rows) == count:
                 break
         return rows
@@ -157,6 +160,13 @@ class Status:
         except Problem as problem:
             self._faults[problem.code] = problem
             return None
+
+
+def _first_words(log: Path) -> str:
+    """Empty for a session that was never used."""
+    for _, message in logs.read(log, UserMessage):
+        return excerpt(" ".join(message.text.split()), 100) or "…"
+    return ""
 
 
 def _newest_logs(home: Home) -> Iterator[tuple[float, Path]]:

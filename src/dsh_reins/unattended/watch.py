@@ -95,7 +95,8 @@ class Watch:
             run.touch()
             run.session, run.in_reins_mode = chain[-1], agent.in_reins_mode
             if agent.top_session == chain[-1]:
-                run.title, run.folder = excerpt(agent.title, 200) or run.title, agent.folder or run.folder
+                run.title = excerpt(" ".join(agent.title.split()), 100) or run.title
+                run.folder = agent.folder or run.folder
             yield run
 
     def _limit(self, run: Run) -> Text | None:

@@ -21,7 +21,7 @@ def build(app: App) -> Unattended:
     needs = UnattendedNeeds(
         language_of=app.language_of,
         question_seconds=question_seconds,
-        changed_by=lambda call: (),
+        changed_by=lambda call: app.checkpoints.changed_by(call),
     )
     return Unattended(app.store, app.config, app.lineage, app.link, needs)
 

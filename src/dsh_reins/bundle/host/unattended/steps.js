@@ -51,12 +51,14 @@ export function checkSteps(ctx, reins, reports) {
     return state
   }
 
-  /** @param {Dsh} agent @param {AbortSignal} signal @returns {Promise<{pause?: Words, note?: string}>} */
-  async function verdictOn(agent, signal) {
+  /** @param {Dsh} agent @param {Message | undefined} prompt @param {AbortSignal} signal @returns {Promise<{pause?: Words, note?: string}>} */
+  async function verdictOn(agent, prompt, signal) {
     const state = stateOf(agent)
     try {
+      const described = describeAgent(ctx, agent.session)
       const step = {
-        ...describeAgent(ctx, agent.session),
+        ...described,
+        title: described.title || (prompt && ends(textsOf(prompt).join(' '))), // DSH names a session after its first step.
         calls: state.calls.splice(0).slice(-MOST_CALLS),
         goalArmed: isArmed(goalOf(ctx, agent)),
       }
@@ -77,8 +79,9 @@ export function checkSteps(ctx, reins, reports) {
   /** @param {Dsh} payload @param {() => Dsh} next */
   async function beforeStep({ agent, messages, signal }, next) {
     if (isAside(agent.session)) return next()
-    if (messages.some(isTyped)) stateOf(agent).unchecked = 0
-    const verdict = await verdictOn(agent, signal)
+    const prompt = messages.find(isTyped)
+    if (prompt) stateOf(agent).unchecked = 0
+    const verdict = await verdictOn(agent, prompt, signal)
     if (verdict.pause && !signal.aborted) {
       reins.tell(verdict.pause, 'warn')
       return pause(ctx, agent, messages)

@@ -50,6 +50,7 @@ export function AnswerForm({ item, onDone, children }) {
     React.Fragment,
     null,
     ...item.questions.map(field),
+    item.actions.length > 0 && h('div', { className: 'reins-muted' }, t('wentOn')),
     h(
       'div',
       { className: 'reins-row' },

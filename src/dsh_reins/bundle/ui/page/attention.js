@@ -24,7 +24,7 @@ function Actions({ item, onDone, children }) {
   /** @param {Action} action @param {number} place */
   const button = ({ label, route, params }, place) => {
     const onClick = () => run(async () => onDone(await call(route, params)))
-    const variant = place === 0 && item.questions.length === 0 ? 'primary' : 'outline'
+    const variant = place === 0 && item.actions.length > 1 ? 'primary' : 'outline'
     return h(Button, { size: 'sm', variant, disabled: busy, onClick }, t(label))
   }
   return h(

@@ -1,4 +1,5 @@
 /** The recent sessions: each one's state, what it used and what it left behind. */
+import { openChanges } from '../checkpoints/open.js'
 import { Button, h, React } from '../kit/dsh.js'
 import { Badge, Section, whenLoaded } from '../kit/pieces.js'
 import { useQuery } from '../kit/rpc.js'
@@ -44,6 +45,7 @@ function Row({ ctx, row }) {
   /** @param {string} label @param {() => unknown} onClick */
   const link = (label, onClick) => h('button', { type: 'button', className: 'reins-link', onClick }, label)
   const open = () => ctx.get('uiWorkspace').openSession(row.session)
+  const undo = () => openChanges(ctx, row.session).catch(console.error)
   return h(
     'li',
     { 'data-session': row.session },
@@ -57,7 +59,7 @@ function Row({ ctx, row }) {
       'div',
       { className: 'reins-row reins-muted' },
       h('span', null, facts.filter(Boolean).join(' · ')),
-      h('span', { className: 'reins-grow' }, row.files_changed > 0 && link(t('files', { n: row.files_changed }), open)),
+      h('span', { className: 'reins-grow' }, row.files_changed > 0 && link(t('files', { n: row.files_changed }), undo)),
       h('span', null, formatTime(row.time * 1000)),
     ),
   )
