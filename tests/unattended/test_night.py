@@ -21,8 +21,7 @@ from tests.unattended.support import FAILS, asks, configure, items, outage, requ
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs bash")
 
 RECORD_NOTIFICATIONS = """
-window.notified = []
-window.Notification = class { static permission = 'granted'; constructor(_, { body }) { window.notified.push(body) } }
+window.Notification = class { static permission = 'granted'; constructor(_, { body }) { sessionStorage.notified += body } }
 """
 
 
@@ -98,7 +97,12 @@ def test_a_night_and_its_morning(stage, model, inbox, screens, reins):
         web.api.command(limited, "/reins limit 2 steps")
         writes = [call("write", file_path=f"{n}.txt", content="x") for n in range(3)]
         assert len(web.play(limited, *writes, saying="Port the parser.")) == 2
-        killed = dies_at_work(web, model)
+        page = screens.open(web, size=(1280, 1900), prepare=lambda tab: tab.add_init_script(RECORD_NOTIFICATIONS))
+        expect(page.locator(".reins-count")).to_have_text("5")
+        with page.expect_event("load"):
+            killed = dies_at_work(web, model)
+        page.wait_for_function("sessionStorage.notified?.includes('DSH ended')")
+        screens.faults.clear()  # Of the page that DSH was taking apart.
 
         expected = {
             steady: ["error"],  # Its one round is used up.
@@ -116,9 +120,6 @@ def test_a_night_and_its_morning(stage, model, inbox, screens, reins):
         until(lambda: all(map(inbox.count, said)))
         assert len(requests(model, killed)) == 1
 
-        page = screens.open(
-            web, size=(1280, 1900), prepare=lambda context: context.add_init_script(RECORD_NOTIFICATIONS)
-        )
         morning(web, model, page, expected)
         assert [inbox.count(words) for words in said] == [1] * len(said)
 
@@ -155,5 +156,5 @@ def morning(web, model, page, expected):
     screenshot(page, "paused")
     page.locator(".reins-stopped").get_by_role("button", name="Resume").click()
     expect(page.locator(".reins-stopped")).to_contain_text("API key")
-    page.wait_for_function("window.notified.some((body) => body.includes('API key'))")
+    page.wait_for_function("sessionStorage.notified.includes('API key')")
     assert kinds(web, looper) == ["error"]

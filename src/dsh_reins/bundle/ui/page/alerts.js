@@ -8,6 +8,7 @@ import { WORDS } from './words.js'
 /** @import { Dsh, Words } from '../types.js' */
 /** @import { Alert } from './types.js' */
 
+const SEEN = 'reins-latest-notice'
 const PRESENCE_MS = 5000
 
 /** A page that is served over plain HTTP from another machine may have no `Notification`. */
@@ -24,14 +25,12 @@ function show(ctx, { id, title, body }) {
   }
 }
 
-/** Asking by number also brings what was sent while DSH restarted. @param {Dsh} ctx */
+/** Asking by number also brings what was sent while DSH restarted or the page reloaded. @param {Dsh} ctx */
 export function followAlerts(ctx) {
-  /** @type {number | null} */
-  let number = null
   let reading = Promise.resolve()
   async function read() {
-    const latest = await call('unattended.notices', { number })
-    number = latest.number
+    const latest = await call('unattended.notices', { number: JSON.parse(sessionStorage.getItem(SEEN) ?? 'null') })
+    sessionStorage.setItem(SEEN, latest.number)
     for (const alert of latest.notices) show(ctx, alert)
   }
   const check = () => {
