@@ -21,7 +21,10 @@ from tests.unattended.support import FAILS, asks, configure, items, outage, requ
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs bash")
 
 RECORD_NOTIFICATIONS = """
-window.Notification = class { static permission = 'granted'; constructor(_, { body }) { sessionStorage.notified += body } }
+window.Notification = class {
+  static permission = 'granted'
+  constructor(_, { body }) { sessionStorage.notified += body }
+}
 """
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import errno
+import gc
 import io
 import sqlite3
 import sys
@@ -63,6 +64,7 @@ def root(ctx: click.Context, /, home: str | None) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Imports make no garbage, and looking for it takes a tenth of a short command.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # The locale's encoding is the terminal's. A pipe on Windows would be cp1252, and the C locale ASCII.

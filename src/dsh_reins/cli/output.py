@@ -10,8 +10,7 @@ from unicodedata import east_asian_width
 
 import click
 import msgspec
-import rich.console
-import rich.text
+import rich
 
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text, system_language
@@ -87,8 +86,10 @@ def progress() -> Iterator[Callable[[Text], None]]:
     if not sys.stderr.isatty():
         yield lambda step: say(step, err=True)
         return
-    with rich.console.Console(stderr=True).status("") as status:
-        yield lambda step: status.update(rich.text.Text(_shown(step)))
+    rich.reconfigure(stderr=True, markup=False, emoji=False, highlight=False)
+    console = rich.get_console()
+    with console.status("") as status:
+        yield lambda step: status.update(console.render_str(_shown(step)))
 
 
 def report(problem: Problem, *, as_json: bool) -> None:

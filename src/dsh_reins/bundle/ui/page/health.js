@@ -28,7 +28,7 @@ function Row({ check }) {
 export function Health() {
   const t = useWords(WORDS)
   /** @type {ReturnType<typeof useQuery<Check[]>>} */
-  const query = useQuery('reins.health')
+  const query = useQuery('reins.health', {}, { on: ['plugins'] })
   const icon = h(Icon, { name: 'Refresh', size: 14 })
   /** @param {Check[]} checks */
   const list = (checks) => h('ul', { className: 'reins-list' }, ...checks.map((check) => h(Row, { check })))
