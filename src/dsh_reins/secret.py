@@ -20,6 +20,25 @@ SYSTEM_CREDENTIAL_FOLDERS = (
     *(f"etc/{name}" for name in ("sudoers.d", "wireguard", "kubernetes", "rancher", "letsencrypt")),
     "etc/NetworkManager/system-connections",
 )
+_BROWSERS = ("Google/Chrome", "Chromium", "Firefox", "Microsoft Edge", "BraveSoftware", "Arc", "Vivaldi")
+CREDENTIALS_AT_HOME = (
+    *HOME_CREDENTIAL_FOLDERS,
+    *(".docker/config.json", ".config/git/credentials", ".cargo/credentials", ".cargo/credentials.toml"),
+    *(".gem/credentials", ".local/share/gem/credentials", ".config/pypoetry/auth.toml", ".local/share/uv/credentials"),
+    *(".config/composer/auth.json", ".composer/auth.json"),
+    *(".cache/huggingface/token", ".cache/huggingface/stored_tokens"),
+    *(".local/share/keyrings", ".local/share/kwalletd", ".local/share/fish/fish_history", ".pki", ".Xauthority"),
+    *(".aliyun", ".tccli", ".terraform.d/credentials.tfrc.json", ".pulumi/credentials.json", ".minikube/profiles"),
+    *(".dsh", ".claude.json", ".claude/.credentials.json", ".codex/auth.json", ".gemini", ".thunderbird", ".var/app"),
+    *("snap/firefox", "snap/chromium", "AppData", "Library/Cookies", "Library/Safari", "Library/Keychains"),
+    *(f"Library/Application Support/{browser}" for browser in _BROWSERS),
+)  # fmt: skip
+"""These are credentials in a home folder, although some of the names mean nothing elsewhere."""
+SYSTEM_CREDENTIALS = (
+    *(f"/{folder}" for folder in SYSTEM_CREDENTIAL_FOLDERS),
+    *("/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssl/private", "/var/lib/docker"),
+    *(f"/etc/ssh/ssh_host_{kind}_key" for kind in ("rsa", "ecdsa", "ed25519")),
+)
 SAMPLE_FILES = (
     *(".env", ".env.local", ".env.production", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials"),
     *(".credentials.yaml", "id_rsa", "id_ed25519", "a.pem", "a.key", "credentials", "shadow", "environ"),
@@ -56,6 +75,16 @@ _PLAIN_AT_HOME = re.compile(
     r"|/\.gitconfig$|/\.?(?:git)?ignore(?:_global)?$|/(?:temp|tmp|bin|skills|worktrees|toolchains)/|/package\.json$"
     r"|\.(?:md|rst|log|out|output|py|[cm]?[jt]sx?|go|rs|rb|java|c|h|lua|vim|pub|png|jpe?g|diff|patch)$"
 )
+_SOCKET = re.compile(
+    r"/(?:docker|podman|containerd|crio|buildkitd|lxd|incus|libvirt|snapd)[^/]*[./-](?:sock|socket)[^/]*$"
+    r"|/(?:\.docker|\.colima|\.orbstack|\.ssh|\.gnupg|gnupg|keyring|\.1password|systemd|WSL|screen|\.X11-unix)/"
+    r"|/(?:ssh-|tmux-|dbus-|vscode-|wayland-)|/(?:bus|[^/]*(?:ssh|agent)[^/]*)$|/git/credential/"
+)
+
+
+def is_powerful_socket(path: str) -> bool:
+    """Whoever reaches it can sign as the user, read their keys, or run a program outside the sandbox."""
+    return bool(_SOCKET.search(path))
 
 
 @lru_cache(maxsize=4096)
@@ -64,7 +93,11 @@ def is_secret_file(path: str) -> bool:
     name = path.lower().rstrip("/").rpartition("/")[2]
     if name.endswith(".pub"):
         return False
-    return in_credential_folder(path) or bool(_FILE.fullmatch(name) and not _TEMPLATE.search(name))
+    return in_credential_folder(path) or bool(_FILE.fullmatch(name) and not is_template(name))
+
+
+def is_template(name: str) -> bool:
+    return bool(_TEMPLATE.search(name.lower()))
 
 
 def in_credential_folder(path: str) -> bool:
@@ -163,3 +196,26 @@ def is_placeholder(value: str) -> bool:
 def looks_random(value: str) -> bool:
     """Whether a machine may have made this, where `user_id`, `build-cache-v2` and `src/main.py` are words."""
     return len(value) >= 8 and not _WORDS.fullmatch(value)
+
+
+_ENDS_IN_LABEL = re.compile(rf"{LABEL_ENDING}$", re.IGNORECASE)
+_OPAQUE = re.compile(r"(?=.*\d)[\w+/=.:-]{20,}", re.ASCII)
+_PUBLIC = re.compile(r"(?i)public|publishable|^(?:vite|react_app)_|(?:^|_)(?:id|sha|commit|hash|version|arn|host)$")
+_USUAL_DEFAULTS = re.compile(
+    r"(?i)(?:my|your|the|test|dev|dummy|example|local)?[_-]?(?:password|secret|token|(?:api|secret)[_-]?key)(?:[_-]here)?"
+    r"|postgres(?:ql)?|change[_-]?(?:me|this|it)|development|production|localhost|minioadmin|12345678"
+)
+
+
+def is_secret_value(name: str, value: str) -> bool:
+    """For a setting in a secret file. A short or usual value is none: hiding it would damage ordinary text."""
+    if len(value) < 8 or is_placeholder(value) or _USUAL_DEFAULTS.fullmatch(value) or "://" in value:
+        return False
+    if value.startswith(("/", "./", "~/")) and not looks_random(value):
+        return False
+    if TOKEN_SHAPES.search(value):
+        return True
+    if _ENDS_IN_LABEL.search(name) and label_of(name) in ("password", "token") and not _PUBLIC.search(name):
+        return True
+    is_suspect = is_secret_variable(name) or bool(_OPAQUE.fullmatch(value))
+    return is_suspect and looks_random(value) and not _PUBLIC.search(name)

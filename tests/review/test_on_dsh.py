@@ -197,11 +197,9 @@ def test_a_commit_in_a_linked_worktree_needs_no_prompt(web, project):
     linked = project.with_suffix(".linked")
     git(project, "worktree", "add", "-b", "side", str(linked))
     (linked / "a.txt").write_text("a")
-    commit = "git add a.txt && git commit -m Second"
     reviewing(web, says("allow"))
     with answering(web) as asked:
-        blocked, _ = web.play(web.session(linked), bash(commit), bash(commit, **WIDER))
-    assert "Read-only file system" in blocked
+        web.play(web.session(linked), bash("git add a.txt && git commit -m Second"))
     assert "Second" in git(project, "log", "side")
     assert asked == []
 

@@ -3,4 +3,13 @@
 from dsh_reins.capability import Capability
 from dsh_reins.sandbox.settings import SandboxSettings
 
-CAPABILITY = Capability(name="sandbox", order=30, settings={"sandbox": SandboxSettings}, messages=("sandbox",))
+CAPABILITY = Capability(
+    name="sandbox",
+    order=30,
+    settings={"sandbox": SandboxSettings},
+    health={"sandbox": "sandbox.title"},
+    chat=("status", "write", "unwrite"),
+    routes=("sandbox",),
+    messages=("sandbox",),
+    joins_calls=True,
+)

@@ -1,0 +1,71 @@
+"""A plan as Linux enforces it: bubblewrap's mounts, and a system-call filter."""
+
+import os
+import sys
+
+import msgspec
+
+import dsh_reins
+from dsh_reins.sandbox import seccomp
+from dsh_reins.sandbox.credentials import real_path
+from dsh_reins.sandbox.plan import Plan, Wrapping, layers, parents, pins
+from dsh_reins.sandbox.state import State
+from dsh_reins.sandbox.supervisor.syscalls import Machine
+from dsh_reins.sandbox.temp import TMP
+
+RUNNER = "bwrap"
+# The supervisor takes whatever goes to port 53. Some versions of glibc check where a datagram came from, so use TCP.
+_RESOLVER = b"nameserver 127.0.0.1\noptions use-vc\n"
+_FILTER_HANDLE = "9"
+# In the sandbox's own process table, signal 0 to "everyone" finds just what the command left behind.
+_WATCH_FOR_LEFTOVERS = '"$@"; status=$?; kill -0 -1 2>/dev/null && printf "%s\\n" "$0" >&2; exit $status'
+
+
+def stock(workspace: str) -> list[str]:
+    """DSH's own command line, for a trial with no DSH."""
+    fixed = ["--ro-bind", "/", "/", "--dev", "/dev", "--unshare-pid", "--proc", "/proc", "--die-with-parent"]
+    return [RUNNER, *fixed, "--tmpfs", TMP, "--bind", workspace, workspace]
+
+
+def python_running(module: str) -> list[str]:
+    """Starts `main` of one of the supervisor's modules. Nothing in the working folder is imported."""
+    boot = f"import sys; sys.path.append(sys.argv[1]); from {module} import main; main(sys.argv[2:])"
+    return [sys.executable, "-I", "-S", "-c", boot, os.path.dirname(os.path.dirname(dsh_reins.__file__))]
+
+
+def wrap(plan: Plan, state: State, machine: Machine) -> Wrapping:
+    arguments = ["--cap-drop", "ALL", "--unshare-ipc", *_mounts(plan, state)]
+    for name, value in plan.environment.items():
+        arguments += ["--setenv", name, value]
+    inner = ["bash", "-c", _WATCH_FOR_LEFTOVERS, f"[sandbox: {plan.if_left_running}]"] if plan.if_left_running else []
+    if not plan.network:
+        before = ["/bin/sh", "-c", f'exec "$@" {_FILTER_HANDLE}<"$0"', state.file_with(seccomp.offline(machine))]
+        return Wrapping(runner=RUNNER, before=before, arguments=[*arguments, "--seccomp", _FILTER_HANDLE], inner=inner)
+    if resolver := real_path("/etc/resolv.conf"):
+        arguments += ["--ro-bind", state.file_with(_RESOLVER), resolver]
+    before = python_running("dsh_reins.sandbox.supervisor.launch")
+    before += [str(machine.seccomp), seccomp.supervised(machine).hex(), msgspec.json.encode(plan.network).decode()]
+    return Wrapping(runner=RUNNER, before=before, arguments=arguments, inner=inner, key=plan.network.key)
+
+
+def _mounts(plan: Plan, state: State) -> list[str]:
+    # The session's /tmp hides the real one, so what must be seen there needs a mount of its own.
+    own_temp = TMP not in plan.paths
+    found = layers({TMP: "hidden", **plan.paths} if own_temp else plan.paths)
+    mounts = found | dict.fromkeys(pins(found), "write")
+    has_below = {parent for path in (*mounts, *plan.stand_ins) for parent in parents(path)}
+    arguments, to_seal = [], []
+    for path in sorted(mounts, key=len):
+        if path == TMP and own_temp:
+            arguments += ["--bind", plan.temp, TMP]
+        elif mounts[path] != "hidden":
+            arguments += ["--bind" if mounts[path] == "write" else "--ro-bind", path, path]
+        elif path in has_below:
+            arguments += ["--tmpfs", path]
+            to_seal += ["--remount-ro", path]
+        else:
+            blank = state.empty_folder() if os.path.isdir(path) else state.file_with(b"{}" * path.endswith(".json"))
+            arguments += ["--ro-bind", blank, path]
+    for path, content in plan.stand_ins.items():
+        arguments += ["--ro-bind", state.file_with(content), path]
+    return arguments + to_seal

@@ -1,0 +1,217 @@
+"""Which of the user's files are hidden, and which of them a command gets back because its verdict names them."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from glob import glob
+from itertools import islice
+
+from cachetools.func import ttl_cache
+
+from dsh_reins import secret
+from dsh_reins.needs import Credential
+from dsh_reins.redact import holds_secret
+from dsh_reins.sandbox.folders import inside
+from dsh_reins.sandbox.plan import Access
+from dsh_reins.sandbox.state import UntilChanged, read_text
+
+_TOOL_SETTINGS = """
+    git pip uv pypoetry pdm hatch ruff black flake8 mypy pytest conda go pnpm yarn npm deno nvm fnm mise asdf direnv
+    composer NuGet swiftpm cabal ccache fontconfig matplotlib Cypress jj pre-commit ripgrep fd bat
+""".split()  # noqa: SIM905
+"""All that can be read of ~/.config. Most programs that keep a login keep it there."""
+_KEYED_SETTINGS = """
+    .npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .config/pip/pip.conf .pip/pip.conf .config/uv/uv.toml
+    .config/pdm/config.toml .condarc .config/go/env .cargo/config .cargo/config.toml .m2/settings.xml .gemrc
+    .gradle/gradle.properties .bundle/config .nuget/NuGet/NuGet.Config
+""".split()  # noqa: SIM905
+_GIT_SETTINGS = (".gitconfig", ".config/git/config")
+_TOOLCHAINS = re.compile(
+    r"\.(?:cache|config|local|npm|nvm|yarn|pnpm-store|bun|deno|volta|cargo|rustup|pyenv|rbenv|rvm|m2|gradle|sdkman|asdf"
+    r"|nuget|dotnet|android|virtualenvs|venv|conda|julia|opam|oh-my-zsh|agents|git|Trash)|uv|pnpm|mise|virtualenvs?|pipx"
+)
+_SETTINGS_NAME = re.compile(
+    r"(?i)[^.]*(?:config|auth|token|settings|login|key)[^.]*|.+\.(?:json|ya?ml|toml|ini|conf|cfg)"
+)
+_ENTRIES_SEARCHED = 100
+_LARGEST_SETTINGS = 32 << 10
+_MOST_HIDDEN_SINGLY = 3
+_LOGIN_IN_URL = re.compile(r"(?<=://)(?!git@)[^/\s@]+@")
+_LOGIN_LINE = re.compile(
+    r"(?i):_(?:auth|password)|^\s*_auth|npmAuth|<password>|<passphrase>|password\"|^BUNDLE_\w+__\w+__"
+)
+
+_SSH = (".ssh",)
+_KEYCHAINS = "Library/Keychains"
+_GIT_HOSTS = (".config/gh", ".config/hub", ".config/glab-cli")
+_GRANTS: dict[Credential, tuple[str, ...]] = {
+    "ssh": _SSH,
+    "git": (*_SSH, *_GIT_HOSTS, *_GIT_SETTINGS, ".git-credentials", ".config/git/credentials", ".netrc", _KEYCHAINS),
+    "signing": (*_SSH, ".gnupg"),
+    "git-host": (*_GIT_HOSTS, _KEYCHAINS),
+    "registry": (
+        *_KEYED_SETTINGS,
+        *(".pypirc", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials", ".composer/auth.json"),
+        *(".config/pypoetry/auth.toml", ".config/composer/auth.json", ".local/share/uv/credentials"),
+    ),
+    "docker": (".docker/config.json", ".config/containers"),
+    "cloud": (
+        *(".aws", ".azure", ".kube", ".oci", ".aliyun", ".tccli", ".minikube/profiles", ".terraformrc"),
+        *(".config/gcloud", ".config/doctl", ".config/helm", ".config/rclone", ".local/share/com.vercel.cli", ".fly"),
+        *(".terraform.d/credentials.tfrc.json", ".pulumi/credentials.json", ".vault-token", ".s3cfg", ".boto"),
+    ),
+    "database": (".pgpass", ".pg_service.conf", ".my.cnf", ".mylogin.cnf"),
+}  # fmt: skip
+MOVED_BY: dict[str, Credential] = {
+    **dict.fromkeys(("KUBECONFIG", "AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "AZURE_CONFIG_DIR"), "cloud"),
+    **dict.fromkeys(("CLOUDSDK_CONFIG", "GOOGLE_APPLICATION_CREDENTIALS"), "cloud"),
+    "GNUPGHOME": "signing",
+    "GH_CONFIG_DIR": "git-host",
+    "DOCKER_CONFIG": "docker",
+}
+"""The variables that put a credential somewhere else."""
+_WRITTEN_WHEN_USED = (".gnupg", ".azure", ".config/gcloud")
+"""These programs fail unless they can keep a lock or a fresh token beside the credential."""
+
+
+def homes() -> list[str]:
+    """ssh ignores $HOME and asks the system, and under WSL the user has a Windows home too."""
+    found = [os.path.expanduser("~"), *_windows_homes()]
+    if sys.platform != "win32":
+        import pwd
+
+        with suppress(KeyError):
+            found.append(pwd.getpwuid(os.geteuid()).pw_dir)
+    return [home for home in dict.fromkeys(map(os.path.realpath, found)) if home != os.sep]
+
+
+@lru_cache(maxsize=1)
+def _windows_homes() -> list[str]:
+    return [os.path.dirname(path) for path in glob("/mnt/[a-z]/Users/*/NTUSER.DAT") if "Default" not in path]
+
+
+def guarded(programs: tuple[str, ...]) -> tuple[dict[str, Access], dict[str, bytes]]:
+    """The tight plan's paths, and its stand-ins. `programs` are the folders of the PATH, which must go on working."""
+    paths: dict[str, Access] = {}
+    stand_ins: dict[str, bytes] = {}
+    hidden = [*secret.SYSTEM_CREDENTIALS]
+    for home in homes():
+        readable, secrets, settings = _survey(home, os.stat(home).st_mtime_ns if os.path.exists(home) else 0, programs)
+        paths |= dict.fromkeys(readable, "read")
+        hidden += [*secrets, f"{home}/.config", *(f"{home}/{name}" for name in secret.CREDENTIALS_AT_HOME)]
+        for path in (*settings, *(f"{home}/{name}" for name in (*_KEYED_SETTINGS, *_GIT_SETTINGS))):
+            if os.access(path, os.R_OK) and (copy := _without_secrets(path)) is not None:
+                stand_ins[real_path(path)] = copy
+    paths |= {real_path(path): "hidden" for path in hidden if os.access(path, os.F_OK)}
+    return paths, stand_ins
+
+
+real_path: UntilChanged[str] = UntilChanged(os.path.realpath, "")
+"""Empty for a path that does not exist."""
+
+
+@ttl_cache(maxsize=8, ttl=60)
+def _survey(home: str, changed: int, programs: tuple[str, ...]) -> tuple[list[str], list[str], list[str]]:
+    """What no list could name: the readable parts of ~/.config, other programs' logins, and start-up files."""
+    config = f"{home}/.config"
+    readable = [f"{config}/{name}" for name in _TOOL_SETTINGS]
+    readable += [f"{config}/{os.path.relpath(each, config).split('/')[0]}" for each in programs if inside(each, config)]
+    secrets: list[str] = []
+    settings: list[str] = []
+    dotted = [entry for entry in _entries(home) if entry.name.startswith(".")]
+    for entry in dotted:
+        if entry.is_file() and entry.name not in _KEYED_SETTINGS:
+            (secrets if secret.is_secret_file(f"/{entry.name}") else settings).append(entry.path)
+    for entry in (*dotted, *_entries(f"{home}/.local/share")):
+        is_listed = entry.name in secret.CREDENTIALS_AT_HOME
+        if entry.is_dir() and not is_listed and not _TOOLCHAINS.fullmatch(entry.name):
+            logins = list(_logins_in(entry.path))
+            has_programs = any(inside(each, entry.path) for each in programs)
+            secrets += logins if has_programs or len(logins) <= _MOST_HIDDEN_SINGLY else [entry.path]
+    return [path for path in map(real_path, readable) if path], secrets, settings
+
+
+def _entries(folder: str, most: int | None = None) -> list[os.DirEntry[str]]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return list(islice(entries, most))
+    return []
+
+
+def _logins_in(folder: str) -> Iterator[str]:
+    near = _entries(folder, _ENTRIES_SEARCHED)
+    below = (inner for entry in near if entry.is_dir(follow_symlinks=False) for inner in _entries(entry.path, 20))
+    for entry in (*near, *islice(below, _ENTRIES_SEARCHED)):
+        is_named = secret.is_secret_file(f"/{entry.name}")
+        if entry.is_file() and (is_named or (_SETTINGS_NAME.fullmatch(entry.name) and _holds_login(entry.path))):
+            yield entry.path
+
+
+_holds_login = UntilChanged(
+    lambda path: os.path.getsize(path) <= _LARGEST_SETTINGS and holds_secret(read_text(path)), False
+)
+
+
+def _cleaned(path: str) -> bytes | None:
+    """None for a file that has no secret."""
+    text = read_text(path)
+    lines = _LOGIN_IN_URL.sub("", text).splitlines(keepends=True)
+    kept = "".join(line for line in lines if not _LOGIN_LINE.search(line) and not holds_secret(line))
+    return None if kept == text or "\0" in text else kept.encode()
+
+
+_without_secrets = UntilChanged(_cleaned, None)
+
+
+def granted(credentials: Iterable[Credential]) -> dict[str, Access]:
+    names = [name for credential in credentials for name in _GRANTS[credential]]
+    paths: dict[str, Access] = {}
+    for home in homes() if names else ():
+        paths |= {real_path(f"{home}/{name}"): "write" if name in _WRITTEN_WHEN_USED else "read" for name in names}
+        if ".gnupg" in names:  # These name programs that gpg runs.
+            paths |= {real_path(f"{home}/.gnupg/{name}.conf"): "read" for name in ("gpg", "gpg-agent")}
+    paths.pop("", None)
+    return paths
+
+
+def registry_logins(hosts: Iterable[str]) -> dict[str, bytes]:
+    """A stand-in for ~/.netrc with only these hosts' entries. The others are mostly for git."""
+    path = real_path(os.path.expanduser("~/.netrc"))
+    entries = re.findall(r"(?s)\bmachine\s+(\S+)(.*?)(?=\bmachine\s|\bdefault\s|\Z)", read_text(path))
+    wanted = set(hosts)
+    kept = "".join(f"machine {host}{rest}\n" for host, rest in entries if host.lower() in wanted)
+    return {path: kept.encode()} if kept else {}
+
+
+def sockets(credentials: frozenset[Credential], environment: Mapping[str, str]) -> list[str]:
+    """How the real paths begin of the sockets that hold these credentials."""
+    home, runtime = os.path.expanduser("~"), environment.get("XDG_RUNTIME_DIR", "/run")
+    helpers = "".join(read_text(f"{home}/{name}") for name in _GIT_SETTINGS) if "git" in credentials else ""
+    found = []
+    if credentials & {"git", "ssh", "signing"}:
+        found += [environment.get("SSH_AUTH_SOCK", ""), f"{home}/.ssh/", f"{home}/.1password/"]
+    if "signing" in credentials:
+        found += [f"{home}/.gnupg/", f"{runtime}/gnupg/", environment.get("GNUPGHOME", f"{home}/.gnupg") + "/"]
+    if "git" in credentials:
+        found += [f"{home}/.cache/git/credential/", f"{home}/.git-credential-cache/"]
+    if "git-host" in credentials or re.search(r"helper\s*=.*(?:libsecret|manager|auth git-credential)", helpers):
+        found += [named_sockets(environment)["bus"], f"{runtime}/bus"]  # The desktop's keyring is on the session bus.
+    if "docker" in credentials:
+        found += [named_sockets(environment)["docker"], "/var/run/docker.sock", f"{home}/.docker/"]
+        found += [f"{runtime}/docker.sock", f"{runtime}/podman/", "/run/podman/"]
+    if "database" in credentials:
+        found += ["/var/run/postgresql/", "/var/run/mysqld/"]
+    return [each if each[0] == "@" else os.path.realpath(each) + "/" * each.endswith("/") for each in found if each]
+
+
+def named_sockets(environment: Mapping[str, str]) -> dict[str, str]:
+    """The powerful sockets, wherever the user's environment has put them. An abstract one begins with `@`."""
+    bus = re.search(r"unix:(?:path=|(abstract)=)([^,;]+)", environment.get("DBUS_SESSION_BUS_ADDRESS", ""))
+    docker = environment.get("DOCKER_HOST", "")
+    return {
+        "agent": environment.get("SSH_AUTH_SOCK", ""),
+        "bus": "@" * bool(bus[1]) + bus[2] if bus else "",
+        "docker": docker.removeprefix("unix://") if docker.startswith("unix://") else "",
+    }

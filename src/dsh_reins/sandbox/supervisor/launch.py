@@ -1,0 +1,63 @@
+"""Starts a command under the Linux filter. Every command that runs project code waits for this, so it imports little.
+
+The arguments are the number of the `seccomp` call, the filter in hex, the rules as JSON, and the command.
+"""
+
+import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`.
+import _thread
+import ctypes
+import os
+import select
+import sys
+
+assert sys.platform == "linux"
+
+_SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
+_SET_FILTER = 1
+_NO_SPECULATION_BARRIER, _NEW_LISTENER, _WAIT_KILLABLE = 4, 8, 32
+
+
+def main(arguments: list[str]) -> None:
+    """A filter binds only the thread that installs it and what that thread starts, so one process does both jobs.
+
+    Being the command's ancestor also lets the supervisor read its memory where Yama is on.
+    """
+    number, program, rules, *command = arguments
+    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+    installed = _thread.allocate_lock()
+    installed.acquire()
+    listener: list[int] = []
+    _thread.start_new_thread(_supervise, (installed, listener, rules))
+    try:
+        listener.append(_install(int(number), bytes.fromhex(program)))
+        installed.release()
+        child = os.posix_spawnp(command[0], command, os.environ, setsigdef=(_signal.SIGPIPE, _signal.SIGXFSZ))
+    except OSError as error:
+        os.write(2, f"reins-sandbox: {error}\n".encode())
+        os._exit(125)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    os._exit(status if status >= 0 else 128 - status)
+
+
+def _install(number: int, program: bytes) -> int:
+    libc = ctypes.CDLL(None, use_errno=True)
+    libc.prctl(_SET_PARENT_DEATH_SIGNAL, _signal.SIGKILL, 0, 0, 0)
+    libc.prctl(_SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
+    description = (ctypes.c_void_p * 2)(len(program) // 8, ctypes.cast(ctypes.c_char_p(program), ctypes.c_void_p))
+    flags = _NO_SPECULATION_BARRIER | _NEW_LISTENER
+    for wanted in (flags | _WAIT_KILLABLE, flags):  # The first needs Linux 5.19.
+        if (listener := libc.syscall(number, _SET_FILTER, wanted, description)) >= 0:
+            return int(listener)
+    raise OSError(ctypes.get_errno(), f"seccomp: {os.strerror(ctypes.get_errno())}")
+
+
+def _supervise(installed: _thread.LockType, listener: list[int], rules: str) -> None:
+    """If this fails the listener closes, and the kernel then fails each connection."""
+    installed.acquire()
+    try:
+        select.select(listener, [], [])
+        from dsh_reins.sandbox.supervisor.linux import serve  # Most commands never connect.
+
+        serve(listener[0], rules)
+    finally:
+        os.close(listener[0])

@@ -1,0 +1,231 @@
+"""Plans, and falling back, with real bubblewrap and no DSH. Only loopback servers of the test's own are tried."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dsh_reins.call_steps import Cleared
+from dsh_reins.dsh.calls import PRESET, Call
+from dsh_reins.effects import Effect
+from dsh_reins.errors import Refused
+from dsh_reins.needs import Needs
+from dsh_reins.sandbox import git as repositories
+from dsh_reins.sandbox import registries, seatbelt, selftest
+from dsh_reins.sandbox.plan import Network, Plan, layers, parents
+from dsh_reins.sandbox.supervisor import relay
+from tests.sandbox.lab import git, write
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap")
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "user"))
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    (tmp_path / "user/my 项目").mkdir(parents=True)
+    return tmp_path / "user"
+
+
+def shell(command, workspace):
+    place = {"cwd": str(workspace), "workspace": str(workspace), "sandbox": "workspace-write", "preset": PRESET}
+    return Call(tool="bash", arguments={"command": command, "description": "Run"}, session="one", **place)
+
+
+@pytest.fixture
+def run(app, home):
+    def confined(command, workspace=home / "my 项目", **verdict):
+        wrapping = app.sandbox.before(Cleared(shell(command, workspace), **verdict)).data.wrapping
+        argv = selftest.command_line(wrapping, str(workspace), ["bash", "-c", command])
+        done = subprocess.run(argv, cwd=workspace, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        return done.stdout
+
+    return confined
+
+
+@pytest.mark.parametrize(
+    ("credential", "file"),
+    [("git", ".ssh/id_rsa"), ("git-host", ".config/gh/hosts.yml"), ("cloud", ".kube/config"), ("registry", ".pypirc")],
+)
+def test_a_command_gets_the_credential_that_its_verdict_names_and_no_other(run, home, credential, file):
+    for name in (file, ".pgpass"):
+        write(home / name, f"token = in-{name}-4f9a1c77\n")
+    assert "4f9a1c77" not in run(f"cat ~/{file} ~/.pgpass")
+    assert run(f"cat ~/{file} ~/.pgpass", needs=Needs(frozenset({credential}))) == f"token = in-{file}-4f9a1c77\n"
+
+
+def test_settings_stay_usable_without_their_secrets(run, home):
+    write(home / ".npmrc", "registry=https://ana:hunter22@npm.example/\r\n//npm.example/:_authToken=hunter22\r\n")
+    write(home / "dotfiles/netrc", "machine npm.example login a password first\nmachine git.example password second")
+    (home / ".netrc").symlink_to("dotfiles/netrc")
+    assert run("cat ~/.npmrc ~/.netrc ~/dotfiles/netrc") == "registry=https://npm.example/\n"
+    for_installs = run("cat ~/.netrc", needs=Needs(frozenset({"registry"})))
+    assert for_installs.split() == ["machine", "npm.example", "login", "a", "password", "first"]
+
+
+def test_the_users_settings_hide_and_show_further_paths(run, home):
+    write(home / "diary/today", "private")
+    write(home / ".config/tool/theme", "dark")
+    assert run("cat ~/diary/today ~/.config/tool/theme 2>/dev/null") == "private"
+    write(home / ".dsh/reins/config.toml", '[sandbox]\nhidden = ["~/diary"]\nreadable = ["~/.config/tool"]\n')
+    assert run("cat ~/diary/today ~/.config/tool/theme 2>/dev/null") == "dark"
+
+
+def test_in_a_workspace_that_is_the_home_a_credential_cannot_be_moved_into_view(run, home):
+    write(home / ".docker/config.json", "DUMMY")
+    write(home / ".bashrc", "")
+    said = run("mv .docker .moved; echo planted >> .bashrc; cat .docker/* .moved/*; touch made", home)
+    assert "DUMMY" not in said
+    assert (home / "made").exists()
+    assert (home / ".bashrc").read_text() == ""
+
+
+def test_a_home_and_programs_in_the_real_tmp_can_be_used(app, monkeypatch):
+    with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
+        for name in ("user/project/a", "user/.ssh/id_rsa", "venv/lib/data", "unrelated"):
+            write(Path(scratch, name), name + " ")
+        (Path(scratch) / "venv/bin").mkdir()
+        monkeypatch.setenv("HOME", f"{scratch}/user")
+        monkeypatch.setenv("PATH", f"{scratch}/venv/bin:{os.environ['PATH']}")
+        command, project = "cat a ../.ssh/id_rsa ../../venv/lib/data ../../unrelated", f"{scratch}/user/project"
+        wrapping = app.sandbox.before(Cleared(shell(command, project))).data.wrapping
+        argv = selftest.command_line(wrapping, project, ["bash", "-c", command])
+        assert subprocess.run(argv, cwd=project, capture_output=True).stdout == b"user/project/a venv/lib/data "
+
+
+def test_other_repositories_hooks_are_guarded_but_a_clone_can_be_deleted(run, home):
+    project = home / "my 项目"
+    for folder in (project, project / "clone"):
+        folder.mkdir(exist_ok=True)
+        git(folder, "init")
+    git(project, "config", "core.hooksPath", ".husky/_")
+    write(project / ".husky/_/pre-commit", "")
+    assert run("touch clone/.git/hooks/a .husky/pre-commit .git/hooks/a").count("Read-only file system") == 3
+    assert run("rm -r clone", effects=(Effect("delete", f"{project}/clone", True),)) == ""
+
+
+def test_a_git_file_cannot_claim_another_repository(home):
+    victim, project = home / "victim", home / "my 项目"
+    victim.mkdir()
+    git(victim, "init")
+    write(project / ".git", f"gitdir: {victim}/.git\n")
+    assert repositories.repository_of(str(project)) is None
+
+
+def test_a_command_that_only_reads_needs_no_supervisor_and_cannot_connect(run):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        said = run(f"echo > /dev/tcp/127.0.0.1/{server.getsockname()[1]}", read_only=True)
+    assert "Permission denied" in said
+    assert "[sandbox:" not in said
+
+
+def test_a_plan_that_cannot_be_made_falls_back_and_never_for_a_contained_call(app, home):
+    write(home / ".cache", "a file is in the way of the caches")
+    call = shell("npm test", home / "my 项目")
+    assert app.sandbox.holds(call)
+    with pytest.raises(Refused, match="could not hold it"):
+        app.sandbox.before(Cleared(call, contained=True))
+    assert not app.sandbox.holds(call)
+    assert not app.sandbox.before(Cleared(call)).data.tight
+
+
+def test_output_that_looks_like_a_fault_of_the_sandbox_does_not_switch_it_off(app, home):
+    write(home / ".ssh/id_rsa", "")
+    call = shell("npm test", home / "my 项目")
+    wrapping = app.sandbox.before(Cleared(call)).data.wrapping
+    assert app.sandbox.check_start(call, wrapping) == ""
+    assert app.sandbox.holds(call)
+    shutil.rmtree(home / ".ssh")
+    assert "did not run" in app.sandbox.check_start(call, wrapping)
+    assert not app.sandbox.holds(call)
+
+
+def test_the_self_test_notices_a_sandbox_that_does_not_hold(app, home, tmp_path, monkeypatch):
+    write(tmp_path / "bin/bwrap", '#!/bin/sh\nwhile [ "$1" != -- ]; do shift; done\nshift\nexec "$@"\n')
+    (tmp_path / "bin/bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin:{os.environ['PATH']}")
+    assert not app.sandbox.holds(shell("npm test", home))
+    [row] = app.sandbox.health()
+    assert row.state == "warn"
+    assert "credentials, hooks" in row.detail.render("en")
+
+
+def test_mirrors_and_proxies_come_from_the_users_settings(home):
+    write(home / ".cargo/config.toml", '\ufeff# "https://old.example"\r\nregistry = "sparse+https://crates.example/i/"')
+    write(home / ".npmrc", "https-proxy=http://ana:pw@proxy.example:8080\nnoproxy=a.example")
+    variables = {"PIP_INDEX_URL": "http://127.0.0.1:3141/simple", "GOPROXY": "https://go.example,direct"}
+    variables |= {"all_proxy": "socks5://127.0.0.1:7891", "NO_PROXY": "b.example", "API_HOST": "https://api.example"}
+    mirrors, proxies = registries.reachable(variables)
+    assert {host for host, _ in mirrors if host.endswith(".example")} == {"crates.example", "go.example"}
+    assert ("localhost", 3141) in mirrors
+    assert {("localhost", 7891), ("proxy.example", 8080)} <= set(proxies)
+
+
+def test_a_host_that_the_user_denies_is_not_let_through_as_a_registry(app, home):
+    write(home / ".dsh/reins/config.toml", '[hosts]\ndeny = ["*.crates.io"]\n')
+    rules = app.sandbox.before(Cleared(shell("cargo build", home / "my 项目"))).data.wrapping.before[-1]
+    assert "pypi.org" in rules
+    assert "static.crates.io" not in rules
+
+
+@pytest.mark.parametrize("scheme", ["socks5h", "http"])
+def test_the_relay_passes_on_only_an_allowed_host(scheme):
+    """The SOCKS client goes through a mock proxy. For the HTTP client the relay is the proxy, as on macOS."""
+    asked = []
+
+    def site(client):
+        if scheme == "socks5h":
+            client.recv(100)
+            client.sendall(b"\5\0")
+            asked.append(client.recv(300)[5:-2])
+            client.sendall(b"\5\0\0\1" + bytes(6))
+        asked.append(client.recv(1000).split(b"\r\n")[0])
+        client.sendall(b"HTTP/1.0 200 OK\r\n\r\nreached")
+
+    port = relay.listen(site)
+    upstream = ("127.0.0.1", port) if scheme == "socks5h" else None
+    ours = relay.listen(
+        lambda client: relay.proxy(client, upstream, lambda host, _: host if host == "127.0.0.1" else None)
+    )
+    curl = ["curl", "-qs", "--noproxy", "", "--proxy", f"{scheme}://127.0.0.1:{ours}"]
+    said = [
+        subprocess.run([*curl, f"http://{host}:{port}/a"], capture_output=True).stdout
+        for host in ("127.0.0.1", "localhost")
+    ]
+    assert said == [b"reached", b""]
+    assert list(filter(None, asked)) == [b"127.0.0.1"] * (scheme == "socks5h") + [b"GET /a HTTP/1.1"]
+
+
+_PATHS = st.lists(st.sampled_from("ab"), min_size=1, max_size=4).map(lambda names: "/" + "/".join(names))
+
+
+@given(st.dictionaries(_PATHS, st.sampled_from(["hidden", "read", "write"])), _PATHS)
+def test_layers_give_each_path_the_access_of_its_deepest_entry(paths, path):
+    def access(entries):
+        return next((entries[each] for each in (path, *parents(path)) if each in entries), "read")
+
+    assert access(layers(paths)) == access(paths)
+
+
+def test_seatbelt_gets_the_same_plan_with_its_deepest_rule_last():
+    paths = {"/U/.ssh": "hidden", '/U/a "b"/.git/hooks': "read", '/U/a "b"': "write"}
+    network = Network(servers="", allowed=[("localhost", 4873)])
+    profile = seatbelt.wrap(Plan(paths=paths, network=network), [4873, 5432]).profile
+    expected = [
+        '(deny file-read-data (subpath "/U/.ssh"))',
+        r'(allow file-write* (subpath "/U/a \"b\""))',
+        r'(deny file-write* (subpath "/U/a \"b\"/.git/hooks"))',
+        r'(deny file-write-unlink (literal "/U/a \"b\"/.git"))',
+        "(deny network-outbound)",
+        '(allow network-outbound (remote ip "localhost:*"))',
+        '(deny network-outbound (remote ip "localhost:5432"))',
+    ]
+    assert sorted(expected, key=profile.index) == expected
+    assert "4873" not in profile
