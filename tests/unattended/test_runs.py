@@ -171,6 +171,13 @@ def test_a_notice_is_short_redacted_sent_once_and_waits_for_no_service(app, inbo
     assert app.unattended.notices.after(0)[0] == 1
 
 
+def test_a_run_pauses_even_if_no_notice_can_be_sent(app, inbox, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/moved/python")
+    configure(app.home, max_steps=1, notify=[inbox.url])
+    assert steps_taken(app, "a") == 1
+    assert [each.kind for each in app.unattended.attention()] == ["limit"]
+
+
 def test_a_flood_of_notices_ends_with_one_that_says_so(app, inbox, monkeypatch):
     monkeypatch.setattr(notices, "BURST", 2)
     configure(app.home, notify=[inbox.url])

@@ -100,6 +100,7 @@ TEXTS: Table = {
         "URL {service}：服务拒绝了通知，或无法连接。",
     ),
     "notice_unknown": ("URL {service}: the sender gave no answer.", "URL {service}：发送程序没有响应。"),
+    "notice_unsent": ("A notice could not be sent: {error}", "未能发送通知：{error}"),
     "notice_remedy": (
         "Check `notify` under [unattended] in the settings, then run `reins notify test`.",
         "请检查设置中 [unattended] 下的 `notify`，然后运行 `reins notify test`。",

@@ -69,8 +69,12 @@ class Notices:
         if lately == BURST:
             notice = _notice(id, "", "", Text("unattended.too_many_notices"))
         if lately <= BURST and (urls := self._urls()):
-            sender = self._start(urls, notice)
-            threading.Thread(target=self._report, args=(urls, sender), daemon=True).start()
+            try:
+                sender = self._start(urls, notice)
+            except OSError as error:  # The matter itself must still be recorded.
+                tell(self._link, Text("unattended.notice_unsent", error=error))
+            else:
+                threading.Thread(target=self._report, args=(urls, sender), daemon=True).start()
 
     def test(self, urls: Sequence[str]) -> list[Delivery]:
         """Waits for the services."""

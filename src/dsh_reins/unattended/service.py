@@ -207,5 +207,3 @@ class Unattended:
             yield
         except Problem as problem:
             tell(self._link, problem.text, "fail")
-        except OSError as error:
-            tell(self._link, Text("base.system", error=error), "fail")

@@ -34,7 +34,7 @@ function duration(seconds) {
 function Row({ ctx, row }) {
   const t = useWords(WORDS)
   const folder = row.folder.split(/[\\/]/).at(-1)
-  const title = ctx.sessions.list.getSnapshot().byId[row.session]?.title || row.title || folder || row.session
+  const title = row.title || folder || row.session
   const facts = [
     folder,
     row.seconds !== null && duration(row.seconds),
