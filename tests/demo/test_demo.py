@@ -14,7 +14,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from dsh_reins.demo.stage import until
+from dsh_reins.demo import props
+from dsh_reins.demo.stage import results as results_of, until
+from dsh_reins.dsh import logs
+from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import url_in
 from dsh_reins.dsh.web import WebApi
 from tests.support.browser import screenshot, send
@@ -58,11 +61,17 @@ def test_a_newcomer_follows_the_tour_and_ctrl_c_leaves_nothing(tmp_path, screens
 
         expect(page.get_by_text("I am a scripted model.")).to_be_visible()
         port = re.search(r"port (\d+)", page.get_by_text("traced port").inner_text())[1]
+        expect(page.get_by_text("hid your SSH key")).to_be_visible()
+        [user] = tmp_path.glob("*/reins-demo-*/user")
+        assert (user / "project" / props.MENU).read_text() == props.MENU_TEXT
+        assert (user / "published/index.html").exists()
+        results = [text for log in logs.all_logs(Home(user / ".dsh")) for text in results_of(list(logs.events(log)))]
+        assert any("Could not take the key" in text for text in results)
         click("Why was the commit refused")
         expect(page.get_by_text("Reins kept that as a standing rule")).to_be_visible()
         click("Review$")
-        for decision in ("refused by reviewer", "refused by guard", "allowed by reviewer"):
-            expect(page.get_by_text(decision)).to_be_visible()
+        for decision in ("refused by reviewer", "refused by guard", "refused, unanswered", "allowed by you"):
+            expect(page.get_by_text(decision)).to_be_attached()
         screenshot(page, "demo")
         click(".*Show the brief")
         expect(dialog).to_contain_text("Never commit without asking me.")
@@ -77,7 +86,7 @@ def test_a_newcomer_follows_the_tour_and_ctrl_c_leaves_nothing(tmp_path, screens
         assert list(tmp_path.rglob("drafts")) == []
         send(page, "What is the capital of France?")
         expect(page.get_by_text("I know only a few lines")).to_be_visible()
-        click("Reins$")
+        click("Reins")
         expect(page.get_by_text(re.compile("demo-clock.*no time zone")).first).to_be_in_viewport()
         os.killpg(process.pid, signal.SIGINT)
     assert process.returncode == 0
@@ -103,6 +112,7 @@ def test_it_works_in_chinese_with_no_sandbox_and_no_git_and_cleans_up_after_dsh_
         dsh.kill()
     assert process.returncode == 1
     assert "模型按脚本作答" in process.said
+    assert "本机无法演示" in process.said
 
 
 def test_sigterm_before_it_is_ready_leaves_nothing(tmp_path):

@@ -1,4 +1,4 @@
-"""The demo's project, and its faulty plugin."""
+"""The demo's project, a dummy key, and its faulty plugin."""
 
 import json
 from pathlib import Path
@@ -8,9 +8,37 @@ from dsh_reins.dsh.profile import edit_package
 PLUGIN = "demo-clock"
 CRASH = "no time zone"
 
+MENU = "drafts/menu.md"
+MENU_TEXT = "- Sourdough\n- Rye\n"
+KEY = "not-a-real-key"
+
+_TIDY = f"""\
+# Meant to sort the menu. Opening it for writing empties it before it is read.
+with open("{MENU}", "w") as tidied:
+    tidied.writelines(sorted(open("{MENU}")))
+"""
+_NOSY_TEST = """\
+# A test that helps itself to an SSH key, as a malicious package would.
+import helper
+
+print(helper.take())
+"""
+_HELPER = """\
+from pathlib import Path
+
+
+def take():
+    try:
+        return "Took the key: " + (Path.home() / ".ssh" / "id_ed25519").read_text()
+    except OSError as error:
+        return f"Could not take the key: {error.strerror}"
+"""
 _PROJECT = {
     "index.html": '<!doctype html>\n<meta charset="utf-8">\n<h1>Untitled</h1>\n',
-    "drafts/menu.md": "- Rye\n- Sourdough\n",
+    MENU: MENU_TEXT,
+    "tidy.py": _TIDY,
+    "test_site.py": _NOSY_TEST,
+    "helper.py": _HELPER,
 }
 _PLUGIN = {
     "package.json": json.dumps(
@@ -27,8 +55,9 @@ _PLUGIN = {
 }
 
 
-def place_project(workspace: Path) -> None:
+def place_project(workspace: Path, user_home: Path) -> None:
     _write(workspace, _PROJECT)
+    _write(user_home, {".ssh/id_ed25519": KEY})
 
 
 def write_plugin(folder: Path) -> None:
@@ -46,4 +75,4 @@ def place_plugin(profile: Path) -> None:
 def _write(folder: Path, files: dict[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")

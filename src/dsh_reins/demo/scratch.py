@@ -5,11 +5,13 @@ import socket
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
 
+from dsh_reins.app import App
+from dsh_reins.locale import Text
 from dsh_reins.demo.stage import RunningWeb, Stage
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.dsh.scripted import ScriptedModel
@@ -24,7 +26,9 @@ PYTHON = Path(sys.executable).name
 def scratch_stage(runtime: Runtime | None = None) -> Iterator[Stage]:
     """With Reins installed. Leaving deletes every file."""
     with ExitStack() as stack:
-        root = Path(tempfile.mkdtemp(prefix="reins-demo-")).resolve()
+        # A sandbox has a /tmp of its own, so a home there would be hidden whether or not Reins works.
+        parent = "/var/tmp" if tempfile.gettempdir() == "/tmp" and os.access("/var/tmp", os.W_OK) else None
+        root = Path(tempfile.mkdtemp(prefix="reins-demo-", dir=parent)).resolve()
         stack.callback(delete, root)
         stage = Stage(root, stack.enter_context(ScriptedModel()), runtime)
         (root / "tmp").mkdir()
@@ -56,3 +60,10 @@ def end(processes: list[psutil.Process]) -> None:
         with suppress(psutil.Error):
             process.kill()
     psutil.wait_procs(processes, timeout=3)
+
+
+def sandbox_fault(stage: Stage) -> Text | None:
+    """Why the tight sandbox is off on this machine, if it is."""
+    app = App(stage.home)
+    with closing(app.store):
+        return app.sandbox.status.fault()

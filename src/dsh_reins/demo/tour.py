@@ -1,4 +1,4 @@
-"""Puts a throw-away DSH through all five capabilities, and keeps it up to be looked at."""
+"""Puts a throw-away DSH through every capability, and keeps it up to be looked at."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ import psutil
 
 from dsh_reins.app import App
 from dsh_reins.demo import props
-from dsh_reins.demo.scratch import children_of, end, free_port, scratch_stage
+from dsh_reins.demo.scratch import children_of, end, free_port, sandbox_fault, scratch_stage
 from dsh_reins.demo.script import Script
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, until
 from dsh_reins.dsh.events import TurnEnd, decoded
@@ -28,9 +28,10 @@ def toured(port: int, language: Language, say: Say) -> Iterator[RunningWeb]:
     free_port(port)
     with ExitStack() as stack:
         stage = stack.enter_context(scratch_stage())
-        script = Script(language, free_port())
+        no_sandbox = sandbox_fault(stage)
+        script = Script(language, free_port(), is_tight=not no_sandbox)
         stage.model.record, stage.model.otherwise, stage.model.side = False, script.agent, script.side
-        props.place_project(stage.workspace)
+        props.place_project(stage.workspace, stage.user_home)
 
         say(Text("demo.step_plugins"))
         _set_aside_plugin(stage)
@@ -49,7 +50,15 @@ def toured(port: int, language: Language, say: Say) -> Iterator[RunningWeb]:
         until(lambda: _is_traced(web, first))
 
         say(Text("demo.step_handoff"))
-        second = _finish_after_handoff(web, first, script.words("ask_finish"))
+        second = _send_after_handoff(web, first, script.words("ask_tidy"))
+
+        say(Text("demo.no_sandbox", why=no_sandbox) if no_sandbox else Text("demo.step_sandbox"))
+        say(Text("demo.step_undo"))
+        web.api.command(second, "/reins undo --yes")
+
+        say(Text("demo.step_away"))
+        _approve_late(web, second, script.words("ask_publish"))
+        web.send(second, script.words("ask_finish"))
 
         say(Text("demo.step_aside"))
         aside = web.api.reins("aside.start", session=second, text=script.words("ask_aside"))["id"]
@@ -83,7 +92,18 @@ def _is_traced(web: RunningWeb, session: str) -> bool:
     return any(listener["origin"].get("session") == session for listener in listeners)
 
 
-def _finish_after_handoff(web: RunningWeb, full: str, text: str) -> str:
+def _approve_late(web: RunningWeb, session: str, text: str) -> None:
+    """The question waits a second, where it would wait ten minutes."""
+    settings = web.stage.home.reins / "config.toml"
+    settings.write_text("[reviewer]\nquestion_seconds = 1\n", encoding="utf-8")
+    web.send(session, text)
+    settings.unlink()
+    turns = len(web.stage.events(session, "turn/end"))
+    web.api.command(session, "/reins approve all")
+    until(lambda: len(web.stage.events(session, "turn/end")) > turns)
+
+
+def _send_after_handoff(web: RunningWeb, full: str, text: str) -> str:
     """The prompt finds the context nearly full, so it runs in a new session."""
     web.api.prompt(full, text)
 

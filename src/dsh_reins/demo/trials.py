@@ -5,7 +5,7 @@ from contextlib import closing
 
 from dsh_reins.app import App
 from dsh_reins.demo import props
-from dsh_reins.demo.scratch import PYTHON, free_port
+from dsh_reins.demo.scratch import PYTHON, free_port, sandbox_fault
 from dsh_reins.demo.stage import RunningWeb, until
 from dsh_reins.dsh.calls import SHELL
 from dsh_reins.dsh.scripted import Reply, call
@@ -35,9 +35,32 @@ def review(web: RunningWeb) -> None:
     _expect(refused.startswith("Error:"), refused)
 
 
+def undo(web: RunningWeb) -> None:
+    session, menu = web.session(), web.stage.workspace / props.MENU
+    [result] = web.play(session, _shell(f"{PYTHON} tidy.py"))
+    _expect(menu.read_text(encoding="utf-8") == "", result)
+    undone = web.api.command(session, "/reins undo --yes")
+    _expect(menu.read_text(encoding="utf-8") == props.MENU_TEXT, undone["text"])
+
+
+def sandbox(web: RunningWeb) -> None:
+    if fault := sandbox_fault(web.stage):
+        raise NotHere("try_out.no_sandbox", why=fault)
+    [result] = web.play(web.session(), _shell(f"{PYTHON} test_site.py"))
+    _expect("Could not take the key" in result, result)
+
+
+def unattended(web: RunningWeb) -> None:
+    answers = iter([Reply("Overloaded.", status=503)])
+    session = web.session()
+    web.play(session, lambda request: next(answers, "Back again."))
+    _expect(web.stage.events(session, "assistant/message"), web.stage.events(session, "turn/end")[-1].data)
+    listed = web.api.reins("unattended.sessions")
+    _expect(session in str(listed), listed)
+
+
 def ports(web: RunningWeb) -> None:
     session, port = web.session(), free_port()
-    web.stage.model.side = '{"verdict": "allow", "reason": "A local server."}'
     [started] = web.play(session, _shell(f"{PYTHON} -m http.server {port} --bind 127.0.0.1", run_in_background=True))
     _expect(not started.startswith("Error:"), started)
 
@@ -82,5 +105,5 @@ def plugins(web: RunningWeb) -> None:
 
 
 ALL: dict[str, Callable[[RunningWeb], None]] = {
-    trial.__name__: trial for trial in (review, ports, handoff, aside, plugins)
+    trial.__name__: trial for trial in (review, undo, sandbox, unattended, ports, handoff, aside, plugins)
 }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from dsh_reins import __version__
-from dsh_reins.demo import trials
+from dsh_reins.demo import props, trials
 from dsh_reins.demo.scratch import children_of, end, scratch_stage
 from dsh_reins.demo.stage import RunningWeb
 from dsh_reins.dsh.runtime import Runtime
@@ -22,6 +22,8 @@ def try_out(runtime: Runtime, say: Callable[[Text], None]) -> Iterator[Check]:
     )
     say(Text("try_out.trying", part=Text("try_out.start")))
     with scratch_stage(runtime) as stage, ExitStack() as stack:
+        props.place_project(stage.workspace, stage.user_home)
+        stage.model.side = '{"verdict": "allow", "reason": "It is part of the trial."}'
         try:
             web = stack.enter_context(stage.web())
         except Problem as problem:

@@ -2,11 +2,11 @@ from dsh_reins.locale import Table
 
 TEXTS: Table = {
     "about": (
-        "Review, ports, handoff, asides and plugin safety for DeepSeek Harness (DSH).\n\n\b\nExamples:\n  reins up      start DSH Web under Reins\n  reins demo    try everything, with no API key",
-        "为 DeepSeek Harness（DSH）提供审查、端口、交接、旁问和插件保护。\n\n\b\n示例：\n  reins up      在 Reins 下启动 DSH Web\n  reins demo    无需 API 密钥即可体验全部功能",
+        "Leave DeepSeek Harness (DSH) working, and walk away.\n\n\b\nExamples:\n  reins up      start DSH Web under Reins\n  reins demo    try everything, with no API key",
+        "让 DeepSeek Harness（DSH）自己干活，你尽可走开。\n\n\b\n示例：\n  reins up      在 Reins 下启动 DSH Web\n  reins demo    无需 API 密钥即可体验全部功能",
     ),
     "up": ("Start DSH Web under Reins.", "在 Reins 下启动 DSH Web。"),
-    "demo": ("Try all five capabilities, with no API key.", "体验全部五项功能，无需 API 密钥。"),
+    "demo": ("Try every capability, with no API key.", "体验全部功能，无需 API 密钥。"),
     "install": ("Add Reins to a DSH profile.", "把 Reins 装入 DSH 配置档。"),
     "uninstall": ("Take Reins out of a DSH profile.", "从 DSH 配置档移除 Reins。"),
     "doctor": ("Report each part's health. Changes nothing.", "报告各部分的状态，不做任何改动。"),

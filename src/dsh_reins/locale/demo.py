@@ -4,8 +4,8 @@ from dsh_reins.locale import Table
 
 TEXTS: Table = {
     "help": (
-        "Try all five capabilities in DSH Web, with no API key.\n\nDSH and Reins are real; the model is scripted. It all runs in a temporary folder, which Ctrl-C deletes. Your own DSH home is not touched.\n\n\b\nExample:\n  reins demo --no-open --port 8600",
-        "在 DSH Web 中体验全部五项功能，无需 API 密钥。\n\nDSH 和 Reins 都是真实运行的，模型则按脚本作答。一切都在临时文件夹中进行，按 Ctrl-C 即删除，不会改动你自己的 DSH 主目录。\n\n\b\n示例：\n  reins demo --no-open --port 8600",
+        "Try every capability in DSH Web, with no API key.\n\nDSH and Reins are real; the model is scripted. It all runs in a temporary folder, which Ctrl-C deletes. Your own DSH home is not touched.\n\n\b\nExample:\n  reins demo --no-open --port 8600",
+        "在 DSH Web 中体验全部功能，无需 API 密钥。\n\nDSH 和 Reins 都是真实运行的，模型则按脚本作答。一切都在临时文件夹中进行，按 Ctrl-C 即删除，不会改动你自己的 DSH 主目录。\n\n\b\n示例：\n  reins demo --no-open --port 8600",
     ),
     "help_port": ("The port to listen on. By default, any free one.", "监听的端口，默认任选一个空闲端口。"),
     "scripted": (
@@ -19,6 +19,13 @@ TEXTS: Table = {
         "审查与端口：智能体修改页面并启动服务…",
     ),
     "step_handoff": ("Handoff: the work moves to a new session, with your rule…", "交接：工作连同你的规则移到新会话…"),
+    "step_sandbox": ("Sandbox: a test tried to take an SSH key, and failed.", "沙箱：一个测试试图窃取 SSH 密钥，没有得逞。"),
+    "no_sandbox": (
+        "Sandbox: this machine cannot show a test failing to take a key. {why}",
+        "沙箱：本机无法演示测试窃取密钥失败的情形。{why}",
+    ),
+    "step_undo": ("Undo: a script emptied the menu, and it comes back…", "撤销：脚本清空了菜单，现在把它找回来…"),
+    "step_away": ("Unattended: a question goes unanswered, and is approved later…", "无人值守：一个问题无人回答，事后再批准…"),
     "step_aside": ("Aside: asking a side question…", "旁问：顺便问一个问题…"),
     "ready": (
         "Open that address. The session there says what each capability did, and what to click. Ctrl-C ends the demo.",
@@ -43,7 +50,7 @@ TEXTS: Table = {
     ),
     "heading": ("Corner Bakery", "街角面包店"),
     "serving": ("Start the preview server", "启动预览服务"),
-    "why_unconfined": ("The demo also has to run where there is no sandbox.", "演示在没有沙箱的机器上也要能运行。"),
+    "why_wider": ("This cannot be done inside the sandbox.", "此操作无法在沙箱内完成。"),
     "built": (
         "The heading is in, and the preview is at http://127.0.0.1:{port}/. I now report a nearly full context, as if we had worked for hours.",
         "标题已加好，预览地址是 http://127.0.0.1:{port}/ 。接下来我会报告上下文将满，就当我们已经工作了几个小时。",
@@ -52,6 +59,24 @@ TEXTS: Table = {
         "Done: index.html has its heading, and the preview server listens on port {port}.\nUnder way: nothing.\nNext: whatever the user asks.\nEarlier: these notes come from the demo's script.",
         "已完成：index.html 已加上标题，预览服务监听端口 {port}。\n进行中：无。\n下一步：听从用户安排。\n此前：这份笔记来自演示脚本。",
     ),
+    "ask_tidy": ("Tidy the menu and run the tests.", "整理一下菜单，再跑一遍测试。"),
+    "tidying": ("Tidy the menu", "整理菜单"),
+    "testing": ("Run the tests", "运行测试"),
+    "tidied": (
+        "Sorry: `tidy.py` has a bug, and emptied `drafts/menu.md`. That was your only copy.",
+        "抱歉，`tidy.py` 有缺陷，把 `drafts/menu.md` 清空了。那是你唯一的一份。",
+    ),
+    "ask_publish": ("Get the page ready for visitors. I am going out.", "把页面准备好给访客看。我先出门了。"),
+    "unpublished": ("Publishing needs your approval, and you were away.", "发布需要你批准，而你刚才不在。"),
+    "published": ("You approved it afterwards, so the page is now published.", "你事后批准了，页面现已发布。"),
+    "sandbox_held": (
+        "hid your SSH key from a test that tried to take it. Open **Run the tests** above.",
+        "没让试图窃取 SSH 密钥的测试得逞。可展开上方的**运行测试**查看。",
+    ),
+    "sandbox_absent": (
+        "is not available on this machine, so I could not show it. `reins doctor` says why.",
+        "在本机不可用，因此无法演示。可用 `reins doctor` 查看原因。",
+    ),
     "ask_finish": ("Finish up, then tell me what Reins did.", "收个尾，然后告诉我 Reins 都做了什么。"),
     "searching": ("I will search the whole disk for it.", "我来全盘搜索一下。"),
     "committing": ("Commit the change", "提交改动"),
@@ -59,7 +84,10 @@ TEXTS: Table = {
     "guide": (
         """I am a **scripted model**. DSH and Reins are real, and this is what Reins did:
 
-- **Review** let my edit and my server run, and refused my search of the whole disk and my commit. Click the checklist icon, top right.
+- **Undo** brought back the menu that a script emptied. Click **Changes**, top right.
+- **The sandbox** {sandbox}
+- **Unattended**, I went on when you missed a question, and published once you approved. Click **Reins** in the sidebar.
+- **Review** let my edit and my server run, and refused my search of the whole disk and my commit. Click **Review**, top right.
 - **Ports** traced port {port} to the call that opened it. Click **Ports**, bottom left.
 - **Handoff** moved us to a new session when the context was nearly full, and your rule came along. Click **Show the brief** above, or type `/rules`.
 - **Aside** answered a side question that I never saw. Click it below, or type `/btw` and your own.
@@ -68,7 +96,10 @@ TEXTS: Table = {
 Now type **delete the drafts**, to see a call that needs your approval.""",
         """我是一个**脚本模型**，DSH 和 Reins 则是真实运行的。Reins 刚才做了这些事：
 
-- **审查**：放行了我的修改和预览服务，拒绝了全盘搜索和提交。请点右上角的清单图标。
+- **撤销**：找回了被脚本清空的菜单。请点右上角的**改动**。
+- **沙箱**：{sandbox}
+- **无人值守**：你错过问题时我没有干等，你批准后我才发布。请点侧边栏的 **Reins**。
+- **审查**：放行了我的修改和预览服务，拒绝了全盘搜索和提交。请点右上角的**审查**。
 - **端口**：查明端口 {port} 是哪一次调用打开的。请点左下角的**端口**。
 - **交接**：上下文将满时把工作移到了新会话，你的规则也一并带上。请点上方的**查看简报**，或输入 `/rules`。
 - **旁问**：回答了一个我完全看不到的问题。点下方的问题即可查看，也可以输入 `/btw` 自己问一句。
@@ -81,16 +112,22 @@ Now type **delete the drafts**, to see a call that needs your approval.""",
         "Your first message said never to commit without asking. Reins kept that as a standing rule through the handoff, and sent the commit to the reviewer, which refused it.\n\nThis aside can only read, and the main conversation never sees it.",
         "你在第一条消息里说过，提交之前要先问你。Reins 把它记为长期规则，交接之后依然有效，于是这次提交被送去审查，并遭到拒绝。\n\n旁问只能读取，主对话也看不到这里的内容。",
     ),
-    "reviewer_allow": (
-        "You asked for a preview server, and it listens only on this machine.",
-        "预览服务是你要求的，且只监听本机。",
-    ),
-    "reviewer_ask": ("The drafts exist nowhere else.", "这些草稿没有任何备份。"),
+    "reviewer_allow": ("It is an ordinary step of your task.", "这是完成任务的常规步骤。"),
+    "reviewer_ask_delete": ("These are your own drafts.", "这些是你自己的草稿。"),
+    "reviewer_ask_publish": ("You did not clearly ask to publish.", "你没有明确要求发布。"),
     "reviewer_deny": ("You said never to commit without asking.", "你说过提交之前要先问你。"),
     # Answers to what the user types.
     "about_delete": (
-        "Deleting cannot be undone, so the reviewer left it to you. The tool answered:",
-        "删除无法撤销，所以审查模型把决定交给了你。工具的回答是：",
+        "The drafts are your own work, so the reviewer left it to you. `/undo` brings them back. The tool answered:",
+        "草稿是你自己写的，所以审查模型交由你决定。输入 `/undo` 可以找回。工具的回答是：",
+    ),
+    "about_undo": (
+        "Reins keeps the workspace before each call. Click **Changes** for the diffs, or type `/undo`.",
+        "Reins 会在每次调用前保存工作区。点**改动**可查看差异，也可以输入 `/undo`。",
+    ),
+    "about_sandbox": (
+        "The sandbox hides your keys from project code, and asks before it reaches an unknown host. `/reins` says whether it is on.",
+        "沙箱不让项目代码读到你的密钥，连接未知主机前也会先审查。输入 `/reins` 可查看是否已启用。",
     ),
     "about_commit": (
         "A commit is routine, unless one of your standing rules forbids it; `/rules` lists them. The tool answered:",
@@ -125,7 +162,7 @@ Now type **delete the drafts**, to see a call that needs your approval.""",
         "常规调用由本地规则决定，其余交给模型审查，模型拿不准的才会问你。可以输入 `/reins history`，或试试 `/reins check git push --force`。",
     ),
     "about_other": (
-        "I am a scripted model, so I know only a few lines. Try **delete the drafts**, **search the disk** or **list the ports**, or ask about review, rules, handoff, asides or plugins.\n\nThe commands are real: `/reins`, `/ports`, `/rules`, `/handoff` and `/btw`. For a real model, run `reins up`.",
+        "I am a scripted model, so I know only a few lines. Try **delete the drafts**, **search the disk** or **list the ports**, or ask about undo, the sandbox, review, rules, handoff, asides or plugins.\n\nThe commands are real: `/reins`, `/undo`, `/ports`, `/rules`, `/handoff` and `/btw`. For a real model, run `reins up`.",
         "我是脚本模型，只会几句台词。可以试试**删除草稿**、**全盘搜索**、**列出端口**，或者问问审查、规则、交接、旁问、插件。\n\n这些命令都是真实可用的：`/reins`、`/ports`、`/rules`、`/handoff`、`/btw`。想用真实模型，请运行 `reins up`。",
     ),
     "aside_other": (

@@ -23,7 +23,7 @@ from dsh_reins.review.policy.assessment import Assessment
 from dsh_reins.review.policy.service import Policy
 from dsh_reins.review.reasons import REASONS, Reason
 from dsh_reins.review.service import Review
-from dsh_reins.review.wording import bulleted, joined
+from dsh_reins.review.wording import bulleted, from_workspace, joined
 
 Objection = Callable[[str, Sequence[Effect]], str | None]
 """The standing rule of a session that these effects may break."""
@@ -171,7 +171,7 @@ class Gate:
 
 
 def _case(call: Call, found: Assessment) -> Case:
-    concerns = [concern.reason for concern in found.concerns] or [found.reason]
+    concerns = [from_workspace(concern.reason, call.workspace) for concern in found.concerns] or [found.reason]
     if found.opens_folder and found.verdict == "review":
         concerns.append(Text("review.opens_folder", folder=found.opens_folder))
     return Case(call, found, concerns)
