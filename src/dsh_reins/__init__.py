@@ -1,3 +1,3 @@
-"""Review, ports, handoff, asides and plugin safety for unmodified DeepSeek Harness."""
+"""Leave unmodified DeepSeek Harness working, and walk away."""
 
 __version__ = "0.1.0"
