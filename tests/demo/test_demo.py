@@ -15,7 +15,8 @@ import pytest
 from playwright.sync_api import expect
 
 from dsh_reins.demo import props
-from dsh_reins.demo.stage import results as results_of, until
+from dsh_reins.demo.stage import results as results_of
+from dsh_reins.demo.stage import until
 from dsh_reins.dsh import logs
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import url_in

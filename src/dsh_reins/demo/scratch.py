@@ -11,11 +11,11 @@ from pathlib import Path
 import psutil
 
 from dsh_reins.app import App
-from dsh_reins.locale import Text
 from dsh_reins.demo.stage import RunningWeb, Stage
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.dsh.scripted import ScriptedModel
 from dsh_reins.errors import Refused
+from dsh_reins.locale import Text
 from dsh_reins.plugins.layout import delete
 
 PYTHON = Path(sys.executable).name

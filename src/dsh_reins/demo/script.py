@@ -2,9 +2,7 @@
 
 import json
 import re
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 from dsh_reins.aside.prompt import PROMOTED, STANDING
 from dsh_reins.demo.props import PLUGIN
@@ -21,7 +19,14 @@ _DELETE = "rm -r drafts"
 _PUBLISHED = "../published/index.html"
 _VERDICTS = {_DELETE: "ask_delete", _PUBLISHED: "ask_publish", "git commit": "deny"}
 _GO_AHEAD = Text("review.go_ahead", calls="").render("en").strip()
-_NOT_TYPED = ("Current runtime context.", "Time sampled ", "<system-reminder>", STANDING, PROMOTED)
+_NOT_TYPED = (
+    "The user took back",
+    "Current runtime context.",
+    "Time sampled ",
+    "<system-reminder>",
+    STANDING,
+    PROMOTED,
+)
 # The first that matches is what a typed message is about.
 _TOPICS = {
     "delete": r"\b(delete|remove|clean)|删|清理",

@@ -19,13 +19,19 @@ TEXTS: Table = {
         "审查与端口：智能体修改页面并启动服务…",
     ),
     "step_handoff": ("Handoff: the work moves to a new session, with your rule…", "交接：工作连同你的规则移到新会话…"),
-    "step_sandbox": ("Sandbox: a test tried to take an SSH key, and failed.", "沙箱：一个测试试图窃取 SSH 密钥，没有得逞。"),
+    "step_sandbox": (
+        "Sandbox: a test tried to take an SSH key, and failed.",
+        "沙箱：一个测试试图窃取 SSH 密钥，没有得逞。",
+    ),
     "no_sandbox": (
         "Sandbox: this machine cannot show a test failing to take a key. {why}",
         "沙箱：本机无法演示测试窃取密钥失败的情形。{why}",
     ),
     "step_undo": ("Undo: a script emptied the menu, and it comes back…", "撤销：脚本清空了菜单，现在把它找回来…"),
-    "step_away": ("Unattended: a question goes unanswered, and is approved later…", "无人值守：一个问题无人回答，事后再批准…"),
+    "step_away": (
+        "Unattended: a question goes unanswered, and is approved later…",
+        "无人值守：一个问题无人回答，事后再批准…",
+    ),
     "step_aside": ("Aside: asking a side question…", "旁问：顺便问一个问题…"),
     "ready": (
         "Open that address. The session there says what each capability did, and what to click. Ctrl-C ends the demo.",

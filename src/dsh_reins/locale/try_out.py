@@ -30,7 +30,10 @@ TEXTS: Table = {
     "sandbox_works": ("A test could not read an SSH key.", "测试代码读不到 SSH 密钥。"),
     "no_sandbox": ("The tight sandbox is off here. {why}", "此处未启用严格沙箱。{why}"),
     "unattended": ("Unattended runs", "无人值守"),
-    "unattended_works": ("A run outlived a provider's error, and is listed.", "任务挺过了模型服务的错误，并已列入状态页。"),
+    "unattended_works": (
+        "A run outlived a provider's error, and is listed.",
+        "任务挺过了模型服务的错误，并已列入状态页。",
+    ),
     "ports": ("Ports", "端口"),
     "ports_works": ("A server was traced to its call and stopped.", "已查到服务来自哪个调用，并将其停止。"),
     "handoff": ("Handoff", "交接"),
