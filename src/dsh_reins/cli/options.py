@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 
 from dsh_reins.app import App
 from dsh_reins.dsh.home import Home
-from dsh_reins.locale import tr
+from dsh_reins.locale import commands, tr
 
 
 def _remember(ctx: click.Context, param: click.Parameter, value: Any) -> Any:
@@ -24,7 +25,9 @@ def pass_app(function: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--home", metavar="PATH", help=tr("cli.home"), callback=_remember)
     @wraps(function)
     def with_app(*args: Any, home: str | None, **kwargs: Any) -> Any:
-        return function(App(Home.find(home)), *args, **kwargs)
+        found = Home.find(home)
+        commands.name_home(found.path, Path.home())
+        return function(App(found), *args, **kwargs)
 
     return with_app
 

@@ -63,11 +63,14 @@ def _list(app: App, profile: str, as_json: bool) -> None:
 @json_option
 @pass_app
 def snapshots(app: App, profile: str, as_json: bool) -> None:
-    listed = app.plugins.profile(profile).snapshots.list()
+    kept = app.plugins.profile(profile).snapshots
+    listed, last_good = kept.list(), kept.last_good()
     if as_json:
-        print_json({"profile": profile, "snapshots": listed})
+        print_json({"profile": profile, "snapshots": listed, "last_good": last_good and last_good.id})
     elif listed:
-        rows = ((each.id, _when(each.time), each.about, ", ".join(each.plugins) or "-") for each in listed)
+        rows = (
+            (each.id, _when(each.time), each.describe(last_good), ", ".join(each.plugins) or "-") for each in listed
+        )
         table(_head("id", "taken", "reason", "plugins"), rows)
     else:
         say(Text("plugins.no_snapshots"))

@@ -14,11 +14,13 @@ from dsh_reins.cli.options import json_option, pass_app, profile_option, yes_opt
 from dsh_reins.cli.output import confirm, print_json, progress, say
 from dsh_reins.dsh.runtime import find_runtime
 from dsh_reins.locale import Text, tr
+from dsh_reins.plugins.admission import Consent
 from dsh_reins.plugins.findings import Fault, Report
 from dsh_reins.plugins.trial.lab import Lab
 
 dsh_option = click.option("--dsh", metavar="PATH", help=tr("setup.help_dsh"))
 scripts_option = click.option("--allow-scripts", "scripts", is_flag=True, help=tr("plugins.help_scripts"))
+force_option = click.option("--force", is_flag=True, help=tr("plugins.help_force"))
 
 _MARKS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "not-run": ("?", "yellow"), "not-needed": ("-", None)}
 _ERROR_LINES = 12
@@ -47,6 +49,18 @@ def trials(app: App, profile: str, dsh: str | None, yes: bool) -> Iterator[Trial
         yield Trials(app.plugins.lab(profile, find_runtime(dsh), lambda step: show(step)), agree)
 
 
+def consent(agree: Callable[[Text], None], *, force: bool) -> Consent:
+    """A fault is overruled only with `--force`. A stage that could not run is worth a question."""
+
+    def overrule(report: Report) -> bool:
+        if not force and not report.fault:
+            stages = ", ".join(result.stage for result in report.not_run)
+            agree(Text("plugins.ask_not_run", name=report.name, stages=stages, why=report.not_run[0].why))
+        return force or not report.fault
+
+    return Consent(agree, overrule)
+
+
 @click.command("check", help=tr("plugins.help_check"))
 @click.argument("spec")
 @scripts_option
@@ -68,24 +82,34 @@ def check(app: App, spec: str, scripts: bool, dsh: str | None, profile: str, yes
 @click.command("add", help=tr("plugins.help_add"))
 @click.argument("specs", metavar="SPEC...", nargs=-1, required=True)
 @scripts_option
+@force_option
 @dsh_option
 @profile_option
 @yes_option
 @json_option
 @pass_app
 def add(
-    app: App, specs: tuple[str, ...], scripts: bool, dsh: str | None, profile: str, yes: bool, as_json: bool
+    app: App,
+    specs: tuple[str, ...],
+    scripts: bool,
+    force: bool,
+    dsh: str | None,
+    profile: str,
+    yes: bool,
+    as_json: bool,
 ) -> None:
     results: list[dict[str, object]] = []
     for spec in specs:
         with trials(app, profile, dsh, yes) as (lab, agree):
-            report, before = app.plugins.add(lab, spec, agree=agree, scripts=scripts)
+            report, before = app.plugins.add(lab, spec, consent(agree, force=force), scripts=scripts)
         results.append(report_json(report) | {"installed": bool(before), "snapshot": before and before.id})
         if not as_json:
             show_report(report)
             option = app.plugins.profile(profile).option
             outcome = "plugins.added" if before else "plugins.not_added"
             say(Text(outcome, name=report.name, id=before and before.id, option=option))
+            if not before and report.can_be_overruled:
+                say(Text("plugins.to_force"))
         if not before:
             break
     if as_json:
@@ -147,7 +171,7 @@ def show_report(report: "Report") -> None:
 def show_fault(fault: "Fault") -> None:
     say(fault.cause)
     if fault.file:
-        say(Text("plugins.where", place=f"{fault.file}:{fault.line}" if fault.line else fault.file))
+        say(Text("plugins.where", place=fault.place))
     if len(lines := fault.error.splitlines()) > 1:
         say(indent("\n".join(lines[:_ERROR_LINES]), "  │ "))
     say(Text("plugins.what_to_do", remedy=fault.remedy))

@@ -6,9 +6,19 @@ import click
 
 from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app, profile_option, yes_option
-from dsh_reins.cli.output import print_json, say
-from dsh_reins.cli.plugins_gate import dsh_option, fault_json, show_fault, trials
+from dsh_reins.cli.output import can_ask, confirm, print_json, say
+from dsh_reins.cli.plugins_gate import (
+    consent,
+    dsh_option,
+    fault_json,
+    force_option,
+    report_json,
+    show_fault,
+    show_report,
+    trials,
+)
 from dsh_reins.locale import Text, tr
+from dsh_reins.plugins import rollback_preview
 from dsh_reins.plugins.bisection import Outcome
 
 
@@ -22,15 +32,20 @@ from dsh_reins.plugins.bisection import Outcome
 def rollback(app: App, id: int | None, undo: bool, profile: str, yes: bool, as_json: bool) -> None:
     found = app.plugins.profile(profile)
     target = found.rollback_target(id, undo=undo)
-    had_reins = found.has_reins()
-    before = found.rollback(target)
+    had_reins, changes = found.has_reins(), rollback_preview.describe(found, target)
+    about = target.describe(found.snapshots.last_good())
+    say(Text("plugins.will_roll_back", path=found.folder, id=target.id, about=about), err=as_json)
+    for change in changes:
+        say(Text("plugins.part", name=change), err=as_json)
+    if can_ask():  # A script is not asked: it can undo a rollback as easily as it made it.
+        confirm(Text("plugins.ask_rollback"), yes=yes)
+    before = found.rollback(target, undo=undo)
     if had_reins and not found.has_reins():
         say(Text("plugins.rolled_past_reins", option=found.option), colour="yellow", err=True)
     if as_json:
-        print_json({"restored": target.id, "undo": before.id, "plugins": target.plugins})
+        print_json({"restored": target.id, "undo": before.id, "plugins": target.plugins, "changes": changes})
     else:
-        plugins = ", ".join(target.plugins) or "-"
-        say(Text("plugins.rolled_back", id=target.id, about=target.about, plugins=plugins))
+        say(Text("plugins.rolled_back", id=target.id, about=about, plugins=", ".join(target.plugins) or "-"))
         say(Text("plugins.to_undo", id=before.id, option=found.option))
 
 
@@ -94,15 +109,23 @@ def _show_outcome(outcome: "Outcome", option: str) -> None:
 
 @click.command("restore", help=tr("plugins.help_restore"))
 @click.argument("name")
+@force_option
+@dsh_option
 @profile_option
+@yes_option
 @json_option
 @pass_app
-def restore(app: App, name: str, profile: str, as_json: bool) -> None:
-    app.plugins.profile(profile).restore(name)
+def restore(app: App, name: str, force: bool, dsh: str | None, profile: str, yes: bool, as_json: bool) -> None:
+    with trials(app, profile, dsh, yes) as (lab, agree):
+        report, before = app.plugins.restore(lab, name, consent(agree, force=force))
     if as_json:
-        print_json({"restored": name})
+        print_json(report_json(report) | {"restored": name if before else None, "snapshot": before and before.id})
     else:
-        say(Text("plugins.restored", name=name))
+        show_report(report)
+        say(Text("plugins.restored" if before else "plugins.not_restored", name=name))
+        if not before and report.can_be_overruled:
+            say(Text("plugins.to_force"))
+    sys.exit(not before)
 
 
 @click.command("mend", help=tr("plugins.help_mend"))

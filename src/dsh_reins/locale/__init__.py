@@ -9,6 +9,7 @@ from functools import cache
 from importlib import import_module
 from typing import Literal, final
 
+from dsh_reins.locale.commands import with_home
 from dsh_reins.redact import printable, redact
 
 Language = Literal["en", "zh"]
@@ -53,7 +54,7 @@ class Text:
 
     def render(self, language: Language) -> str:
         area, _, name = self.key.partition(".")
-        template = table(area)[name][language == "zh"]
+        template = with_home(table(area)[name][language == "zh"])
         return template.format_map({key: _fill(value, language) for key, value in self.params.items()})
 
     def both(self) -> dict[str, str]:

@@ -13,6 +13,8 @@ TEXTS: Table = {
         "See to that, and check again. `reins plugins add` can install it as it is, and asks first.",
         "请解决后重新检查。`reins plugins add` 也可以直接安装，安装前会先询问。",
     ),
+    "untried": ("It could not be tried. {why}", "无法进行试运行。{why}"),
+    "untried.hint": ("See to that, and try again.", "请解决后重试。"),
     # Faults in the package's files
     "bom": (
         "package.json begins with a byte order mark (BOM), which DSH cannot parse.",

@@ -35,8 +35,8 @@ TEXTS: Table = {
         "找出导致配置档出错的插件或补丁条目。\n\n只运行配置档的副本。发现问题则退出码为 1。\n\n\b\n示例：\n  reins plugins bisect --set-aside",
     ),
     "help_restore": (
-        "Bring back a plugin or a patch row that was set aside.\n\n\b\nExample:\n  reins plugins restore dsh-some-plugin",
-        "恢复被搁置的插件或补丁条目。\n\n\b\n示例：\n  reins plugins restore dsh-some-plugin",
+        "Try a plugin or a patch row that was set aside, and bring it back if it passes.\n\n\b\nExample:\n  reins plugins restore dsh-some-plugin",
+        "试运行被搁置的插件或补丁条目，通过后恢复。\n\n\b\n示例：\n  reins plugins restore dsh-some-plugin",
     ),
     "help_mend": (
         "Mend profile files that DSH cannot read, keeping the originals.\n\n\b\nExample:\n  reins plugins mend",
@@ -46,6 +46,7 @@ TEXTS: Table = {
         "Run the install scripts of the plugin and its dependencies, with your own rights.",
         "以你的权限运行插件及其依赖的安装脚本。",
     ),
+    "help_force": ("Go ahead even if the trial fails.", "即使试运行失败也继续。"),
     "help_undo": ("Undo the last rollback.", "撤销上一次回滚。"),
     "help_set_aside": ("Set aside what is found, reversibly.", "搁置找到的问题项（可恢复）。"),
     # Progress
@@ -62,7 +63,6 @@ TEXTS: Table = {
     "doing_alive": ("Watching that DSH stays up…", "正在观察 DSH 是否持续运行…"),
     "doing_restart": ("Restarting, and reopening the session…", "正在重启并重新打开会话…"),
     "doing_install": ("Installing {name}…", "正在安装 {name}…"),
-    "doing_again": ("Trying the profile as installed…", "正在复查安装后的配置档…"),
     "doing_wait": ("Waiting for another plugin command to finish…", "正在等待另一条插件命令结束…"),
     "doing_bisect": (
         "Trial {number}: {count} of {total} plugins and rows…",
@@ -74,9 +74,10 @@ TEXTS: Table = {
         "本系统没有可用于试运行的沙箱，插件代码（{name}）将以你的权限运行，可以读写你的文件并访问网络。仍要运行吗？",
     ),
     "ask_not_run": (
-        "{name} is not fully checked ({stages}): {why}. Install it anyway?",
-        "{name} 未经完整检查（{stages}）：{why}。仍要安装吗？",
+        "{name} is not fully checked ({stages}): {why}. Go ahead anyway?",
+        "{name} 未完整检查（{stages}）：{why}。仍要继续吗？",
     ),
+    "ask_rollback": ("Roll back?", "确定回滚吗？"),
     # The report
     "stage_manifest": ("manifest and patch", "清单和补丁"),
     "stage_conflicts": ("replaced rows and shadowed packages", "被替换的条目和被遮蔽的包"),
@@ -89,6 +90,11 @@ TEXTS: Table = {
     "stage_line": ("{mark} {stage}  {title}", "{mark} {stage}  {title}"),
     "stage_line_why": ("{mark} {stage}  {why}", "{mark} {stage}  {why}"),
     "why_earlier": ("not run: an earlier stage failed", "未运行：前面的阶段未通过"),
+    "why_no_trace": (
+        "the session reopens; the plugin saves nothing, so one start was enough",
+        "会话可以重新打开；该插件不保存任何内容，启动一次即可",
+    ),
+    "cause_at": ("{cause} ({place})", "{cause}（{place}）"),
     "why_no_page": ("not needed: it has no browser half", "无需运行：它没有浏览器端"),
     "why_no_browser": (
         "not run: no Chrome, Edge or Chromium was found (set CHROME_PATH)",
@@ -126,10 +132,6 @@ TEXTS: Table = {
     "second_start": (
         "The first start works, and the second does not. {cause}",
         "第一次启动正常，第二次启动出错。{cause}",
-    ),
-    "once_installed": (
-        "It passed its trial, and failed once installed, so it was taken out again. {cause}",
-        "试运行通过，但安装后复查失败，已撤回。{cause}",
     ),
     "only_with": ("It fails only together with {others}. {cause}", "只有与 {others} 同时启用时才出错。{cause}"),
     # Refusals
@@ -246,6 +248,12 @@ TEXTS: Table = {
     ),
     "to_undo": ("To undo: reins plugins rollback {id}{option}", "撤销命令：reins plugins rollback {id}{option}"),
     "restored": ("{name} is back.", "已恢复 {name}。"),
+    "to_force": ("To go ahead all the same, add --force.", "如仍要继续，请加上 --force。"),
+    "not_restored": ("{name} stays set aside.", "{name} 仍处于搁置状态。"),
+    "not_failing": (
+        "{name} is not on with a known fault, so it was left as it is.",
+        "{name} 并未带着已知故障运行，因此未作改动。",
+    ),
     "culprit": ("The culprit:", "问题出在："),
     "culprits": ("These fail only together:", "以下各项同时启用时才出错："),
     "part": ("  {name}", "  {name}"),
@@ -287,6 +295,45 @@ TEXTS: Table = {
     "rescue_nothing": (
         "The fault does not repeat in the copies, so nothing was set aside. `reins plugins rollback` goes back to the last good profile.",
         "故障未在副本中重现，未搁置任何内容。可用 `reins plugins rollback` 回到最近可用的配置档。",
+    ),
+    # What a rollback will do
+    "will_roll_back": ("Rolling {path} back to snapshot {id} ({about}):", "将把 {path} 回滚到快照 {id}（{about}）："),
+    "will_remove": ("Removes {name}", "移除 {name}"),
+    "will_bring_back": ("Brings back {name} {version}", "恢复 {name} {version}"),
+    "will_change_version": ("Changes {name} from {now} to {then}", "把 {name} 从 {now} 换为 {then}"),
+    "will_replace": ("Puts back an earlier copy of {name}", "把 {name} 换回较早的副本"),
+    "will_switch_on": ("Switches {name} on", "启用 {name}"),
+    "will_switch_off": ("Switches {name} off", "停用 {name}"),
+    "will_revert_patch": (
+        "Takes back the settings and rows changed since in {path}",
+        "撤销此后对 {path} 中设置和条目的改动",
+    ),
+    "will_change_more": ("Removes or replaces {count} more files", "另有 {count} 个文件将被移除或替换"),
+    "will_bring_fault": ("Warning: {name} is known to fail. {cause}", "警告：{name} 有已知故障。{cause}"),
+    "will_end_reins": (
+        "Warning: it switches Reins off, so no call will be checked",
+        "警告：这会关闭 Reins，调用将不再被检查",
+    ),
+    "will_change_nothing": ("Changes nothing: the profile is already like this", "不会有任何改动：配置档已是这个状态"),
+    "will_change_files": (
+        "Changes none of your plugins, only DSH's own bundles or other files of the profile",
+        "不改动你的插件，只改动 DSH 自带的插件包或配置档的其他文件",
+    ),
+    # Jobs in a running DSH
+    "check_failed": ("{name} has not passed. {cause}", "{name} 未通过检查。{cause}"),
+    "job_refused": (
+        "{name} did not pass Reins' trial, so nothing was changed. {cause}",
+        "{name} 未通过 Reins 的试运行，因此未作任何改动。{cause}",
+    ),
+    "job_installed": ("Installed {name}.", "已安装 {name}。"),
+    "job_removed": ("Removed {name}.", "已移除 {name}。"),
+    "job_set_aside": ("Set aside {name}.", "已搁置 {name}。"),
+    "job_rolled_back": ("The profile is back at snapshot {id}.", "配置档已回滚到快照 {id}。"),
+    "job_cancelled": ("It was cancelled, and nothing was changed.", "已取消，未作任何改动。"),
+    "job_gone": ("That refusal is no longer open. Try the change again.", "该拒绝记录已失效，请重新操作。"),
+    "job_background": (
+        "{name} was installed without a trial, so Reins has tried it now. {text}",
+        "{name} 安装时未经试运行，Reins 已补做检查。{text}",
     ),
     # Damaged files
     "damage_bom": (
@@ -345,6 +392,10 @@ TEXTS: Table = {
         "上次启动时它的条目“{id}”没有运行。查看原因：reins plugins check {name}",
     ),
     "snapshot_good": ("last good", "最近可用"),
+    "snapshot_earlier_good": ("worked earlier", "曾经可用"),
+    "snapshot_enable": ("before switching on {subject}", "启用 {subject} 之前"),
+    "snapshot_restore": ("before restoring {subject}", "恢复 {subject} 之前"),
+    "snapshot_interrupted": ("after a rollback that was cut short", "一次被中断的回滚之后"),
     "snapshot_add": ("before adding {subject}", "安装 {subject} 之前"),
     "snapshot_remove": ("before removing {subject}", "移除 {subject} 之前"),
     "snapshot_rollback": ("before the rollback to {subject}", "回滚到 {subject} 之前"),
@@ -359,6 +410,15 @@ TEXTS: Table = {
     "health_ok": ("No known fault.", "没有已知故障。"),
     "health_failed": ("{name}: {cause}", "{name}：{cause}"),
     "health_aside": ("{name} is set aside. {cause}", "{name} 已被搁置。{cause}"),
+    "do_restore": ("Try and restore", "试运行并恢复"),
+    "do_remove": ("Remove", "移除"),
+    "do_set_aside": ("Set aside", "搁置"),
+    "health_failing": ("{name} is on, and failed its check. {cause}", "{name} 已启用，但未通过检查。{cause}"),
+    "health_unchecked": ("Not checked yet: {names}.", "尚未检查：{names}。"),
+    "run_check": (
+        "A running DSH Web does that by itself. Or run `reins plugins check {name}{option}`.",
+        "运行中的 DSH Web 会自动检查，也可以运行 `reins plugins check {name}{option}`。",
+    ),
     "run_mend": ("Run `reins plugins mend{option}`.", "请运行 `reins plugins mend{option}`。"),
     "run_remove": (
         "Update it, or run `reins plugins remove {name}{option}`.",

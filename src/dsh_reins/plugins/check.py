@@ -1,6 +1,5 @@
 """The check of one plugin, stage by stage: from its files to a trial beside a baseline without it."""
 
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
@@ -10,19 +9,20 @@ from dsh_reins.dsh.profile import read_package
 from dsh_reins.errors import Refused
 from dsh_reins.files import is_link
 from dsh_reins.locale import Text
-from dsh_reins.plugins import conflicts, judge, layout, manifest
+from dsh_reins.plugins import conflicts, installing, judge, layout, manifest
 from dsh_reins.plugins.findings import STAGES, Fault, Report, Stage, StageResult, fault, mentions
 from dsh_reins.plugins.layout import MODULES, OFFICIAL
 from dsh_reins.plugins.manifest import PatchRow
+from dsh_reins.plugins.source import pnpm
 from dsh_reins.plugins.source.candidate import Candidate
 from dsh_reins.plugins.trial import confine
+from dsh_reins.plugins.trial.browser import find_browser
 from dsh_reins.plugins.trial.home import TrialHome
 from dsh_reins.plugins.trial.lab import Lab, Part
 from dsh_reins.plugins.trial.record import Observation, Step
 
 STEPS: tuple[Step, ...] = ("turn", "restart")
 _STATIC: tuple[Stage, ...] = ("manifest", "conflicts")
-_INSTALL_SCRIPTS = ("preinstall", "install", "postinstall")
 
 
 class Check:
@@ -32,6 +32,8 @@ class Check:
         self.notes: list[Text] = []
         self.base: Observation | None = None
         """Set once plugin code has run."""
+        self._seen: Observation | None = None
+        self._profile_key = lab.key(())
         listed = (lab.folder / layout.MANIFEST).exists() and candidate.name in read_package(lab.folder).bundles
         self._without = [Part(candidate.name)] if listed else []
 
@@ -56,33 +58,25 @@ class Check:
                 return self._static(found)
             if not confine.sandbox():
                 agree(Text("plugins.ask_unconfined", name=candidate.name))
-            self.base = base = lab.baseline(self._without, STEPS)
-            if broken := judge.ending(base.start):
-                raise Refused("plugins.no_baseline", error=broken.cause)
+            self.base = base = _baseline(lab, self._without)
             wants_page = self._wants_page(rows, tree)
             steps: tuple[Step, ...] = (*STEPS, "browser") if wants_page else STEPS
             lab.say(Text("plugins.doing_trial", name=candidate.name))
-            seen = trial.observe(steps, lab.patience(base), candidate.name, base)
-        if any(each.stage == "browser" for each in judge.faults(seen, base)[:1]):
-            base = replace(base, page=lab.baseline(self._without, ("browser",)).page)
-        faults = judge.faults(seen, base)
+            self._seen = seen = trial.observe(steps, lab.patience(base), candidate.name, base)
+        faults = _faults(lab, self._without, seen, base)
         if faults and faults[0].stage in _STATIC:
             return self._static(faults[0])
         found = self._explained(faults, conflicts.changed_rows(rows, tree)) if faults else None
-        return self._report(found, _stages(seen, base, faults, wants_page))
+        return self._report(found, _stages(seen, faults, wants_page))
 
-    def again(self, passed: Report) -> Report:
-        """Try the profile as it stands, with the plugin installed. If all is well, that is the next baseline."""
-        assert self.base
-        self.lab.say(Text("plugins.doing_again"))
-        seen = self.lab.observe((), STEPS, self.lab.patience(self.base))
-        if not (faults := judge.faults(seen, self.base)):
-            self.lab.adopt((), STEPS, seen)
-            return passed
-        found = self._explained(faults, [])
-        stages = (StageResult(each.stage, "failed") if each.stage == found.stage else each for each in passed.stages)
-        found = replace(found, cause=Text("plugins.once_installed", cause=found.cause))
-        return replace(passed, fault=found, stages=tuple(stages))
+    def is_current(self) -> bool:
+        """Whether the profile is still exactly as it was tried."""
+        return self._profile_key == self.lab.key(())
+
+    def keep_as_baseline(self) -> None:
+        """Once the plugin is installed, its trial is the baseline for the next one."""
+        if self._seen:
+            self.lab.adopt((), STEPS, replace(self._seen, page=None))
 
     def _tree(self) -> conflicts.Tree:
         with self.lab.trial_home(self._without) as trial:
@@ -115,15 +109,11 @@ class Check:
         return page_rows or off or any(map(layout.has_browser_half, folders))
 
     def _place(self, trial: TrialHome) -> None:
-        name = self.candidate.name
-        package = read_package(trial.profile)
-        if not self.candidate.installed:
-            layout.delete(trial.profile / MODULES / name)
-            shutil.copytree(self.candidate.folder, trial.profile / MODULES / name)
-            package.dependencies[name] = self.candidate.version or "*"
-        if name not in package.bundles:
-            package.bundles.append(name)
-        package.save()
+        """By the same steps as the real install, which therefore needs no trial of its own."""
+        if self.candidate.installed:
+            trial.switch_on(self.candidate.name)
+        else:
+            installing.install(trial.profile, self.candidate, None)
 
     def _explained(self, faults: list[Fault], changes: list[tuple[PatchRow, Text]]) -> Fault:
         """DSH's errors often name only a victim. Then the plugin's patch may show the cause."""
@@ -149,43 +139,75 @@ class Check:
 
     def _report(self, found: Fault | None, stages: Sequence[StageResult]) -> Report:
         candidate = self.candidate
-        if not candidate.installed and any(map(layout.table(candidate.manifest, "scripts").get, _INSTALL_SCRIPTS)):
+        if not candidate.installed and pnpm.has_install_scripts(candidate.folder):
             self.notes.append(Text("plugins.note_scripts"))
         confined = self.base is not None and bool(confine.sandbox())
         return Report(candidate.name, candidate.version, found, tuple(stages), tuple(self.notes), confined)
+
+
+def check_change(lab: Lab, name: str, change: Callable[[TrialHome], None], agree: Callable[[Text], None]) -> Report:
+    """Try a change that is no package of its own, such as a row. Its page is loaded wherever there is a browser."""
+    if not confine.sandbox():
+        agree(Text("plugins.ask_unconfined", name=name))
+    base, wants_page = _baseline(lab, ()), bool(find_browser())
+    with lab.trial_home() as trial:
+        change(trial)
+        lab.say(Text("plugins.doing_trial", name=name))
+        seen = trial.observe((*STEPS, "browser") if wants_page else STEPS, lab.patience(base), None, base)
+    faults = _faults(lab, (), seen, base)
+    return Report(
+        name, "", next(iter(faults), None), tuple(_stages(seen, faults, wants_page)), (), bool(confine.sandbox())
+    )
+
+
+def _baseline(lab: Lab, without: Sequence[Part]) -> Observation:
+    base = lab.baseline(without, STEPS)
+    if broken := judge.ending(base.start):
+        raise Refused("plugins.no_baseline", error=broken.cause)
+    return base
+
+
+def _faults(lab: Lab, without: Sequence[Part], seen: Observation, base: Observation) -> list[Fault]:
+    """The baseline's page is loaded only once the trial's has failed."""
+    if any(each.stage == "browser" for each in judge.faults(seen, base)[:1]):
+        base = replace(base, page=lab.baseline(without, ("browser",)).page)
+    return judge.faults(seen, base)
 
 
 def _cut_short(stage: Stage) -> StageResult:
     return StageResult(stage, "not-run", Text("plugins.why_earlier"))
 
 
-def _stages(seen: Observation, base: Observation, faults: Sequence[Fault], wants_page: bool) -> list[StageResult]:
+def _stages(seen: Observation, faults: Sequence[Fault], wants_page: bool) -> list[StageResult]:
     """A stage has passed only if it ran, and passes without the plugin too."""
-    up = judge.is_up(seen.start)
     ran = {
         "start": True,
         "rows": seen.start.ready,
-        "alive": up,
+        "alive": judge.is_up(seen.start),
         "turn": seen.turn is not None and not seen.turn.problem,
-        "restart": seen.restart is not None and judge.restarts(seen),
+        "restart": judge.restarts(seen),
         "browser": seen.page is not None and seen.page.state == "ok",
     }
+    failed = {each.stage for each in faults}
     results = [StageResult(stage, "passed") for stage in _STATIC]
     for stage in STAGES[len(_STATIC) :]:
-        if faults and faults[0].stage == stage:
+        if stage in failed:
             results.append(StageResult(stage, "failed"))
         elif stage == "browser" and not wants_page:
             results.append(StageResult(stage, "not-needed", Text("plugins.why_no_page")))
-        elif any(each.stage == stage for each in faults):
-            results.append(StageResult(stage, "failed"))
         elif ran[stage]:
-            results.append(StageResult(stage, "passed"))
+            why = Text("plugins.why_no_trace") if stage == "restart" and seen.left_no_trace else None
+            results.append(StageResult(stage, "passed", why))
         elif faults:
             results.append(_cut_short(stage))
-        elif stage == "browser" and seen.page and seen.page.state == "no-browser":
-            results.append(StageResult(stage, "not-run", Text("plugins.why_browser_broke", error=seen.page.error)))
-        elif stage == "browser" and not seen.page and ran["turn"]:
-            results.append(StageResult(stage, "not-run", Text("plugins.why_no_browser")))
         else:
-            results.append(StageResult(stage, "not-run", Text("plugins.why_baseline")))
+            results.append(StageResult(stage, "not-run", _why_not_run(stage, seen, turn_ran=ran["turn"])))
     return results
+
+
+def _why_not_run(stage: Stage, seen: Observation, *, turn_ran: bool) -> Text:
+    if stage == "browser" and seen.page and seen.page.state == "no-browser":
+        return Text("plugins.why_browser_broke", error=seen.page.error)
+    if stage == "browser" and not seen.page and turn_ran:
+        return Text("plugins.why_no_browser")
+    return Text("plugins.why_baseline")

@@ -33,6 +33,10 @@ class Fault(Struct, frozen=True):
     suspect: str = ""
     """The module whose hook was involved."""
 
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.file and self.line else self.file or ""
+
 
 class StageResult(Struct, frozen=True):
     stage: Stage
@@ -58,6 +62,17 @@ class Report(Struct, frozen=True):
         """Why it did not pass: its fault, or else the first stage that could not run."""
         gaps = (fault(result.stage, "not_run", subject=result.stage, why=result.why) for result in self.not_run)
         return self.fault or next(gaps, None)
+
+    @property
+    def can_be_overruled(self) -> bool:
+        """DSH could not load a package with a fault in its manifest, and Reins' own name is never given away."""
+        return not self.fault or (self.fault.stage != "manifest" and self.fault.code != "reserved-name")
+
+    @property
+    def signature(self) -> str:
+        """The same for two trials that tell the user the same."""
+        found = self.obstacle
+        return f"{self.name}@{self.version} {found.code}" if found else "passed"
 
     @property
     def not_run(self) -> list[StageResult]:

@@ -2,13 +2,13 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from dsh_reins.dsh.patch_edit import Key, cut
 from dsh_reins.dsh.patches import parse_patch
-from dsh_reins.dsh.profile import PATCH, Package, read_package, read_text
+from dsh_reins.dsh.profile import Package, read_package, read_text
 from dsh_reins.errors import Problem
 from dsh_reins.files import write_atomic
 from dsh_reins.plugins import layout, manifest, swap
@@ -16,13 +16,13 @@ from dsh_reins.plugins.layout import ARCHIVES, MODULES
 from dsh_reins.plugins.source.candidate import Candidate
 
 
-def install(profile: Path, candidate: Candidate, tarball: Path | None) -> None:
+def install(profile: Path, candidate: Candidate, tarball: Path | None, *, switch_on: bool = True) -> None:
     """Call it inside `writer_lock`. Without a tarball, the dependency is the published version."""
     package, name = read_package(profile), candidate.name
     with swap.Staging(profile) as staging:
         paths = _belongings(profile, package, name)
         shutil.copytree(candidate.folder, staging.path(f"{MODULES}/{name}"))
-        package.dependencies[name] = candidate.version
+        package.dependencies[name] = candidate.version or "*"
         if tarball:
             digest = hashlib.sha256(tarball.read_bytes()).hexdigest()[:12]
             kept = f"{ARCHIVES}/{name.lstrip('@').replace('/', '-')}-{digest}.tgz"
@@ -31,19 +31,19 @@ def install(profile: Path, candidate: Candidate, tarball: Path | None) -> None:
             paths.insert(0, kept)
         swap.switch_off(profile, [name])
         staging.move_in(dict.fromkeys([*paths, f"{MODULES}/{name}"]))
-        if name not in package.bundles:
+        if switch_on and name not in package.bundles:
             package.bundles.append(name)
         write_atomic(package.path, package.render().encode())
 
 
-def uninstall(profile: Path, name: str, shared_patch: Path | None) -> int:
-    """Call it inside `writer_lock`. Gives the number of rows cleared from the user's patch files."""
+def uninstall(profile: Path, name: str, patches: Iterable[Path]) -> int:
+    """Call it inside `writer_lock`. Gives the number of rows that it cleared from `patches`."""
     package = read_package(profile)
     paths = _belongings(profile, package, name)
     ids = {row.id for row in manifest.inspect(profile / MODULES / name)[1] if row.inserted and row.id}
     others = (other for other in package.bundles if other != name)
     ids -= {row.id for other in others for row in manifest.inspect(profile / MODULES / other)[1] if row.inserted}
-    edits = {path: _cleared(path, name, ids) for path in (profile / PATCH, shared_patch) if path and path.exists()}
+    edits = {path: _cleared(path, name, ids) for path in patches if path.exists()}
     package.bundles = [bundle for bundle in package.bundles if bundle != name]
     package.dependencies.pop(name, None)
     package.save()

@@ -51,7 +51,7 @@ def is_up(start: Start) -> bool:
 
 
 def restarts(seen: Observation) -> bool:
-    return seen.restart is not None and is_up(seen.restart) and not seen.reopen
+    return seen.left_no_trace or (seen.restart is not None and is_up(seen.restart) and not seen.reopen)
 
 
 def ending(start: Start, base: Start | None = None) -> Fault | None:

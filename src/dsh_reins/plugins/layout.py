@@ -37,6 +37,7 @@ _BOOKKEEPING = (
     *("pnpm-lock.yaml", "pnpm-workspace.yaml", f"{ARCHIVES}/"),
     *(f"{MODULES}/{name}" for name in (".modules.", ".pnpm/lock.", ".pnpm-")),
 )
+_CODE = (".js", ".mjs", ".cjs", ".ts", ".node", ".yml", ".yaml")
 
 Entry = tuple[str, os.stat_result]
 """A file or link, by its path from the profile with forward slashes."""
@@ -100,6 +101,20 @@ def fingerprint(profile: Path, without: Collection[str] = ()) -> str:
         if name not in (MANIFEST, PATCH) and not is_bookkeeping(name) and not f"{name}/".startswith(gone)
     ]
     return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
+
+def code_stamp(profile: Path, name: str) -> str:
+    """Changes with a plugin's own code, or its version exemption. Data saved beside the code does not count."""
+    facts = []
+    for parent, folders, files in os.walk(profile / MODULES / name):
+        folders[:] = sorted(each for each in folders if each != MODULES and not each.startswith("."))
+        for file in sorted(each for each in files if each == MANIFEST or each.endswith(_CODE)):
+            with suppress(OSError):
+                found = os.stat(os.path.join(parent, file))
+                facts.append((file, found.st_size, found.st_mtime_ns))
+    exemptions = profile / "compatibility.json"
+    allowed = exemptions.is_file() and json.dumps(name)[:-1].encode() + b"@" in exemptions.read_bytes()
+    return hashlib.sha256(ascii((facts, allowed)).encode()).hexdigest()[:24]
 
 
 def is_bookkeeping(name: str) -> bool:

@@ -46,6 +46,12 @@ class LastCheck(Struct, frozen=True):
     stage: str | None
     cause: StoredText | None
     not_run: tuple[str, ...]
+    files: str = ""
+    """The stamp of the code that was tried. Without one, the version must do."""
+    beside: str = ""
+    """The key of the rest of the profile, and of the runtime."""
+    overruled: bool = False
+    """The user let it in although it had not passed."""
 
 
 class SetAside(Struct, frozen=True):
@@ -104,6 +110,10 @@ class Records:
         with self._store.write(SCHEMA) as db:
             values = (profile, msgspec.json.encode(entry))
             return db.execute("INSERT INTO plugin_aside (profile, value) VALUES (?, ?)", values).lastrowid or 0
+
+    def forget_aside(self, id: int) -> None:
+        with self._store.write(SCHEMA) as db:
+            db.execute("DELETE FROM plugin_aside WHERE id = ?", (id,))
 
     def last_run(self, profile: str) -> Run | None:
         rows = self._store.read(SCHEMA, "SELECT value FROM plugin_runs WHERE profile = ?", (profile,))

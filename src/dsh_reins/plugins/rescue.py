@@ -1,8 +1,10 @@
 """What `reins up` does about a start that crashes, hangs or blanks the page."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.dsh.web import WebApi, WebError
@@ -10,10 +12,13 @@ from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
 from dsh_reins.plugins import bisection, layout
 from dsh_reins.plugins.bisection import TIMED, Bisection, Finding
+from dsh_reins.plugins.findings import fault
+from dsh_reins.plugins.layout import MODULES
 from dsh_reins.plugins.profile import Profile
 from dsh_reins.plugins.trial.browser import find_browser
-from dsh_reins.plugins.trial.lab import FIRST_PATIENCE, Lab
+from dsh_reins.plugins.trial.lab import FIRST_PATIENCE, Lab, Part
 
+_FATAL = re.compile(r"^dsh: fatal [a-z ]+:", re.MULTILINE)
 _USUAL_START = 3.0
 """Seconds, until a start of this profile has been timed."""
 
@@ -87,6 +92,20 @@ class Rescue:
         finally:
             self._frozen = False
 
+    def crashed(self, output: str) -> None:
+        """DSH died after a good start. No trial would repeat that, so only a fatal stack that names a plugin counts."""
+        fatal = _FATAL.split(output)
+        if len(fatal) < 2:
+            return
+        found = fault("alive", "late_crash", error=fatal[-1].strip(), status=1)
+        with suppress(Problem, OSError):
+            for name in layout.third_party(read_package(self._profile.folder)):
+                if found.file and _path_of(found.file).is_relative_to(
+                    (self._profile.folder / MODULES / name).resolve()
+                ):
+                    for words in self._profile.set_aside([Finding((Part(name),), found, Part(name), 0)]):
+                        self._say(words)
+
     def _mend(self) -> bool:
         said = self._profile.mend(thorough=True)
         for words in said:
@@ -115,3 +134,8 @@ def _alike(findings: "list[Finding]", output: str, *, hung: bool) -> "list[Findi
     alike = [finding for finding in findings if (finding.fault.code in TIMED) == hung]
     named = [each for each in alike if each.fault.file and each.fault.file in output]
     return named or alike
+
+
+def _path_of(file: str) -> Path:
+    """A `file:` URL on Windows has a slash before its drive."""
+    return Path(re.sub(r"^/(?=[A-Za-z]:)", "", file)).resolve()

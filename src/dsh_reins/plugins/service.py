@@ -1,32 +1,35 @@
 """What the commands, `reins up` and the Reins page ask about plugins."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from dsh_reins.attention import Item
 from dsh_reins.config import Config
 from dsh_reins.dsh.home import Home
-from dsh_reins.dsh.profile import read_package, writer_lock
+from dsh_reins.dsh.host import Link, publish
+from dsh_reins.dsh.profile import read_package
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.health import Check as Row
 from dsh_reins.locale import Text
-from dsh_reins.plugins import installing, layout, mend, swap
+from dsh_reins.plugins import attention, layout, mend
+from dsh_reins.plugins.admission import Admission, Admitted, Consent
 from dsh_reins.plugins.bisection import Bisection, Outcome, browser_matters
 from dsh_reins.plugins.check import Check
 from dsh_reins.plugins.findings import Report
+from dsh_reins.plugins.jobs import Jobs
 from dsh_reins.plugins.profile import Profile
-from dsh_reins.plugins.records import LastCheck, Records, StoredText
+from dsh_reins.plugins.records import Records
 from dsh_reins.plugins.rescue import Rescue
 from dsh_reins.plugins.settings import PluginSettings
-from dsh_reins.plugins.snapshots import Snapshot
-from dsh_reins.plugins.source import pnpm
-from dsh_reins.plugins.source.candidate import Candidate, Sources
+from dsh_reins.plugins.source.candidate import Sources, installed
+from dsh_reins.plugins.source.pnpm import Fetching
 from dsh_reins.plugins.trial import confine
 from dsh_reins.plugins.trial.home import scratch_folder
-from dsh_reins.plugins.trial.lab import Lab
+from dsh_reins.plugins.trial.lab import Lab, Part
 from dsh_reins.store import Store
 
 Say = Callable[[Text], None]
@@ -41,17 +44,13 @@ class Installer(NamedTuple):
     """Makes that profile's page load, on a runtime that needs it."""
 
 
-class Added(NamedTuple):
-    report: Report
-    before: Snapshot | None
-    """None if nothing was installed."""
-
-
 class Plugins:
-    def __init__(self, home: Home, store: Store, config: Config, installer: Installer) -> None:
+    def __init__(self, home: Home, store: Store, config: Config, link: Link, installer: Installer) -> None:
         self.home = home
         self.records = Records(store)
+        self.jobs = Jobs(link)
         self._config = config
+        self._link = link
         self._installer = installer
 
     def settings(self) -> PluginSettings:
@@ -66,60 +65,39 @@ class Plugins:
             self.home, profile, runtime, self.records, patience=patience, repair=repair, say=say, overlays=overlays
         )
 
-    def check(self, lab: "Lab", spec: str, *, agree: Say, scripts: bool = False, record: bool = True) -> Report:
+    def check(self, lab: Lab, spec: str, *, agree: Say, scripts: bool = False) -> Report:
         """The bare name of an installed plugin means that copy. `agree` returns only if the user says yes."""
         with scratch_folder() as scratch:
-            sources = Sources(scratch, self.home, lab.folder, lab.say, scripts)
+            sources = Sources(scratch, self.home, lab.folder, lab.say, _fetching(scripts))
             candidate = sources.get(spec, installed_first=True)
-            report = Check(lab, candidate).run(lambda: sources.complete(candidate), agree)
-        if candidate.installed and record:
-            self._record(lab, report)
+            if not candidate.installed:
+                return Check(lab, candidate).run(lambda: sources.complete(candidate), agree)
+        return self.check_installed(lab, candidate.name, agree=agree)
+
+    def check_installed(self, lab: Lab, name: str, *, agree: Say) -> Report:
+        profile = self.profile(lab.profile)
+        stamp, beside = layout.code_stamp(lab.folder, name), lab.key([Part(name)])
+        report = Check(lab, installed(lab.folder, name)).run(lambda: None, agree)
+        if stamp == layout.code_stamp(lab.folder, name):
+            profile.record_check(report, lab.runtime.version, beside)
         return report
 
-    def add(self, lab: "Lab", spec: str, *, agree: Say, scripts: bool = False) -> Added:
-        profile = self.profile(lab.profile)
-        with profile.change_lock(lab.say), scratch_folder() as scratch:
-            sources = Sources(scratch, self.home, lab.folder, lab.say, scripts)
-            candidate = sources.get(spec, installed_first=False)
-            check = Check(lab, candidate)
-            report = check.run(lambda: sources.complete(candidate), agree)
-            if report.fault or not check.base:
-                return Added(report, None)
-            if report.not_run:
-                stages = ", ".join(result.stage for result in report.not_run)
-                agree(Text("plugins.ask_not_run", name=report.name, stages=stages, why=report.not_run[0].why))
-            if not (lab.folder / layout.MANIFEST).exists():
-                self._installer.create(lab.folder, lab.runtime)
-            tarball = None if candidate.published else sources.pack(candidate)
-            return self._install(profile, lab, check, report, candidate, tarball)
+    def add(self, lab: Lab, spec: str, consent: Consent, *, scripts: bool = False) -> Admitted:
+        create = partial(self._installer.create, lab.folder, lab.runtime)
+        return Admission(self.profile(lab.profile), lab, consent).add(spec, _fetching(scripts), create)
 
-    def _install(
-        self, profile: Profile, lab: "Lab", check: "Check", report: Report, candidate: "Candidate", tarball: Path | None
-    ) -> Added:
-        lab.say(Text("plugins.doing_install", name=candidate.name))
-        before = profile.snapshots.take("add", candidate.name)
-        kept = False
-        try:
-            with writer_lock(lab.folder):
-                installing.install(lab.folder, candidate, tarball)
-                pnpm.refresh_lock(lab.folder)
-            report = check.again(report)
-            kept = report.fault is None
-        finally:
-            if not kept:
-                with writer_lock(lab.folder):
-                    swap.restore_packages(profile.snapshots, profile.snapshots.tree(before))
-        if kept:
-            self._record(lab, report)
-        return Added(report, before if kept else None)
+    def restore(self, lab: Lab, name: str, consent: Consent) -> Admitted:
+        return Admission(self.profile(lab.profile), lab, consent).restore(name)
 
-    def _record(self, lab: "Lab", report: Report) -> None:
-        fault, not_run = report.fault, tuple(result.stage for result in report.not_run)
-        cause = StoredText.of(fault.cause) if fault else None
-        stage = fault.stage if fault else None
-        verdict: Literal["pass", "fail", "partial"] = "partial" if not_run and not fault else report.verdict
-        check = LastCheck(time.time(), report.version, lab.runtime.version, verdict, stage, cause, not_run)
-        self.records.checked(lab.profile, report.name, check)
+    def follow_change(self, name: str) -> None:
+        """For a running DSH whose plugins may have changed behind our back."""
+        profile = self.profile(name)
+        profile.forget_returned()
+        publish(self._link, "plugins")
+        publish(self._link, "attention")
+        with suppress(Problem):  # Its health row names a damaged file.
+            if self.settings().background:
+                self.jobs.sweep(profile.unchecked)
 
     def bisect(self, lab: "Lab", *, agree: Say) -> "Outcome":
         if damaged := mend.damaged(self.home, lab.profile):
@@ -143,10 +121,19 @@ class Plugins:
 
         return Rescue(self.profile(profile), lambda: self.lab(profile, runtime, progress, patches), say)
 
+    def attention(self) -> list[Item]:
+        items: list[Item] = []
+        for profile in self._profiles():
+            with suppress(Problem):  # Its health row names a damaged file.
+                items += attention.items(profile)
+        return items
+
     def health(self) -> list[Row]:
-        folders = sorted(path.parent for path in self.home.profiles.glob(f"[!.]*/{layout.MANIFEST}"))
-        rows = [row for folder in folders for row in self._troubles(self.profile(folder.name))]
+        rows = [row for profile in self._profiles() for row in self._troubles(profile)]
         return rows or [Row("plugins", Text("plugins.title"), "ok", Text("plugins.health_ok"))]
+
+    def _profiles(self) -> list[Profile]:
+        return [self.profile(path.parent.name) for path in sorted(self.home.profiles.glob(f"[!.]*/{layout.MANIFEST}"))]
 
     def _troubles(self, profile: Profile) -> list[Row]:
         title = Text("plugins.title")
@@ -158,7 +145,12 @@ class Plugins:
             for path in layout.stray_core(profile.folder, read_package(profile.folder)):
                 stray = Refused("plugins.stray_core", path=path)
                 rows.append(Row("plugins", title, "warn", stray.reason, stray.hint))
-            for status in profile.plugins():
+            statuses = profile.plugins()
+            if unchecked := [status.name for status in statuses if status.health == "unchecked"]:
+                detail = Text("plugins.health_unchecked", names=", ".join(unchecked))
+                remedy = Text("plugins.run_check", name=unchecked[0], option=profile.option)
+                rows.append(Row("plugins", title, "warn", detail, remedy))
+            for status in statuses:
                 if status.health == "failed":
                     detail = Text("plugins.health_failed", name=status.name, cause=status.detail)
                     remedy = Text("plugins.run_remove", name=status.name, option=profile.option)
@@ -168,3 +160,7 @@ class Plugins:
             remedy = Text("plugins.run_restore", name=entry.name, option=profile.option)
             rows.append(Row("plugins", title, "warn", detail, remedy))
         return rows
+
+
+def _fetching(scripts: bool) -> Fetching:
+    return Fetching("all" if scripts else "none")

@@ -67,7 +67,10 @@ def put_back(profile: Path, entry: SetAside) -> None:
         package.save()
         return
     path = Path(entry.file)
-    text = read_text(path)
+    write_atomic(path, with_row_back(read_text(path), path, entry).encode())
+
+
+def with_row_back(text: str, path: Path, entry: SetAside) -> str:
     marked = re.compile(rf"^{re.escape(_mark(entry.id).rstrip())} ?(.*\n?)", re.MULTILINE)
     block, rest = "".join(marked.findall(text)), marked.sub("", text)
     wanted = parse_patch(rest, path)
@@ -76,7 +79,7 @@ def put_back(profile: Path, entry: SetAside) -> None:
     restored = inserted(rest, block, position)
     if parse_patch(restored, path) != wanted:
         raise Refused("setup.cannot_edit", path=path, entry=entry.name)
-    write_atomic(path, restored.encode())
+    return restored
 
 
 def inserted(text: str, block: str, position: int) -> str:

@@ -34,7 +34,7 @@ _RACY_NS = 2 * 10**9
 _FILES_A_PIECE = 64
 _LARGE_FILE = 128 << 10
 
-Reason = Literal["good", "add", "remove", "rollback", "aside", "isolate", "rejoin"]
+Reason = Literal["good", "add", "remove", "rollback", "aside", "isolate", "rejoin", "enable", "restore", "interrupted"]
 
 Tree = dict[str, tuple[str, ...]]
 """The stored pieces of each unit. A unit moves as one: it is a package, or an entry at the top of the profile."""
@@ -60,9 +60,9 @@ class Snapshot(Struct, frozen=True):
     key_id: str
     version: int = VERSION
 
-    @property
-    def about(self) -> Text:
-        return Text(f"plugins.snapshot_{self.reason}", subject=self.subject)
+    def describe(self, last_good: "Snapshot | None") -> Text:
+        reason = "earlier_good" if self.reason == "good" and self != last_good else self.reason
+        return Text(f"plugins.snapshot_{reason}", subject=self.subject)
 
 
 class _Version(Struct):
@@ -91,6 +91,9 @@ class Snapshots:
     def list(self) -> list[Snapshot]:
         """Newest first. It takes no lock and writes nothing."""
         return sorted(_read_all(self._folder), key=lambda snapshot: -snapshot.id)
+
+    def last_good(self) -> Snapshot | None:
+        return next((snapshot for snapshot in self.list() if snapshot.reason == "good"), None)
 
     def get(self, id: int) -> Snapshot:
         if found := next((snapshot for snapshot in self.list() if snapshot.id == id), None):
@@ -126,8 +129,8 @@ class Snapshots:
         """Drop the oldest snapshots, and the content that only they held."""
         with self.locked():
             listed = self.list()
-            good = next((snapshot for snapshot in listed if snapshot.reason == "good"), None)
-            others = [snapshot for snapshot in listed if snapshot is not good]
+            good = self.last_good()
+            others = [snapshot for snapshot in listed if snapshot != good]
             if not (dropped := others[self._keep - bool(good) :]):
                 return
             for snapshot in dropped:

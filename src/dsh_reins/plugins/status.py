@@ -21,7 +21,7 @@ class Status(Struct, frozen=True):
     health: Health
     detail: Text
     last_check: LastCheck | None
-    """Of this very version."""
+    """Of this very code."""
     isolated: bool
 
 
@@ -37,7 +37,7 @@ def statuses(profile: Path, checks: dict[str, LastCheck], aside: list[SetAside],
         if not layout.is_plugin(name, package) or not (name in package.bundles or layout.table(about, "dsh", "bundle")):
             continue
         version = str(about.get("version") or "")
-        check = checks[name] if name in checks and checks[name].version == version else None
+        check = current_check(profile, name, checks)
         health: tuple[Health, Text]
         if name in causes:
             health = "set-aside", causes[name].text
@@ -47,6 +47,14 @@ def statuses(profile: Path, checks: dict[str, LastCheck], aside: list[SetAside],
             health = _health(name, folder, check, run if run and run.versions.get(name) == version else None)
         found.append(Status(name, version, *health, check, isolated.get(name, False)))
     return found
+
+
+def current_check(profile: Path, name: str, checks: dict[str, LastCheck]) -> LastCheck | None:
+    """The last check, if it was of the code that is installed now."""
+    check = checks.get(name)
+    if not check or check.version != str(layout.manifest_of(profile / MODULES / name).get("version") or ""):
+        return None
+    return check if not check.files or check.files == layout.code_stamp(profile, name) else None
 
 
 def _health(name: str, folder: Path, check: LastCheck | None, run: Run | None) -> tuple[Health, Text]:
@@ -62,4 +70,4 @@ def _health(name: str, folder: Path, check: LastCheck | None, run: Run | None) -
         return "partial", Text("plugins.is_partly", stages=", ".join(check.not_run))
     if check:
         return "ok", Text("plugins.is_ok")
-    return ("ok", Text("plugins.is_running")) if run else ("unchecked", Text("plugins.is_unchecked", name=name))
+    return "unchecked", Text("plugins.is_running" if run else "plugins.is_unchecked", name=name)

@@ -9,4 +9,4 @@ from dsh_reins.setup import install
 
 def build(app: App) -> Plugins:
     setup = Installer(partial(install.create_profile, app.home), install.add_repair)
-    return Plugins(app.home, app.store, app.config, setup)
+    return Plugins(app.home, app.store, app.config, app.link, setup)

@@ -1,6 +1,7 @@
 /** Starts each screen: every folder here with an `index.js` that exports `attach(ctx)`. One that fails harms no other. */
 import { listen, readState } from './kit/rpc.js'
 import { followLanguage } from './kit/words.js'
+import { reloadAfterRestart } from './restart.js'
 
 /** @import { Dsh } from './types.js' */
 
@@ -47,6 +48,7 @@ async function addScreens(ctx) {
 
 /** @param {Dsh} root */
 export function start(root) {
+  root.inject(['modules'], reloadAfterRestart)
   root.inject(['slots', 'locale', 'sessions', 'connection'], (/** @type {Dsh} */ ctx) => {
     followLanguage(ctx)
     ctx.on('locale/change', () => void readState().catch(console.error))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from dsh_reins.dsh.patches import Js
-from dsh_reins.dsh.profile import read_package, writer_lock
+from dsh_reins.dsh.profile import writer_lock
 from dsh_reins.errors import BadInput, Refused
 from dsh_reins.locale import Text
 from dsh_reins.plugins import judge, manifest
@@ -61,9 +61,7 @@ def undo(profile: Profile, name: str) -> Snapshot:
 def _try(lab: Lab, name: str, off: Mapping[str, bool | Js], limits: Limits) -> list[str]:
     """Start a copy of the profile with the plugin isolated, even one that is off. Gives its tools."""
     with lab.trial_home() as trial:
-        package = read_package(trial.profile)
-        package.bundles += [name] * (name not in package.bundles)
-        package.save()
+        trial.switch_on(name)
         rows.write(trial.profile, name, off, limits)
         shutil.copy(Path(__file__).with_name("survey.mjs"), trial.root)
         config = {"plugin": name, "ids": list(off)}

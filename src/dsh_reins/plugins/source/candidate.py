@@ -15,9 +15,14 @@ from dsh_reins.plugins import layout
 from dsh_reins.plugins.layout import MODULES
 from dsh_reins.plugins.source import pack, pnpm
 
-_REGISTRY = re.compile(r"(@[\w.-]+/)?\w[\w.-]*(@[\w.^~*=+-]+)?", re.ASCII)
-_REMOTE = re.compile(r"(git(\+\w+)?://|https?://|ssh://|git@|(github|gitlab|bitbucket):)[\w@:/.#~+=%?-]+", re.ASCII)
-_LOOKS_LOCAL = re.compile(r".*\.(tgz|tar|tar\.gz|mjs|cjs|ts)")
+# Wide enough for whatever npm takes. pnpm itself judges a range or a fragment.
+_REGISTRY = re.compile(r"(@[\w.~-]+/)?\w[\w.~-]*(@[\w.^~*=+<>| -]+)?", re.ASCII)
+_REMOTE = re.compile(
+    r"(git(\+\w+)?://|https?://|ssh://|[\w.-]+@[\w.-]+:|(github|gitlab|bitbucket|gist):)[^\s\"#]+(#[^\"\n]*)?"
+    r"|[A-Za-z0-9][\w-]*/[\w.-]+(#[^\"\n]*)?",
+    re.ASCII,
+)
+_LOOKS_LOCAL = re.compile(r"[^:#]*\.(tgz|tar|tar\.gz|mjs|cjs|ts)")
 
 
 class Candidate:
@@ -43,9 +48,11 @@ class Candidate:
 class Sources:
     """Gets candidates into a scratch folder."""
 
-    def __init__(self, scratch: Path, home: Home, profile: Path, say: Callable[[Text], None], scripts: bool) -> None:
+    def __init__(
+        self, scratch: Path, home: Home, profile: Path, say: Callable[[Text], None], fetching: pnpm.Fetching
+    ) -> None:
         self.scratch = scratch
-        self.scripts = scripts
+        self._fetching = fetching
         self._home = home
         self._profile = profile
         self._say = say
@@ -58,8 +65,8 @@ class Sources:
             package = read_package(self._profile)
             if spec in (*package.bundles, *package.dependencies) and (self._profile / MODULES / spec).is_dir():
                 return installed(self._profile, spec)
-        published = bool(_REGISTRY.fullmatch(spec)) and not _LOOKS_LOCAL.fullmatch(spec)
-        if not published and not _REMOTE.fullmatch(spec):
+        published = bool(_REGISTRY.fullmatch(spec))
+        if _LOOKS_LOCAL.fullmatch(spec) or not (published or _REMOTE.fullmatch(spec)):
             raise BadInput("plugins.bad_spec", spec=spec)
         modules, name = self._fetch(spec)
         candidate = Candidate((modules / name).rename(self.scratch / "package"))
@@ -80,7 +87,8 @@ class Sources:
     def complete(self, candidate: Candidate) -> None:
         """Fetch what a local package depends on. One that needs nothing needs no pnpm and no network."""
         missing = candidate.dependencies - set(pack.bundled(candidate.manifest))
-        if candidate.complete or not (missing or self.scripts):
+        runs_scripts = self._fetching.scripts != "none" and pnpm.has_install_scripts(candidate.folder)
+        if candidate.complete or not (missing or runs_scripts):
             return
         modules, name = self._fetch(f"file:../{self.pack(candidate).name}")
         layout.delete(candidate.folder)
@@ -95,7 +103,7 @@ class Sources:
 
     def _fetch(self, spec: str) -> tuple[Path, str]:
         self._say(Text("plugins.doing_fetch"))
-        project = pnpm.fetch(spec, self.scratch, self._home, self._profile, scripts=self.scripts)
+        project = pnpm.fetch(spec, self.scratch, self._home, self._profile, self._fetching)
         return project / MODULES, next(iter(read_package(project).dependencies))
 
     def _nest(self, modules: Path, candidate: Candidate) -> None:

@@ -1,6 +1,5 @@
 """Making a package's folder from a source folder, a tarball or one module, and a tarball from that."""
 
-import glob
 import gzip
 import json
 import os
@@ -11,16 +10,15 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from dsh_reins import secret
 from dsh_reins.dsh.profile import PATCH
 from dsh_reins.errors import BadInput
 from dsh_reins.plugins import layout
 from dsh_reins.plugins.layout import MANIFEST, MODULES
+from dsh_reins.plugins.source import packlist
 
 MAX_FILES = 50_000
 MAX_BYTES = 512 << 20
 MODULE_SUFFIXES = (".js", ".mjs", ".cjs")
-_TOOL_FILES = ("node_modules", ".git", ".hg", ".svn", ".DS_Store")
 
 
 class _Budget:
@@ -35,13 +33,13 @@ class _Budget:
 
 
 def from_folder(source: Path, target: Path) -> None:
-    """What npm would publish, if the manifest lists `files`; otherwise everything but tools' folders and secrets."""
+    """What npm would publish."""
     if not (source / MANIFEST).is_file():
         raise BadInput("plugins.no_manifest", path=source)
     manifest = layout.manifest_of(source)
-    files = set(_listed(source, manifest))
+    files = {source / name for name in packlist.packed(source, manifest)}
     for name in layout.needed_by(source / MODULES, bundled(manifest)):
-        files.update(_files_in(source / MODULES / name, everything=True))
+        files.update(file for file in _files_in(source / MODULES / name) if not packlist.holds_secrets(file.name))
     budget = _Budget(source)
     for file in files:
         budget.spend(file.stat().st_size)
@@ -75,42 +73,10 @@ def bundled(manifest: dict[str, object]) -> list[str]:
     return [name for name in named if isinstance(name, str)] if isinstance(named, list) else []
 
 
-def _listed(source: Path, manifest: dict[str, object]) -> Iterator[Path]:
-    patterns = manifest.get("files")
-    if not isinstance(patterns, list):
-        yield from _files_in(source)
-        return
-    chosen: set[Path] = set()
-    for pattern in map(str, (*patterns, MANIFEST, "README*", "LICEN[SC]E*", manifest.get("main") or MANIFEST)):
-        matched = {file for glob in _spelled_out(pattern.lstrip("!")) for file in _matching(source, glob)}
-        chosen = chosen - matched if pattern.startswith("!") else chosen | matched
-    yield from chosen
-
-
-def _spelled_out(pattern: str) -> list[str]:
-    """`*.{js,css}` as two patterns."""
-    if not (braces := re.search(r"\{([^{}]*)\}", pattern)):
-        return [pattern]
-    before, after = pattern[: braces.start()], pattern[braces.end() :]
-    return [each for option in braces[1].split(",") for each in _spelled_out(before + option + after)]
-
-
-def _matching(source: Path, pattern: str) -> Iterator[Path]:
-    for name in glob.iglob(pattern.lstrip("/") or "*", root_dir=source, recursive=True, include_hidden=True):
-        parts = Path(name).parts
-        if ".." not in parts and not any(map(_is_never_packed, parts)) and not (source / name).is_symlink():
-            yield from _files_in(source / name) if (source / name).is_dir() else [source / name]
-
-
-def _files_in(folder: Path, *, everything: bool = False) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if everything or not _is_never_packed(name)]
-        files = (Path(parent, name) for name in names if not _is_never_packed(name))
+def _files_in(folder: Path) -> Iterator[Path]:
+    for parent, _, names in os.walk(folder):
+        files = (Path(parent, name) for name in names)
         yield from (file for file in files if file.is_file() and not file.is_symlink())
-
-
-def _is_never_packed(name: str) -> bool:
-    return name in _TOOL_FILES or (name.startswith(".") and secret.is_secret_file(name))
 
 
 def from_tarball(source: Path, target: Path) -> None:
@@ -162,7 +128,7 @@ def to_tarball(folder: Path, target: Path) -> None:
         gzip.GzipFile("", "wb", 6, raw, mtime=0) as zipped,
         tarfile.open(fileobj=zipped, mode="w") as archive,
     ):
-        for file in sorted(_files_in(folder, everything=True)):
+        for file in sorted(_files_in(folder)):
             member = tarfile.TarInfo(f"package/{file.relative_to(folder).as_posix()}")
             member.size, member.mode = file.stat().st_size, _mode(file.stat().st_mode)
             with file.open("rb") as data:

@@ -11,13 +11,18 @@ import tempfile
 import urllib.request
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
+
+from ruamel.yaml.error import YAMLError
 
 from dsh_reins import secret
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import DshProcess
-from dsh_reins.dsh.profile import PATCH
+from dsh_reins.dsh.patches import reader
+from dsh_reins.dsh.profile import PATCH, read_text
 from dsh_reins.dsh.runtime import Runtime, embedded_runtime
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.files import private_dir
@@ -26,9 +31,25 @@ from dsh_reins.plugins.source import pack
 from dsh_reins.redact import excerpt
 
 SECONDS = 900
-_WORKSPACE = "packages:\n  - .\nnodeLinker: hoisted\nautoInstallPeers: false\n"
+_WORKSPACE = {"packages": ["."], "nodeLinker": "hoisted", "autoInstallPeers": False}
+_INSTALL_SCRIPTS = ("preinstall", "install", "postinstall")
 _QUIET = ("--config.update-notifier=false", "--reporter=append-only", "--ignore-pnpmfile")
 _FOR_FETCHING = ("NPM_", "NODE_AUTH", "PNPM_", "SSH_AUTH_SOCK")
+
+
+class Fetching(NamedTuple):
+    scripts: Literal["none", "all", "approved"] = "none"
+    """Whose install scripts run. With `approved`, DSH's own record of the user's answers decides."""
+    registry: str = ""
+    """In place of the one in the user's npm settings."""
+
+
+class FetchFailed(Refused):
+    """`output` is what pnpm said, or would have said."""
+
+    def __init__(self, code: str, output: str) -> None:
+        super().__init__(code, error=output)
+        self.output = output
 
 
 def users_pnpm() -> str | None:
@@ -38,32 +59,70 @@ def users_pnpm() -> str | None:
     return next(filter(shutil.which, places), None)
 
 
-def fetch(spec: str, scratch: Path, home: Home, profile: Path, *, scripts: bool) -> Path:
+def fetch(spec: str, scratch: Path, home: Home, profile: Path, fetching: Fetching) -> Path:
     """Install into an empty project, with a store of its own, and give that project.
 
     No profile is involved, so it does not matter which pnpm made the profile, or whether its other packages are still
     to be had.
     """
+    add = partial(_add, spec, scratch, home, profile, fetching.registry)
+    project = add(None if fetching.scripts == "all" else {})
+    if fetching.scripts == "approved" and any((answers := _script_answers(project, profile)).values()):
+        layout.delete(project)
+        return add(answers)
+    return project
+
+
+def has_install_scripts(folder: Path) -> bool:
+    scripts = layout.table(layout.manifest_of(folder), "scripts")
+    return any(map(scripts.get, _INSTALL_SCRIPTS)) or (folder / "binding.gyp").is_file()
+
+
+def _script_answers(project: Path, profile: Path) -> dict[str, bool]:
+    """Whether each package that has install scripts may run them. DSH asks the user about those that it lacks."""
+    recorded = {}
+    with suppress(Problem, YAMLError):
+        recorded = layout.table(reader().load(read_text(profile / "pnpm-workspace.yaml")), "allowBuilds")
+    answers, unanswered = {}, []
+    for name, folder in layout.packages_in(project / layout.MODULES):
+        if has_install_scripts(folder):
+            exact = f"{name}@{layout.manifest_of(folder).get('version')}"
+            answer = recorded.get(exact, recorded.get(name))
+            if isinstance(answer, bool):
+                answers[name] = answer
+            else:
+                unanswered.append(exact)
+    if unanswered:
+        raise FetchFailed("plugins.fetch_failed", f"Ignored build scripts: {', '.join(unanswered)}")
+    return answers
+
+
+def _add(spec: str, scratch: Path, home: Home, profile: Path, registry: str, may_run: dict[str, bool] | None) -> Path:
+    """`may_run` says, by package, whose install scripts run. None means that all do."""
     project = scratch / "project"
     project.mkdir()
     (project / layout.MANIFEST).write_text('{"private": true}', encoding="utf-8")
-    (project / "pnpm-workspace.yaml").write_text(_WORKSPACE + "dangerouslyAllowAllBuilds: true\n" * scripts, "utf-8")
+    policy = (
+        {"dangerouslyAllowAllBuilds": True} if may_run is None else {"allowBuilds": may_run, "strictDepBuilds": False}
+    )
+    (project / "pnpm-workspace.yaml").write_text(json.dumps(_WORKSPACE | policy), "utf-8")
     if (profile / ".npmrc").is_file():
         shutil.copy(profile / ".npmrc", project)
     args = ["add", *_QUIET, *(f"--config.{name}-dir=../{name}" for name in ("store", "cache", "state"))]
-    args += [*([] if scripts else ["--ignore-scripts"]), "--", spec]
+    args += [f"--registry={registry}"] * bool(registry) + ["--ignore-scripts"] * (may_run == {})
+    args += ["--", spec]
     env = {name: value for name, value in os.environ.items() if _may_see(name)}
     env |= {"GIT_TERMINAL_PROMPT": "0"} | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(private_dir(scratch / "tmp")))
     if command := users_pnpm():
         status, output = _run(Runtime((command,)), args, env, project)
     else:
         runner = _runner(scratch / "runner")
-        env |= {"DSH_HOME": str(runner), "REINS_PNPM": json.dumps([str(pinned(home)), *args])}
+        env |= {"DSH_HOME": str(runner), "REINS_PNPM": json.dumps([str(pinned(home, registry)), *args])}
         status, output = _run(embedded_runtime(), ["--profile", "pnpm"], env, project)
     (project / ".npmrc").unlink(missing_ok=True)  # It holds tokens, and the plugin is about to run.
     if status != 0 or not layout.table(layout.manifest_of(project), "dependencies"):
         said = [line for line in output.splitlines() if line.strip() and not line.startswith("Progress:")]
-        raise Refused("plugins.fetch_failed", error=excerpt("\n".join(said[-12:]), 2000) or status)
+        raise FetchFailed("plugins.fetch_failed", excerpt("\n".join(said[-12:]), 2000) or str(status))
     return project
 
 
@@ -97,7 +156,7 @@ def _runner(folder: Path) -> Path:
     return folder
 
 
-def pinned(home: Home) -> Path:
+def pinned(home: Home, registry: str = "") -> Path:
     """Downloaded once, and only if it has the hash that DSH's wheel names."""
     try:
         pin = json.loads(next(Path(embedded_runtime().argv[0]).parent.glob("*/downloads.json")).read_bytes())["pnpm"]
@@ -105,7 +164,7 @@ def pinned(home: Home) -> Path:
         raise Refused("plugins.no_pnpm", error=error) from error
     folder = home.reins / f"pnpm-{pin['version']}"
     if not folder.is_dir():
-        url = registry.rstrip("/") + urlsplit(pin["url"]).path if (registry := _registry()) else pin["url"]
+        url = mirror.rstrip("/") + urlsplit(pin["url"]).path if (mirror := registry or _registry()) else pin["url"]
         try:
             with urllib.request.urlopen(url, timeout=60) as response:
                 data = response.read(pack.MAX_BYTES)

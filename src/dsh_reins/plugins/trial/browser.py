@@ -1,5 +1,6 @@
 """Loading DSH's page in an installed Chrome, Edge or Chromium."""
 
+import json
 import os
 import queue
 import shutil
@@ -14,6 +15,7 @@ from dsh_reins.plugins.trial.devtools import DevTools, Gone
 from dsh_reins.plugins.trial.frames import Frames
 from dsh_reins.plugins.trial.process import PROFILE, cleaned, home_in
 from dsh_reins.plugins.trial.record import Job, Page
+from dsh_reins.plugins.trial.turn import PROMPT
 
 _COMMANDS = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
 _MAC = ("Google Chrome", "Microsoft Edge", "Chromium")
@@ -33,7 +35,7 @@ _STATE = """(() => {
   if (!location.href.startsWith('http') && !location.href.startsWith('chrome-error')) return ['hang', '']
   if (document.readyState !== 'complete' && !document.querySelector('button')) return ['hang', '']
   const text = document.body?.innerText.trim() ?? ''
-  return [text && window.__ModuleLoader__ && document.querySelector('button') ? 'ok' : 'blank', text.slice(0, 300)]
+  return [text && window.__ModuleLoader__ && document.querySelector('button') ? 'ok' : 'blank', text.slice(0, 5000)]
 })()"""
 _FROM_PLUGINS = """function () {
   return this.filter((error) => error.message && String(error.stack).includes('/plugins/')).map((error) => error.stack)
@@ -73,7 +75,8 @@ class Browser:
         self._tools.close()
         self._log.close()
 
-    def load(self, url: str) -> Page:
+    def load(self, url: str, session: str) -> Page:
+        """First as a new user sees it, then with this session open, if there is one: many slots exist only there."""
         try:
             target = self._tools.call("Target.createTarget", _LAUNCH_SECONDS, url="about:blank")["targetId"]
             tab = self._tools.call("Target.attachToTarget", _LAUNCH_SECONDS, targetId=target, flatten=True)["sessionId"]
@@ -85,10 +88,12 @@ class Browser:
                 self._tools.close()
                 self._sandboxed = False
                 self._tools = self._launch()
-                return self.load(url)
+                return self.load(url, session)
             self._log.seek(0)
             return Page("no-browser", cleaned(self._log.read().decode(errors="replace").strip(), self.root)[-300:])
         state, text = self._watch(tab, url)
+        if state == "ok" and session:
+            state, text = self._watch_session(tab, url, session)
         frames = Frames(url, home_in(self.root).profile(PROFILE), self.job.patience)
         said = [error for error in self._tools.errors if state != "ok" or "slot entry crashed" in error]
         held = self._held_errors(tab) if state == "failed" and ": failed" in text else self._stack(tab, state)
@@ -97,7 +102,9 @@ class Browser:
         errors = [cleaned(error, self.root)[:1500] for error in dict.fromkeys(errors)]
         errors.sort(key=lambda error: not place_in(error)[0])
         crashes = tuple(error for error in errors if "slot entry crashed" in error)
-        return Page(state, "\n".join([*errors[:5], cleaned(text, self.root)]) if state != "ok" else "", crashes[:5])
+        return Page(
+            state, "\n".join([*errors[:5], cleaned(text, self.root)[:300]]) if state != "ok" else "", crashes[:5]
+        )
 
     def _stack(self, tab: str, state: str) -> list[str]:
         """Where a page that hangs is busy, if it is."""
@@ -120,8 +127,19 @@ class Browser:
             return [str(stack) for stack in found["result"]["value"]]
         return []
 
-    def _watch(self, tab: str, url: str) -> tuple[Any, str]:
-        """The page's state, once it has held for a moment. A page is blank for a while as it loads, too."""
+    def _watch_session(self, tab: str, url: str, session: str) -> tuple[Any, str]:
+        choose = f"localStorage['dsh.sessions.current'] = {json.dumps(json.dumps({'sessionId': session}))}"
+        with suppress(Gone):
+            self._tools.call("Page.enable", self.job.patience, tab)
+            self._tools.call("Page.addScriptToEvaluateOnNewDocument", self.job.patience, tab, source=choose)
+            return self._watch(tab, url, PROMPT)
+        return "hang", ""
+
+    def _watch(self, tab: str, url: str, awaited: str = "") -> tuple[Any, str]:
+        """The page's state, once it has held for a moment. A page is blank for a while as it loads, too.
+
+        A page that works is watched until it shows the `awaited` text. One that never does has a theme of its own.
+        """
         deadline = time.monotonic() + self.job.patience * 1.5
         state, text, since = "hang", "", 0.0
         try:
@@ -130,7 +148,9 @@ class Browser:
                 wait = deadline - now + _SETTLE
                 answer = self._tools.call("Runtime.evaluate", wait, tab, expression=_STATE, returnByValue=True)
                 seen, text = answer.get("result", {}).get("value") or ("hang", "")
-                if seen != state:
+                if seen == "ok" and awaited not in text and now < deadline - self.job.patience:
+                    state = "hang"
+                elif seen != state:
                     state, since = seen, time.monotonic()
                 elif state != "hang" and now - since > (self.job.patience / 3 if state == "blank" else _SETTLE):
                     break

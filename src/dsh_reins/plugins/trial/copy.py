@@ -67,15 +67,17 @@ def _holds_secrets(name: str) -> bool:
     return "/" not in name and (secret.is_secret_file(name) or PATCH in name)
 
 
-def copy_patch(source: Path, target: Path, without: Collection[int] = (), *, moves_along: bool = False) -> list[Path]:
+def copy_patch(
+    source: Path, target: Path, without: Collection[int] = (), *, moves_along: bool = False, text: str | None = None
+) -> list[Path]:
     """Copy a user's patch without its secrets and the given rows. Gives the modules that it names by path.
 
     The rest keeps its layout, since plugins that append to the file depend on that. `moves_along` says that the
-    files beside it were copied too.
+    files beside it were copied too. `text` stands in for the source's own.
     """
     if not source.exists():
         return []
-    text = read_text(source)
+    text = text or read_text(source)
     modules: list[Path] = []
     if not without and all(line.strip() in ("", "[]") or line.startswith("#") for line in text.splitlines()):
         target.write_bytes(redact(text).encode())

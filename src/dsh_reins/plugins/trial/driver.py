@@ -9,6 +9,7 @@ import sys
 import threading
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import psutil
@@ -16,7 +17,8 @@ from msgspec.structs import replace
 
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.dsh.scripted import ScriptedModel
-from dsh_reins.plugins.trial import turn
+from dsh_reins.plugins import judge
+from dsh_reins.plugins.trial import traces, turn
 from dsh_reins.plugins.trial.browser import Browser
 from dsh_reins.plugins.trial.process import MARKER, PROFILE, TrialDsh, home_in
 from dsh_reins.plugins.trial.record import Job, Observation, Start
@@ -38,36 +40,57 @@ def _print(message: str | Observation) -> None:
     sys.stdout.buffer.flush()
 
 
+class _FirstRun(NamedTuple):
+    seen: Observation
+    session: str = ""
+    is_calm: bool = False
+    """No plugin code put off work or wrote a file, and a copy of the session opened from the disk."""
+
+
 def _observe(job: Job, model: ScriptedModel) -> Observation:
-    seen, session = _first_start(job, model)
-    if "restart" in job.steps and _is_worth_restarting(seen, job.baseline or seen):
-        return _restart(job, model, seen, session)
-    return seen
+    root, base = Path(job.root), job.baseline
+    if "restart" not in job.steps:
+        return _first_start(job, model).seen
+    traces.lay_out(base.leftovers if base else {}, root)
+    before = traces.survey(root)
+    seen, session, is_calm = _first_start(job, model)
+    if not _is_worth_restarting(seen, base or seen):
+        return seen
+    seen = replace(seen, traces=traces.since(before, root), leftovers=traces.leftovers(root))
+    if base and is_calm and _left_nothing_new(seen, base) and turn.has_only_known_events(root, session):
+        return replace(seen, left_no_trace=True, traces=base.traces, leftovers=base.leftovers)
+    return _restart(job, model, seen, session)
 
 
-def _first_start(job: Job, model: ScriptedModel) -> tuple[Observation, str]:
-    """Gives the session of the turn too."""
+def _left_nothing_new(seen: Observation, base: Observation) -> bool:
+    changed_settings = any(name.startswith(("home/profiles/", "home/cordis.")) for name in seen.traces)
+    return bool(base.leftovers) and judge.restarts(base) and seen.traces <= base.traces and not changed_settings
+
+
+def _first_start(job: Job, model: ScriptedModel) -> _FirstRun:
     with ExitStack() as stack:
         _print("start")
         dsh = stack.enter_context(TrialDsh(job, model.url))
         if not (url := dsh.wait_ready()):
-            return Observation(dsh.result()), ""
+            return _FirstRun(Observation(dsh.result()))
         browser = Browser(job) if "browser" in job.steps and job.browser else None
         if browser:
             stack.callback(browser.close)
         session, taken, page = "", None, None
-        if "turn" in job.steps:
+        if "turn" in job.steps or browser:
             _print("turn")
             session, taken = turn.run(dsh, url, model)
-        if browser and dsh.alive and not (taken and taken.problem):
+        completed = session if taken and not taken.problem else ""
+        if browser and dsh.alive and (completed or "turn" not in job.steps):
             _print("browser")
-            page = browser.load(url)
+            page = browser.load(url, completed)
         _print("alive")
-        dsh.stay(*job.stay)
-        seen = Observation(dsh.result(), taken, page=page)
+        is_calm = job.own_code_only and bool(completed) and not dsh.is_restless and turn.copy_opens(dsh, url, session)
+        dsh.stay(job.stay, job.stay / 4 if job.own_code_only else job.stay)
+        seen = Observation(dsh.result(), taken if "turn" in job.steps else None, page=page)
         if "restart" not in job.steps:
             dsh.process.stop(0)  # Nothing is left to learn from a clean exit.
-    return seen, session
+    return _FirstRun(seen, session, is_calm and not dsh.is_restless)
 
 
 def _is_worth_restarting(seen: Observation, base: Observation) -> bool:

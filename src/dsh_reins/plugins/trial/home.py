@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import site
 import subprocess
 import sys
 import tempfile
@@ -15,12 +14,13 @@ from typing import NamedTuple
 
 import msgspec
 
-import dsh_reins
 from dsh_reins.dsh.launch import scratch_env
+from dsh_reins.dsh.profile import read_package
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
 from dsh_reins.plugins import layout
+from dsh_reins.plugins.own_python import own_python
 from dsh_reins.plugins.trial import confine
 from dsh_reins.plugins.trial.browser import find_browser
 from dsh_reins.plugins.trial.process import MARKER, OVERLAY, PROFILE, cleaned, home_in
@@ -29,7 +29,6 @@ from dsh_reins.plugins.trial.record import Job, Observation, Step
 STAY = 2.0
 _PREFIX = "reins-trial-"
 _ABANDONED_SECONDS = 6 * 3600
-_BOOT = "import sys; sys.path += sys.argv[1:]; from dsh_reins.plugins.trial.driver import main; main()"
 _HERE = Path(__file__).parent
 
 
@@ -83,6 +82,11 @@ class TrialHome:
         self._env = scratch_env(self.home, root / "user", "http://127.0.0.1:9") | {MARKER: str(root)}
         self._env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP", "MAC_CHROMIUM_TMPDIR"), str(root / "tmp"))
 
+    def switch_on(self, bundle: str) -> None:
+        package = read_package(self.profile)
+        package.bundles = list(dict.fromkeys([*package.bundles, bundle]))
+        package.save()
+
     def dump(self) -> Dump:
         """It also creates the profile, if there is none."""
         try:
@@ -105,15 +109,22 @@ class TrialHome:
         """Start DSH, confined where the OS allows, and take the steps. Nothing is left running."""
         (self.root / OVERLAY).write_text(json.dumps(self.rows), encoding="utf-8")
         browser, sandbox = find_browser() if "browser" in steps else None, confine.sandbox()
-        stay = STAY, STAY / 2 if self.own_code_only else STAY
         job = Job(
-            str(self.root), self.runtime.argv, tuple(steps), patience, stay, browser, bool(sandbox), subject, baseline
+            str(self.root),
+            self.runtime.argv,
+            tuple(steps),
+            patience,
+            STAY,
+            browser,
+            bool(sandbox),
+            subject,
+            baseline,
+            self.own_code_only,
         )
-        sites = {*site.getsitepackages(), site.getusersitepackages()}
-        folders = [str(Path(dsh_reins.__file__).parents[1]), *(entry for entry in sys.path if entry in sites)]
-        argv, env = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _BOOT, *folders], self._env
+        argv, folders = own_python("dsh_reins.plugins.trial.driver")
+        env = self._env
         if sandbox:
-            programs = filter(None, (sys.executable, self.runtime.argv[0], browser, shutil.which("node")))
+            programs = filter(None, (sys.executable, *self.runtime.argv, browser, shutil.which("node")))
             needed = [*self.needed, *map(Path, (*folders, sys.prefix, sys.base_prefix, *os.get_exec_path()))]
             needed += [folder for program in programs for folder in confine.installation_of(program)]
             needed = [path for path in needed if path.is_absolute()]

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -84,7 +84,7 @@ class Lab:
                 trial.needed += copy_tree(self.folder, trial.profile)
             elif not (dump := trial.dump()).ok:
                 raise Refused("plugins.no_baseline", error=dump.warnings)
-            self._copy_patches(trial, without)
+            self.copy_patches(trial, without)
             package = read_package(trial.profile)
             off = {part.name for part in without if not part.file}
             for name in layout.hoisted_core(trial.profile, package, off):
@@ -97,12 +97,14 @@ class Lab:
             trial.needed += _worker_paths(trial.profile)
             yield trial
 
-    def _copy_patches(self, trial: TrialHome, without: Collection[Part]) -> None:
+    def copy_patches(self, trial: TrialHome, without: Collection[Part] = (), instead: Mapping[Path, str] = {}) -> None:
+        """`instead` gives the text to take for a file."""
         copies = [trial.profile / PATCH, trial.home.path / PATCH]
         copies += [trial.root / "overlays" / f"{number:03}.yml" for number in range(len(self._overlays))]
         for source, copy in zip((*self.patch_files, *self._overlays), copies, strict=True):
             rows = [part.position for part in without if part.file == source]
-            for module in copy_patch(source, copy, rows, moves_along=copy.parent == trial.profile):
+            moves_along = copy.parent == trial.profile
+            for module in copy_patch(source, copy, rows, moves_along=moves_along, text=instead.get(source)):
                 trial.needed += [module, module.parent]
             text = read_text(copy) if copy.exists() else ""
             if _MODEL_ROW in text and re.search(r"baseURL|apiKeyEnv", text):  # The scripted model must be reached.
@@ -115,7 +117,7 @@ class Lab:
 
     def baseline(self, without: Collection[Part], steps: Sequence[Step]) -> Observation:
         """Remembered until the profile or the runtime changes, unless it went wrong: that may have been bad luck."""
-        key = self._key(without, "baseline", *steps)
+        key = self.key(without, "baseline", *steps)
         if known := self._records.recall(key, Observation):
             return known
         self.say(Text("plugins.doing_baseline"))
@@ -128,16 +130,16 @@ class Lab:
         """Keep a trial of the profile as it is now as its baseline."""
         up = judge.is_up(seen.start) and (seen.restart is None or judge.restarts(seen))
         if up and not (seen.turn and seen.turn.problem) and (seen.page is None or seen.page.state == "ok"):
-            self._records.remember(self._key(without, "baseline", *steps), seen)
+            self._records.remember(self.key(without, "baseline", *steps), seen)
 
     def cached(self, without: Collection[Part], name: str, kind: type[T], make: Callable[[], T]) -> T:
         """Any other fact that holds until the profile or the runtime changes."""
-        key = self._key(without, name)
+        key = self.key(without, name)
         if (known := self._records.recall(key, kind)) is None:
             self._records.remember(key, known := make())
         return known
 
-    def _key(self, without: Collection[Part], *what: str) -> str:
+    def key(self, without: Collection[Part], *what: str) -> str:
         """Plugins that are left out do not count, so that a baseline from before their install still serves."""
         patches = [path.read_bytes() if path.exists() else b"" for path in (*self.patch_files, *self._overlays)]
         off = {part.name for part in without if not part.file}
@@ -146,6 +148,11 @@ class Lab:
         files = layout.fingerprint(self.folder, off - named) if (self.folder / layout.MANIFEST).exists() else ""
         facts = (__version__, self._runtime_stamp, self.profile, files, patches, sorted(named), rows, what)
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
+    def packages(self) -> tuple[list[str], dict[str, str]] | None:
+        """Which packages the profile has, and which are on."""
+        package = read_package(self.folder) if (self.folder / layout.MANIFEST).exists() else None
+        return (package.bundles, package.dependencies) if package else None
 
     @cached_property
     def _runtime_stamp(self) -> object:

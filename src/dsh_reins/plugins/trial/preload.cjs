@@ -11,6 +11,7 @@ const SHORTEST_TIMER_MS = 100
 const LONGEST_TIMER_MS = 6000
 /** A repeating timer is waited for this many times, as far as that fits in this long. */
 const [TICKS, TICKS_MS] = [3, 3000]
+const WRITES = ['writeFile', 'appendFile', 'truncate', 'rename', 'copyFile', 'cp', 'mkdir', 'rm', 'unlink', 'chmod']
 const PLUGIN = /profiles.web.node_modules.(?!dsh-reins[\\/])/
 
 /** @param {string} name @param {unknown} text */
@@ -50,6 +51,17 @@ function watchLaterWork() {
   watch(AbortSignal, 'timeout')
   watch(require('node:child_process').ChildProcess.prototype, 'spawn')
   watch(require('node:worker_threads'), 'Worker')
+  // What it writes may spoil the next start, which is then worth trying.
+  const fs = require('node:fs')
+  for (const name of WRITES)
+    for (const [owner, key] of [
+      [fs, name],
+      [fs, `${name}Sync`],
+      [fs.promises, name],
+    ])
+      watch(owner, key)
+  watch(fs, 'createWriteStream')
+  watch(process, 'dlopen')
 }
 
 function watchEndings() {

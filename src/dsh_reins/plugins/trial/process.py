@@ -37,7 +37,7 @@ class _Probe(Struct, frozen=True):
     time: float = 0
     due: float = 0
     restless: bool = True
-    """Plugin code has set a timer, or started a process or a thread."""
+    """Plugin code has set a timer, started a process or a thread, or written a file."""
     rows: tuple[Row, ...] = ()
     hooks: tuple[Hook, ...] = ()
 
@@ -81,6 +81,10 @@ class TrialDsh:
     @property
     def alive(self) -> bool:
         return self.process.returncode is None
+
+    @property
+    def is_restless(self) -> bool:
+        return self._probe().restless
 
     def wait_ready(self) -> str | None:
         """The URL, once every row has settled. It is printed before that."""

@@ -13,14 +13,16 @@ class Job(Struct, frozen=True):
     argv: tuple[str, ...]
     steps: tuple[Step, ...]
     patience: float
-    stay: tuple[float, float]
-    """Seconds that DSH must outlive its start; and those that suffice if no plugin code has put off any work."""
+    stay: float
+    """Seconds that DSH must outlive its start, unless it is plain that no plugin code has put off any work."""
     browser: str | None
     confined: bool
     subject: str | None = None
     """The bundle on trial. Its session is reopened without it too, if that holds events that the baseline's lacks."""
     baseline: "Observation | None" = None
-    """With one, the trial skips the restart once a row has gone wrong."""
+    """With one, the first start finds that run's sessions, and a second is made only if it can tell more."""
+    own_code_only: bool = False
+    """What is on trial sets none of DSH's own code to work, so the trial can see all that it does."""
 
 
 class Row(Struct, frozen=True):
@@ -86,3 +88,9 @@ class Observation(Struct, frozen=True):
     """Why the session did not open after the restart."""
     reopen_without: str = ""
     page: Page | None = None
+    traces: frozenset[str] = frozenset()
+    """The names of what the first start and its turn left on the disk."""
+    leftovers: dict[str, bytes] = {}
+    """The sessions and stored data among that."""
+    left_no_trace: bool = False
+    """It left only what the baseline did, and its session opened from the disk. So it was not started again."""

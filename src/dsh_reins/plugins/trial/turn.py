@@ -1,10 +1,15 @@
 """One scripted turn with a tool call, and opening its session again."""
 
+import shutil
 import time
+import uuid
 from contextlib import suppress
+from pathlib import Path
+
+import zstandard
 
 from dsh_reins.dsh import logs
-from dsh_reins.dsh.events import Event, ToolResult, TurnEnd, decoded
+from dsh_reins.dsh.events import KNOWN, Event, ToolResult, TurnEnd, decoded
 from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, call
 from dsh_reins.dsh.web import WebApi, WebError
 from dsh_reins.errors import Problem
@@ -88,3 +93,27 @@ def reopen(dsh: TrialDsh, url: str, session: str) -> str:
     except _API_FAULTS as error:
         return cleaned(str(error), dsh.root)
     return ""
+
+
+def copy_opens(dsh: TrialDsh, url: str, session: str) -> bool:
+    """DSH has never seen the copy, so it reads and checks that log as it would after a restart."""
+    log, name = logs.find(home_in(dsh.root), session), f"session-{uuid.uuid4()}"
+    if not log or log.suffix != ".zstd":
+        return False
+    copy = log.parent.with_name(name) / log.name
+    try:
+        parts = (logs.first_line(log) + b"\n", b"".join(logs.blocks(log)))
+        copy.parent.mkdir()
+        copy.write_bytes(b"".join(zstandard.compress(part.replace(session.encode(), name.encode())) for part in parts))
+        return not reopen(dsh, url, name)
+    except (Problem, OSError):
+        return False
+    finally:
+        shutil.rmtree(copy.parent, ignore_errors=True)
+
+
+def has_only_known_events(root: Path, session: str) -> bool:
+    with suppress(Problem):
+        if log := logs.find(home_in(root), session):
+            return all(event.type in KNOWN for event in logs.events(log))
+    return False

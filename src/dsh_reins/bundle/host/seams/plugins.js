@@ -1,36 +1,58 @@
-/** Tells Python, once, that this DSH has started and got through a turn, and with which files it started. */
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { attempt } from '../reins.js'
+/** Plugins: last-good snapshots, DSH's plugin manager, and changes that come any other way (dsh/host/plugins.py). */
+import { watch } from 'node:fs'
+import { reportGoodStart } from '../plugins/last-good.js'
+import { guardManager } from '../plugins/manager.js'
 
 /** @import { Dsh } from '../types.js' */
 /** @import { Reins } from '../reins.js' */
 
-const FILES = ['package.json', 'cordis.patch.yml', '../../cordis.patch.yml']
-const ACTIVE = 2
-/** A headless DSH exits with its turn, and the worker with it, so the turn's end waits this long at most. */
-const WAIT_MS = 1500
+/** What fetching a package and finding a browser need. The worker passes them on to a job, and keeps none. */
+const FOR_JOBS =
+  /^(npm_config_\w+|pnpm_\w+|NPM_TOKEN|NODE_AUTH_TOKEN|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|\w+_proxy|SSH_AUTH_SOCK|GIT_SSH\w*|GIT_CONFIG_\w+|CHROME_PATH)$/i
+/** A trial should not compete with DSH's own start, or look at an install that is half done. */
+const SETTLE_MS = 4000
+
+/** @param {Dsh} ctx @param {Reins} reins */
+function launch(ctx, reins) {
+  const sources = ctx.get('launchEnvironment')
+  const isTheUsers = (/** @type {string} */ name) => sources?.get(name)?.source !== 'project-env'
+  const env = Object.entries(process.env).filter(([name]) => FOR_JOBS.test(name) && isTheUsers(name))
+  const argv = 'pkg' in process ? [process.execPath] : [process.execPath, process.argv[1]]
+  return { profile: reins.profile, argv: process.versions.electron ? [] : argv, env: Object.fromEntries(env) }
+}
+
+/** @param {Dsh} ctx @param {Reins} reins @param {string} folder */
+function reportChanges(ctx, reins, folder) {
+  const timer = setTimeout(() => reins.notify('plugins.changed', { profile: reins.profile }), SETTLE_MS).unref()
+  const watcher = watch(folder, { persistent: false }, (_kind, file) => {
+    if (file === 'package.json' || file === 'compatibility.json' || file === 'pnpm-lock.yaml') timer.refresh()
+  }).on('error', () => {})
+  reins.onWorker(ctx, () => timer.refresh())
+  ctx.effect(() => () => {
+    clearTimeout(timer)
+    watcher.close()
+  })
+}
+
+/** A page that has outlived its DSH asks here whether the new one can be loaded yet. @param {Dsh} ctx */
+function serveReadiness(ctx) {
+  let isReady = false
+  ctx.get('appReady').onReady(() => {
+    isReady = true
+  })
+  const fetch = async () => Response.json(isReady)
+  ctx.connection.fetch?.register({ path: '/api/reins/ready', methods: ['GET'], requestBody: 'buffered', fetch })
+}
 
 /** @param {Dsh} ctx @param {Reins} reins */
 export function attach(ctx, reins) {
   const profile = ctx.get('profileContext')
   if (!profile || process.env.REINS_TRIAL) return
-  const began = Date.now() / 1000
-  /** @param {string} path */
-  const read = (path) => (existsSync(path) ? readFileSync(path, 'base64') : null)
-  const files = Object.fromEntries(FILES.map((name) => [name, read(join(profile.dir, name))]))
-
-  const forget = ctx.on('agent/turn-stopping', async () => {
-    forget()
-    const taken = attempt(() => {
-      const rows = [...ctx.get('loader').entries()].filter((row) => row.fiber?.state !== ACTIVE && !row.disabled)
-      const idle = Object.fromEntries(rows.map(({ options }) => [options.name, String(options.id)]))
-      return reins.request('plugins.worked', { profile: profile.name, began, files, idle }, { timeoutMs: 600_000 })
-    }).catch((error) => {
-      const why = reins.wordsOf(error)
-      reins.tell({ en: `No last-good snapshot was taken. ${why.en}`, zh: `未能保存“最近可用”快照。${why.zh}` }, 'warn')
-    })
-    await Promise.race([taken, sleep(WAIT_MS, undefined, { ref: false })])
+  reportGoodStart(ctx, reins)
+  reins.handle(ctx, 'plugins.launch', () => launch(ctx, reins))
+  ctx.inject(['pluginManager'], (/** @type {Dsh} */ scope) => guardManager(scope, reins))
+  ctx.inject(['connection'], (/** @type {Dsh} */ scope) => {
+    serveReadiness(scope)
+    reportChanges(scope, reins, profile.dir)
   })
 }

@@ -7,7 +7,6 @@ export interface Plugin {
   detail: Words
   checked: number | null
   isolated: boolean
-  command: string | null
 }
 
 export interface SetAside {
@@ -16,7 +15,6 @@ export interface SetAside {
   file: string | null
   time: number
   cause: Words
-  command: string
 }
 
 export interface Snapshot {
@@ -25,7 +23,6 @@ export interface Snapshot {
   about: Words
   good: boolean
   plugins: string[]
-  command: string
 }
 
 /** The answer of worker/routes/plugin_page.py. */
@@ -33,4 +30,34 @@ export interface Overview {
   plugins: Plugin[]
   aside: SetAside[]
   snapshots: Snapshot[]
+}
+
+export interface Result {
+  state: 'done' | 'refused' | 'failed' | 'cancelled'
+  text: Words
+  snapshot: number | null
+  remedy: Words | null
+  details: string
+  /** Set if the user can overrule it. */
+  signature: string
+}
+
+export interface Job {
+  id: string
+  action:
+    | 'install'
+    | 'enable_bundle'
+    | 'enable_row'
+    | 'uninstall'
+    | 'take_back'
+    | 'check'
+    | 'restore'
+    | 'set_aside'
+    | 'remove'
+    | 'rollback'
+  target: string
+  background: boolean
+  cancellable: boolean
+  step: Words | null
+  result: Result | null
 }

@@ -1,0 +1,123 @@
+"""The files of a folder that `npm pack` would take. The tests compare the two.
+
+Unlike npm, it also leaves out dot files that hold secrets, and always takes the bundle's patch files.
+"""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pathspec import GitIgnoreSpec, PathSpec
+
+from dsh_reins import secret
+from dsh_reins.plugins import layout
+from dsh_reins.plugins.layout import MANIFEST, MODULES
+
+_IGNORE_FILES = (".npmignore", ".gitignore")
+_NEVER = (".git", ".npmrc", f"/{MODULES}", "/package-lock.json", "/yarn.lock", "/pnpm-lock.yaml", "/bun.lockb")
+_BY_DEFAULT = (
+    *(*_IGNORE_FILES, ".svn", ".hg", "CVS", ".lock-wscript", ".wafpickle-*", "**/build/config.gypi"),
+    *("npm-debug.log", ".*.swp", ".DS_Store", "._*", "*.orig", "archived-packages/"),
+)
+_ALWAYS = re.compile(r"(readme|copying|licen[sc]e)(\..*[^~$])?", re.IGNORECASE)
+
+
+class _Ignores(NamedTuple):
+    folder: str
+    """Where the rules are written: empty, or a path that ends in a slash."""
+    rules: "PathSpec[Any]"
+
+
+def packed(source: Path, manifest: dict[str, Any]) -> set[str]:
+    """Paths from `source`, with forward slashes."""
+    listed = manifest.get("files")
+    if isinstance(listed, list):
+        patterns = [str(each) for each in listed]
+        wanted = _rules(_as_rule(pattern) for pattern in patterns)
+        files = {name for name in _walk(source, "", [_Ignores("", _rules(_BY_DEFAULT))]) if _matches(wanted, name)}
+        files |= {name for name in _existing(source, patterns) if _matches(wanted, name)}
+    else:
+        files = set(_walk(source, "", [_Ignores("", _rules(_BY_DEFAULT)), *_ignores_in(source, "")]))
+    files.update(_existing(source, [MANIFEST, *filter(_ALWAYS.fullmatch, os.listdir(source)), *_entries(manifest)]))
+    return {name for name in files if not _matches(_NEVER_RULES, name) and not holds_secrets(name)}
+
+
+def _walk(source: Path, folder: str, ignores: list[_Ignores]) -> Iterator[str]:
+    with os.scandir(source / folder) as entries:
+        for entry in entries:
+            is_folder = entry.is_dir(follow_symlinks=False)
+            name = folder + entry.name + "/" * is_folder
+            if _matches(_NEVER_RULES, name) or _is_ignored(name, ignores):
+                continue
+            if is_folder:
+                yield from _walk(source, name, [*ignores, *_ignores_in(source, name)])
+            elif entry.is_file(follow_symlinks=False):
+                yield name
+
+
+def _is_ignored(name: str, ignores: list[_Ignores]) -> bool:
+    """The nearest rule that speaks of it decides."""
+    verdicts = (each.rules.check_file(name.removeprefix(each.folder).lower()).include for each in reversed(ignores))
+    return next((verdict for verdict in verdicts if verdict is not None), False)
+
+
+def _ignores_in(source: Path, folder: str) -> list[_Ignores]:
+    for name in _IGNORE_FILES:
+        if (path := source / folder / name).is_file():
+            return [_Ignores(folder, _rules(path.read_text(encoding="utf-8-sig", errors="replace").splitlines()))]
+    return []
+
+
+def _as_rule(pattern: str) -> str:
+    """An entry of `files` that is no glob names a path from the top. A glob with no slash matches there too."""
+    negation, path = "!" * pattern.startswith("!"), pattern.lstrip("!").removeprefix("./").lstrip("/")
+    if negation and "/" not in path.rstrip("/"):
+        return negation + path
+    return f"{negation}/{path}" if path not in ("", ".") else "*"
+
+
+def _rules(lines: Iterable[str]) -> "PathSpec[Any]":
+    """npm's rules are git's, but ignore case and expand braces. A line that is no rule is passed over."""
+    patterns: list[Any] = []
+    for rule in (each for line in lines for each in _expand_braces(line.strip().lower())):
+        with suppress(ValueError, re.error):
+            patterns += GitIgnoreSpec.from_lines([rule]).patterns
+    return PathSpec(patterns)
+
+
+def _matches(rules: "PathSpec[Any]", name: str) -> bool:
+    return rules.match_file(name.lower())
+
+
+def _expand_braces(pattern: str) -> list[str]:
+    """`*.{js,css}` as two patterns."""
+    if not (braces := re.search(r"\{([^{}]*,[^{}]*)\}", pattern)):
+        return [pattern]
+    before, after = pattern[: braces.start()], pattern[braces.end() :]
+    return [each for option in braces[1].split(",") for each in _expand_braces(before + option + after)]
+
+
+def _entries(manifest: dict[str, Any]) -> Iterator[str]:
+    """The files that the manifest points at."""
+    patch = layout.table(manifest, "dsh", "bundle").get("patch")
+    named = [*map(manifest.get, ("main", "browser", "bin")), *layout.table(manifest, "bin").values()]
+    named += patch if isinstance(patch, list) else [patch]
+    return (each for each in named if isinstance(each, str))
+
+
+def _existing(source: Path, names: Iterable[str]) -> Iterator[str]:
+    """Those that are plain files inside the folder."""
+    for name in (posixpath.normpath(each.lstrip("/")) for each in names):
+        if os.path.isfile(source / name) and (source / name).resolve() == source.resolve() / name:
+            yield name
+
+
+def holds_secrets(name: str) -> bool:
+    return any(part.startswith(".") and secret.is_secret_file(part) for part in name.split("/"))
+
+
+_NEVER_RULES = _rules(_NEVER)
