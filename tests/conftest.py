@@ -15,6 +15,7 @@ from dsh_reins.demo.stage import Stage
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import RunningDsh
 from dsh_reins.dsh.scripted import ScriptedModel
+from dsh_reins import printed_commands
 from tests.support.browser import Screens
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -46,6 +47,13 @@ def pytest_configure(config):
     root.mkdir(parents=True, exist_ok=True)
     os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(root))
     os.environ.update(LC_ALL="C.UTF-8", DSH_TELEMETRY_DISABLED="1", DSH_HOME=str(root / "no-test-uses-this"))
+
+
+@pytest.fixture(autouse=True)
+def default_home_in_messages():
+    """A command that a test runs in this process would leave its home in later tests' messages."""
+    yield
+    printed_commands.name_home(Path.home() / ".dsh", Path.home())
 
 
 @pytest.fixture

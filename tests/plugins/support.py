@@ -34,12 +34,12 @@ def profile(home, patch="# Mine.\n[]\n"):
     return folder
 
 
-def installed(folder, name, code=NOTHING, **options):
+def installed(folder, name, code=NOTHING, *, on=True, **options):
     """Put a plugin straight into a profile, as DSH's own `plugin add` would."""
     made = plugin(folder / "node_modules", name, code, **options)
     with edit_package(folder) as package:
         package.dependencies[name] = "1.0.0"
-        package.bundles += [name] * (name not in package.bundles)
+        package.bundles += [name] * (on and name not in package.bundles)
     return made
 
 

@@ -75,8 +75,8 @@ def test_up_mends_a_file_and_sets_aside_a_crash_and_then_a_blank_page(stage, rei
     with rescuing(stage, "reins plugins restore blank") as said:
         assert "is empty" in said and "Set aside the plugin fatal" in said and "page does not load" in said
     assert not {"blank", "fatal"} & {*read_package(folder).bundles}
-    reins("plugins", "restore", "fatal")
-    assert "fatal" in read_package(folder).bundles
+    assert "stays set aside" in reins("plugins", "restore", "fatal", "--yes", status=1).stdout
+    assert "fatal" not in read_package(folder).bundles
 
 
 @posix
@@ -104,7 +104,7 @@ def rescue_where(app, monkeypatch, behaviour):
         return behaviour({name for name in "ab" if Part(name) not in without}, patience)
 
     monkeypatch.setattr(Lab, "observe", observe)
-    monkeypatch.setattr("dsh_reins.dsh.web.WebApi", lambda url, timeout: None)
+    monkeypatch.setattr("dsh_reins.plugins.rescue.WebApi", lambda url, timeout: None)
     said = []
     runtime = Runtime((sys.executable,), "0")
     return app.plugins.rescue("web", runtime, [], said.append), lambda: read_package(folder).bundles[2:]
@@ -126,7 +126,7 @@ def test_a_slow_start_is_not_a_hang(app, monkeypatch):
 def test_a_dsh_that_freezes_after_its_url_counts_as_hung(app, monkeypatch):
     frozen = Start(1, True, None, "", stall="at apply (node_modules/b/index.js:2)")
     rescue, bundles = rescue_where(app, monkeypatch, lambda on, patience: Observation(frozen if "b" in on else UP))
-    monkeypatch.setattr("dsh_reins.dsh.web.WebApi", WebApi)
+    monkeypatch.setattr("dsh_reins.plugins.rescue.WebApi", WebApi)
     settings(app.home, patience=0.1)
     with socket.create_server(("127.0.0.1", 0)) as deaf:
         assert rescue.started(f"http://127.0.0.1:{deaf.getsockname()[1]}/", 0.01)
@@ -239,3 +239,13 @@ def test_a_baseline_from_before_an_install_still_serves(app, monkeypatch):
     plugin(folder / "node_modules", "@deepseek-ai/dsh-tools")
     lab.baseline([Part("a")], ())
     assert lab.baselines == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "left"), [("dsh: fatal uncaught exception: Error: late", ["a"]), ("Error: logged", ["a", "b"])]
+)
+def test_after_a_later_crash_only_a_fatal_stack_that_names_a_plugin_sets_it_aside(app, monkeypatch, first, left):
+    rescue, on = rescue_where(app, monkeypatch, None)
+    file = app.home.profile("web") / "node_modules/b/index.js"
+    rescue.crashed(f"{first}\n    at Timeout._onTimeout ({file.as_uri()}:3:9)\n    at node:internal/timers:1:1")
+    assert on() == left

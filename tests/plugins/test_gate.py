@@ -17,8 +17,9 @@ from dsh_reins.dsh.profile import read_package
 from dsh_reins.dsh.runtime import embedded_runtime
 from dsh_reins.locale import Text
 from dsh_reins.plugins import check, layout
+from dsh_reins.plugins.admission import Consent
 from dsh_reins.plugins.findings import Report, StageResult, fault
-from dsh_reins.plugins.source import pack
+from dsh_reins.plugins.source import pack, pnpm
 from tests.plugins.support import STOCK, contents, installed, plugin, profile, tool, unasked
 
 ODD = f"""export const inject = ['tools']
@@ -58,13 +59,12 @@ def test_an_odd_but_healthy_plugin_goes_in_beside_reins_with_no_node(stage, rein
     refused = reins("plugins", "add", plugin(tmp_path, "bad", patch="- insert: [{id: odd, name: bad}]"), status=1)
     assert "which odd already has" in refused.stdout and "cordis.patch.yml:1" in refused.stdout
     assert contents(folder) == before
-    reins("plugins", "rollback")
+    assert "Removes odd" in reins("plugins", "rollback").stdout
     assert "odd" not in read_package(folder).bundles and not (folder / layout.ARCHIVES).exists()
 
 
 def test_a_stage_that_could_not_run_is_no_pass_and_stops_an_add_that_was_not_agreed(app, tmp_path, monkeypatch):
     def partly(self, complete, agree):
-        self.base = object()
         return Report("p", "1.0.0", None, (StageResult("browser", "not-run", Text("plugins.why_no_browser")),))
 
     monkeypatch.setattr(check.Check, "run", partly)
@@ -76,26 +76,46 @@ def test_a_stage_that_could_not_run_is_no_pass_and_stops_an_add_that_was_not_agr
     assert CliRunner().invoke(command, ["add", *args]).exit_code and contents(folder) == before
 
 
-def test_a_failure_after_the_install_puts_the_profile_back_and_keeps_what_the_user_saved(app, tmp_path, monkeypatch):
+def test_ctrl_c_in_the_install_puts_the_profile_back_and_keeps_what_the_user_saved(app, tmp_path, monkeypatch):
     folder = profile(app.home)
     installed(folder, "p", "// the old one")
     saved = b"- {id: saved-meanwhile, config: {}}\n"
     before, seen = contents(folder) | {"cordis.patch.yml": saved}, []
 
-    def passes(self, complete, agree):
-        self.base = object()
-        return Report("p", "1.0.0", None, ())
-
-    def fails(self, report):
+    def interrupted(_):
         seen.append((folder / "node_modules/p/index.js").read_text())
         (folder / "cordis.patch.yml").write_bytes(saved)
-        return Report("p", "1.0.0", fault("start", "busy"), ())
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(check.Check, "run", lambda *_: Report("p", "1.0.0", None, ()))
+    monkeypatch.setattr(pnpm, "refresh_lock", interrupted)
+    lab = app.plugins.lab("web", embedded_runtime(), lambda step: None)
+    with pytest.raises(KeyboardInterrupt):
+        app.plugins.add(lab, str(plugin(tmp_path, "p", "// the new one")), Consent(unasked))
+    assert (seen, contents(folder)) == (["// the new one"], before)
+
+
+def test_a_trial_is_repeated_if_another_plugin_came_in_meanwhile(app, tmp_path, monkeypatch):
+    folder, beside = profile(app.home), []
+
+    def passes(*_):
+        beside.append(read_package(folder).bundles[2:])
+        installed(folder, "other")
+        return Report("p", "1.0.0", None, ())
 
     monkeypatch.setattr(check.Check, "run", passes)
-    monkeypatch.setattr(check.Check, "again", fails)
     lab = app.plugins.lab("web", embedded_runtime(), lambda step: None)
-    added = app.plugins.add(lab, str(plugin(tmp_path, "p", "// the new one")), agree=unasked)
-    assert (added.before, seen, contents(folder)) == (None, ["// the new one"], before)
+    assert app.plugins.add(lab, str(plugin(tmp_path, "p")), Consent(unasked)).before
+    assert beside == [[], ["other"]]
+
+
+@pytest.mark.parametrize(("found", "status"), [(fault("start", "busy"), 0), (fault("manifest", "bom"), 1)])
+def test_force_overrules_a_trial_but_not_a_package_that_dsh_cannot_load(app, tmp_path, monkeypatch, found, status):
+    monkeypatch.setattr(check.Check, "run", lambda *_: Report("p", "1.0.0", found, ()))
+    folder, args = profile(app.home), ["add", str(plugin(tmp_path, "p")), "--home", str(app.home.path)]
+    assert CliRunner().invoke(command, [*args, "--yes"]).exit_code == 1
+    assert CliRunner().invoke(command, [*args, "--force"]).exit_code == status
+    assert ("p" in read_package(folder).bundles) == (status == 0)
 
 
 def test_remove_clears_its_rows_and_what_only_it_needed(stage, reins):
@@ -156,7 +176,13 @@ def test_a_kill_at_any_step_leaves_a_profile_that_starts(tmp_path, action):
         with DshProcess(embedded_runtime(), ["web", "--no-open", "--port", "0"], env=env) as dsh:
             assert dsh.wait_url(120) and "skipping" not in dsh.output, dsh.output
 
-    interrupted = App(Home(homes[-5])).plugins.profile("web")
+    interrupted = App(Home(homes[-7])).plugins.profile("web")
     interrupted.rollback(interrupted.snapshots.get(1))
     assert (interrupted.folder / "node_modules/p/version.js").read_text() == "export default 1"
     assert not (interrupted.folder / layout.INCOMING).exists()
+
+    for home in list(states.values())[1:-1] if action == "rollback" else ():
+        repeated = App(Home(home)).plugins.profile("web")
+        repeated.rollback(repeated.rollback_target(None))
+        repeated.rollback(repeated.rollback_target(None, undo=True), undo=True)
+        assert contents(repeated.folder).items() >= contents(folder).items()

@@ -3,7 +3,7 @@
 import pytest
 
 from dsh_reins.dsh.patches import read_patch
-from dsh_reins.dsh.profile import read_package
+from dsh_reins.dsh.profile import edit_package, read_package
 from dsh_reins.errors import Refused
 from dsh_reins.plugins.bisection import Finding
 from dsh_reins.plugins.findings import fault
@@ -79,7 +79,7 @@ def test_any_row_can_be_set_aside_and_brought_back(app, text):
         web.set_aside([found(Part(row["id"], path, position))])
         assert read_patch(path) == rows[:position] + rows[position + 1 :]
         assert [entry.name for entry in web.aside()] == [row["id"]]
-        web.restore(row["id"])
+        web.put_back(web.aside())
         assert read_patch(path) == rows and web.aside() == []
 
 
@@ -102,6 +102,11 @@ def test_a_plugin_that_is_set_aside_keeps_its_files_and_its_place(app):
     web.set_aside([found(Part("b"))])
     assert read_package(folder).bundles == [*STOCK, "a", "c"]
     assert {each.name: each.health for each in web.plugins()}["b"] == "set-aside"
-    assert [row.state for row in app.plugins.health()] == ["warn"]
-    web.restore("b")
+    assert "b is set aside" in app.plugins.health()[-1].detail.render("en")
+    with web.change_lock():
+        web.put_back(web.aside())
     assert contents(folder) == before
+
+    with edit_package(folder) as package:
+        package.bundles.remove("b")
+    assert {each.name: each.health for each in web.plugins()}["b"] == "off"

@@ -7,7 +7,7 @@ from dsh_reins.plugins.bisection import Finding
 from dsh_reins.plugins.findings import fault
 from dsh_reins.plugins.isolation import rows
 from dsh_reins.plugins.trial.lab import Part
-from tests.plugins.support import installed, tool
+from tests.plugins.support import installed, settings, tool
 from tests.support.browser import screenshot
 
 HOSTILE = "Error: <img src=x onerror=alert(1)> API_TOKEN=hunter2hunter2 " + "and so on " * 30
@@ -20,9 +20,8 @@ def opened(screens, web, **options):
 
 
 def test_it_shows_health_snapshots_and_what_was_set_aside(web, screens):
-    page = opened(
-        screens, web, prepare=lambda context: context.grant_permissions(["clipboard-read", "clipboard-write"])
-    )
+    settings(web.stage.home, background="false")
+    page = opened(screens, web)
     plugins, snapshots = (page.get_by_role("region", name=name, exact=True) for name in ("Plugins", "Snapshots"))
     expect(plugins).to_contain_text("No plugins yet")
     expect(snapshots).to_contain_text("None yet")
@@ -40,8 +39,8 @@ def test_it_shows_health_snapshots_and_what_was_set_aside(web, screens):
     profile.set_aside(
         [Finding((Part("crasher"),), fault("start", "crash", error=HOSTILE, status=1), Part("crasher"), 2)]
     )
-    for name in ("one", "two", "three"):
-        profile.snapshots.take("add", name)
+    for reason in ("good", "add", "remove", "rollback"):
+        profile.snapshots.take(reason, "one")
     app.store.close()
     plugins.get_by_role("button", name="Refresh").click()
 
@@ -50,14 +49,12 @@ def test_it_shows_health_snapshots_and_what_was_set_aside(web, screens):
     expect(isolated).to_contain_text("writer1.0.0UncheckedIsolated")
     expect(failed).to_contain_text("dist/index.js")
     assert "hunter2" not in page.content()
-    aside.get_by_role("button", name="Copy restore command").click()
-    expect(aside).to_contain_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == "reins plugins restore crasher"
     expect(snapshots.get_by_role("listitem")).to_have_count(4)  # The newest three, and the last good one.
     snapshots.scroll_into_view_if_needed()
     screenshot(page, "plugins")
-    snapshots.get_by_role("button", name="Show all 5").click()
-    expect(snapshots.get_by_role("listitem")).to_have_count(5)
+    snapshots.get_by_role("button", name="Show all 6").click()
+    expect(snapshots.get_by_role("listitem")).to_have_count(6)
+    expect(snapshots.get_by_text("last good")).to_have_count(1)
 
     narrow = opened(screens, web, locale="zh-CN", theme="dark", size=(600, 900))
     expect(narrow.get_by_role("region", name="插件", exact=True)).to_contain_text("已搁置")

@@ -13,6 +13,7 @@ from dsh_reins.errors import BadInput, Refused
 from dsh_reins.plugins import manifest
 from dsh_reins.plugins.source import pack
 from dsh_reins.plugins.source.candidate import Sources
+from dsh_reins.plugins.source.pnpm import Fetching
 from tests.plugins.support import contents, plugin
 
 
@@ -21,7 +22,7 @@ def sources(app, tmp_path, monkeypatch):
     """On a machine with no Node and no pnpm."""
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     (tmp_path / "scratch").mkdir()
-    return Sources(tmp_path / "scratch", app.home, app.home.profile("web"), lambda step: None, scripts=False)
+    return Sources(tmp_path / "scratch", app.home, app.home.profile("web"), lambda step: None, Fetching())
 
 
 def got(sources, spec):
@@ -77,6 +78,27 @@ def test_a_tarball_cannot_write_outside_its_folder(sources, tmp_path):
 @pytest.mark.parametrize("spec", ["./absent", "absent.tgz", "--global", "a b", "a&b", ""])
 def test_a_spec_that_is_nothing_is_bad_input(sources, spec):
     with pytest.raises(BadInput, match="neither a file"):
+        got(sources, spec)
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *(
+            "github:o/r#main&path:/packages/x",
+            "owner/repo",
+            "owner/repo.js#v2",
+            "git+https://h.example/r.git#semver:^1.0.0",
+        ),
+        *("name@>=1.0.0", "@scope/name@>=1 <2 || 3.x", "git@h.example:o/r.git", "https://h.example/p.tgz?a=1&b=2"),
+    ],
+)
+def test_every_kind_of_spec_reaches_pnpm_as_it_was_typed(sources, spec, monkeypatch):
+    def fetch(asked, *_):
+        raise Refused("plugins.fetch_failed", error=asked == spec)
+
+    monkeypatch.setattr("dsh_reins.plugins.source.pnpm.fetch", fetch)
+    with pytest.raises(Refused, match="True"):
         got(sources, spec)
 
 

@@ -127,6 +127,24 @@ def test_browser_halves_that_break_the_page_are_caught_with_their_own_errors(che
     assert "node_modules/q/client.js:3:" in fault.error and "node_modules/p/client.js:1:" in fault.error
 
 
+@browser
+def test_a_component_that_throws_only_in_a_session_is_caught(checker, tmp_path):
+    client = """return { inject: ['slots'], apply(ctx) {
+      const name = 'conversation.chat.turnTail'
+      ctx.slots.inject(name, () => ctx.slots.register({ name, id: 'p' }, () => { throw new Error('only here') }))
+    } }"""
+    fault = checker(plugin(tmp_path, "p", client=client)).fault
+    assert fault.code == "page-part" and "only here" in fault.error
+
+
+def test_a_plugin_that_saves_nothing_needs_one_start_and_that_one_finds_used_sessions(checker, tmp_path):
+    report = checker(plugin(tmp_path, "p"))
+    assert report.verdict == "pass" and report.stages[6].why.key == "plugins.why_no_trace"
+    code = "import { existsSync } from 'node:fs'\n"
+    code += "export function apply() { if (existsSync(process.env.DSH_HOME + '/sessions')) throw new Error('used') }"
+    assert "used" in checker(plugin(tmp_path, "q", code)).fault.error
+
+
 def test_without_a_sandbox_nothing_runs_unasked(checker, tmp_path, monkeypatch):
     monkeypatch.setattr(confine, "sandbox", lambda: None)
 

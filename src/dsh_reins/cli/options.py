@@ -9,7 +9,8 @@ import click
 
 from dsh_reins.app import App
 from dsh_reins.dsh.home import Home
-from dsh_reins.locale import commands, tr
+from dsh_reins import printed_commands
+from dsh_reins.locale import tr
 
 
 def _remember(ctx: click.Context, param: click.Parameter, value: Any) -> Any:
@@ -26,7 +27,7 @@ def pass_app(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def with_app(*args: Any, home: str | None, **kwargs: Any) -> Any:
         found = Home.find(home)
-        commands.name_home(found.path, Path.home())
+        printed_commands.name_home(found.path, Path.home())
         return function(App(found), *args, **kwargs)
 
     return with_app

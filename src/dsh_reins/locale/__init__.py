@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from typing import Literal, final
 
-from dsh_reins.locale.commands import with_home
+from dsh_reins.printed_commands import with_home
 from dsh_reins.redact import printable, redact
 
 Language = Literal["en", "zh"]

@@ -19,6 +19,9 @@ def own_python(module: str) -> Command:
     sites = {*site.getsitepackages(), site.getusersitepackages()}
     # A process that was itself started in this way has nothing else on its path, and `site` does not know its venv.
     is_isolated = sys.flags.isolated and sys.flags.no_site
-    folders = [str(Path(dsh_reins.__file__).parents[1]), *(entry for entry in sys.path if is_isolated or entry in sites)]
+    folders = [
+        str(Path(dsh_reins.__file__).parents[1]),
+        *(entry for entry in sys.path if is_isolated or entry in sites),
+    ]
     boot = f"import sys; sys.path += sys.argv[1:]; from {module} import main; main()"
     return Command([sys.executable, "-I", "-S", "-X", "utf8", "-c", boot, *folders], folders)

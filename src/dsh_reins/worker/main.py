@@ -8,7 +8,8 @@ from functools import partial
 from dsh_reins.app import App
 from dsh_reins.capability import declared
 from dsh_reins.dsh.home import Home
-from dsh_reins.locale import commands, table
+from dsh_reins import printed_commands
+from dsh_reins.locale import table
 from dsh_reins.worker.routing import dispatch
 from dsh_reins.worker.rpc import Rpc
 
@@ -26,7 +27,7 @@ def main() -> None:
     for capability in declared():
         for area in capability.messages:
             table(area)
-    commands.name_home(Home.find().path, commands.account_folder())
+    printed_commands.name_home(Home.find().path, printed_commands.account_folder())
     rpc = Rpc(sink)
     rpc.serve(source, partial(dispatch, App(Home.find(), rpc)))
     os._exit(0)  # Jobs are written to survive a kill, so none is waited for.

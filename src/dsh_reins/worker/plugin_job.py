@@ -12,7 +12,7 @@ import msgspec
 
 from dsh_reins.app import App
 from dsh_reins.dsh.home import Home
-from dsh_reins.locale import commands
+from dsh_reins import printed_commands
 from dsh_reins.plugins.job import WITH_TRIAL, Request, Result
 from dsh_reins.plugins.job_work import carry_out
 from dsh_reins.plugins.records import StoredText
@@ -21,7 +21,7 @@ from dsh_reins.plugins.records import StoredText
 def main() -> None:
     request = msgspec.json.decode(sys.stdin.buffer.readline(), type=Request)
     app = App(Home.find())
-    commands.name_home(app.home.path, commands.account_folder())
+    printed_commands.name_home(app.home.path, printed_commands.account_folder())
     with suppress(KeyboardInterrupt):
         if request.action in WITH_TRIAL:
             signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events'
 import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { Bridge } from './bridge.js'
+import { withHome } from './commands.js'
 import { ancestry, unwrap } from './describe.js'
 import { messageOf, ReinsError } from './peer.js'
 import { missingMethods } from './support.js'
@@ -179,7 +180,7 @@ export class Reins {
   /** @param {unknown} error @returns {Words} */
   wordsOf(error) {
     if (!(error instanceof ReinsError)) return { en: messageOf(error), zh: messageOf(error) }
-    return error.kind === 'worker' ? this.withOffSwitch(error.text) : error.text
+    return error.kind === 'worker' ? withHome(this.withOffSwitch(error.text), join(PROFILE, '..', '..')) : error.text
   }
 
   /** @param {Words} why @returns {Words} */

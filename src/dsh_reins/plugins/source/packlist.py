@@ -8,7 +8,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from pathspec import GitIgnoreSpec, PathSpec
@@ -34,15 +34,18 @@ class _Ignores(NamedTuple):
 
 def packed(source: Path, manifest: dict[str, Any]) -> set[str]:
     """Paths from `source`, with forward slashes."""
-    listed = manifest.get("files")
+    listed, entries = manifest.get("files"), list(_existing(source, _entries(manifest)))
     if isinstance(listed, list):
         patterns = [str(each) for each in listed]
         wanted = _rules(_as_rule(pattern) for pattern in patterns)
         files = {name for name in _walk(source, "", [_Ignores("", _rules(_BY_DEFAULT))]) if _matches(wanted, name)}
         files |= {name for name in _existing(source, patterns) if _matches(wanted, name)}
     else:
-        files = set(_walk(source, "", [_Ignores("", _rules(_BY_DEFAULT)), *_ignores_in(source, "")]))
-    files.update(_existing(source, [MANIFEST, *filter(_ALWAYS.fullmatch, os.listdir(source)), *_entries(manifest)]))
+        # Built code is often ignored by git. A rule against the very folder of an entry does not count.
+        folders = {f"{parent.as_posix()}/".lower() for name in entries for parent in PurePosixPath(name).parents[:-1]}
+        own = [_Ignores("", _sparing(each.rules, folders)) for each in _ignores_in(source, "")]
+        files = set(_walk(source, "", [_Ignores("", _rules(_BY_DEFAULT)), *own]))
+    files.update(_existing(source, [MANIFEST, *filter(_ALWAYS.fullmatch, os.listdir(source)), *entries]))
     return {name for name in files if not _matches(_NEVER_RULES, name) and not holds_secrets(name)}
 
 
@@ -63,6 +66,10 @@ def _is_ignored(name: str, ignores: list[_Ignores]) -> bool:
     """The nearest rule that speaks of it decides."""
     verdicts = (each.rules.check_file(name.removeprefix(each.folder).lower()).include for each in reversed(ignores))
     return next((verdict for verdict in verdicts if verdict is not None), False)
+
+
+def _sparing(rules: "PathSpec[Any]", folders: set[str]) -> "PathSpec[Any]":
+    return PathSpec([rule for rule in rules.patterns if not (rule.include and any(map(rule.match_file, folders)))])
 
 
 def _ignores_in(source: Path, folder: str) -> list[_Ignores]:

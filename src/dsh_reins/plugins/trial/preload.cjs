@@ -53,13 +53,11 @@ function watchLaterWork() {
   watch(require('node:worker_threads'), 'Worker')
   // What it writes may spoil the next start, which is then worth trying.
   const fs = require('node:fs')
-  for (const name of WRITES)
-    for (const [owner, key] of [
-      [fs, name],
-      [fs, `${name}Sync`],
-      [fs.promises, name],
-    ])
-      watch(owner, key)
+  for (const name of WRITES) {
+    watch(fs, name)
+    watch(fs, `${name}Sync`)
+    watch(fs.promises, name)
+  }
   watch(fs, 'createWriteStream')
   watch(process, 'dlopen')
 }

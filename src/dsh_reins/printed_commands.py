@@ -37,11 +37,6 @@ def account_folder() -> Path:
     return Path.home()
 
 
-def home_option() -> str:
-    """Empty, or ` --home PATH`."""
-    return _option
-
-
 def with_home(template: str) -> str:
     """For a `str.format` template."""
     return _with_option(template, _option) if _option and "reins " in template else template

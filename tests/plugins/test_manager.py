@@ -1,0 +1,200 @@
+"""DSH's own plugin manager under Reins, on a machine with no pnpm and no Node."""
+
+import json
+import shutil
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from playwright.sync_api import expect
+
+from dsh_reins.app import App
+from dsh_reins.demo.stage import Stage, until
+from dsh_reins.dsh.profile import read_package
+from dsh_reins.dsh.scripted import Reply, ScriptedModel, call
+from dsh_reins.plugins.trial.browser import find_browser
+from tests.plugins.support import contents, installed, plugin, tool
+from tests.support.approvals import answering
+from tests.support.browser import composer, screenshot
+
+FORGETS_NEXT = "export const apply = (ctx) => void ctx.on('agent/pre-step', () => {})"
+REJECTS_LATE = "export const apply = (ctx) => void ctx.get('appReady').onReady(() => { setTimeout(() => Promise.reject(new Error('too late')), 200) })"  # noqa: E501
+THROWS = "export function apply() { throw new Error('boom') }"
+
+
+def with_tool(name):
+    return f"export const inject = ['tools']\nexport function apply(ctx) {{ {tool(name)} }}"
+
+
+@pytest.fixture(scope="module")
+def web(tmp_path_factory):
+    root = tmp_path_factory.mktemp("manager")
+    (root / "bin").mkdir()
+    for program in filter(None, map(shutil.which, ("bwrap", "sh", "bash"))):
+        (root / "bin" / program.rpartition("/")[2]).symlink_to(program)
+    with ScriptedModel() as model:
+        stage = Stage(root, model)
+        stage.install()
+        system = [folder for folder in ("/usr/bin", "/bin") if not shutil.which("pnpm", path=folder)]
+        env = {"PATH": ":".join([str(root / "bin"), *system]), "CHROME_PATH": find_browser() or ""}
+        with stage.web(env=env) as started:
+            yield started
+
+
+def folder_of(web):
+    return web.stage.home.profile("web")
+
+
+def tools_of_a_new_session(web):
+    web.play(web.session(), "Hello.")
+    request = next(each for each in reversed(web.stage.model.requests) if each.from_agent)
+    return {each["name"] for each in request.body["tools"]}
+
+
+def health(web):
+    return {each["name"]: each["health"] for each in web.api.reins("plugin_page.overview")["plugins"]}
+
+
+def begin_install(page, source):
+    page.get_by_role("button", name="Add plugin").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_role("textbox").fill(str(source))
+    dialog.get_by_role("button", name="Install", exact=True).click()
+    return dialog
+
+
+@pytest.mark.skipif(not find_browser(), reason="needs Chrome, Edge or Chromium")
+def test_the_page_adds_a_good_plugin_and_refuses_bad_ones_while_a_turn_runs(web, screens, tmp_path):
+    hold, session = threading.Event(), web.session()
+    steps = Reply("Working.", (("glob", {"pattern": "*"}),), hold=hold), "Finished."
+    web.api.prompt(session, web.stage.model.on("Work for a long time.", *steps))
+    page = screens.open(web)
+    page.get_by_role("button", name="Plugins", exact=True).click()
+
+    dialog = begin_install(page, plugin(tmp_path, "good", with_tool("good_tool")))
+    expect(dialog.get_by_role("group")).to_contain_text("…")
+    screenshot(page, "plugins-trying")
+    dialog.get_by_role("button", name="Enable now").click()
+    until(lambda: "good" in read_package(folder_of(web)).bundles)
+    assert health(web) == {"good": "ok"}
+
+    before = contents(folder_of(web) / "node_modules"), read_package(folder_of(web)).text
+    bad = {
+        plugin(tmp_path, "forgets-next", FORGETS_NEXT): "agent/pre-step",
+        plugin(tmp_path, "rejects-late", REJECTS_LATE): "too late",
+        plugin(tmp_path, "lacks-module", client="require('no-such-module')"): "no-such-module",
+    }
+    for source, cause in bad.items():
+        dialog = begin_install(page, source)
+        expect(dialog).to_contain_text("did not pass Reins' trial")
+        expect(dialog).to_contain_text(cause)
+        expect(dialog.get_by_role("button", name="Install anyway…")).to_be_visible()
+        screenshot(page, f"plugins-refused-{source.name}")
+        dialog.get_by_role("button", name="Close").click()
+        until(lambda: not web.api.reins("plugin_page.jobs"))
+    assert (contents(folder_of(web) / "node_modules"), read_package(folder_of(web)).text) == before
+
+    hold.set()
+    [end] = until(lambda: web.stage.events(session, "turn/end"))
+    assert end.data["reason"]["kind"] == "completed"
+    assert "good_tool" in tools_of_a_new_session(web)
+
+
+def test_the_user_can_overrule_a_refusal_in_the_dialog(web, screens, tmp_path):
+    page = screens.open(web, locale="zh-CN", theme="dark")
+    page.get_by_role("button", name="插件", exact=True).click()
+    page.get_by_role("button", name="添加插件").click()
+    dialog = page.get_by_role("dialog")
+    patch = "- insert: [{id: twice, name: twice}, {id: twice, name: twice, config: {}}]\n"
+    dialog.get_by_role("textbox").fill(str(plugin(tmp_path, "twice", patch=patch)))
+    dialog.get_by_role("textbox").press("Enter")
+    dialog.get_by_role("button", name="仍然安装…").click()
+    expect(dialog).to_contain_text("会先保存快照")
+    screenshot(page, "plugins-overrule-zh-dark")
+    dialog.get_by_role("button", name="仍然安装", exact=True).click()
+    dialog.get_by_role("button", name="立即启用").click()
+    until(lambda: "twice" in read_package(folder_of(web)).bundles)
+    assert health(web)["twice"] == "failed"
+
+    assert web.api.call("pluginManager/removeBundle", name="twice")["application"] == "applied"
+    assert not (folder_of(web) / "node_modules/twice").exists()
+    abouts = [each["about"]["en"] for each in web.api.reins("plugin_page.overview")["snapshots"]]
+    assert abouts[:3] == ["before removing twice", "before switching on twice", "before adding twice"]
+
+
+def test_cancel_ends_the_trial_and_changes_nothing(web, tmp_path):
+    source = plugin(tmp_path, "endless", "export const apply = () => new Promise(() => {})")
+    with ThreadPoolExecutor() as pool:
+        asked = {"spec": str(source), "options": {"requestId": "r1"}}
+        install = pool.submit(lambda: web.api.call("pluginManager/installBundle", **asked))
+        until(lambda: any("Starting DSH" in str(job["step"]) for job in web.api.reins("plugin_page.jobs")))
+        assert web.api.call("pluginManager/cancelInstall", requestId="r1") == {"status": "cancelled"}
+        assert install.result()["application"] == "cancelled"
+    assert "endless" not in read_package(folder_of(web)).dependencies and not web.api.reins("plugin_page.jobs")
+
+
+def test_the_agent_cannot_switch_on_a_plugin_that_fails_and_is_told_why(web):
+    installed(folder_of(web), "dormant", THROWS, on=False)
+    web.stage.model.side = json.dumps({"verdict": "allow", "reason": "The user asked."})
+    session = web.api.create(cwd=str(web.stage.workspace), agentPreset="cordis")
+    with answering(web):
+        [result] = web.play(session, call("plugin_manager", action="set_bundle", target="dormant", enabled=True))
+    assert "did not pass" in result and "boom" in result
+    assert "dormant" not in read_package(folder_of(web)).bundles
+    [job] = web.api.reins("plugin_page.jobs")
+    web.api.reins("plugin_page.dismiss", id=job["id"])
+
+
+def test_a_plugin_that_got_in_another_way_is_tried_and_the_page_deals_with_it(web, screens):
+    stray = installed(folder_of(web), "stray", THROWS)
+    assert health(web)["stray"] == "unchecked"
+    app = App(web.stage.home)
+    assert "Not checked yet: stray" in app.plugins.health()[0].detail.render("en")
+    page = screens.open(web)
+    page.get_by_role("button", name="Reins", exact=True).click()
+    plugins, snapshots = (page.get_by_role("region", name=name, exact=True) for name in ("Plugins", "Snapshots"))
+    entry = plugins.get_by_role("listitem").filter(has_text="stray")
+    expect(entry).to_contain_text("boom")
+    assert [item.actions[0].params["action"] for item in app.plugins.attention()] == ["set_aside"]
+
+    entry.get_by_role("button", name="Set aside").click()
+    entry.get_by_role("button", name="Try and restore").click()
+    card = page.get_by_role("group", name="Trying stray before it comes back")
+    expect(card).to_contain_text("nothing was changed")
+    screenshot(page, "plugins-restore-refused")
+    assert "stray" not in read_package(folder_of(web)).bundles
+    assert "stray is set aside" in app.plugins.attention()[0].text.render("en")
+
+    (stray / "index.js").write_text(with_tool("stray_tool"))
+    entry.get_by_role("button", name="Try and restore").click()
+    expect(card).to_contain_text("stray is back")
+    expect(entry).to_contain_text("OK")
+    assert app.plugins.attention() == []
+
+    newest = snapshots.get_by_role("listitem").first
+    expect(newest).to_contain_text("before restoring stray")
+    newest.get_by_role("button", name="Roll back…").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Switches stray off")
+    screenshot(page, "plugins-rollback")
+    page.get_by_role("dialog").get_by_role("button", name="Roll back", exact=True).click()
+    expect(entry).to_contain_text("Off")
+    page.get_by_role("group", name="Rolling back").get_by_role("button", name="Undo").click()
+    expect(entry).to_contain_text("OK")
+    app.store.close()
+
+
+def test_an_open_tab_comes_back_after_dsh_is_restarted_on_its_port(stage, screens):
+    stage.install()
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with stage.web(port=port) as first:
+        first.session()
+        page = screens.open(first)
+        page.get_by_role("button", name="Reins", exact=True).wait_for()
+        composer(page).fill("A draft")
+    page.evaluate("window.isOld = true")
+    with stage.web(port=port):
+        page.wait_for_function("!window.isOld")
+        expect(page.get_by_role("button", name="Reins", exact=True)).to_be_visible()
+        expect(composer(page)).to_have_text("A draft")
