@@ -10,12 +10,12 @@ import pytest
 from hypothesis import settings
 
 from benchmarks import running
+from dsh_reins import printed_commands
 from dsh_reins.app import App
 from dsh_reins.demo.stage import Stage
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import RunningDsh
 from dsh_reins.dsh.scripted import ScriptedModel
-from dsh_reins import printed_commands
 from tests.support.browser import Screens
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from dsh_reins.capability import declared
 from dsh_reins import printed_commands
+from dsh_reins.capability import declared
 from dsh_reins.locale import Text, table
 
 HOME = Path("/data/张 三's {home}")

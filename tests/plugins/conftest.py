@@ -28,7 +28,9 @@ class Checker:
 
 
 @pytest.fixture(scope="module")
-def checker(tmp_path_factory):
+def checker(tmp_path_factory, request):
+    if request.config.getoption("--quick"):
+        pytest.skip("not in the quick tier")
     made = Checker(tmp_path_factory.mktemp("checker"))
     yield made
     made.app.store.close()

@@ -39,6 +39,7 @@ def test_a_failure_that_does_not_repeat_blames_nobody():
     assert smallest_failing(range(16), lambda some: False) == []
 
 
+@pytest.mark.slow
 def test_bisect_finds_a_plugin_and_a_patch_row_that_fail_only_together(app, monkeypatch):
     observe = Lab.observe  # Real starts, without the turn and the restart that would follow each one that passes.
     monkeypatch.setattr(Lab, "observe", lambda lab, without, steps, patience: observe(lab, without, (), patience))

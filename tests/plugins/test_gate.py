@@ -149,6 +149,7 @@ def halves(version):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["add", "rollback"])
 def test_a_kill_at_any_step_leaves_a_profile_that_starts(tmp_path, action):
     app = App(Home(tmp_path / "home"))

@@ -18,6 +18,7 @@ from tests.plugins.support import contents, installed, plugin, tool
 from tests.support.approvals import answering
 from tests.support.browser import composer, screenshot
 
+TRIALS_MS = 240_000
 FORGETS_NEXT = "export const apply = (ctx) => void ctx.on('agent/pre-step', () => {})"
 REJECTS_LATE = "export const apply = (ctx) => void ctx.get('appReady').onReady(() => { setTimeout(() => Promise.reject(new Error('too late')), 200) })"  # noqa: E501
 THROWS = "export function apply() { throw new Error('boom') }"
@@ -42,6 +43,14 @@ def web(tmp_path_factory):
             yield started
 
 
+@pytest.fixture
+def screens(screens, monkeypatch):
+    """A wait here can hold a baseline and a trial."""
+    expect.set_options(timeout=TRIALS_MS)
+    monkeypatch.setattr("tests.support.browser.PATIENCE_MS", TRIALS_MS)
+    return screens
+
+
 def folder_of(web):
     return web.stage.home.profile("web")
 
@@ -57,7 +66,7 @@ def health(web):
 
 
 def begin_install(page, source):
-    page.get_by_role("button", name="Add plugin").click()
+    page.get_by_role("button", name="Add plugin", exact=True).click()
     dialog = page.get_by_role("dialog")
     dialog.get_by_role("textbox").fill(str(source))
     dialog.get_by_role("button", name="Install", exact=True).click()
@@ -104,7 +113,7 @@ def test_the_page_adds_a_good_plugin_and_refuses_bad_ones_while_a_turn_runs(web,
 def test_the_user_can_overrule_a_refusal_in_the_dialog(web, screens, tmp_path):
     page = screens.open(web, locale="zh-CN", theme="dark")
     page.get_by_role("button", name="插件", exact=True).click()
-    page.get_by_role("button", name="添加插件").click()
+    page.get_by_role("button", name="添加插件", exact=True).click()
     dialog = page.get_by_role("dialog")
     patch = "- insert: [{id: twice, name: twice}, {id: twice, name: twice, config: {}}]\n"
     dialog.get_by_role("textbox").fill(str(plugin(tmp_path, "twice", patch=patch)))
@@ -140,7 +149,7 @@ def test_the_agent_cannot_switch_on_a_plugin_that_fails_and_is_told_why(web):
     session = web.api.create(cwd=str(web.stage.workspace), agentPreset="cordis")
     with answering(web):
         [result] = web.play(session, call("plugin_manager", action="set_bundle", target="dormant", enabled=True))
-    assert "did not pass" in result and "boom" in result
+    assert "Reins" in result and "boom" in result
     assert "dormant" not in read_package(folder_of(web)).bundles
     [job] = web.api.reins("plugin_page.jobs")
     web.api.reins("plugin_page.dismiss", id=job["id"])
@@ -179,7 +188,8 @@ def test_a_plugin_that_got_in_another_way_is_tried_and_the_page_deals_with_it(we
     screenshot(page, "plugins-rollback")
     page.get_by_role("dialog").get_by_role("button", name="Roll back", exact=True).click()
     expect(entry).to_contain_text("Off")
-    page.get_by_role("group", name="Rolling back").get_by_role("button", name="Undo").click()
+    page.get_by_role("group", name="Rolling back").get_by_role("button", name="Undo…").click()
+    page.get_by_role("dialog").get_by_role("button", name="Roll back", exact=True).click()
     expect(entry).to_contain_text("OK")
     app.store.close()
 

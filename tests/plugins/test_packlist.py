@@ -17,7 +17,7 @@ FILES = """
 CASES = [
     ({}, {}),
     ({"main": "dist/index.js"}, {".gitignore": "dist\n*.log\n!keep.log\n"}),
-    ({"main": "./dist/index.js", "bin": "lib/a.js"}, {".gitignore": "/dist/\nlib/*\n*.map\n"}),
+    ({"main": "dist/index.js", "bin": "lib/a.js"}, {".gitignore": "/dist/\nlib/*\n*.map\n"}),
     ({}, {".gitignore": "dist/\n", ".npmignore": "# Sources\r\n/src\r\n*.{map,md}\r\n"}),
     ({}, {".npmignore": "*.log\n", "lib/.gitignore": "a.js\n!keep.log\n"}),
     ({}, {".npmignore": "DIST/deep\n**/*.test.ts\nbin/*\n!bin/cli.js\n"}),
@@ -52,7 +52,7 @@ def test_it_takes_the_files_that_npm_takes(tmp_path):
         for folder, case, answer in zip(folders, CASES, answers, strict=True)
         if (different := packed(folder, case[0]) ^ {file["path"] for file in answer["files"]})
     ]
-    assert differences == []
+    assert not differences, differences
 
 
 def test_it_takes_the_patch_and_no_secret_and_nothing_from_outside(tmp_path):

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from dsh_reins import printed_commands
 from dsh_reins.app import App
 from dsh_reins.dsh.home import Home
-from dsh_reins import printed_commands
 from dsh_reins.locale import tr
 
 

@@ -24,7 +24,7 @@ from dsh_reins.plugins.own_python import own_python
 from dsh_reins.plugins.records import StoredText
 
 _ENTRY = "dsh_reins.worker.plugin_job"
-_ENDED_KEPT = 3
+_ENDED_KEPT = 2
 
 
 class Job(Struct):
@@ -100,8 +100,11 @@ class Jobs:
             overruled = self._overruled.pop((request.action, request.target), "")
             job = Job(id or uuid.uuid4().hex, replace(request, overruled=overruled), in_background)
             ended = [old for old in self._jobs.values() if old.result]
-            for old in (*ended[:-_ENDED_KEPT], *(old for old in ended if _is_same(old.request, request))):
-                self._jobs.pop(old.id, None)
+            for old in () if in_background else ended:
+                # The Undo of an earlier success would take this change back too.
+                is_success = old.result and old.result.state == "done"
+                if is_success or _is_same(old.request, request) or old not in ended[-_ENDED_KEPT:]:
+                    del self._jobs[old.id]
             self._jobs[job.id] = job
         self._changed()
         return job

@@ -5,10 +5,10 @@ import signal
 import sys
 from functools import partial
 
+from dsh_reins import printed_commands
 from dsh_reins.app import App
 from dsh_reins.capability import declared
 from dsh_reins.dsh.home import Home
-from dsh_reins import printed_commands
 from dsh_reins.locale import table
 from dsh_reins.worker.routing import dispatch
 from dsh_reins.worker.rpc import Rpc

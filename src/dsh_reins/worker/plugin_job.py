@@ -10,9 +10,9 @@ from contextlib import suppress
 
 import msgspec
 
+from dsh_reins import printed_commands
 from dsh_reins.app import App
 from dsh_reins.dsh.home import Home
-from dsh_reins import printed_commands
 from dsh_reins.plugins.job import WITH_TRIAL, Request, Result
 from dsh_reins.plugins.job_work import carry_out
 from dsh_reins.plugins.records import StoredText

@@ -7,14 +7,17 @@
 
 const CORE = /^(@deepseek-ai\/|dsh-reins$)/
 const RETRY_MS = 300
+const TRIES = 200
+/** The route does not exist until Reins has loaded. */
+const NOT_FOUND = 404
 
-/** If the new DSH has no Reins, or does not know this browser, the reload shows what it has instead. */
-async function reloadWhenReady() {
+/** If the new DSH has no Reins, or does not know this browser, the reload shows what it has instead. @param {number} tries */
+async function reloadWhenReady(tries) {
   const isReady = await fetch(new URL('api/reins/ready', document.baseURI))
-    .then((response) => !response.ok || response.json())
+    .then((response) => (response.ok ? response.json() : response.status !== NOT_FOUND || tries <= 0))
     .catch(() => false)
   if (isReady) location.reload()
-  else setTimeout(reloadWhenReady, RETRY_MS)
+  else setTimeout(reloadWhenReady, RETRY_MS, tries - 1)
 }
 
 /** @param {Dsh} ctx */
@@ -28,7 +31,7 @@ export function reloadAfterRestart(ctx) {
     entries.sync = async (/** @type {Dsh} */ graph) => {
       if (isReloading) return
       isReloading = graph.entries.some(isReplaced)
-      return isReloading ? reloadWhenReady() : sync.call(entries, graph)
+      return isReloading ? reloadWhenReady(TRIES) : sync.call(entries, graph)
     }
     return () => {
       entries.sync = sync

@@ -1,6 +1,7 @@
 """The files of a folder that `npm pack` would take. The tests compare the two.
 
-Unlike npm, it also leaves out dot files that hold secrets, and always takes the bundle's patch files.
+Unlike npm, it also leaves out dot files that hold secrets, and always takes the bundle's patch files and an entry
+that is written with `./`.
 """
 
 import os
@@ -41,10 +42,12 @@ def packed(source: Path, manifest: dict[str, Any]) -> set[str]:
         files = {name for name in _walk(source, "", [_Ignores("", _rules(_BY_DEFAULT))]) if _matches(wanted, name)}
         files |= {name for name in _existing(source, patterns) if _matches(wanted, name)}
     else:
-        # Built code is often ignored by git. A rule against the very folder of an entry does not count.
-        folders = {f"{parent.as_posix()}/".lower() for name in entries for parent in PurePosixPath(name).parents[:-1]}
-        own = [_Ignores("", _sparing(each.rules, folders)) for each in _ignores_in(source, "")]
-        files = set(_walk(source, "", [_Ignores("", _rules(_BY_DEFAULT)), *own]))
+        # Built code is often ignored by git. The folder of an entry is taken in spite of a rule against that folder.
+        ignores = [_Ignores("", _rules(_BY_DEFAULT)), *_ignores_in(source, "")]
+        files = set(_walk(source, "", ignores))
+        for folder in {f"{name.partition('/')[0]}/" for name in entries if "/" in name}:
+            spared = [_Ignores("", _sparing(each.rules, folder)) for each in ignores]
+            files.update(_walk(source, folder, [*spared, *_ignores_in(source, folder)]))
     files.update(_existing(source, [MANIFEST, *filter(_ALWAYS.fullmatch, os.listdir(source)), *entries]))
     return {name for name in files if not _matches(_NEVER_RULES, name) and not holds_secrets(name)}
 
@@ -68,8 +71,8 @@ def _is_ignored(name: str, ignores: list[_Ignores]) -> bool:
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
-def _sparing(rules: "PathSpec[Any]", folders: set[str]) -> "PathSpec[Any]":
-    return PathSpec([rule for rule in rules.patterns if not (rule.include and any(map(rule.match_file, folders)))])
+def _sparing(rules: "PathSpec[Any]", folder: str) -> "PathSpec[Any]":
+    return PathSpec([rule for rule in rules.patterns if not (rule.include and rule.match_file(folder.lower()))])
 
 
 def _ignores_in(source: Path, folder: str) -> list[_Ignores]:

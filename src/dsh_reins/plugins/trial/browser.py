@@ -29,6 +29,8 @@ _FLAGS = (
 _SETTLE = 1.0
 _LAUNCH_SECONDS = 60
 _PAUSE_SECONDS = 3
+# A confined browser has only loopback, and so counts as offline. The page would then never connect to its DSH.
+_ONLINE = "Object.defineProperty(Navigator.prototype, 'onLine', { get: () => true })"
 _STATE = """(() => {
   const boot = document.querySelector('[data-dsh-boot]')
   if (boot) return boot.querySelector('[data-dsh-boot-spinner]') ? ['hang', ''] : ['failed', boot.innerText]
@@ -81,6 +83,8 @@ class Browser:
             target = self._tools.call("Target.createTarget", _LAUNCH_SECONDS, url="about:blank")["targetId"]
             tab = self._tools.call("Target.attachToTarget", _LAUNCH_SECONDS, targetId=target, flatten=True)["sessionId"]
             self._tools.call("Runtime.enable", _LAUNCH_SECONDS, tab)
+            self._tools.call("Page.enable", _LAUNCH_SECONDS, tab)
+            self._tools.call("Page.addScriptToEvaluateOnNewDocument", _LAUNCH_SECONDS, tab, source=_ONLINE)
             self._tools.call("Debugger.enable", _LAUNCH_SECONDS, tab)  # A page that is stuck no longer hears this.
             self._tools.call("Debugger.setBreakpointsActive", _LAUNCH_SECONDS, tab, active=False)
         except (Gone, KeyError):
@@ -130,7 +134,6 @@ class Browser:
     def _watch_session(self, tab: str, url: str, session: str) -> tuple[Any, str]:
         choose = f"localStorage['dsh.sessions.current'] = {json.dumps(json.dumps({'sessionId': session}))}"
         with suppress(Gone):
-            self._tools.call("Page.enable", self.job.patience, tab)
             self._tools.call("Page.addScriptToEvaluateOnNewDocument", self.job.patience, tab, source=choose)
             return self._watch(tab, url, PROMPT)
         return "hang", ""
@@ -148,7 +151,7 @@ class Browser:
                 wait = deadline - now + _SETTLE
                 answer = self._tools.call("Runtime.evaluate", wait, tab, expression=_STATE, returnByValue=True)
                 seen, text = answer.get("result", {}).get("value") or ("hang", "")
-                if seen == "ok" and awaited not in text and now < deadline - self.job.patience:
+                if seen == "ok" and awaited not in text and now < deadline - self.job.patience / 2:
                     state = "hang"
                 elif seen != state:
                     state, since = seen, time.monotonic()

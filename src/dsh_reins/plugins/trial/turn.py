@@ -30,7 +30,7 @@ def run(dsh: TrialDsh, url: str, model: ScriptedModel) -> tuple[str, Turn]:
     model.otherwise = _answer
     try:
         api = WebApi(url, dsh.patience)
-        session = api.create(cwd=str(dsh.root / "work"))
+        session = _create_session(api, str(dsh.root / "work"))
         _choose_scripted_model(api, session)
         api.prompt(session, PROMPT)
     except _API_FAULTS as error:
@@ -54,6 +54,15 @@ def run(dsh: TrialDsh, url: str, model: ScriptedModel) -> tuple[str, Turn]:
         tuple(cleaned(str(tool.get("name")), dsh.root) for tool in tools),
         tuple(sorted({event.type for event in events})),
     )
+
+
+def _create_session(api: WebApi, folder: str) -> str:
+    """In a workspace where DSH has them, since the page shows no other."""
+    try:
+        workspace = api.call("workspace/create", request={"path": folder})["workspace"]["workspaceId"]
+    except _API_FAULTS:
+        return api.create(cwd=folder)
+    return api.create(workspaceId=workspace)
 
 
 def _answer(request: Request) -> Reply:

@@ -3,6 +3,7 @@ import { Button, h, React } from '../kit/dsh.js'
 import { Failure } from '../kit/pieces.js'
 import { call, useAction, useQuery } from '../kit/rpc.js'
 import { useWords } from '../kit/words.js'
+import { RollbackDialog } from './rollback.js'
 import { WORDS } from './words.js'
 
 /** @import { Job, Result } from './types.js' */
@@ -56,7 +57,7 @@ function Ended({ job, result, dialog }) {
   const [asking, setAsking] = React.useState(false)
   const { busy, error, run } = useAction()
   const dismiss = () => call('plugin_page.dismiss', { id: job.id })
-  const undo = () => call('plugin_page.start', { action: 'rollback', target: String(result.snapshot) }).then(dismiss)
+  const [undoing, setUndoing] = React.useState(false)
   const anyway = t(job.action === 'install' ? 'installAnyway' : 'enableAnyway')
   const buttons = asking
     ? [
@@ -65,7 +66,7 @@ function Ended({ job, result, dialog }) {
       ]
     : [
         result.signature && button(`${anyway}…`, () => setAsking(true)),
-        result.snapshot !== null && button(t('undo'), () => run(undo), { disabled: busy }),
+        result.snapshot !== null && button(`${t('undo')}…`, () => setUndoing(true)),
         !dialog && button(t('close'), () => run(dismiss)),
       ]
   return h(
@@ -76,6 +77,7 @@ function Ended({ job, result, dialog }) {
     result.details &&
       h('details', null, h('summary', null, t('details')), h('pre', { className: 'reins-code' }, result.details)),
     asking && h('p', { className: 'reins-plugin-risk', role: 'alert' }, t('risk')),
+    undoing && h(RollbackDialog, { id: result.snapshot ?? 0, onClose: () => setUndoing(false) }),
     h(Failure, { error }),
     h('div', { className: 'reins-row reins-plugin-buttons' }, ...buttons),
   )
