@@ -30,6 +30,7 @@ from dsh_reins.plugins.trial.browser import find_browser
 
 FIXTURES = SHARED / "data" / "plugins"
 QUIET = "export function apply() {}"
+TIMER = "export function apply() { setTimeout(() => {}, 50) }"
 # Another process ends DSH, so nothing names the plugin and the search gets no help.
 SILENT = """import { execSync } from 'node:child_process'
 export const apply = () => void execSync(`kill -9 ${process.pid}`)"""
@@ -133,7 +134,9 @@ def _timed(stage: Stage, action: str, plugin: Path, verdict: str = "pass") -> fl
 def _checks(stage: Stage, bare: Stage, runs: int) -> Iterator[Figure]:
     healthy = _plugin(stage.root, "healthy")
     yield Figure("first check, with its baseline", _timed(stage, "check", healthy), "s")
-    cases = [("healthy plugin", healthy, 5, runs)]
+    cases = [("healthy plugin", healthy, 2.5, runs)]
+    # One that sets a timer or writes a file is watched for longer, and started twice.
+    cases.append(("healthy plugin with a timer", _plugin(stage.root, "timed", TIMER), 5, 1))
     if find_browser():
         cases.append(("healthy plugin with a browser half", _plugin(stage.root, "seen", client=True), 10, 1))
     for name, plugin, limit, times in cases:
@@ -173,8 +176,10 @@ def _add(stage: Stage, bare: Stage, path: str | None) -> Iterator[Figure]:
     if path:
         began = time.perf_counter()
         assert _dsh_accepts(bare, path, plugin)
-        beside = f"DSH's `plugin add`, which starts nothing, {time.perf_counter() - began:.1f} s"
-    yield Figure("add, with its check and its second trial", _timed(stage, "add", plugin), "s", beside=beside)
+        beside = f"; DSH's `plugin add`, which starts nothing, {time.perf_counter() - began:.1f} s"
+    start, seconds = _bare_start(bare), _timed(stage, "add", plugin)
+    beside = f"{seconds:.1f} s; bare DSH start {start:.2f} s{beside}"
+    yield Figure("add, with its check", seconds / start, "x a bare start", "≤ 5x", seconds / start <= 5, beside)
     yield Figure("remove", median_ms(lambda: _plugins(stage, "remove", plugin.name), 1), "ms")
 
 
@@ -191,6 +196,8 @@ def _bisect(stage: Stage) -> Iterator[Figure]:
 
 def _lists(stage: Stage, runs: int) -> Iterator[Figure]:
     stage.install()
+    stage.home.reins.mkdir(exist_ok=True)
+    (stage.home.reins / "config.toml").write_text("[plugins]\nbackground = false\n")
     for count in (10, 100):
         _installed(stage, {f"plugin-{number}": QUIET for number in range(count)})
         yield Figure(f"list, {count} plugins", median_ms(lambda: _plugins(stage, "list"), runs), "ms")
@@ -246,6 +253,7 @@ def _snapshots(stage: Stage, files: int, runs: int) -> Iterator[Figure]:
 def run(quick: bool) -> Iterator[Figure]:
     with scratch() as root, ScriptedModel() as model:
         stage, bare = Stage(root / "reins", model), Stage(root / "bare", model)
+        _bare_start(bare)  # The first start also makes the profile.
         stage.install()
         path = _path_with_pnpm(bare)
         yield from _checks(stage, bare, 1 if quick else 3)

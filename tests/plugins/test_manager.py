@@ -1,10 +1,13 @@
-"""DSH's own plugin manager under Reins, on a machine with no pnpm and no Node."""
+"""DSH's own plugin manager under Reins, on a machine with no pnpm."""
 
+import hashlib
 import json
 import shutil
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
@@ -13,8 +16,10 @@ from dsh_reins.app import App
 from dsh_reins.demo.stage import Stage, until
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.dsh.scripted import Reply, ScriptedModel, call
+from dsh_reins.errors import Refused
+from dsh_reins.plugins.source import pack, pnpm
 from dsh_reins.plugins.trial.browser import find_browser
-from tests.plugins.support import contents, installed, plugin, tool
+from tests.plugins.support import NOTHING, contents, installed, plugin, tool
 from tests.support.approvals import answering
 from tests.support.browser import composer, screenshot
 
@@ -40,6 +45,7 @@ def web(tmp_path_factory):
         system = [folder for folder in ("/usr/bin", "/bin") if not shutil.which("pnpm", path=folder)]
         env = {"PATH": ":".join([str(root / "bin"), *system]), "CHROME_PATH": find_browser() or ""}
         with stage.web(env=env) as started:
+            started.api.timeout = TRIALS_MS / 1000
             yield started
 
 
@@ -141,6 +147,46 @@ def test_cancel_ends_the_trial_and_changes_nothing(web, tmp_path):
         assert web.api.call("pluginManager/cancelInstall", requestId="r1") == {"status": "cancelled"}
         assert install.result()["application"] == "cancelled"
     assert "endless" not in read_package(folder_of(web)).dependencies and not web.api.reins("plugin_page.jobs")
+
+
+@pytest.fixture
+def registry(tmp_path):
+    """An npm registry on loopback, with one plugin whose install script builds its only module."""
+    build = {"postinstall": "cp source.js built.js"}
+    folder = plugin(tmp_path, "built", "export * from './built.js'", files=[("source.js", NOTHING)], scripts=build)
+    pack.to_tarball(folder, tmp_path / "built.tgz")
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
+    ) as server:
+        url, data = f"http://127.0.0.1:{server.server_port}/", (tmp_path / "built.tgz").read_bytes()
+        dist = {"tarball": f"{url}built.tgz", "shasum": hashlib.sha1(data).hexdigest()}
+        versions = {"1.0.0": json.loads((folder / "package.json").read_text()) | {"dist": dist}}
+        about = {"name": "built", "dist-tags": {"latest": "1.0.0"}, "versions": versions}
+        (tmp_path / "served").mkdir()
+        (tmp_path / "served/built.tgz").write_bytes(data)
+        (tmp_path / "served/built").write_text(json.dumps(about | {"time": {"1.0.0": "2020-01-01T00:00:00Z"}}))
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield url
+        server.shutdown()
+
+
+def test_a_name_is_fetched_and_its_install_script_runs_only_after_dshs_question(web, registry):
+    try:
+        pnpm.pinned(web.stage.home)
+    except Refused:
+        pytest.skip("pnpm cannot be downloaded")
+    options = {"registry": registry, "enabled": False}
+    assert (
+        web.api.call("pluginManager/inspect", spec="built@>=1", options={"registry": registry})["status"] == "accepted"
+    )
+    asked = web.api.call("pluginManager/installBundle", spec="built@>=1", options=options)
+    assert asked.get("pendingBuilds") == ["built@1.0.0"], asked
+    done = web.api.call(
+        "pluginManager/installBundle", spec="built@>=1", options=options | {"approvedBuilds": ["built@1.0.0"]}
+    )
+    assert (done["application"], done.get("bundle")) == ("applied", "built"), done
+    assert (folder_of(web) / "node_modules/built/built.js").exists()
+    assert read_package(folder_of(web)).dependencies["built"] == "1.0.0"
 
 
 def test_the_agent_cannot_switch_on_a_plugin_that_fails_and_is_told_why(web):

@@ -7,8 +7,6 @@ from dsh_reins.dsh.host import publish
 from dsh_reins.plugins.job import Request, Result
 from dsh_reins.worker.routing import host
 
-_LONGEST_JOB = 3600
-
 
 class Worked(Struct, frozen=True):
     profile: str
@@ -40,7 +38,6 @@ def worked(app: App, run: Worked) -> None:
 
 @host
 def job(app: App, asked: Asked) -> Result:
-    app.link.extend(_LONGEST_JOB)
     return app.plugins.jobs.run(asked.request, asked.id)
 
 

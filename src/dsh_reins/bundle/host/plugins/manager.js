@@ -12,6 +12,8 @@ import { wrap } from '../reins.js'
 /** @typedef {{state: string, text: Words, snapshot: number | null, pnpm_output: string}} Result */
 
 const OURS = /^dsh-reins(-webfix)?$/
+/** A job has its own limits, and one that outlived its request could change the profile behind DSH's back. */
+const NEVER_MS = 24 * 3600_000
 const REGISTRY_FLAG = '--registry='
 
 /** @param {Dsh} ctx @param {Reins} reins */
@@ -24,7 +26,7 @@ export function guardManager(ctx, reins) {
   /** @param {string} action @param {string} target @param {{id?: string, registry?: string}} [more] @returns {Promise<Result>} */
   const run = (action, target, { id = randomUUID(), registry = '' } = {}) =>
     reins
-      .request('plugins.job', { id, request: { action, target, registry } })
+      .request('plugins.job', { id, request: { action, target, registry } }, { timeoutMs: NEVER_MS })
       .catch((error) => ({ state: 'failed', text: reins.wordsOf(error), snapshot: null, pnpm_output: '' }))
 
   /** What `runPnpm` would give. A refusal is thrown, since DSH then shows its very words. @param {Result} result */
