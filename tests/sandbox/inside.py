@@ -61,9 +61,6 @@ class Inside:
     def command(self, session, line):
         return self.web.api.command(session, line)["text"]
 
-    def page(self, method, params):
-        return self.web.api.reins(method, **params)
-
     def get(self, port, path="/"):
         """As the user's browser would. None while the port is closed."""
         try:

@@ -97,7 +97,7 @@ def test_a_dev_server_is_reached_traced_and_stopped_and_outlives_the_worker(lab)
     project = lab.project({"serve.py": SERVER.replace("PORT", "7201"), "other.py": SERVER.replace("PORT", "7202")})
     session = lab.session(project)
     jobs = (bash(f"python3 {name}.py", run_in_background=True) for name in ("serve", "other"))
-    lab.play(session, *jobs, allowing=THE_CALL)
+    lab.play(session, *jobs, allowing=THE_CALL, saying="Start the servers")
     assert until(lambda: lab.get(7201)) == until(lambda: lab.get(7202)) == "served"
 
     later = lab.play(session, bash("curl -s http://localhost:7201/"))
@@ -108,10 +108,10 @@ def test_a_dev_server_is_reached_traced_and_stopped_and_outlives_the_worker(lab)
     assert lab.get(7201, f"/{ADDRESS}:5432") == lab.get(7201, f"/127.0.0.1:{USERS_SERVICE}") == "13"
     assert lab.reached_outside() == ""
 
+    assert "Start the servers" in lab.command(session, "/ports 7201")
     for port in (7201, 7202):
-        assert "serve.py" in lab.command(session, "/ports 7201") or port == 7202
         lab.command(session, f"/ports stop {port}")
-        lab.command(session, f"/ports stop {port} yes")
+        lab.command(session, f"/ports stop {port} --yes")
         until(lambda port=port: lab.get(port) is None, 20)
 
 

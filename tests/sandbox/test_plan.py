@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from dsh_reins.call_steps import Cleared
 from dsh_reins.dsh.calls import PRESET, Call
@@ -98,6 +99,14 @@ def test_a_home_and_programs_in_the_real_tmp_can_be_used(app, monkeypatch):
         wrapping = app.sandbox.before(Cleared(shell(command, project))).data.wrapping
         argv = selftest.command_line(wrapping, project, ["bash", "-c", command])
         assert subprocess.run(argv, cwd=project, capture_output=True).stdout == b"user/project/a venv/lib/data "
+
+
+def test_one_session_cannot_name_its_way_into_anothers_tmp(app, run, home):
+    other = replace(shell("true", home / "my 项目"), session="other")
+    app.sandbox.before(Cleared(other))
+    note = Path(app.sandbox.host_path(other, "/tmp/note-of-the-other"))
+    note.write_text("private")
+    assert "private" not in run(f"cat {note} /tmp/./{note.relative_to('/tmp')} /tmp/{note.name}")
 
 
 def test_other_repositories_hooks_are_guarded_but_a_clone_can_be_deleted(run, home):

@@ -229,6 +229,8 @@ class Planner:
     def _variables(self, cache: str) -> dict[str, str]:
         uses_pnpm = "pnpm" in self._command or os.access(f"{self._context.workspace}/pnpm-lock.yaml", os.F_OK)
         found = caches.variables(cache, self._environment, uses_pnpm=uses_pnpm)
+        if "SHELL" not in self._environment:  # bash would ask a name service, and wait for the supervisor to load.
+            found["SHELL"] = "/bin/bash"
         if self._context.temp:
             found |= {name: TMP for name in ("TMPDIR", "TMP", "TEMP") if name in os.environ}
         if sys.platform == "linux" and os.geteuid() == 0:  # As root, tar fails if it cannot restore each owner.

@@ -14,8 +14,9 @@ from dsh_reins.sandbox.state import short_hash
 
 TMP = "/tmp"
 _PREFIX = "dsh-reins-session-"
+_DOORS = "dsh-reins-door-"
 _KEPT_DAYS = 7
-_NAMED = re.compile(r"""(?<![\w./~-])/tmp/(?!dsh-reins-(?:session|door)-)[^\s"'`;:,|&<>()*?$\0]+""")
+_NAMED = re.compile(r"""(?<![\w./~-])/tmp/[^\s"'`;:,|&<>()*?$\0]+""")
 _MOST_NAMED = 32
 
 
@@ -55,7 +56,7 @@ class SessionTemp:
     def lend(self, paths: Iterable[str]) -> list[str]:
         """Link these into the real /tmp, for a command that runs outside the sandbox. Gives the links."""
         links = []
-        for name in {path.split("/")[2] for path in paths if path.startswith(f"{TMP}/")}:
+        for name in {path.split("/")[2] for path in paths}:
             if os.path.lexists(own := f"{self.folder}/{name}"):
                 with suppress(OSError):
                     os.symlink(own, f"{TMP}/{name}")
@@ -87,7 +88,7 @@ def _is_ours(found: os.stat_result) -> bool:
 
 def sweep() -> None:
     """Remove the folders of sessions that have made no call for a week."""
-    for folder in (*Path(TMP).glob(f"{_PREFIX}*"), *Path(TMP).glob("dsh-reins-door-*")):
+    for folder in (*Path(TMP).glob(f"{_PREFIX}*"), *Path(TMP).glob(f"{_DOORS}*")):
         with suppress(OSError):
             found = folder.lstat()
             if _is_ours(found) and time.time() - found.st_mtime > _KEPT_DAYS * 86400:
@@ -96,4 +97,6 @@ def sweep() -> None:
 
 def named_in(text: str) -> list[str]:
     """The paths below /tmp that a command spells out."""
-    return list(dict.fromkeys(os.path.normpath(path) for path in _NAMED.findall(text)))[:_MOST_NAMED]
+    paths = dict.fromkeys(map(os.path.normpath, _NAMED.findall(text)))
+    ours = (f"{TMP}/{_PREFIX}", f"{TMP}/{_DOORS}")
+    return [path for path in paths if path.startswith(f"{TMP}/") and not path.startswith(ours)][:_MOST_NAMED]
