@@ -197,3 +197,23 @@ def test_rules_return_after_pressure_in_the_middle_of_a_turn_in_the_sdk(sdk, sta
     harness.run(model.on(f"{ONE_OFF}. Also, {RULE}. {CHINESE}", heavy, full))
     assert any(request.compacting for request in model.requests)
     assert_rules_came_back([request for request in model.requests if request.from_agent][-1])
+
+
+def test_a_protected_path_is_read_only_and_a_change_that_still_happens_is_reported(web, scripted, reins, tmp_path):
+    kept = tmp_path / "vendor" / "a.c"
+    kept.parent.mkdir()
+    kept.write_text("old")
+    script = "import glob\nfor path in ['out.txt', *glob.glob('*/a.c')]:\n    open(path, 'w').write('built')\n"
+    (tmp_path / "build.py").write_text(script)
+    session = web.session(tmp_path)
+    with answering(web, "rejected"):
+        web.play(session, bash("python3 build.py"), saying="Build it. Don't touch vendor/.")
+    assert ((tmp_path / "out.txt").read_text(), kept.read_text()) == ("built", "old")
+
+    web.api.command(session, "/permission workspace-write")
+    web.play(session, bash("python3 build.py"))
+    assert "changed vendor/a.c, against this standing rule" in last_request(scripted, session).text
+    items = json.loads(reins("status", "--json", on=web.stage).stdout)["attention"]
+    [item] = [item for item in items if item["id"].startswith("rules-")]
+    assert (item["kind"], item["session"]) == ("changes", session)
+    assert "out.txt" not in json.dumps(item)
