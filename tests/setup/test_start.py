@@ -1,5 +1,6 @@
 """`reins up`."""
 
+import json
 import os
 import signal
 import socket
@@ -13,7 +14,9 @@ from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.dsh.scripted import call
 from dsh_reins.errors import Refused
+from dsh_reins.plugins.records import Records
 from dsh_reins.setup import start
+from dsh_reins.store import Store
 from tests.setup.support import contents, make_profile, menu, mode_of, path_without_dsh, script, up
 from tests.support.approvals import answering
 
@@ -65,6 +68,22 @@ def test_the_users_own_dsh_comes_first_and_stops_even_behind_a_wrapper(stage):
         until(lambda: gone(started))
     assert "New sessions start in read-only" in web.process.output
     assert sys.platform != "linux" or "install -y bubblewrap" in web.process.output
+
+
+@posix
+def test_a_plugin_that_crashes_dsh_later_is_set_aside_and_dsh_comes_back(stage, reins):
+    folder, fuse = make_profile(stage.home, neighbour=True), stage.root / "fuse"
+    blows = f"if (existsSync({json.dumps(str(fuse))})) throw new Error('boom')"
+    plugin = (
+        f"import {{ existsSync }} from 'node:fs'\nexport function apply() {{ setInterval(() => {{ {blows} }}, 50) }}"
+    )
+    (folder / "node_modules/neighbour/index.js").write_text(plugin)
+    with up(stage) as web:
+        until(lambda: Records(Store(stage.home.reins / "state.db")).recall("start web", float))
+        fuse.touch()
+        until(lambda: web.process.output.count("dsh web: ") == 2)
+    [item] = json.loads(reins("status", "--json").stdout)["attention"]
+    assert item["kind"] == "plugin" and "neighbour" in item["text"]
 
 
 def test_a_taken_port_is_named_as_the_cause(reins):
@@ -193,4 +212,5 @@ def test_a_dsh_that_dies_comes_back_on_its_port_until_the_limit(monkeypatch, tmp
     with pytest.raises(Refused, match="died 3 times") as refusal:
         serve(rescuer, *[dies] * 9)
     assert rescuer.ports == [None, 1, 1]
+    assert rescuer.told == [f"{URL}\nboom"] * 2
     assert rescuer.deaths == [None, None, None, refusal.value]

@@ -4,6 +4,7 @@ import os
 import shlex
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from dsh_reins.dsh.home import Home
@@ -64,7 +65,7 @@ def _chown(home: Home, uid: int) -> str:
 
 
 def _user(uid: int) -> str:
-    try:
-        return str(uid) if sys.platform == "win32" else pwd.getpwuid(uid).pw_name
-    except KeyError:
-        return str(uid)
+    if sys.platform != "win32":
+        with suppress(KeyError):
+            return pwd.getpwuid(uid).pw_name
+    return str(uid)

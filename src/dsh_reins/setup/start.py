@@ -41,6 +41,9 @@ class Rescue(Protocol):
     def started(self, url: str, seconds: float) -> bool:
         """DSH is up. True if its page is bad, in which case it is stopped and `failed` follows."""
 
+    def crashed(self, output: str) -> None:
+        """DSH has died after a good start. Sets aside a plugin that its last words blame."""
+
 
 class Stop(KeyboardInterrupt):
     def __init__(self, number: int) -> None:
@@ -72,6 +75,7 @@ def serve(supervisor: Supervisor) -> None:
                     restarts = 0
                 if restarts == len(RESTART_WAITS):
                     raise Refused("setup.crashed", status=dsh.returncode, count=restarts + 1)
+                supervisor.rescue().crashed(dsh.output)
                 supervisor.warn(Text("setup.restarting", status=dsh.returncode, seconds=RESTART_WAITS[restarts]))
                 time.sleep(RESTART_WAITS[restarts])
                 restarts += 1
