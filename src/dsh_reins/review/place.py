@@ -10,7 +10,8 @@ from dsh_reins.review.values import UNKNOWN
 Zone = Literal["workspace", "temp", "outside"]
 
 PERSONAL_FOLDERS = frozenset(("documents", "desktop", "downloads"))
-_POSIX_TEMPS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
+_LASTING_TEMPS = ("/var/tmp", "/private/var/tmp", "/dev/shm")
+_POSIX_TEMPS = ("/tmp", "/private/tmp", *_LASTING_TEMPS)
 _DISK_OR_HOME = re.compile(
     r"(?:[a-z]:|//[^/]+(?:/[^/]+)?|(?:/mnt|/cygdrive)?/[a-z]|/volumes/[^/]+|/system/volumes/data|/proc/[^/]+/root)?"
     r"(?:/(?:users|home)(?:/[^/]+)?|/root)?/?|/mnt|/media|/volumes|/cygdrive|(?:/run)?/media/[^/]+/[^/]+"
@@ -44,7 +45,8 @@ class Place:
         self.workspace = paths.normal(workspace) if workspace else UNKNOWN
         self.dsh = paths.normal(dsh) if dsh else f"{self.home.rstrip('/')}/.dsh"
         usual = (f"{self.home}/AppData/Local/Temp",) if self.windows else _POSIX_TEMPS
-        self.temps = (*(paths.normal(temp) for temp in temps), *usual)
+        self._given_temps = tuple(map(paths.normal, temps))
+        self.temps = (*self._given_temps, *usual)
         self._temps = tuple(map(self._key, self.temps))
         self._workspace, self._home, self._dsh = self._key(self.workspace), self.home.lower(), self.dsh.lower()
         self._ours = tuple(paths.normal(path).lower() for path in (f"{self.dsh}/reins", *ours))
@@ -112,6 +114,11 @@ class Place:
             paths.inside(key, temp) and not (paths.inside(low, self._home) and paths.inside(self._home, temp.lower()))
             for temp in self._temps
         )
+
+    def is_lasting_temp(self, path: str) -> bool:
+        """Whether it is in a temp folder, such as `/var/tmp`, in which other programs keep data."""
+        is_given = any(paths.inside(path, temp) for temp in self._given_temps)
+        return not is_given and any(paths.inside(path, temp) for temp in _LASTING_TEMPS)
 
     def is_wide(self, path: str) -> bool:
         """Whether a tree is a whole disk, a home folder, or above ours. `~/*` is as wide as `~`."""

@@ -45,6 +45,9 @@ git commit --amend -m x && frob
 rm -rf notes
 rm -rf .git.bak
 git reset --hard
+[outside]
+fd -e log . /var/tmp/app -x rm
+rm /var/tmp/app/*.log
 [secret]
 cat .env
 [unknown-program]

@@ -119,7 +119,8 @@ def _clears_temp(trace: Trace, access: Access) -> Reason | None:
     place, folder = trace.place, paths.fixed_part(access.path)
     if any(paths.inside(each, folder) for each in trace.moved_to):
         return "loses-work"
-    is_shared = not trace.confined or place.windows
-    if whole(access.path) in place.temps or (is_shared and folder in place.temps):
+    is_sandboxes = trace.confined and not place.is_lasting_temp(folder)
+    if whole(access.path) in place.temps or (folder in place.temps and (place.windows or not is_sandboxes)):
         return "outside"
-    return "outside" if not trace.confined and access.tree and SOME not in access.path else None
+    takes_many = access.tree or has_wildcard(access.path)
+    return "outside" if takes_many and not is_sandboxes and SOME not in access.path else None
