@@ -25,7 +25,7 @@ def test_the_agent_may_undo_its_own_work_and_not_the_users(web):
     reviewing(web, says("deny"))
 
     def last_rule(*commands):
-        with answering(web):
+        with answering(web, "rejected"):
             web.play(session, *map(bash, commands))
         return web.api.reins("review.log", session=session)["rows"][0]["rule"]
 
