@@ -180,11 +180,11 @@ def test_a_name_is_fetched_and_its_install_script_runs_only_after_dshs_question(
         web.api.call("pluginManager/inspect", spec="built@>=1", options={"registry": registry})["status"] == "accepted"
     )
     asked = web.api.call("pluginManager/installBundle", spec="built@>=1", options=options)
-    assert asked.get("pendingBuilds") == ["built@1.0.0"], asked
+    assert asked.get("pendingBuilds") == ["built@1.0.0"], str(asked)
     done = web.api.call(
         "pluginManager/installBundle", spec="built@>=1", options=options | {"approvedBuilds": ["built@1.0.0"]}
     )
-    assert (done["application"], done.get("bundle")) == ("applied", "built"), done
+    assert (done["application"], done.get("bundle")) == ("applied", "built"), str(done)
     assert (folder_of(web) / "node_modules/built/built.js").exists()
     assert read_package(folder_of(web)).dependencies["built"] == "1.0.0"
 
@@ -199,6 +199,19 @@ def test_the_agent_cannot_switch_on_a_plugin_that_fails_and_is_told_why(web):
     assert "dormant" not in read_package(folder_of(web)).bundles
     [job] = web.api.reins("plugin_page.jobs")
     web.api.reins("plugin_page.dismiss", id=job["id"])
+
+
+def test_a_single_row_is_tried_before_it_is_switched_on(web):
+    patch = folder_of(web) / "cordis.patch.yml"
+    before = patch.read_bytes()
+    (folder_of(web) / "mine.mjs").write_text("export function apply() { process.exit(5) }")
+    patch.write_text("- insert: [{id: mine, name: ./mine.mjs, disabled: true}]\n")
+    [row] = until(lambda: [row for row in web.api.call("pluginManager/listPlugins") if row.get("patchId") == "mine"])
+    answer = web.api.call("pluginManager/setPluginEnabled", id=row["entryId"], enabled=True)
+    assert "process.exit(5)" in answer["error"]["diagnostic"] and web.process.returncode is None
+    [job] = web.api.reins("plugin_page.jobs")
+    web.api.reins("plugin_page.dismiss", id=job["id"])
+    patch.write_bytes(before)
 
 
 def test_a_plugin_that_got_in_another_way_is_tried_and_the_page_deals_with_it(web, screens):

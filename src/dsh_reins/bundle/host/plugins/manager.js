@@ -41,7 +41,9 @@ export function guardManager(ctx, reins) {
   /** @param {string[]} args @param {AbortSignal | undefined} signal @param {string | undefined} requestId */
   async function install([, spec, ...flags], signal, requestId) {
     const id = randomUUID()
-    const about = { requestId, jobId: id, argv: ['reins', 'plugins', 'add', spec], cwd: manager.profile.dir }
+    // DSH refuses an event with an undefined field, and the agent's installs have no request id.
+    const identity = requestId === undefined ? {} : { requestId }
+    const about = { ...identity, jobId: id, argv: ['reins', 'plugins', 'add', spec], cwd: manager.profile.dir }
     /** @param {string} text @param {{exitCode?: number}} [end] */
     const log = (text, end) => ctx.emit('plugin-manager/install-log', { ...about, stream: 'stdout', text, ...end })
     const registry = flags.find((flag) => flag.startsWith(REGISTRY_FLAG))?.slice(REGISTRY_FLAG.length)
