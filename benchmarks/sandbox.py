@@ -1,4 +1,4 @@
-"""What the tight sandbox costs: for a command, beside Anthropic's sandbox-runtime; and on DSH, beside stock DSH."""
+"""What the tight sandbox costs: for a command, beside Anthropic's sandbox-runtime; for an install, beside stock DSH."""
 
 import itertools
 import json
@@ -12,13 +12,14 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
+from benchmarks.base import _step_times
 from benchmarks.measure import Figure, median_ms, scratch
 from dsh_reins.app import App
 from dsh_reins.call_steps import Cleared
 from dsh_reins.demo.stage import RunningWeb, Stage
 from dsh_reins.dsh.calls import PRESET, Call
 from dsh_reins.dsh.profile import edit_package
-from dsh_reins.dsh.scripted import Reply, ScriptedModel, bash
+from dsh_reins.dsh.scripted import ScriptedModel, bash
 from dsh_reins.sandbox.selftest import command_line
 from dsh_reins.sandbox.service import Orders
 
@@ -39,7 +40,7 @@ def run(quick: bool) -> Iterator[Figure]:
             package.bundles.remove("dsh-reins")
         yield from _commands(ours, root / "peer", 10 if quick else 40)
         with ours.web() as our_web, stock.web() as stock_web:
-            yield from _on_dsh(our_web, stock_web, quick)
+            yield from _install(our_web, stock_web, quick)
 
 
 def install_settings() -> dict[str, str]:
@@ -56,7 +57,7 @@ def _furnish(stage: Stage) -> None:
     for name in (".ssh/id_ed25519", ".aws/credentials", ".config/gh/hosts.yml", ".docker/config.json", ".netrc"):
         (stage.user_home / name).parent.mkdir(parents=True, exist_ok=True)
         (stage.user_home / name).write_text("dummy\n")
-    files = {".env": "API_KEY=dummy-4f9a1c77e2\n", "check.sh": "echo ok\n", ".gitignore": "node_modules\n.npm-cache\n"}
+    files = {".env": "API_KEY=dummy-4f9a1c77e2\n", ".gitignore": "node_modules\n.npm-cache\n"}
     for name, text in {**files, "package.json": json.dumps({"dependencies": PACKAGES})}.items():
         (stage.workspace / name).write_text(text)
     subprocess.run(["git", "init", "-q"], cwd=stage.workspace, check=True)
@@ -101,20 +102,9 @@ def _confined(app: App, workspace: Path, read_only: bool) -> None:
     subprocess.run(command_line(orders.wrapping, str(workspace), ["bash", "-c", "true"]), cwd=workspace, check=True)
 
 
-def _on_dsh(ours: RunningWeb, stock: RunningWeb, quick: bool) -> Iterator[Figure]:
-    for name, command, most in (("only reads", "cat check.sh", 1.2), ("runs project code", "sh check.sh", 1.5)):
-        script = [bash(f"{command} # {number}") for number in range(12)]
-        samples: dict[RunningWeb, list[float]] = {ours: [], stock: []}
-        for _, web in itertools.product(range(2 if quick else 5), samples):
-            samples[web] += _step_times(web, script)
-        with_us, without = map(statistics.median, samples.values())
-        beside = f"{with_us:.0f} ms, stock {without:.0f} ms"
-        yield Figure(
-            f"A whole step that {name}", with_us / without, "x stock", f"{most}x", with_us <= most * without, beside
-        )
-
-    # Stock DSH has no cache that can be written, so both sides start each install with an empty one in /tmp.
-    samples = {ours: [], stock: []}
+def _install(ours: RunningWeb, stock: RunningWeb, quick: bool) -> Iterator[Figure]:
+    """Stock DSH has no cache that can be written, so both sides start each install with an empty one in /tmp."""
+    samples: dict[RunningWeb, list[float]] = {ours: [], stock: []}
     for number, web in itertools.product(range(2 if quick else 6), samples):
         shutil.rmtree(web.stage.workspace / "node_modules", ignore_errors=True)
         samples[web] += _step_times(web, [bash(f"npm install --no-audit --cache /tmp/npm-{number}")])
@@ -122,12 +112,3 @@ def _on_dsh(ours: RunningWeb, stock: RunningWeb, quick: bool) -> Iterator[Figure
     with_us, without = (statistics.median(times[1:]) for times in samples.values())
     more = (with_us / without - 1) * 100
     yield Figure("`npm install` with an empty cache", more, "% more", "10%", more <= 10, f"stock {without:.0f} ms")
-
-
-def _step_times(web: RunningWeb, script: list[Reply]) -> list[float]:
-    """From each request to the model to the next."""
-    session = web.session()
-    results = web.play(session, *script)
-    assert not any("Error" in result or "exit code" in result for result in results), results
-    times = [each.arrived for each in web.stage.model.requests if each.from_agent and each.session == session]
-    return [(end - start) * 1000 for start, end in itertools.pairwise(times)]
