@@ -26,7 +26,7 @@ from dsh_reins.store import Schema, Store
 
 KEY_FILE = "reins-snapshots.key"
 NAME_BYTES = 32
-BATCH_BYTES = 8 << 20
+BATCH_BYTES = 4 << 20
 """What one transaction should store, so that it is short and takes little memory."""
 SCHEMA = Schema(
     "vault",

@@ -58,9 +58,9 @@ class Agent:
         yield self
         self.checkpoints.end_turn(self.session, self.number, str(self.root))
 
-    def begin(self, command="", tool="bash", names=(), **cleared):
+    def begin(self, command="", tool="bash", names=(), kind="write", **cleared):
         call = self.describe(tool, command=command)
-        effects = tuple(Effect("write", str(self.root / name)) for name in names)
+        effects = tuple(Effect(kind, str(self.root / name)) for name in names)
         self.checkpoints.before(Cleared(call, effects, **cleared))
         return call
 

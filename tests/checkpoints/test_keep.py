@@ -259,6 +259,16 @@ def test_each_change_has_its_author_or_says_that_it_cannot_be_told(agent, agents
     assert set(tree(root)) == {".", "users", "either", "theirs", "job or user", "later"}
 
 
+def test_what_a_deleting_job_deletes_is_its_own_and_the_agent_hears_of_it(agent, root):
+    write(root, {"d/only": "1"})
+    with agent.turn():
+        agent.end(agent.begin("find . -delete", names=["."], kind="delete"), job="j1")
+    shell(root, "rm -r d")
+    agent.checkpoints.job_ended("s", "j1", "s")
+    agent.does()
+    assert '"d/only"' in agent.news[0][1] and agent.undo() == {"d/only": "restore"}
+
+
 def test_a_call_wrongly_taken_to_only_read_can_still_be_taken_back(agent, root):
     write(root, {"a": "x\n", "d/b": "y"})
     before = tree(root)

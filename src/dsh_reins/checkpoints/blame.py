@@ -38,6 +38,9 @@ def authors(steps: Open, path: bytes, *, deleted: bool) -> list[tuple[Step, Blam
     cut_off = _unbounded(steps.cut_off)
     if deleted and not running and len(cut_off) == 1 and cut_off[0].phase != "job":
         return [(cut_off[0], "call")]
+    for step in _unbounded(steps.jobs) if deleted and not running else ():
+        if step.about.deletes_widely:
+            return [(step, "job")]
     suspects = running or (*_unbounded(steps.jobs), *cut_off)
     return [(step, "unknown") for step in {step.session: step for step in suspects}.values()]
 

@@ -52,6 +52,12 @@ def named_in(folder: Folder, places: Sequence[str]) -> frozenset[bytes]:
     return frozenset(path for place in places if (path := folder.path_of(place)))
 
 
+def deletes_widely(effects: Sequence[Effect], places: Sequence[str], root: str) -> bool:
+    deleted = [effect.target for effect in effects if effect.kind == "delete"]
+    is_unlisted = root in places or len(places) == _MOST_TARGETS or any("…" in target for target in deleted)
+    return bool(deleted) and is_unlisted
+
+
 def beyond(effects: Sequence[Effect], places: Sequence[str], roots: Sequence[str]) -> tuple[tuple[str, str], ...]:
     """What the call is known to do that no undo takes back."""
     found = [(kind, "") for kind in ("push", "publish") if any(effect.does(kind) for effect in effects)]

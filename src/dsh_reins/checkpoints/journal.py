@@ -40,6 +40,8 @@ class About(Struct, frozen=True, omit_defaults=True):
     """Its command or its path, redacted."""
     named: frozenset[bytes] = frozenset()
     """The paths that it says it changes."""
+    deletes_widely: bool = False
+    """It says that it deletes more than `named` can list."""
     only_named: bool = False
     """No other change counts as its own: it makes none, or the rest of the folder was not seen before it began."""
     uncovered: bool = False

@@ -14,8 +14,8 @@ from dsh_reins.call_steps import Cleared
 from dsh_reins.checkpoints import intent, states
 from dsh_reins.checkpoints.folder import Folder
 from dsh_reins.checkpoints.folders import Folders
-from dsh_reins.checkpoints.journal import About, Change
-from dsh_reins.checkpoints.losses import Losses
+from dsh_reins.checkpoints.journal import About
+from dsh_reins.checkpoints.losses import Loss, Losses
 from dsh_reins.checkpoints.overview import not_kept
 from dsh_reins.checkpoints.turns import Turns
 from dsh_reins.dsh.calls import Call
@@ -125,7 +125,12 @@ class Keeper:
         try:
             for folder in folders:
                 try:
-                    about = structs.replace(self.about(call), named=intent.named_in(folder, places), beyond=beyond)
+                    about = structs.replace(
+                        self.about(call),
+                        named=intent.named_in(folder, places),
+                        deletes_widely=intent.deletes_widely(cleared.effects, places, folder.root),
+                        beyond=beyond,
+                    )
                     running.steps.append(self._open(folder, about, cleared, deadline))
                 except Problem as problem:
                     if cleared.contained or problem.code == "checkpoints.busy":
@@ -170,7 +175,7 @@ class Keeper:
         is_enough = about.tool in intent.FILE_TOOLS and bool(named)
         return structs.replace(about, named=named, only_named=True, uncovered=not is_enough)
 
-    def end(self, ticket: int, job: str = "") -> list[tuple[Folder, Change]]:
+    def end(self, ticket: int, job: str = "") -> list[Loss]:
         """Gives the user's files that the call took away."""
         if not (running := self._running.pop(ticket, None)):
             return []
@@ -180,7 +185,7 @@ class Keeper:
             self._jobs[running.call.session, job] = running
         return self._close(running, goes_on=bool(job))
 
-    def end_job(self, session: str, job: str) -> list[tuple[Folder, Change]]:
+    def end_job(self, session: str, job: str) -> list[Loss]:
         running = self._jobs.pop((session, job), None)
         return self._close(running, goes_on=False) if running else []
 
@@ -189,15 +194,15 @@ class Keeper:
         calls = [running.call for running in list(self._running.values())]
         return [call.ticket for call in calls if call.session == session and call_id in (None, call.call_id)]
 
-    def _close(self, running: Running, *, goes_on: bool) -> list[tuple[Folder, Change]]:
-        lost: list[tuple[Folder, Change]] = []
+    def _close(self, running: Running, *, goes_on: bool) -> list[Loss]:
+        lost: list[Loss] = []
         ended, deadline = time.time(), self.deadline()
         for folder, step, about in running.steps:
             try:
                 with folder.locked(deadline):
                     is_seen = self._see(folder, about, deadline)
                     self._journal.move_on(step, "job" if goes_on else "done" if is_seen else "closing", ended)
-                    lost += [(folder, change) for change in self._losses.mark(folder, step, about.chain)]
+                    lost += self._losses.mark(folder, step, about.chain)
             except Problem as problem:
                 tell(self._link, Text("checkpoints.not_kept", problem=problem.text), "fail")
             finally:

@@ -41,7 +41,7 @@ class Restore:
         self._each(self._move_back, (item for item in replaced if item.source is not None))
         self._each(self._remove_folder, (item for item in reversed(replaced) if is_folder(item.now)))
         self._each(self._write, (item for item in replaced if item.goal and not item.goal.left_out))
-        self._each(self._set_mode, (item for item in items if item.goal and item.goal.kind != "link"))
+        self._each(self._set_mode, (item for item in items if _needs_mode(item)))
         for path, mode in sorted(self._modes.items(), reverse=True):
             with suppress(OSError, Problem):
                 if _is_plain_folder(place := self._place(path)):
@@ -110,7 +110,8 @@ class Restore:
             self._make_folder(item)  # Where names ignore case, it went with its namesake.
             return
         parent = os.path.dirname(place)
-        os.makedirs(parent, exist_ok=True)
+        if not os.path.isdir(parent):
+            os.makedirs(parent)
         temporary = os.path.join(parent, TEMPORARY)
         replaces = item.now if item.now and item.now.kind != "folder" and not item.now.left_out else None
         try:
@@ -123,8 +124,9 @@ class Restore:
             if sys.platform == "win32":  # It replaces neither a read-only file nor a link to a folder.
                 _unlink(place)
             patiently(lambda: os.replace(temporary, place))
-        finally:
+        except BaseException:
             _unlink(temporary)
+            raise
 
     def _fill(self, place: bytes, state: State, *, is_deleted: bool) -> None:
         with open(os.open(place, _CREATE, 0o600), "wb") as file:
@@ -140,6 +142,12 @@ class Restore:
             self._modes[item.path] = item.goal.mode
         elif stat.S_ISREG(os.lstat(place := self._place(item.path)).st_mode):
             os.chmod(place, item.goal.mode)
+
+
+def _needs_mode(item: Item) -> bool:
+    """A file that is written gets its mode before it is moved into place."""
+    goal = item.goal
+    return bool(goal and (goal.kind == "folder" or goal.left_out or same_but_for_mode(item.now, goal)))
 
 
 def _require_unchanged(place: bytes, state: State | None) -> None:

@@ -13,16 +13,14 @@ from dsh_reins.attention import Item
 from dsh_reins.call_steps import Amendment, Cleared, Preparation, Result
 from dsh_reins.checkpoints import authorship, intent, overview, pruning
 from dsh_reins.checkpoints.diffs import Diff, diff
-from dsh_reins.checkpoints.folder import Folder
 from dsh_reins.checkpoints.folders import Folders
 from dsh_reins.checkpoints.history import History
-from dsh_reins.checkpoints.journal import Change
 from dsh_reins.checkpoints.keeper import Keeper, KeeperNeeds
 from dsh_reins.checkpoints.listing import Listing, listing
-from dsh_reins.checkpoints.losses import GitHas, Losses
+from dsh_reins.checkpoints.losses import GitHas, Loss, Losses
 from dsh_reins.checkpoints.preview import Preview
 from dsh_reins.checkpoints.settings import CheckpointSettings
-from dsh_reins.checkpoints.states import repository_of, shown
+from dsh_reins.checkpoints.states import shown
 from dsh_reins.checkpoints.turns import Turns
 from dsh_reins.checkpoints.undo import Request, Undo
 from dsh_reins.dsh.calls import SHELL, Call
@@ -177,14 +175,14 @@ class Checkpoints:
         return [overview.health(self.folders)]
 
 
-def _loss_note(lost: Sequence[tuple[Folder, Change]]) -> str:
+def _loss_note(lost: Sequence[Loss]) -> str:
     """For the agent."""
-    paths = [shown(repository_of(change.path) or change.path) for _, change in lost]
+    paths = [shown(loss.path) for loss in lost]
     names = ", ".join(msgspec.json.encode(excerpt(path, 200)).decode() for path in paths[:_LOSSES_TOLD])
     if paths[_LOSSES_TOLD:]:
         names += f" and {len(paths) - _LOSSES_TOLD:,} more"
     way_back = "They can restore it with /reins undo."
-    if not all(change.before and change.before.pieces for _, change in lost):
+    if not all(loss.is_kept for loss in lost):
         way_back = "Reins could not keep a copy of all of it."
     return (
         f"Reins: your command deleted or emptied the user's own work, which git does not have: {names}. "

@@ -10,6 +10,7 @@ import { missingMethods } from './support.js'
 
 /** @import { Allowed } from './gate.js' */
 /** @import { Dsh, Handler, RequestOptions, Words } from './types.js' */
+/** @typedef {{name: string, route: string, description: Words, hint: string, timeoutMs?: number, recordInput?: boolean}} Command */
 /** @typedef {{text: Words, level: string, time: number, aboutWorker: boolean}} Notice */
 
 const NOTICES_KEPT = 50
@@ -121,28 +122,21 @@ export class Reins {
     })
   }
 
-  /**
-   * A slash command, answered by a Python route that takes a `Command` and returns text.
-   * @param {Dsh} ctx
-   * @param {{name: string, route: string, description: Words, hint: string, timeoutMs?: number, recordInput?: boolean}} command
-   */
-  command(ctx, { name, route, description, hint, timeoutMs, ...rest }) {
+  /** A slash command, answered by a Python route that takes a `Command` and returns text. @param {Dsh} ctx @param {Command} command */
+  command(ctx, command) {
+    ctx.inject(['commands'], (/** @type {Dsh} */ scope) => void scope.commands.register(this.definitionOf(command)))
+  }
+
+  /** What DSH's `commands.register` takes. @param {Command} command */
+  definitionOf({ name, route, description, hint, timeoutMs, ...rest }) {
     /** @param {Dsh} invocation */
     const handler = ({ agent, rawInput, signal }) =>
       this.request(route, { session: agent.session.id, text: rawInput.trim() }, { signal, timeoutMs }).then(
         (text) => ({ kind: 'success', text }),
         (error) => ({ kind: 'error', text: this.wordsOf(error)[this.language] }),
       )
-    ctx.inject(['commands'], (/** @type {Dsh} */ scope) => {
-      scope.commands.register({
-        ...rest,
-        name,
-        definitionId: `reins/${name}`,
-        description: description[this.language],
-        input: { hint },
-        handler,
-      })
-    })
+    const input = { hint }
+    return { ...rest, name, definitionId: `reins/${name}`, description: description[this.language], input, handler }
   }
 
   /**

@@ -88,16 +88,14 @@ function followCalls(ctx, reins) {
 /** DSH refuses a second command of one name, so ours gives way before another plugin's is added. @param {Dsh} ctx @param {Reins} reins */
 function offerUndo(ctx, reins) {
   let withdraw = () => {}
-  /** @param {Dsh} invocation */
-  const handler = ({ agent, rawInput, signal }) =>
-    reins.request('checkpoints.command', { session: agent.session.id, text: rawInput.trim() }, { signal }).then(
-      (text) => ({ kind: 'success', text }),
-      (error) => ({ kind: 'error', text: reins.wordsOf(error)[reins.language] }),
-    )
-  const description = { en: "Take back the agent's changes to files", zh: '撤销代理对文件的改动' }[reins.language]
-  const input = { hint: '[turn N | call ID | all | redo] [path PATH]' }
+  const ours = reins.definitionOf({
+    name: UNDO,
+    route: 'checkpoints.command',
+    description: { en: "Take back the agent's changes to files", zh: '撤销代理对文件的改动' },
+    hint: '[turn N | call ID | all | redo] [path PATH]',
+  })
   try {
-    withdraw = ctx.commands.register({ name: UNDO, description, input, handler })
+    withdraw = ctx.commands.register(ours)
   } catch {
     return // Another plugin has it already.
   }
