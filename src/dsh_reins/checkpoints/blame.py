@@ -23,6 +23,10 @@ class Open(NamedTuple):
 
 def authors(steps: Open, path: bytes, *, deleted: bool) -> list[tuple[Step, Blame]]:
     """Empty when no agent can have made it. Where it cannot be told, one step of each session that may have."""
+    return _by_name(steps, path, deleted) or _by_running(steps.running) or _by_lingering(steps, deleted)
+
+
+def _by_name(steps: Open, path: bytes, deleted: bool) -> list[tuple[Step, Blame]]:
     for step in reversed(steps.running):
         if _names(step, path, with_content=step.about.kind == "call"):
             return [(step, "call")]
@@ -30,19 +34,30 @@ def authors(steps: Open, path: bytes, *, deleted: bool) -> list[tuple[Step, Blam
         # These were open for long, so an edit anywhere in a folder that they name may well be the user's.
         if _names(step, path, with_content=deleted and step.about.kind == "call"):
             return [(step, "job" if step.phase == "job" else "call")]
+    return []
 
-    outer = {(step.session, step.about.outer_call) for step in _unbounded(steps.running)}
-    running = [step for step in _unbounded(steps.running) if (step.session, step.about.call) not in outer]
+
+def _by_running(steps: Sequence[Step]) -> list[tuple[Step, Blame]]:
+    outer = {(step.session, step.about.outer_call) for step in _unbounded(steps)}
+    running = [step for step in _unbounded(steps) if (step.session, step.about.call) not in outer]
     if len({step.session for step in running}) == 1:
         return [(running[-1], "parallel" if running[1:] else "call")]
-    cut_off = _unbounded(steps.cut_off)
-    if deleted and not running and len(cut_off) == 1 and cut_off[0].phase != "job":
+    return _suspected(running)
+
+
+def _by_lingering(steps: Open, deleted: bool) -> list[tuple[Step, Blame]]:
+    """The user may have been at work too. Only a deletion is put down to the step: undoing one destroys nothing."""
+    cut_off, jobs = _unbounded(steps.cut_off), _unbounded(steps.jobs)
+    if deleted and len(cut_off) == 1 and cut_off[0].phase != "job":
         return [(cut_off[0], "call")]
-    for step in _unbounded(steps.jobs) if deleted and not running else ():
-        if step.about.deletes_widely:
+    for step in jobs:
+        if deleted and step.about.deletes_widely:
             return [(step, "job")]
-    suspects = running or (*_unbounded(steps.jobs), *cut_off)
-    return [(step, "unknown") for step in {step.session: step for step in suspects}.values()]
+    return _suspected([*jobs, *cut_off])
+
+
+def _suspected(steps: Sequence[Step]) -> list[tuple[Step, Blame]]:
+    return [(step, "unknown") for step in {step.session: step for step in steps}.values()]
 
 
 def by_time(steps: Sequence[Step], found: os.stat_result) -> list[tuple[Step, Blame]]:

@@ -153,18 +153,16 @@ def files_of(history: History, step: Step, changes: Sequence[Change]) -> Iterato
         by_path.setdefault(repository_of(change.path) or change.path, []).append(change)
     implied = {above for path in by_path for above in ancestors(path)}
     for path, each in by_path.items():
-        own = [change for change in each if change.path == path]
-        before, after = (own[0].before, own[-1].after) if own else (_SOME_FOLDER, _SOME_FOLDER)
+        before, after = _ends(path, each)
         state = after or before
         is_repository = repository_of(path) is not None
         if not state or (not is_repository and _goes_without_saying(before, after, path in implied)):
             continue
-        blames = {change.blame for change in each}
         yield ChangedFile(
             path=history.shown(step.folder, path),
             kind="modified" if before and after else "created" if after else "deleted",
             type="repository" if is_repository else state.kind,
-            by="unknown" if "unknown" in blames else each[-1].blame,
+            by=_blame(each),
             lost=any(change.lost for change in each),
             undone=all(map(history.is_undone, each)),
             restorable=not (before and before.left_out),
@@ -173,7 +171,14 @@ def files_of(history: History, step: Step, changes: Sequence[Change]) -> Iterato
         )
 
 
-_SOME_FOLDER = states.State("folder")
+def _ends(path: bytes, changes: Sequence[Change]) -> tuple[states.State | None, states.State | None]:
+    """The path before and after. A repository with changes only inside it was there all along."""
+    own = [change for change in changes if change.path == path]
+    return (own[0].before, own[-1].after) if own else (states.State("folder"), states.State("folder"))
+
+
+def _blame(changes: Sequence[Change]) -> Blame:
+    return "unknown" if any(change.blame == "unknown" for change in changes) else changes[-1].blame
 
 
 def _goes_without_saying(before: states.State | None, after: states.State | None, has_files: bool) -> bool:

@@ -31,21 +31,23 @@ class Restore:
         self.failures: dict[bytes, Text] = {}
 
     def run(self) -> None:
-        items = self._items
-        replaced = [item for item in items if not same_but_for_mode(item.now, item.goal)]
-        for path in sorted({above for item in items for above in ancestors(item.path)}):
+        for path in sorted({above for item in self._items for above in ancestors(item.path)}):
             with suppress(OSError, Problem):
                 self._open_up(path)
-        self._each(self._clear, (item for item in replaced if item.now and not is_folder(item.now) and not item.moves))
-        self._each(self._make_folder, (item for item in replaced if is_folder(item.goal) and not item.moves))
-        self._each(self._move_back, (item for item in replaced if item.source is not None))
-        self._each(self._remove_folder, (item for item in reversed(replaced) if is_folder(item.now)))
-        self._each(self._write, (item for item in replaced if item.goal and not item.goal.left_out))
-        self._each(self._set_mode, (item for item in items if _needs_mode(item)))
+        self._replace([item for item in self._items if not same_but_for_mode(item.now, item.goal)])
+        self._each(self._set_mode, filter(_needs_mode, self._items))
         for path, mode in sorted(self._modes.items(), reverse=True):
             with suppress(OSError, Problem):
                 if _is_plain_folder(place := self._place(path)):
                     os.chmod(place, mode)
+
+    def _replace(self, items: Sequence[Item]) -> None:
+        staying = [item for item in items if not item.moves]
+        self._each(self._clear, (item for item in staying if item.now and not is_folder(item.now)))
+        self._each(self._make_folder, (item for item in staying if is_folder(item.goal)))
+        self._each(self._move_back, (item for item in items if item.source is not None))
+        self._each(self._remove_folder, (item for item in reversed(items) if is_folder(item.now)))
+        self._each(self._write, (item for item in items if item.goal and not item.goal.left_out))
 
     def _each(self, action: Callable[[Item], None], items: Iterable[Item]) -> None:
         for item in items:

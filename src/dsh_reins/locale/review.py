@@ -2,7 +2,10 @@ from dsh_reins.locale import Table
 
 TEXTS: Table = {
     # The gate
-    "standing_rule": ("It may break a standing rule of the user's (“{rule}”).", "此调用可能违反用户的长期规则“{rule}”。"),
+    "standing_rule": (
+        "It may break a standing rule of the user's (“{rule}”).",
+        "此调用可能违反用户的长期规则“{rule}”。",
+    ),
     "bullet": ("• {text}", "• {text}"),
     "lines": ("{first}\n{then}", "{first}\n{then}"),
     "more_points": ("{count} more.", "另有 {count} 项。"),
