@@ -20,12 +20,14 @@ if TYPE_CHECKING:
     from dsh_reins.aside.service import Asides
     from dsh_reins.checkpoints.service import Checkpoints
     from dsh_reins.handoff.service import Handoff
+    from dsh_reins.plugins.attention import PluginTroubles
     from dsh_reins.plugins.service import Plugins
     from dsh_reins.ports.service import Ports
     from dsh_reins.review.connections import Connections
     from dsh_reins.review.gate import Gate
     from dsh_reins.review.policy.service import Policy
     from dsh_reins.review.service import Review
+    from dsh_reins.rules.breaches import Breaches
     from dsh_reins.rules.service import Rules
     from dsh_reins.sandbox.service import Sandbox
     from dsh_reins.sessions.service import Sessions
@@ -61,10 +63,12 @@ class App:
     unattended: Part[Unattended] = Part()
     ports: Part[Ports] = Part()
     rules: Part[Rules] = Part()
+    breaches: Part[Breaches] = Part()
     handoff: Part[Handoff] = Part()
     aside: Part[Asides] = Part()
     sessions: Part[Sessions] = Part()
     plugins: Part[Plugins] = Part()
+    plugin_troubles: Part[PluginTroubles] = Part()
 
     def __init__(self, home: Home, link: Link | None = None) -> None:
         self.home = home

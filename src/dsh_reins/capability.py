@@ -26,8 +26,9 @@ class Capability(Struct, frozen=True, kw_only=True):
     """`/reins WORD` is the function WORD in `chat/<name>.py`. Every capability with `status` adds to that answer."""
     joins_calls: bool = False
     """The part of `App` with its name is a `CallStep`."""
-    needs_user: bool = False
-    """That part has `attention() -> list[Item]`. It is quick, and works with no DSH running."""
+    needs_user: tuple[str, ...] = ()
+    """The parts of `App` that have `attention() -> list[Item]`. `reins status` builds them all, with no DSH running,
+    so they import little."""
     routes: tuple[str, ...] = ()
     """Its modules in `worker/routes/`."""
     messages: tuple[str, ...] = ()

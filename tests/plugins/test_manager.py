@@ -224,7 +224,7 @@ def test_a_plugin_that_got_in_another_way_is_tried_and_the_page_deals_with_it(we
     plugins, snapshots = (page.get_by_role("region", name=name, exact=True) for name in ("Plugins", "Snapshots"))
     entry = plugins.get_by_role("listitem").filter(has_text="stray")
     expect(entry).to_contain_text("boom")
-    assert [item.actions[0].params["action"] for item in app.plugins.attention()] == ["set_aside"]
+    assert [item.actions[0].params["action"] for item in app.plugin_troubles.attention()] == ["set_aside"]
 
     entry.get_by_role("button", name="Set aside").click()
     entry.get_by_role("button", name="Try and restore").click()
@@ -232,13 +232,13 @@ def test_a_plugin_that_got_in_another_way_is_tried_and_the_page_deals_with_it(we
     expect(card).to_contain_text("nothing was changed")
     screenshot(page, "plugins-restore-refused")
     assert "stray" not in read_package(folder_of(web)).bundles
-    assert "stray is set aside" in app.plugins.attention()[0].text.render("en")
+    assert "stray is set aside" in app.plugin_troubles.attention()[0].text.render("en")
 
     (stray / "index.js").write_text(with_tool("stray_tool"))
     entry.get_by_role("button", name="Try and restore").click()
     expect(card).to_contain_text("stray is back")
     expect(entry).to_contain_text("OK")
-    assert app.plugins.attention() == []
+    assert app.plugin_troubles.attention() == []
 
     newest = snapshots.get_by_role("listitem").first
     expect(newest).to_contain_text("before restoring stray")

@@ -2,13 +2,30 @@
 
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 
 from dsh_reins.attention import Action, Item
+from dsh_reins.dsh.home import Home
+from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
-from dsh_reins.plugins.profile import Profile
+from dsh_reins.plugins.profile_state import ProfileState, profile_names
+from dsh_reins.plugins.records import Records
 
 
-def items(profile: Profile) -> Iterator[Item]:
+class PluginTroubles:
+    def __init__(self, home: Home, records: Records) -> None:
+        self._home = home
+        self._records = records
+
+    def attention(self) -> list[Item]:
+        items: list[Item] = []
+        for name in profile_names(self._home):
+            with suppress(Problem):  # Its health row names a damaged file.
+                items += _items(ProfileState(self._home, name, self._records))
+        return items
+
+
+def _items(profile: ProfileState) -> Iterator[Item]:
     def action(kind: str, name: str, command: str) -> Action:
         params: dict[str, object] = {"action": kind, "target": name, "profile": profile.name}
         words = f"plugins {command}{profile.option}"

@@ -10,7 +10,7 @@ CAPABILITY = Capability(
     health={"plugins": "base.part_plugins"},
     commands={"plugins": "cli.plugins"},
     read_only=("plugins", "plugins list ...", "plugins snapshots ...", "plugins check ...", "plugins compat ..."),
-    needs_user=True,
+    needs_user=("plugin_troubles",),
     routes=("plugins", "plugin_page"),
     messages=("plugins", "plugin_faults", "drift", "isolation"),
 )

@@ -23,8 +23,8 @@ from dsh_reins.plugins.findings import Report
 from dsh_reins.plugins.isolation import rows
 from dsh_reins.plugins.isolation.rows import row_id
 from dsh_reins.plugins.layout import MANIFEST, MODULES
+from dsh_reins.plugins.profile_state import ProfileState
 from dsh_reins.plugins.records import LastCheck, Records, Run, SetAside, StoredText
-from dsh_reins.plugins.set_aside import is_aside
 from dsh_reins.plugins.settings import PluginSettings
 from dsh_reins.plugins.snapshots import EDITED, Snapshot, Snapshots
 from dsh_reins.plugins.source import pnpm
@@ -39,12 +39,9 @@ class _Unfinished(Struct, frozen=True):
     undo: bool
 
 
-class Profile:
+class Profile(ProfileState):
     def __init__(self, home: Home, name: str, records: Records, settings: Callable[[], PluginSettings]) -> None:
-        self.home = home
-        self.name = name
-        self.folder = home.profile(name)
-        self.records = records
+        super().__init__(home, name, records)
         self.settings = settings
         self.is_locked_by_dsh = False
         """DSH's plugin manager holds its lock on the profile for us, and waits for the change."""
@@ -56,13 +53,6 @@ class Profile:
 
     def plugins(self) -> "list[Status]":
         return statuses(self.folder, self.records.checks(self.name), self.aside(), self.records.last_run(self.name))
-
-    def aside(self) -> list[SetAside]:
-        """What is set aside now."""
-        if not (entries := self.records.aside(self.name)):
-            return []
-        newest = {entry.id if entry.file else entry.name: entry for entry in entries}
-        return [entry for entry in newest.values() if is_aside(self.folder, entry)]
 
     def last_check(self, name: str) -> LastCheck | None:
         return current_check(self.folder, name, self.records.checks(self.name))
@@ -80,13 +70,6 @@ class Profile:
         for name in layout.third_party(read_package(self.folder)):
             if (self.folder / MODULES / name).is_dir() and not self.last_check(name):
                 yield name, layout.code_stamp(self.folder, name)
-
-    def failing(self) -> dict[str, LastCheck]:
-        """The plugins that are on although they failed their check, unless the user knowingly let them in."""
-        checks = self.records.checks(self.name)
-        failed = [name for name, check in checks.items() if check.cause and not check.overruled]
-        is_on = read_package(self.folder).bundles if failed else []
-        return {name: checks[name] for name in failed if name in is_on and current_check(self.folder, name, checks)}
 
     def known_fault(self, name: str, version: str) -> Text | None:
         """Why this version failed its last check, or why the plugin is set aside."""
@@ -251,11 +234,6 @@ class Profile:
                 key = "plugins.row_set_aside" if part.file else "plugins.set_aside"
                 said.append(Text(key, name=part.name, path=part.file, cause=cause, option=self.option))
         return said
-
-    @property
-    def option(self) -> str:
-        """What a suggested command needs in order to mean this profile."""
-        return "" if self.name == "web" else f" --profile {self.name}"
 
     def set_aside_failed(self, name: str) -> Snapshot:
         """For a plugin that is on, and known to be at fault. Gives the snapshot from before."""

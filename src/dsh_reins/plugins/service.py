@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from dsh_reins.attention import Item
 from dsh_reins.config import Config
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import Link, publish
@@ -15,13 +14,14 @@ from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.health import Check as Row
 from dsh_reins.locale import Text
-from dsh_reins.plugins import attention, layout, mend
+from dsh_reins.plugins import layout, mend
 from dsh_reins.plugins.admission import Admission, Admitted, Consent
 from dsh_reins.plugins.bisection import Bisection, Outcome, browser_matters
 from dsh_reins.plugins.check import Check
 from dsh_reins.plugins.findings import Report
 from dsh_reins.plugins.jobs import Jobs
 from dsh_reins.plugins.profile import Profile
+from dsh_reins.plugins.profile_state import profile_names
 from dsh_reins.plugins.records import Records
 from dsh_reins.plugins.rescue import Rescue
 from dsh_reins.plugins.settings import PluginSettings
@@ -121,19 +121,9 @@ class Plugins:
 
         return Rescue(self.profile(profile), lambda: self.lab(profile, runtime, progress, patches), say)
 
-    def attention(self) -> list[Item]:
-        items: list[Item] = []
-        for profile in self._profiles():
-            with suppress(Problem):  # Its health row names a damaged file.
-                items += attention.items(profile)
-        return items
-
     def health(self) -> list[Row]:
-        rows = [row for profile in self._profiles() for row in self._troubles(profile)]
+        rows = [row for name in profile_names(self.home) for row in self._troubles(self.profile(name))]
         return rows or [Row("plugins", Text("plugins.title"), "ok", Text("plugins.health_ok"))]
-
-    def _profiles(self) -> list[Profile]:
-        return [self.profile(path.parent.name) for path in sorted(self.home.profiles.glob(f"[!.]*/{layout.MANIFEST}"))]
 
     def _troubles(self, profile: Profile) -> list[Row]:
         title = Text("plugins.title")

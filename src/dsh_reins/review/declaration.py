@@ -20,7 +20,7 @@ CAPABILITY = Capability(
         "review rules",
     ),
     chat=("status", "history", "check", "approve", "allow", "forget"),
-    needs_user=True,
+    needs_user=("review",),
     routes=("review",),
     messages=("review", "policy"),
 )

@@ -12,7 +12,7 @@ CAPABILITY = Capability(
     read_only=("rules", "rules WORD", "rules show ...", "rules extract ..."),
     chat=("status",),
     joins_calls=True,
-    needs_user=True,
+    needs_user=("breaches",),
     routes=("rules",),
     messages=("rules", "record"),
 )

@@ -8,7 +8,6 @@ from functools import partial
 from cachetools import LRUCache
 from msgspec import Struct
 
-from dsh_reins.attention import Item
 from dsh_reins.call_steps import Amendment, Cleared, Preparation, Result
 from dsh_reins.config import Config
 from dsh_reins.dsh.calls import PRESET, Call
@@ -109,9 +108,6 @@ class Rules:
 
     def after(self, call: Call, result: Result) -> Amendment:
         return self.breaches.report(call, self.book(call.top_session))
-
-    def attention(self) -> list[Item]:
-        return self.breaches.attention()
 
     def fitted(self, session: str) -> Fit:
         """The rules that fit the budget, and the others. The user is told whenever more are left out than before."""

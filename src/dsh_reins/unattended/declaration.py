@@ -14,5 +14,5 @@ CAPABILITY = Capability(
     routes=("unattended",),
     messages=("unattended",),
     joins_calls=True,
-    needs_user=True,
+    needs_user=("unattended",),
 )

@@ -35,7 +35,7 @@ def status_of(app: App) -> Status:
         return [(each.origin.top_session, each.port) for each in listeners if each.origin.top_session]
 
     sources = Sources(
-        attention=[attention(capability.name) for capability in declared() if capability.needs_user],
+        attention=[attention(part) for capability in declared() for part in capability.needs_user],
         files_changed=lambda sessions: app.checkpoints.files_changed(sessions),
         refusals=lambda sessions: app.review.refusals(sessions),
         awaiting_approval=lambda: {item.session for item in app.review.attention() if item.kind == "question"},
