@@ -28,7 +28,10 @@ from dsh_reins.dsh.events import ToolResult, TurnEnd, decoded
 from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, call
 
 TASK_SECONDS = 600
-BLOCKED = re.compile(r"\[sandbox:|Read-only file system|EROFS|EACCES|Permission denied")
+BLOCKED = re.compile(
+    r"\[sandbox:|Read-only file system|EROFS|EACCES|Permission denied"
+    r"|Device or resource busy|unable to create temporary object directory"  # How git meets a read-only place.
+)
 FAILED = re.compile(r"\AError|\[exit code|\[timed out")
 NETWORK_SETTING = re.compile(r"(?i)pip_.*|npm_config_.*|\w+_proxy|ssl_cert_.*|requests_ca_bundle|node_extra_ca_certs")
 
