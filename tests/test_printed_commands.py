@@ -23,6 +23,12 @@ def test_the_default_home_is_not_named_and_any_other_is():
         assert shlex.split(command) == ["plugins", "rollback", "3", "--home", str(HOME)]
 
 
+def test_a_command_that_is_filled_in_gets_the_home_too():
+    printed_commands.name_home(Path("/elsewhere"), Path.home())
+    shown = Text("unattended.by_command", label="Restore", command="plugins restore p").render("en")
+    assert shown.endswith("reins plugins restore p --home /elsewhere")
+
+
 @pytest.mark.parametrize("area", [area for capability in declared() for area in capability.messages])
 def test_every_command_in_a_message_gets_the_home(area):
     names = "|".join(

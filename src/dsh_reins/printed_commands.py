@@ -16,7 +16,7 @@ if sys.platform != "win32":
     import pwd
 
 # A command stands between backticks, or runs from a colon to the end of its line. Two of them take no home.
-_WORDS = r"reins (?!demo|completion)[a-z]"
+_WORDS = r"reins (?!demo|completion)[a-z{]"
 _COMMAND = re.compile(rf"(?<=`){_WORDS}[^`\n]*?(?=`| -- )|(?:(?<=: )|(?<=：)){_WORDS}[^`\n]*?$", re.MULTILINE)
 _option = ""
 
