@@ -26,26 +26,18 @@ class Cleared(Struct, frozen=True):
 class Preparation(Struct, frozen=True):
     data: object = None
     """For the step's own seam: `reins.prepared(exec, name)`."""
-    wants: Literal["nothing", "ending", "text"] = "nothing"
-    """Whether `after` is called, and whether with the result's text. If a step wants the text and `after` then
-    fails, the agent does not get that text."""
+    wants: Literal["nothing", "ending"] = "nothing"
+    """Whether `after` is called."""
 
 
-class Result(Struct, frozen=True, rename="camel"):
-    is_error: bool = False
-    exit_code: int | None = None
+class Result(Struct, frozen=True):
     job: str = ""
     """The background job in which the call goes on."""
-    sandbox_denied: bool = False
-    texts: tuple[str, ...] = ()
-    """Each block of text, if any step wants them."""
 
 
 class Amendment(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     """For the agent, right after the result."""
-    texts: tuple[str, ...] | None = None
-    """In place of the result's own, block for block."""
 
 
 class CallStep(Protocol):

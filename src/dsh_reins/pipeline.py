@@ -37,19 +37,11 @@ def before(app: App, call: Call) -> Decision:
 
 
 def after(app: App, call: Call, result: Result, waiting: dict[str, str]) -> Amendment:
-    """Each step sees the text as the steps before it left it."""
+    """The call has run, so a step that fails costs only its own notes."""
     notes: list[str] = []
-    texts = None
     for name in filter(waiting.__contains__, step_names()):
         try:
-            amendment = _step(app, name).after(call, result)
+            notes += _step(app, name).after(call, result).notes
         except Problem as problem:
-            if waiting[name] == "text":
-                raise
             tell(app.link, problem.text, "fail")
-            continue
-        notes += amendment.notes
-        if amendment.texts is not None:
-            texts = amendment.texts
-            result = structs.replace(result, texts=texts)
-    return Amendment(tuple(notes), texts)
+    return Amendment(tuple(notes))
