@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import threading
 from importlib import import_module
-from typing import TYPE_CHECKING, Generic, TypeVar
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from dsh_reins.capability import declared, settings_sections
 from dsh_reins.config import Config
@@ -34,43 +35,29 @@ if TYPE_CHECKING:
     from dsh_reins.setup.service import Setup
     from dsh_reins.unattended.service import Unattended
 
-T = TypeVar("T")
-
-
-class Part(Generic[T]):
-    """Builds once, even when two requests ask at the same moment."""
-
-    def __set_name__(self, owner: object, name: str) -> None:
-        self._name = name
-        self._lock = threading.Lock()
-
-    def __get__(self, app: App, owner: object = None) -> T:
-        with self._lock:
-            if self._name not in vars(app):
-                vars(app)[self._name] = import_module(f"dsh_reins.wiring.{self._name}").build(app)
-            built: T = vars(app)[self._name]
-            return built
-
 
 class App:
-    setup: Part[Setup] = Part()
-    policy: Part[Policy] = Part()
-    review: Part[Review] = Part()
-    gate: Part[Gate] = Part()
-    connections: Part[Connections] = Part()
-    checkpoints: Part[Checkpoints] = Part()
-    sandbox: Part[Sandbox] = Part()
-    unattended: Part[Unattended] = Part()
-    ports: Part[Ports] = Part()
-    rules: Part[Rules] = Part()
-    breaches: Part[Breaches] = Part()
-    handoff: Part[Handoff] = Part()
-    aside: Part[Asides] = Part()
-    sessions: Part[Sessions] = Part()
-    plugins: Part[Plugins] = Part()
-    plugin_troubles: Part[PluginTroubles] = Part()
+    """A part needs no line here to work. Its annotation is for the type checker."""
+
+    setup: Setup
+    policy: Policy
+    review: Review
+    gate: Gate
+    connections: Connections
+    checkpoints: Checkpoints
+    sandbox: Sandbox
+    unattended: Unattended
+    ports: Ports
+    rules: Rules
+    breaches: Breaches
+    handoff: Handoff
+    aside: Asides
+    sessions: Sessions
+    plugins: Plugins
+    plugin_troubles: PluginTroubles
 
     def __init__(self, home: Home, link: Link | None = None) -> None:
+        self._building: dict[str, threading.Lock] = {}
         self.home = home
         self.link = link or Absent()
         self.in_dsh = link is not None
@@ -80,6 +67,18 @@ class App:
         self.config = Config(home.reins / "config.toml", tuple(settings_sections()))
         self.store = Store(home.reins / "state.db")
         self.lineage = Lineage(self.store, home)
+
+    if not TYPE_CHECKING:  # Or the type checker would accept any misspelt name.
+
+        def __getattr__(self, name: str) -> object:
+            """Builds once, even when two requests ask at the same moment."""
+            module = f"dsh_reins.wiring.{name}"
+            if name.startswith("_") or not find_spec(module):
+                raise AttributeError(f"App has no part {name!r}: there is no {module}")
+            with self._building.setdefault(name, threading.Lock()):
+                if name not in vars(self):
+                    setattr(self, name, import_module(module).build(self))
+            return vars(self)[name]
 
     def language_of(self, session: str) -> Language:
         """That of the browser from which the session was last spoken to."""
