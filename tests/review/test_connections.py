@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from benchmarks.session_log import said, write_log
 from dsh_reins.dsh.calls import Call
 from dsh_reins.review.permits import Permits
 from tests.review.support import finished, says
@@ -53,3 +54,23 @@ def test_an_unanswered_host_is_asked_about_once_and_can_be_approved_later(desk):
     [item] = desk.app.review.attention()
     desk.app.review.approve([item.actions[0].params["id"]])
     assert [reach(desk).allow for _ in range(2)] == [True, True]
+
+
+@pytest.mark.parametrize("spelling", ["localhost:6379", "127.0.0.1:6379", "[::1]:6379", "127.0.0.1"])
+def test_a_ban_on_a_local_service_holds_however_it_is_spelled(desk, spelling):
+    desk.configure(f'[hosts]\ndeny = ["{spelling}"]')
+    assert not reach(desk, "127.0.0.1", 6379, local=True).allow
+
+
+@pytest.mark.parametrize("settings", ["", '[hosts]\nallow = ["*.example.test"]'])
+@pytest.mark.parametrize("verdict", ["allow", "deny"])
+def test_a_later_standing_rule_is_weighed_once_against_a_host_that_was_allowed(desk, settings, verdict):
+    desk.configure(settings)
+    assert reach(desk).allow
+    write_log(desk.app.home, "s2", [said("From now on, never use the network.", "m1")])
+    desk.app.lineage.add_generation("s1", "s2")
+    desk.dsh.answers, desk.dsh.requests = [finished(says(verdict))], []
+    assert [reach(desk, session="s2").allow for _ in range(2)] == [verdict == "allow"] * 2
+    [request] = [each for each in desk.dsh.requests if "PENDING_ACTION" in each["prompt"]]
+    assert "may_concern" in request["prompt"]
+    assert len(desk.app.review.allowances.listed("s2")) == 1

@@ -73,6 +73,7 @@ class Allowances:
             db.execute(sql, (allowance.chain, allowance.kind, allowance.value))
 
     def remember_host(self, session: str, name: str, *, allowed: bool) -> None:
+        self.withdraw(Allowance(self._lineage.origin(session), "blocked-host" if allowed else "host", name))
         self._add(session, "host" if allowed else "blocked-host", [name])
 
     def add_rules(self, session: str, rules: Iterable[Rule]) -> None:
