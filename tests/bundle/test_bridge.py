@@ -116,10 +116,16 @@ def test_a_hung_worker_is_replaced_and_its_call_does_not_run(web):
         worker_of(web).send_signal(signal.SIGSTOP)
         return write("hung.txt")
 
-    _, hung, again = web.play(web.session(), write("awake.txt"), freeze_then_write, write("again.txt"))
+    session = web.session()
+    _, hung, again = web.play(session, write("awake.txt"), freeze_then_write, write("again.txt"))
     assert "stopped answering" in hung
     assert not (web.stage.workspace / "hung.txt").exists()
     assert (web.stage.workspace / "again.txt").exists(), again
+    [row] = web.api.reins("review.log", session=session, only="refused")["rows"]
+    assert (row["rule"], row["action"]) == ("unchecked", "hung.txt")
+    assert "stopped answering" in row["reason"]["en"]
+    notices = json.loads(web.api.fetch("POST", "/api/reins/state", {})[2])["notices"]
+    assert [notice["text"]["en"] for notice in notices if "worker" in notice["text"]["en"]] == []
 
 
 def test_the_worker_gets_no_key_imports_nothing_from_the_workspace_and_ends_with_dsh(stage):
