@@ -76,3 +76,55 @@ def test_while_the_user_is_away_no_question_waits(absent, monkeypatch):
     assert "user is away" in absent.bash(PUSH).reason
     assert absent.dsh.questions == []
     assert len(missed(absent)) == 1
+
+
+def test_a_question_keeps_its_number_when_the_agent_tries_again(absent):
+    absent.bash(PUSH)
+    listed = missed(absent)
+    absent.bash(PUSH)
+    assert missed(absent) == listed
+
+
+def test_an_approval_given_while_the_reviewer_thinks_is_not_lost(absent):
+    absent.bash(PUSH)
+    absent.dsh.answers = [lambda: absent.app.review.approve(missed(absent)) and finished(says("deny"))]
+    assert absent.bash(PUSH).allow
+
+
+def test_a_script_that_is_approved_later_runs_once(absent):
+    (absent.workspace / "job.py").write_text("import subprocess\nsubprocess.run(['echo', 'sent'])\n")
+    assert not absent.bash("python job.py").allow
+    absent.app.review.approve(missed(absent))
+    assert [absent.bash("python job.py").allow for _ in range(2)] == [True, False]
+
+
+@pytest.mark.parametrize("padding", [0, 2 << 20])
+@pytest.mark.parametrize("command", ["cd ops && python check.py", "cd ops; ./check.py", "python 'ops/check.py'"])
+def test_a_changed_script_is_noticed_wherever_it_is_and_however_large(absent, command, padding):
+    script = absent.workspace / "ops" / "check.py"
+    script.parent.mkdir()
+    script.write_text("#!/usr/bin/env python\nprint(1)\n" + "#" * padding)
+    absent.bash(f"{command} && {PUSH}")
+    absent.app.review.approve(missed(absent))
+    script.write_text("#!/usr/bin/env python\nprint(22)\n" + "#" * padding)
+    assert not absent.bash(f"{command} && {PUSH}").allow
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("mcp__hub__repo", {"action": "delete", "name": "shop-live"}),
+        ("bash", {"command": PUSH, "workdir": "shop-live"}),
+    ],
+)
+def test_the_user_sees_all_that_a_missed_call_acts_on(absent, tool, arguments):
+    absent.call(tool, arguments)
+    assert "shop-live" in absent.app.review.approvals.listed("s1")[0].question.action
+    assert "shop-live" in absent.app.review.log("s1", "all", 1)[0].action
+
+
+def test_answering_a_missed_question_shows_that_the_user_is_back(absent):
+    absent.bash(PUSH)
+    assert absent.app.unattended.is_away("s1")
+    absent.app.review.approve(missed(absent))
+    assert not absent.app.unattended.is_away("s1")

@@ -57,7 +57,7 @@ class Approval(Struct, frozen=True):
         )
         waits = self.state == "waiting"
         return Item(
-            id=f"review-{self.state}-{self.id}",
+            id=f"review-{self.state}-{self.id}-{asked.time}",
             kind="question" if waits else "refused",
             session=asked.session,
             time=asked.time,
@@ -72,13 +72,19 @@ class Approvals:
         self._lineage = lineage
 
     def ask(self, fingerprint: str, question: Question, seconds: float) -> Approval:
-        """It counts as missed once the time is up or this process has ended, so nothing need mark it."""
+        """It counts as missed once the time is up or this process has ended, so nothing need mark it.
+
+        Asked again, a question keeps its number: the user may have just read it.
+        """
         now = time.time()
         row = (self._lineage.origin(question.session), fingerprint, now + seconds, os.getpid())
         with self._store.write(SCHEMA) as db:
             db.execute("DELETE FROM approvals WHERE until < ?", (now - _KEPT_SECONDS,))
-            sql = "REPLACE INTO approvals VALUES (NULL, ?, ?, 'waiting', ?, ?, ?)"
-            number = db.execute(sql, (*row, msgspec.json.encode(question))).lastrowid
+            sql = (
+                "REPLACE INTO approvals VALUES ((SELECT id FROM approvals WHERE chain = ? AND fingerprint = ?),"
+                " ?, ?, 'waiting', ?, ?, ?)"
+            )
+            number = db.execute(sql, (*row[:2], *row, msgspec.json.encode(question))).lastrowid
         return Approval(number or 0, "waiting", question)
 
     def settle(self, session: str, fingerprint: str) -> None:

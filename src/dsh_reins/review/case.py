@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from dsh_reins.dsh.calls import Call
 from dsh_reins.locale import Text
-from dsh_reins.review.audit.logged_calls import ARGUMENT_CHARS, summary
+from dsh_reins.review.audit.logged_calls import in_full
 from dsh_reins.review.policy.assessment import Assessment
 
 _LARGEST_SCRIPT = 1 << 20
@@ -38,7 +38,7 @@ class Case(Struct, frozen=True):
     @property
     def action(self) -> str:
         """Redacted, for the user."""
-        return self.connection or summary(self.call.arguments, ARGUMENT_CHARS)
+        return self.connection or in_full(self.call.tool, self.call.arguments)
 
     def fingerprint(self) -> str:
         """The same only for the same call in the same place, with the same effects and the same code."""

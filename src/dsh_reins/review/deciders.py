@@ -77,11 +77,18 @@ class Deciders:
         return outcome
 
     def _decide(self, case: Case, fingerprint: str, cost: Cost) -> Outcome:
+        if given := self._given_later(case, fingerprint):
+            return given
+        advice = () if case.found.user_only else self._ask_model(case, cost)
+        if given := self._given_later(case, fingerprint):  # While the reviewer was thinking.
+            return given
+        return advice if isinstance(advice, Outcome) else self._ask_user(case, fingerprint, advice)
+
+    def _given_later(self, case: Case, fingerprint: str) -> Outcome | None:
         with suppress(Problem):  # The user is then asked again.
             if self._review.approvals.take(case.call.top_session, fingerprint):
-                return Outcome(True, "user", (Text("review.given_later"),))
-        advice = () if case.found.user_only else self._ask_model(case, cost)
-        return advice if isinstance(advice, Outcome) else self._ask_user(case, fingerprint, advice)
+                return Outcome(True, "user", (Text("review.given_later"),), holds_once=True)
+        return None
 
     def _ask_model(self, case: Case, cost: Cost) -> Outcome | tuple[Text, ...]:
         """The outcome, or what to tell the user in passing the question on."""

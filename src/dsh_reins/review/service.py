@@ -45,12 +45,14 @@ class Review:
         settings: Callable[[], ReviewerSettings],
         has_key: Callable[[], bool],
         current_generation: Callable[[str], str],
+        user_is_back: Callable[[], None],
     ) -> None:
         self._link = link
         self._lineage = lineage
         self._settings = settings
         self._has_key = has_key
         self._current_generation = current_generation
+        self._user_is_back = user_is_back
         self._history = History(home, link)
         self._pending: list[Pending] = []
         self.audit = Audit(Store(store.path), link, settings)
@@ -121,6 +123,7 @@ class Review:
         if self.approvals.numbered(number).state == "waiting":
             raise Refused("review.still_waiting", number=number)
         approval = self.approvals.mark(number, state)
+        self._user_is_back()
         self.changed()
         return approval
 

@@ -18,4 +18,5 @@ def build(app: App) -> Review:
         settings=lambda: app.config.section("reviewer", ReviewerSettings),
         has_key=lambda: has_key(app.link) if app.in_dsh else key_row(app.home, os.environ).state == "ok",
         current_generation=lambda session: app.handoff.chains.journal.current(session),
+        user_is_back=lambda: app.unattended.is_back(),
     )

@@ -11,6 +11,8 @@ from dsh_reins.redact import excerpt
 
 CALL_EVENTS = (ToolCall, InnerCallStart)
 _SUBJECTS = ("command", "text", "code", "script", "pattern", "file_path", "path", "url", "cd", "action", "target")
+_SUBJECT_SAYS_ALL = ("bash", "pwsh", "run_code", "write", "edit", "str_replace_editor")
+"""Apart from `workdir`, their other arguments are a file's text or the agent's prose."""
 ARGUMENT_CHARS = 2000
 _READ_AHEAD = 8192
 
@@ -46,6 +48,17 @@ def subject(arguments: object, limit: int) -> str:
 def summary(arguments: object, limit: int) -> str:
     """For the user: the subject, or all the arguments of a call that has none."""
     return subject(arguments, limit) or (_short(msgspec.json.encode(arguments).decode(), limit) if arguments else "")
+
+
+def in_full(tool: str, arguments: object) -> str:
+    """For a user who may approve the call: its subject, and below it any other argument that says what it does."""
+    given = arguments if isinstance(arguments, dict) else {}
+    names = ["workdir"] if tool in _SUBJECT_SAYS_ALL else [name for name in given if name not in _SUBJECTS]
+    others = {name: given[name] for name in names if given.get(name) not in (None, "")}
+    if not others or not subject(arguments, 1):
+        return summary(arguments, ARGUMENT_CHARS)
+    below = summary(others, ARGUMENT_CHARS // 2)
+    return f"{subject(arguments, ARGUMENT_CHARS - len(below) - 1)}\n{below}"
 
 
 def _short(text: str, limit: int) -> str:

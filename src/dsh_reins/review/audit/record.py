@@ -15,7 +15,7 @@ from dsh_reins.dsh.host.model import Cost
 from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
 from dsh_reins.redact import excerpt, redact
-from dsh_reins.review.audit.logged_calls import ARGUMENT_CHARS, summary
+from dsh_reins.review.audit.logged_calls import in_full
 from dsh_reins.review.policy.settings import Rule
 from dsh_reins.review.settings import ReviewerSettings
 from dsh_reins.store import Schema, Store
@@ -57,6 +57,8 @@ class Outcome(Struct, frozen=True):
     notes: tuple[Text, ...] = ()
     """What happened after the local rules had spoken."""
     undecided: Undecided = "unanswered"
+    holds_once: bool = False
+    """It was approved after the question was missed, so its code is reviewed again next time."""
 
 
 class Detail(Struct, frozen=True):
@@ -79,6 +81,8 @@ class Detail(Struct, frozen=True):
     """The sandbox mode with which it was allowed to run."""
     kind: tuple[Rule, ...] = ()
     """The rules that were offered for calls like it."""
+    is_connection: bool = False
+    """What was decided is not the call, but a host or a local service that it tried to reach."""
 
 
 class Entry(Struct, frozen=True):
@@ -241,8 +245,9 @@ def _row(decided: Decided, with_arguments: bool) -> tuple[object, ...]:
         notes=[note.both() for note in outcome.notes],
         arguments=None
         if is_routine and not with_arguments
-        else decided.connection or summary(call.arguments, ARGUMENT_CHARS),
+        else decided.connection or in_full(call.tool, call.arguments),
         undecided=outcome.undecided,
+        is_connection=bool(decided.connection),
         widened_to=call.escalation if outcome.allowed and not decided.connection else "",
         kind=tuple(decided.kind) if not any(map(holds_secret, decided.kind)) else (),
     )

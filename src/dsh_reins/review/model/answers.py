@@ -18,7 +18,14 @@ _TOOL = "ask_user_question"
 _EVENTS = (events.ToolCall, events.ToolResult, events.InnerCallEnd, events.UserMessage, events.AssistantMessage)
 SHORT_REPLY = 80
 """Characters. A message this short, such as "yes" or "2", may make sense only beside what the agent had just said."""
-_QUESTION_CHARS = 800
+_QUESTION_CHARS = 2000
+_BARE_REPLY = re.compile(
+    r"\W*(?:(?:y|ye[sp]|yeah|ok|okay|sure|fine|go|do it|proceed|continue|approved?|agreed|lgtm"
+    r"|no|option|both|\d|[ab])\b"
+    r"|[好行是对嗯不]|可以|同意|继续|确认)",
+    re.I,
+)
+"""It answers whatever the agent said last, even if that was no question."""
 _ASKS = re.compile(
     r"[?？]|[吗呢]|请(?:确认|选择|告诉)|^\W*(?:[12]|[AB])[.)、]"
     r"|let me know|confirm|say the word|if you (?:want|like|wish)",
@@ -70,7 +77,8 @@ def _with_questions(timed: Iterable[Said]) -> Iterator[Said]:
         if not said.user:
             last_words = said.agent_asked
             continue
-        is_reply = not said.agent_asked and len(said.user) <= SHORT_REPLY and _ASKS.search(last_words)
+        is_short = not said.agent_asked and len(said.user) <= SHORT_REPLY
+        is_reply = is_short and (_ASKS.search(last_words) or _BARE_REPLY.match(said.user))
         yield Said(said.time, said.user, last_words) if is_reply else said
         last_words = ""
 
@@ -101,9 +109,13 @@ def _said(logged: Iterable[tuple[events.Event, events.Data]]) -> Iterator[Said]:
             case events.UserMessage(is_late_answer=True):
                 questions = reply = data.text
             case events.AssistantMessage(message=message) if message.text:
-                yield Said(event.time, agent_asked=redact(message.text)[-_QUESTION_CHARS:])
+                yield Said(event.time, agent_asked=_end_of(redact(message.text)))
         if questions:
             yield from (Said(event.time, answer, question) for question, answer in _answered(questions, reply))
+
+
+def _end_of(words: str) -> str:
+    return words if len(words) <= _QUESTION_CHARS else f"[the beginning is omitted] {words[-_QUESTION_CHARS:]}"
 
 
 def _answered(questions_json: str, answers_json: str) -> Iterator[tuple[str, str]]:

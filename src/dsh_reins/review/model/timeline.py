@@ -34,13 +34,13 @@ def past_steps(recent: Recent, audited: Sequence[Entry], pending: str) -> list[P
     steps = [
         PastStep(
             entry.detail.time,
-            entry.detail.tool,
+            "connection" if entry.detail.is_connection else entry.detail.tool,
             (entry.detail.arguments or "")[:_CALL_CHARS],
-            _result(entry, recent.endings.get(entry.detail.call_id)),
+            _result(entry, None if entry.detail.is_connection else recent.endings.get(entry.detail.call_id)),
         )
         for entry in audited
     ]
-    known = {pending, *(entry.detail.call_id for entry in audited)}
+    known = {pending, *(entry.detail.call_id for entry in audited if not entry.detail.is_connection)}
     for call in past_calls(recent.calls):
         if call.id not in known:
             ending = recent.endings.get(call.id)
@@ -60,6 +60,7 @@ def _result(entry: Entry, ending: Ending | None) -> str:
 
 
 def _ended(ending: Ending) -> str:
+    has_failed = ending.is_error or _FAILED.search(ending.tail)
     if "[sandbox:" in ending.tail:
-        return "stopped by the sandbox"
-    return "failed" if ending.is_error or _FAILED.search(ending.tail) else "done"
+        return "stopped by the sandbox" if has_failed else "done, though the sandbox stopped a part of it"
+    return "failed" if has_failed else "done"
