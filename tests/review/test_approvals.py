@@ -10,6 +10,7 @@ from tests.review.support import PUSH, Desk, finished, says
 
 @pytest.fixture
 def absent(desk):
+    desk.configure("[sandbox]\nenabled = false")  # Contained code needs no review.
     desk.dsh.answers, desk.dsh.user = [finished(says("ask"))], None
     return desk
 

@@ -29,6 +29,7 @@ def test_a_reviewed_call_is_kept_without_its_secrets(desk):
 
 
 def test_history_says_what_was_shown_whatever_the_disk_says_now(desk):
+    desk.configure("[sandbox]\nenabled = false")  # Contained code needs no review.
     makefile = desk.workspace / "Makefile"
     makefile.write_text("ship:\n\tgit push origin main:staging\n")
     desk.dsh.answers, desk.dsh.user = [finished(says("ask"))], "allowed-once"

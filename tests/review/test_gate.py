@@ -100,6 +100,7 @@ def test_with_the_reviewer_off_the_user_is_asked(desk):
 
 
 def test_approved_code_is_reviewed_once_for_each_content(desk):
+    desk.configure("[sandbox]\nenabled = false")  # Contained code needs no review.
     script = desk.workspace / "job.py"
     answers(desk, "deny", "allow")
     for word, allowed, requests in [("one", False, 1), ("one", True, 2), ("one", True, 2), ("two", True, 3)]:
