@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,10 @@ from dsh_reins.locale import Text
 from dsh_reins.review.audit.logged_calls import in_full
 from dsh_reins.review.policy.assessment import Assessment
 
-_LARGEST_SCRIPT = 1 << 20
+_HASHED_BYTES = 1 << 20
+_MOST_WORDS = 1000
+_MOST_FOLDERS = 16
+_WORD = re.compile(r"""'([^']*)'|"([^"]*)"|([^\s;&|()<>'"]+)""")
 # The arguments in which the agent argues its case. In any other tool an argument so named is part of the action.
 _PLEAS = {
     **dict.fromkeys(("bash", "pwsh", "run_code"), ("description", "justification")),
@@ -46,7 +50,7 @@ class Case(Struct, frozen=True):
             return self.connection
         call, found = self.call, self.found
         code = [each.digest for each in found.code]
-        parts = (call.tool, without_pleas(call), call.cwd, found.effects, code, sorted(_named_files(self)))
+        parts = (call.tool, without_pleas(call), call.cwd, found.effects, code, sorted(set(_named_files(self))))
         return hashlib.sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()
 
 
@@ -57,13 +61,25 @@ def without_pleas(call: Call) -> object:
 
 
 def _named_files(case: Case) -> Iterator[str]:
-    """A digest of each small file that the call reads or names, since any of them may be a script."""
+    """A digest of each file that the call reads or names, since any of them may be a script. A name is also tried in
+    each folder that the command names, since it may have moved there."""
     effects = case.found.effects
-    names = {word for effect in effects for word in effect.argv} | {e.target for e in effects if e.kind == "read"}
     given = case.call.arguments if isinstance(case.call.arguments, dict) else {}
-    names.update(str(given.get("command", "")).split()[:1000])
-    for name in names:
-        path = Path(case.call.cwd, str(given.get("workdir") or ""), name)
-        with suppress(OSError, ValueError):
-            if path.is_file() and os.path.getsize(path) <= _LARGEST_SCRIPT:
-                yield hashlib.sha256(path.read_bytes()).hexdigest()
+    typed = ["".join(parts) for parts in _WORD.findall(str(given.get("command", "")))[:_MOST_WORDS]]
+    traced = [word for effect in effects for word in effect.argv] + [e.target for e in effects if e.kind == "read"]
+    folders = [Path(case.call.cwd, str(given.get("workdir") or ""))]
+    for name in dict.fromkeys([*typed, *traced]):
+        for path in [folder / os.path.expanduser(name.replace("\0", "")) for folder in folders]:
+            with suppress(OSError, ValueError):
+                if path.is_file():
+                    yield _digest(path)
+                elif len(folders) < _MOST_FOLDERS and path.is_dir():
+                    folders.append(path)
+
+
+def _digest(path: Path) -> str:
+    about = path.stat()
+    with path.open("rb") as file:
+        start = file.read(_HASHED_BYTES)
+    rest = (about.st_size, about.st_mtime_ns) if about.st_size > _HASHED_BYTES else ()
+    return hashlib.sha256(os.fsencode(path) + start + repr(rest).encode()).hexdigest()
