@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 import sys
 import threading
 
@@ -20,6 +19,7 @@ from tests.unattended.support import FAILS, asks, configure, items, outage, requ
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs bash")
 
+PUSH = bash("git push --force origin main; echo approved > late.txt")
 RECORD_NOTIFICATIONS = """
 window.Notification = class {
   static permission = 'granted'
@@ -86,13 +86,12 @@ def dies_at_work(web, model):
 
 def test_a_night_and_its_morning(stage, model, inbox, screens, reins):
     configure(stage.home, {"enabled": False, "question_seconds": 1}, notify=[inbox.url])
-    subprocess.run(["git", "init", "-q", "--bare", stage.workspace / "remote.git"], check=True)
     model.side = lambda request: next(iter(re.findall(r"[A-Z][a-z]+ (?:the|a) \w+(?=\.)", request.text)[-1:]), "Notes")
     with up(stage, "--patch", welcomed(stage)) as web:
         steady = rides_out_an_outage(web, model)
         asker = asks_then_hands_off(web, model)
         pusher, looper, limited = (web.session() for _ in range(3))
-        web.play(pusher, bash("frobnicate --all; echo approved > late.txt"), saying="Ship the release.")
+        web.play(pusher, PUSH, saying="Ship the release.")
         assert not (stage.workspace / "late.txt").exists()
         assert len(web.play(looper, *[bash(FAILS)] * 120, saying="Fix the build.")) == 15
         told = ["failed the same way" in request.text for request in requests(model, looper)]
@@ -119,7 +118,7 @@ def test_a_night_and_its_morning(stage, model, inbox, screens, reins):
         status = json.loads(reins("status", "--json").stdout)
         assert {item["session"]: [item["kind"]] for item in status["attention"]} == expected
         assert {each["session"] for each in status["sessions"]} == expected.keys()
-        said = ("limit of 1 rounds", "Which database?", "frobnicate", "the same way", "2 steps", "DSH ended")
+        said = ("limit of 1 rounds", "Which database?", "git push", "the same way", "2 steps", "DSH ended")
         until(lambda: all(map(inbox.count, said)))
         assert len(requests(model, killed)) == 1
 
@@ -142,7 +141,7 @@ def morning(web, model, page, expected):
     press("question", "Postgres")
     press("question", "Send answer")
     until(lambda: any("Postgres" in request.text.rpartition("answers")[2] for request in requests(model, asker)))
-    model.on("Ship the release.", *[bash("frobnicate --all; echo approved > late.txt")] * 3)
+    model.on("Ship the release.", *[PUSH] * 3)
     press("refused", re.compile("Allow|Approve"))
     until((workspace / "late.txt").exists)
     press("limit", "Extend and resume")
