@@ -5,10 +5,11 @@ from msgspec import Struct
 from dsh_reins.dsh.calls import Call
 from dsh_reins.review import paths
 from dsh_reins.review.programs import dsh_tools
+from dsh_reins.review.run import Run
 from dsh_reins.review.shell import terminals
 from dsh_reins.review.shell.commands import read_command
 from dsh_reins.review.shell.state import State
-from dsh_reins.review.trace import Run, Trace
+from dsh_reins.review.trace import Trace
 from dsh_reins.review.values import TooLarge
 
 

@@ -5,7 +5,8 @@ import re
 
 from dsh_reins import secret
 from dsh_reins.review import paths
-from dsh_reins.review.trace import Run, Trace
+from dsh_reins.review.run import Run
+from dsh_reins.review.trace import Trace
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN
 
 _HARMLESS = re.compile(

@@ -5,7 +5,8 @@ import re
 from dsh_reins.review import names, paths
 from dsh_reins.review.code.screen import code_of, first_risk, language_of
 from dsh_reins.review.disk.agent_files import line_hashes
-from dsh_reins.review.trace import Argv, Concern, Run, Source, Trace
+from dsh_reins.review.run import Run
+from dsh_reins.review.trace import Argv, Concern, Source, Trace
 from dsh_reins.review.values import UNKNOWN, words
 
 _TEST_RUNNERS = words(

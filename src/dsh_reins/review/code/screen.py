@@ -14,7 +14,8 @@ from dsh_reins.review.code import outside_data, snippets
 from dsh_reins.review.code.risky_identifiers import risky_identifier
 from dsh_reins.review.disk.facts import MAX_TEXT
 from dsh_reins.review.reasons import Reason
-from dsh_reins.review.trace import Code, Run, Source
+from dsh_reins.review.run import Run
+from dsh_reins.review.trace import Code, Source
 from dsh_reins.review.values import UNKNOWN, shown
 
 _LANGUAGES = {

@@ -7,7 +7,7 @@ import re
 
 from dsh_reins.review import paths
 from dsh_reins.review.code.snippets import Snippet, Values, receiver, tokens_of
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import words
 
 _READS = words("read_text read_bytes readFile readFileSync read_csv read_json read_excel read_parquet load_workbook")

@@ -8,7 +8,7 @@ import re
 from itertools import islice, product
 
 from dsh_reins.review import environment, paths
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import UNKNOWN, has_wildcard, words
 
 Values = list[str]

@@ -9,7 +9,8 @@ from dsh_reins.review.disk.build_output import is_litter
 from dsh_reins.review.disk.facts import BINARY
 from dsh_reins.review.disk.git import Change
 from dsh_reins.review.disk.ownership import is_agents_change
-from dsh_reins.review.trace import MAX_PATHS, Run, Source, Trace
+from dsh_reins.review.run import MAX_PATHS, Run
+from dsh_reins.review.trace import Source, Trace
 from dsh_reins.review.values import UNKNOWN, has_wildcard
 
 _NAMED = 3

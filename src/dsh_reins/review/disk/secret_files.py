@@ -6,7 +6,8 @@ from fnmatch import fnmatch
 
 from dsh_reins import secret
 from dsh_reins.review import names, paths
-from dsh_reins.review.trace import Run, Trace
+from dsh_reins.review.run import Run
+from dsh_reins.review.trace import Trace
 from dsh_reins.review.values import UNKNOWN
 
 EVERY_FILE = "/**/*"

@@ -2,7 +2,7 @@
 
 from dsh_reins.review.programs.files import is_remote
 from dsh_reins.review.programs.options import Options, Syntax
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import words
 
 _TAR_VALUED = words(

@@ -9,7 +9,7 @@ from dsh_reins.review import paths
 from dsh_reins.review.code.screen import screen
 from dsh_reins.review.programs import hosts, searches, services
 from dsh_reins.review.reasons import Reason
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import has_wildcard, unmarked, words
 
 Arguments = Mapping[str, Any]

@@ -7,7 +7,7 @@ from dsh_reins.review import names, paths
 from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import hosts, rows
 from dsh_reins.review.programs.options import Options, Syntax
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import SOME, UNKNOWN, has_wildcard, words
 
 _PLACING = (

@@ -5,7 +5,7 @@ import re
 from dsh_reins.review import paths
 from dsh_reins.review.programs import windows
 from dsh_reins.review.programs.searches import for_each, listing
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import LOOSE, OPAQUE, UNKNOWN, words
 
 _VALUED = words(

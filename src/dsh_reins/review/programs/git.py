@@ -9,7 +9,7 @@ from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import git_changes, git_reads, git_remotes, hosts, logins, rows
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.reasons import Reason
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import UNKNOWN, shown, words
 
 _GLOBAL_VALUED = words("-C -c --git-dir --work-tree --namespace --config-env")

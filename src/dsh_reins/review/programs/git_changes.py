@@ -6,7 +6,7 @@ from dsh_reins.review import names, paths
 from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import files, git_reads, logins
 from dsh_reins.review.programs.options import Options, Syntax
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import MAYBE, SOME, has_wildcard, words
 
 MESSAGE = words("-m --message -F --file")

@@ -3,7 +3,7 @@
 from dsh_reins.review import names, paths
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.programs.searches import listing
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, has_wildcard, words
 
 _DIFF = (

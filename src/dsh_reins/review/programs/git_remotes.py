@@ -6,7 +6,7 @@ from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import git_changes, hosts, rows
 from dsh_reins.review.programs.git_changes import changes_repository
 from dsh_reins.review.programs.options import Options
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import UNKNOWN, words
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dsh_reins.review import paths
 from dsh_reins.review.programs import hosts, logins, rows, scripts, services, wrappers
 from dsh_reins.review.programs.options import Options
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import UNKNOWN, words
 
 _STANDARD_CHECKS = words("unittest doctest compileall py_compile venv json.tool tabnanny ast tokenize site sysconfig")

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dsh_reins.review import names, paths
 from dsh_reins.review.programs import production, rows, scripts, table
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, shown
 
 _VERSIONED = re.compile(r"(python|pypy|pip|ruby|perl|php|lua|gcc|g\+\+|clang|clang\+\+|clang-format)-?[\d.]*w?")

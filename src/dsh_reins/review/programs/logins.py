@@ -7,7 +7,7 @@ import re
 
 from dsh_reins.review import paths
 from dsh_reins.review.disk import questions
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 
 _SIGNS = r"(?ims)^\s*\[{section}\][^\[]*?^\s*gpgsign\s*(?:=\s*\"?(\w+)|$)"
 _INCLUDED = re.compile(r"(?m)^\s*path\s*=\s*\"?([^\"\n]+)")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import LOOSE, MAYBE, UNKNOWN, words
 
 _NONE: frozenset[str] = frozenset()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from dsh_reins.review.disk.facts import BINARY
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import words
 
 _FOLDER = re.compile(r"--(?i:basetemp|destination|(?:out|output|cache|dist|site|dest)[-_]?(?:dir|directory|path))")

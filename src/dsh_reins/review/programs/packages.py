@@ -11,7 +11,7 @@ from dsh_reins.review import paths
 from dsh_reins.review.programs import interpreters, logins, rows, scripts, services
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.reasons import Reason
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import UNKNOWN, unmarked, words
 
 _FOLDER = ("--prefix", "-C", "--dir", "--cwd")

@@ -2,7 +2,7 @@
 
 import re
 
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 
 _LIVE = re.compile(r"(?i)(?<![a-z])(?:prod|production|prd|staging|live)(?![a-z])")
 _PICKS_SETTINGS = re.compile(r"ENV|SETTINGS|PROFILE|CONFIG|STAGE|MODE$|DATABASE|(?:^|_)DB(?:_|$)")

@@ -11,7 +11,7 @@ from dsh_reins.review.programs.rows import (
     means_by_name,
     project,
 )
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import words
 
 

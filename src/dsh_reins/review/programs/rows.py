@@ -13,7 +13,7 @@ from dsh_reins.review import environment, names, paths
 from dsh_reins.review.programs import hosts, outputs, production
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.reasons import Reason
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, words
 
 Handler = Callable[[Run], str | None]

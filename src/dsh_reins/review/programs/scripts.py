@@ -9,7 +9,8 @@ from dsh_reins.review.code import script_files
 from dsh_reins.review.code.screen import code_of, is_new, language_of, screen
 from dsh_reins.review.disk.facts import BINARY
 from dsh_reins.review.programs import consoles, production, rows
-from dsh_reins.review.trace import Run, Source
+from dsh_reins.review.run import Run
+from dsh_reins.review.trace import Source
 from dsh_reins.review.values import UNKNOWN, TooLarge, words
 
 _SHELLS = {"ps1": "pwsh", "bat": "cmd", "cmd": "cmd"}

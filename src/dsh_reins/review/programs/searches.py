@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dsh_reins.review.disk import secret_files
 from dsh_reins.review.programs import rows
 from dsh_reins.review.programs.options import Options, Syntax
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, words
 
 _MATCHING = (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dsh_reins.capability import is_read_only
 from dsh_reins.review.programs import hosts, rows
 from dsh_reins.review.programs.options import Options, Syntax
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import SOME, UNKNOWN, words
 
 PORT = "port:"

@@ -14,7 +14,7 @@ from dsh_reins.review.programs.rows import (
     query,
 )
 from dsh_reins.review.reasons import REASONS, Reason
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import words
 
 Outcome = Reason | Literal["local", "query", "project"]

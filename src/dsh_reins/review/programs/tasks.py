@@ -13,7 +13,7 @@ from ruamel.yaml.error import YAMLError
 from dsh_reins.review import paths
 from dsh_reins.review.programs import rows, scripts
 from dsh_reins.review.programs.options import Options
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import MAYBE, OPAQUE, UNKNOWN, TooLarge, unmarked, words
 
 _MAKE_RULE = re.compile(r"([^\t#=:][^#=:]*?)::?(?![:=])([^;#]*)(?:;(.*)|#.*)?")

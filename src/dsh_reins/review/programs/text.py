@@ -7,7 +7,7 @@ from dsh_reins.review import paths
 from dsh_reins.review.escapes import unescape
 from dsh_reins.review.programs import rows
 from dsh_reins.review.programs.options import Options, Syntax
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, words
 
 _BAT = rows.tool("read", "-AnpP -lrH= --plain --number --language= --line-range= --style= --color= --paging=")

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from dsh_reins.review import environment
 from dsh_reins.review.programs import hosts, rows
 from dsh_reins.review.programs.options import Options
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import UNKNOWN, words
 
 _CURL_VALUED = words(

@@ -3,7 +3,7 @@
 import re
 
 from dsh_reins.review.programs import files
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 
 _SWITCHES = re.compile(r"(?:/{1,2}[a-zA-Z?][\w:+.=-]*)+")
 

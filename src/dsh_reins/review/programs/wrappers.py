@@ -9,7 +9,7 @@ from dsh_reins.review.programs import rows, scripts
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.programs.rows import Handler
 from dsh_reins.review.reasons import Reason
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import LOOSE, MAYBE, SOME, UNKNOWN, words
 
 _XARGS = words("-I -n --max-args -P --max-procs -L -d --delimiter -s -a --arg-file -E -J -j --jobs")

@@ -5,8 +5,8 @@ import re
 from dsh_reins.review import environment, paths
 from dsh_reins.review.programs import files, rows
 from dsh_reins.review.programs.windows import folder_of, split_switches
+from dsh_reins.review.run import Run
 from dsh_reins.review.shell.state import State, change_folder, either
-from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN, shown, words
 
 _BUILTINS = words("rd rmdir del erase dir type md mkdir copy move mklink set ren rename echo rem cls exit")

@@ -5,7 +5,7 @@ from dsh_reins.review.programs.options import Options
 from dsh_reins.review.programs.project_tools import checker, empties
 from dsh_reins.review.programs.rows import Row, always
 from dsh_reins.review.programs.subcommands import verbs
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import UNKNOWN, words
 
 

@@ -6,7 +6,7 @@ from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.programs.project_tools import checker, fetches, goals, system_wide_with
 from dsh_reins.review.programs.rows import Handler, Row
 from dsh_reins.review.programs.subcommands import verbs
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 from dsh_reins.review.values import words
 
 _GO_ENV = Syntax("-json -changed", clusters=False)

@@ -5,7 +5,7 @@ from dsh_reins.review.programs.interpreters import start
 from dsh_reins.review.programs.project_tools import checker, empties, framework, goals, system_wide_with
 from dsh_reins.review.programs.rows import Row
 from dsh_reins.review.programs.subcommands import verbs
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 
 _REACHES_OUT = "deploy publish login upload eject migrate submit release add update upgrade telemetry db"
 _FRAMEWORK = framework(

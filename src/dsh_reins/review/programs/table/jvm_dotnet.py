@@ -6,7 +6,7 @@ from dsh_reins.review.programs.interpreters import run_sources
 from dsh_reins.review.programs.project_tools import fetches, goals, system_wide_with
 from dsh_reins.review.programs.rows import Row
 from dsh_reins.review.programs.subcommands import verbs
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 
 
 def _msbuild(run: Run) -> None:

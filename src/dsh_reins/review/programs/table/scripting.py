@@ -5,7 +5,7 @@ from dsh_reins.review.programs.interpreters import install, run_sources, start
 from dsh_reins.review.programs.project_tools import checker, goals, system_wide_with
 from dsh_reins.review.programs.rows import Row
 from dsh_reins.review.programs.subcommands import verbs
-from dsh_reins.review.trace import Run
+from dsh_reins.review.run import Run
 
 _ELIXIR = interpreters.interpreter("-e --eval", "--no-start")
 

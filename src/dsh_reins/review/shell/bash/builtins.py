@@ -6,8 +6,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from dsh_reins.review import environment
+from dsh_reins.review.run import Run
 from dsh_reins.review.shell.state import Outcome, State, change_folder, merge
-from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, words
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from dsh_reins.review.run import Run
 from dsh_reins.review.shell.bash.expand import Expander
 from dsh_reins.review.shell.bash.syntax import Redirect
-from dsh_reins.review.trace import Run
 from dsh_reins.review.values import UNKNOWN
 
 

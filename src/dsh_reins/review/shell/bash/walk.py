@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from dsh_reins.review import environment
 from dsh_reins.review.programs import scripts
+from dsh_reins.review.run import Run
 from dsh_reins.review.shell import base_reader
 from dsh_reins.review.shell.bash import syntax as s
 from dsh_reins.review.shell.bash.builtins import BUILTINS
@@ -14,7 +15,7 @@ from dsh_reins.review.shell.bash.expand import Expander
 from dsh_reins.review.shell.bash.parser import parse
 from dsh_reins.review.shell.bash.redirects import open_redirects
 from dsh_reins.review.shell.state import Outcome, State, either, is_settled, merge, with_folders
-from dsh_reins.review.trace import MAX_COMMANDS, Run, Trace
+from dsh_reins.review.trace import MAX_COMMANDS, Trace
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, shown, words
 
 _MAX_UNROLLED = 64

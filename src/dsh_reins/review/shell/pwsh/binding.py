@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from dsh_reins.review.run import Run
 from dsh_reins.review.shell.state import Outcome, State
-from dsh_reins.review.trace import Run
 from dsh_reins.review.values import words
 
 Values = list[str]

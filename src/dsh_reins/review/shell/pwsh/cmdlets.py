@@ -4,9 +4,9 @@ import re
 
 from dsh_reins.review import paths
 from dsh_reins.review.programs import rows, scripts, web
+from dsh_reins.review.run import MAX_ARGUMENTS
 from dsh_reins.review.shell.pwsh import items
 from dsh_reins.review.shell.pwsh.binding import Cmdlet, Invocation, Values
-from dsh_reins.review.trace import MAX_ARGUMENTS
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, TooLarge, shown, words
 
 _ALIASES = {

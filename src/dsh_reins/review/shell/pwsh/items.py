@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from dsh_reins.review import environment, paths
 from dsh_reins.review.disk import secret_files
 from dsh_reins.review.programs import archives, files, windows
+from dsh_reins.review.run import Run
 from dsh_reins.review.shell.pwsh.binding import Cmdlet, Invocation, Values
 from dsh_reins.review.shell.state import change_folder, with_folders
-from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard
 
 _FILTERS = "literalpath filter include exclude"

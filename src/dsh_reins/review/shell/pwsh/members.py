@@ -1,8 +1,8 @@
 """The .NET members that only compute. Any other call is not understood."""
 
 from dsh_reins.review import environment, paths
+from dsh_reins.review.run import Run
 from dsh_reins.review.shell.pwsh.binding import Values
-from dsh_reins.review.trace import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, words
 
 _PLAIN_TYPES = words(

@@ -7,13 +7,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from dsh_reins.review import environment
+from dsh_reins.review.run import Run
 from dsh_reins.review.shell import base_reader
 from dsh_reins.review.shell.pwsh import cmdlets, items, members
 from dsh_reins.review.shell.pwsh import syntax as s
 from dsh_reins.review.shell.pwsh.binding import Given, Invocation, Values
 from dsh_reins.review.shell.pwsh.parser import parse
 from dsh_reins.review.shell.state import MAX_VALUE, Outcome, State, either, is_number, is_settled, merge, not_empty
-from dsh_reins.review.trace import Run, Trace
+from dsh_reins.review.trace import Trace
 from dsh_reins.review.values import MAYBE, SOME, UNKNOWN, TooLarge, words
 
 _BETWEEN = "\0"
