@@ -122,6 +122,23 @@ def test_the_agents_own_output_may_be_made_again_until_someone_edits_it(project,
     assert project.bash(command, protection=protection).rule == "loses-work"
 
 
+@pytest.mark.parametrize("command", ["ls > made.txt", "pytest | tee made.txt", "echo output > made.txt"])
+def test_so_it_may_with_no_checkpoints(project, command):
+    for _ in range(3):
+        assert project.bash(command).verdict == "allow"
+        project.write({"made.txt": "output\n"})
+    assert project.bash("rm made.txt").rule == "loses-work"
+    project.write({"made.txt": "output, and the user's notes"})
+    assert project.bash(command).rule == "loses-work"
+
+
+@pytest.mark.parametrize("command", ["echo output > made.txt", "cat notes.txt > made.txt"])
+def test_with_no_checkpoints_an_edited_text_or_a_backup_is_work(project, command):
+    assert project.bash(command).verdict == "allow"
+    project.write({"made.txt": "work"})
+    assert project.bash(command).rule == "loses-work"
+
+
 def test_moved_work_is_still_work(project):
     assert project.bash("mv notes.txt moved.txt").verdict == "allow"
     (project.root / "notes.txt").rename(project.root / "moved.txt")

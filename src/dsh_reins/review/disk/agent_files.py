@@ -1,14 +1,17 @@
 """The files that the agent's calls were seen to name. Who really changed a file is the checkpoints' to say."""
 
 import threading
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Mapping
 
 from cachetools import FIFOCache
 
 from dsh_reins.review import names
+from dsh_reins.review.values import shown
 
 _MAX_FILES = 20_000
 _MAX_ORIGINALS = 500
+_OUTPUT_NANOSECONDS = 120 * 10**9
 
 Stamp = tuple[int, int]
 """A file's size, and when it was last changed."""
@@ -23,6 +26,8 @@ class AgentFiles:
         self._committed: FIFOCache[str, None] = FIFOCache(_MAX_FILES)
         self._read: FIFOCache[str, Stamp | None] = FIFOCache(_MAX_FILES)
         self._originals: FIFOCache[str, frozenset[int]] = FIFOCache(_MAX_ORIGINALS)
+        self._expected: dict[str, tuple[str, int]] = {}
+        self._outputs: FIFOCache[str, Stamp] = FIFOCache(_MAX_FILES)
 
     def note_writes(self, paths: Iterable[str], text_of: Callable[[str], str | None]) -> None:
         """Call it before the writes happen."""
@@ -41,6 +46,25 @@ class AgentFiles:
         stamps = {path: stamp_of(path) for path in paths}
         with self._lock:
             self._read.update(stamps)
+
+    def expect_outputs(self, contents: Mapping[str, str]) -> None:
+        """A call is about to fill these files, which hold nobody else's work."""
+        deadline = time.time_ns() + _OUTPUT_NANOSECONDS
+        with self._lock:
+            self._expected.update({path: (text, deadline) for path, text in contents.items()})
+
+    def confirm_outputs(self, stamp_of: Callable[[str], Stamp | None], text_of: Callable[[str], str | None]) -> None:
+        """At the next call. Spelled-out text must be there exactly. Of a program's output, only its time is known."""
+        with self._lock:
+            expected, self._expected = self._expected, {}
+            for path, (text, deadline) in expected.items():
+                stamp = stamp_of(path)
+                if stamp and (text_of(path) == text if shown(text) == text else stamp[1] <= deadline):
+                    self._outputs[path] = stamp
+
+    def stamp_as_output(self, path: str) -> Stamp | None:
+        with self._lock:
+            return self._outputs.get(path)
 
     def was_written(self, path: str) -> bool:
         return path in self._written

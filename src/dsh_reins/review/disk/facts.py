@@ -86,6 +86,10 @@ class Facts:
         """Whether the agent has read a file as it is now, or has read it and made its last change itself."""
         return False
 
+    def is_own_output(self, path: str) -> bool:
+        """Where no checkpoint can tell: whether a file is as the agent's redirect left it."""
+        return False
+
     def is_fresh(self, path: str) -> bool:
         """Whether the agent may have written this file."""
         return False
@@ -270,6 +274,10 @@ class Disk(Facts):
             return True
         known = self.history(path)
         return bool(when_read) and known.changed_by_agent and known.restorable
+
+    def is_own_output(self, path: str) -> bool:
+        stamp = self._agent_files.stamp_as_output(path)
+        return bool(stamp) and stamp == self.stamp(path) and self.history(path) == FileFacts()
 
     def is_fresh(self, path: str) -> bool:
         return self.was_written(path) or self._agent_files.was_committed(path) or self.changes(path) != []

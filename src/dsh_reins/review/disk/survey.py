@@ -102,4 +102,6 @@ def _target(facts: Facts, ownership: Ownership, access: Access) -> Target:
             return Target(exists, is_empty=True)
         if access.mode == "rewrite" and facts.is_seen(path):
             return Target(exists, is_seen=True)
+        if facts.is_own_output(path):
+            return Target(exists, owner="agent")
     return Target(exists, is_folder, owner=ownership.of(path))

@@ -114,6 +114,8 @@ class Policy:
         facts = Disk(place.workspace, self._agent_files, leeway.protection) if disk else _NO_DISK
         trace = new_trace(place, facts, confined=confined)
         happens = disk and bool(call.call_id)  # Dry runs and replays leave no memory.
+        if happens:
+            self._agent_files.confirm_outputs(facts.stamp, facts.text)
 
         shell = read_call(trace, call, self._terminals, happens=happens)
         findings = survey(trace)
@@ -142,6 +144,18 @@ class Policy:
             files.note_reads(
                 {each.path for each in trace.accesses if each.kind == "read" and not each.mode}, facts.stamp
             )
+            files.expect_outputs(_outputs(trace))
+
+
+def _outputs(trace: Trace) -> dict[str, str]:
+    """The files that a call fills from scratch. A copy of another file is none: it may be a backup."""
+    facts = trace.facts
+    filled = {each.path for each in trace.accesses if each.mode in ("replace", "rewrite")}
+    return {
+        path: trace.new_contents[path]
+        for path in filled.intersection(trace.new_contents)
+        if not trace.copied_out and UNKNOWN not in path and (not facts.exists(path) or facts.is_own_output(path))
+    }
 
 
 def _in_project(leeway: Leeway, trace: Trace) -> Leeway:
