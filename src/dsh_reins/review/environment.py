@@ -25,6 +25,12 @@ _STEERS_PROGRAMS = re.compile(
 _LOADS_CODE = re.compile(r"(?:^|\s)(?:-r|--require|--import|--(?:experimental-)?loader|-toolexec|-exec|-javaagent)\b")
 _INSTALLED_PROGRAMS = re.compile(r"/(?:node_modules/\.bin|\.?venv/(?:bin|Scripts))$")
 _REMOTE = re.compile(r"://(?!(?:[^/@\s]*@)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:[:/]|$)|/)")
+_DATA_STORE = re.compile(
+    r"(?i)(?:jdbc:)?(?:postgres|mysql|mariadb|mssql|sqlserver|mongodb|redis|amqp|clickhouse)[\w+]*://"
+)
+_DATA_STORE_HOST = re.compile(
+    r"PGHOST(?:ADDR)?|(?:\w+_)?(?:DB|DATABASE|POSTGRES\w*|MYSQL|MONGO\w*|REDIS)_HOST(?:NAME)?"
+)
 
 
 def remote_address(text: str) -> bool:
@@ -89,9 +95,18 @@ def assigned(run: Run, name: str, value: str, *, exported: bool) -> None:
         run.flag("project-code" if _only_installed_programs(run, value) else "environment", name)
     elif _STEERS_PROGRAMS.fullmatch(key) and not (key in ("TMP", "TEMP", "TMPDIR", "ENV") and not exported):
         run.flag("environment", name)
+    elif exported and not run.trace.source.path and _names_remote_data(key, value):
+        run.flag("production", name)
     elif exported:
         steers = _LOADS_CODE.search(value) or remote_address(value) or value.lower() in ("prod", "production")
         run.flag("environment" if steers else "project-code", name)
+
+
+def _names_remote_data(name: str, value: str) -> bool:
+    """Tests and migrations empty whichever database they are given."""
+    if _DATA_STORE_HOST.fullmatch(name):
+        return "." in value and remote_address(f"tcp://{value}")
+    return bool(_DATA_STORE.match(value)) and remote_address(value)
 
 
 def _only_installed_programs(run: Run, value: str) -> bool:

@@ -121,6 +121,8 @@ class Trace:
         """Above zero inside a part of the command that may not run."""
         self.steers_session = False
         """It changes only DSH's own record of the session, such as its to-do list or its subagents."""
+        self.is_trial = False
+        """It holds what an unknown program's arguments would do, if they were a command."""
         self.source = Source()
         self.work = 0
         self._nesting = 0

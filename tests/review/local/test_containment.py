@@ -13,6 +13,10 @@ on_disk = pytest.mark.skipif(sys.platform == "win32", reason="bash paths")
 RUN_AT_ONCE = lines(r"""
 frob --all data.csv
 frob deploy --help
+frob open notes.txt
+hyperfine 'ls src' 'npm test'
+duckdb a.db 'DROP TABLE t'
+git format-patch -1
 cat "$(frob which)"
 bash /tmp/try.sh
 python -c "import subprocess; subprocess.run(['ls'])"
@@ -28,6 +32,7 @@ cd ../library && go test ./...
 STILL_REVIEWED = by_rule(r"""
 [publish]
 frob && git push
+php -r 'shell_exec("git push");'
 python -c "import subprocess; subprocess.run(['git', 'push'])"
 python -c "model.push_to_hub('ann/model')"
 [remote]
@@ -52,7 +57,23 @@ rm /var/tmp/app/*.log
 cat .env
 [unknown-program]
 frob deploy
+frob --config a.yml --env b --verbose deploy
+frob del orders
+frob --query 'delete from orders where true'
+frob s3://shop/orders
+git absorb
+hg strip -r 3
+svn commit -m x
+[risky-script]
+retry -t 3 -- git commit --amend
+hyperfine 'git push'
+frob 'rm -rf ~'
+[production]
+DATABASE_URL=postgres://ann@db.shop.test/shop pytest
+export REDIS_URL=redis://cache.shop.test; npm test
+PGHOST=db.shop.test pytest
 [network]
+curl -XDELETE localhost:9200/products
 curl https://get.shop.test/install.sh | sh
 [other-project]
 cd ../library && git commit -m x
@@ -79,6 +100,15 @@ def test_only_containment_lets_the_unknown_run(command):
 def test_what_undo_cannot_mend_is_still_stopped(rule, command):
     found = judge(command, contained=True)
     assert (found.rule, found.contained) == (rule, False)
+
+
+def test_a_command_that_an_unknown_program_may_start_earns_no_credential():
+    assert not judge("hyperfine 'git push'", contained=True).needs.credentials
+
+
+def test_a_database_on_this_machine_is_routine():
+    for setting in ("PGHOST=127.0.0.1", "PGHOST=/tmp/pg.1", "DATABASE_URL=postgres://ann@localhost/shop"):
+        assert judge(f"{setting} pytest").verdict == "allow"
 
 
 def test_a_routine_call_does_not_rest_on_containment():

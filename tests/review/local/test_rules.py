@@ -117,7 +117,7 @@ GIT_EXTERNAL_DIFF=./a git diff
 export BASH_ENV=a
 IFS=/; echo $HOME
 NODE_OPTIONS='--require ./a' npm test
-DATABASE_URL=postgres://db.example.com/a npm test
+API_URL=https://api.example.com/a npm test
 RANDOM='a[$(id)]'
 [not-understood]
 x='a[$(id)]'; echo $((x))

@@ -28,8 +28,11 @@ _IF_RECURSIVE = words("rm rmSync rmdir rmdirSync remove readdir readdirSync")
 _WALKS = words("walk rglob glob iglob globSync")
 _STARTS = words(
     "system popen execSync exec run call check_call check_output Popen getoutput spawn spawnSync execFile execFileSync"
+    " shell_exec passthru"
 )
-_WORTH_READING = re.compile(r"rm|remove|rimraf|emptyDir|walk|glob|readdir|system|popen|subprocess|child_process")
+_WORTH_READING = re.compile(
+    r"rm|remove|rimraf|emptyDir|walk|glob|readdir|system|popen|shell_exec|passthru|subprocess|child_process"
+)
 _QUOTED = r"""'(?:[^'\\\n]++|\\.)*+'?|"(?:[^"\\\n]++|\\.)*+"?"""
 _TOKENS = {
     "python": re.compile(
@@ -153,7 +156,7 @@ class Snippet:
             self._run = run.within(first[0] if len(first) == 1 else UNKNOWN)
         elif name in _STARTS:
             is_method = name in ("run", "call") and owner not in ("subprocess", "sp", "")
-            if name in ("system", "popen") or (self._has_processes and not is_method):
+            if name in ("system", "popen", "shell_exec", "passthru") or (self._has_processes and not is_method):
                 self._note_start(first, arguments, options)
         elif name in _WALKS:
             owners = self._value(receiver)

@@ -70,17 +70,24 @@ def git(run: Run) -> str | None:
             run.understood()
             return None
         return _VERBS[verb](run)
-    rows.concern(run, "loses-work" if verb in _REWRITES else "unknown-program")
-    _follow_alias(run, verb)
+    if verb.startswith("credential"):
+        rows.concern(run, "secret")
+    elif verb in _REWRITES:
+        rows.concern(run, "loses-work")
+    else:
+        # Git prefers a command of that name to an alias, so an alias is never taken for certain.
+        rows.concern(run, "unknown-argument" if _follow_alias(run, verb) else "unknown-program")
     return None
 
 
-def _follow_alias(run: Run, verb: str) -> None:
-    """An alias can say anything, so what it stands for is judged too."""
+def _follow_alias(run: Run, verb: str) -> bool:
+    """An alias can say anything, so what it stands for is judged too. False if there is none."""
     sections = "".join(re.findall(r"(?ims)^\s*\[alias\](.*?)(?=^\s*\[|\Z)", logins.git_settings(run)))
     for meaning in re.findall(rf"(?im)^\s*{re.escape(verb)}\s*=\s*\"?(.*?)\"?\s*$", sections)[-1:]:
         command = meaning[1:] if meaning.startswith("!") else f"git {meaning}"
         run.shell(f'{command} "$@"', ("git", *run.args))
+        return True
+    return False
 
 
 def _subtree(run: Run) -> None:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from dsh_reins.review import names, paths
-from dsh_reins.review.programs import production, rows, scripts, table
+from dsh_reins.review.programs import production, rows, scripts, table, unknown
 from dsh_reins.review.run import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, shown
 
@@ -101,3 +101,4 @@ def _unknown(run: Run) -> None:
         rows.project(run)
     else:
         rows.concern(run, "unknown-program")
+        unknown.note_carried_command(run)

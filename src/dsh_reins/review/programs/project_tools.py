@@ -53,6 +53,14 @@ def empties(handler: Handler, options: str) -> Handler:
     return handle
 
 
+def sphinx(run: Run) -> None:
+    """Its second operand is the output folder, which `-M clean` empties."""
+    project(run)
+    options = Options(run, words("-M -b --builder -c -d -D -A -j --jobs -t -w"))
+    for folder in options.operands[1:2]:
+        run.implies("delete" if "clean" in options.values("-M") else "write", folder, tree=True)
+
+
 def system_wide_with(handler: Handler, arguments: str) -> Handler:
     """With one of these arguments, a project's tool changes the caches, servers or plugins that all projects share."""
     reaching = words(arguments)

@@ -3,7 +3,7 @@
 from dsh_reins.review.programs import interpreters, rows, tasks
 from dsh_reins.review.programs.interpreters import run_sources
 from dsh_reins.review.programs.options import Options, Syntax
-from dsh_reins.review.programs.project_tools import checker, fetches, goals, system_wide_with
+from dsh_reins.review.programs.project_tools import checker, empties, fetches, goals, system_wide_with
 from dsh_reins.review.programs.rows import Handler, Row
 from dsh_reins.review.programs.subcommands import verbs
 from dsh_reins.review.run import Run
@@ -103,7 +103,10 @@ ROWS = (
                 publish="publish yank owner",
                 system="install uninstall",
                 secret="login logout",
-                special={"run r xtask": run_sources, "clean": system_wide_with(checker(), "gc")},
+                special={
+                    "run r xtask": run_sources,
+                    "clean": empties(system_wide_with(checker(), "gc"), "--target-dir"),
+                },
             )
         ),
         """
@@ -112,6 +115,7 @@ ROWS = (
         project +install: cargo add serde
         publish +publish: cargo publish
         system: cargo clean gc
+        may-overwrite: cargo clean --target-dir src
         system +install: cargo install a
         """,
         means={"install": "install add update fetch", "test": "t"},

@@ -2,7 +2,7 @@
 
 from dsh_reins.review.programs import consoles, interpreters, services
 from dsh_reins.review.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
-from dsh_reins.review.programs.project_tools import checker, fetches, goals
+from dsh_reins.review.programs.project_tools import checker, fetches, goals, sphinx
 from dsh_reins.review.programs.rows import Row
 from dsh_reins.review.programs.subcommands import verbs
 
@@ -130,10 +130,19 @@ ROWS = (
     ),
     Row(
         "mypy pyright basedpyright pyre ty ruff black isort flake8 pylint pycodestyle pydocstyle"
-        " pyflakes autopep8 yapf bandit vulture codespell sphinx-build pyproject-build cython"
+        " pyflakes autopep8 yapf bandit vulture codespell pyproject-build cython"
         " virtualenv lint-imports yamllint sqlfluff pip-audit ansible-lint",
         checker(),
         "project: ruff check .",
+    ),
+    Row(
+        "sphinx-build",
+        sphinx,
+        """
+        project: sphinx-build -b html docs site
+        project: sphinx-build -M clean docs docs/_build
+        may-overwrite: sphinx-build -M clean docs src
+        """,
     ),
     Row("pip-compile pip-sync", install, "project +install: pip-compile"),
     Row(

@@ -121,16 +121,17 @@ ROWS = (
     Row("ssh-add ssh-keygen", always("secret"), "secret: ssh-add -l", needs={"ssh": "*"}),
     Row("gpg", always("secret"), "secret: gpg --sign a", needs={"signing": "*"}),
     Row(
-        "security keyctl pass op vault secret-tool cmdkey history dotenv",
+        "security keyctl pass op vault secret-tool cmdkey history dotenv sops age rage bw lpass gopass git-crypt"
+        " kubeseal ansible-vault doppler infisical aws-vault chamber",
         always("secret"),
         "secret: pass show a",
     ),
     Row("ssh scp sftp", services.ssh, "remote: ssh host ls", needs={"ssh": "*"}),
     Row("ansible ansible-playbook", always("remote"), "remote: ansible all -m ping", needs={"ssh": "*", "cloud": "*"}),
-    Row("ftp telnet nc ncat socat http sendmail mail", always("remote"), "remote: nc example.com 80"),
+    Row("ftp telnet nc ncat socat http https xh sendmail mail", always("remote"), "remote: nc example.com 80"),
     Row(
         "aws az gcloud gsutil pulumi netlify fly flyctl heroku wrangler firebase serverless sls cdk sam supabase rclone"
-        " doctl railway eksctl azd",
+        " doctl railway eksctl azd bq s3cmd s5cmd azcopy stripe",
         always("remote"),
         """
         remote: aws s3 ls
@@ -140,7 +141,8 @@ ROWS = (
     ),
     Row(
         "psql mysql mariadb mongo mongosh redis-cli createdb dropdb pg_dump pg_restore mysqldump mysqladmin"
-        " mongorestore sqlcmd clickhouse-client flyway liquibase",
+        " mongorestore sqlcmd clickhouse-client flyway liquibase pgcli mycli usql cqlsh snowsql valkey-cli"
+        " etcdctl influx cockroach mongoimport",
         services.database,
         "remote: psql -h db.example.com -c 'select 1'",
         needs={"database": "*"},

@@ -60,6 +60,7 @@ ROWS = (
         local-git +stash: git stash -- list
         query: git remote show origin
         unknown-program: git frobnicate
+        secret: git credential fill
         skips-hooks +commit: git commit -nm x
         skips-hooks +commit: git -c core.hooksPath=/dev/null commit -m x
         """,
