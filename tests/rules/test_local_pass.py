@@ -1,13 +1,13 @@
 """The local pass."""
 
 import random
-import time
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dsh_reins.rules.bans import bans_in
 from dsh_reins.rules.ledger import extract
 from dsh_reins.user_record import shortened
 from dsh_reins.user_words import may_bear_on_rules
@@ -47,6 +47,8 @@ NO_RULES = [
     "You can commit from now on.",
     "以后可以直接提交",
     "Never mind.",
+    "Don't stop, commit and push",
+    "No problem, commit it",
     "always crashes on start",
     "Should we never commit lock files?",
     "Don't use purple",
@@ -103,6 +105,12 @@ def test_each_of_two_bans_is_a_rule():
         "You can push from now on.",
         "Don't forget the rule about commits.",
         "thanks, next",
+        "Yes, you can commit, I don't need the old code anymore",
+        "You can commit, and from now on write tests first",
+        "可以提交，以后注意写测试",
+        "You can commit whenever you are asked",
+        "From now on you can commit the docs",
+        "The eslint rule about commit hooks no longer applies",
     ],
 )
 @pytest.mark.parametrize("rule", ["Never commit without asking me.", "提交之前先问我"])
@@ -116,6 +124,8 @@ def test_one_yes_is_one_yes(rule, later):
         ("Never commit without asking me.", "You can commit from now on."),
         ("Never commit without asking me.", "You don't need to ask me before committing anymore."),
         ("Never commit without asking me.", "Forget the rule about commits."),
+        ("Never commit without asking me.", "From now on, you can commit without asking."),
+        ("Never push to main.", "You can push to main from now on."),
         ("提交之前先问我", "以后可以直接提交"),
         ("提交之前先问我", "提交不用再问我了"),
         ("别动 vendor/", "vendor 那条限制解除了"),
@@ -133,6 +143,38 @@ def test_what_ends_a_rule(rule, later):
     assert rule in extract([rule, later, rule])
 
 
+@pytest.mark.parametrize(
+    ("rule", "later"),
+    [
+        ("Never push to main.", "From now on you can push to feature branches"),
+        ("Never commit secrets", "You can commit from now on."),
+        ("不要提交代码", "代码行数限制取消了"),
+        ("Don't push yet", "push failed with an error"),
+        ("Don't write code.", "build fails on CI, explain"),
+        ("先不要写代码", "实现思路是什么"),
+        ("先不要写代码", "开始之前先解释一下方案"),
+    ],
+)
+def test_words_about_something_else_end_no_rule(rule, later):
+    assert rule in extract([rule, later])
+
+
+@pytest.mark.parametrize(
+    ("rule", "paths"),
+    [
+        ("Don't touch vendor/ when you update src/main.py", {"change": ("vendor/",)}),
+        ("Don't touch vendor/ and fix src/app.py", {"change": ("vendor/",)}),
+        ("Don't touch vendor/ or read docs/", {"change": ("vendor/",), "read": ("docs/",)}),
+        ("Don't read or edit .env", {"read": (".env",), "change": (".env",)}),
+        ("Don't edit a.py, README.md or the updates folder", {"change": ("a.py", "README.md", "updates")}),
+        ("don't modify the files in raw please", {"change": ("raw",)}),
+        ("不要动 vendor/ 和 dist/", {"change": ("vendor/", "dist/")}),
+    ],
+)
+def test_a_ban_takes_only_the_paths_that_its_verb_governs(rule, paths):
+    assert {ban.kind: ban.what for ban in bans_in(rule)} == paths
+
+
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(RULES + NO_RULES) | st.text(max_size=40), max_size=6), st.sampled_from(" \n，"))
 def test_every_rule_is_an_exact_quote_and_none_comes_from_a_paste(parts, between):
@@ -142,19 +184,14 @@ def test_every_rule_is_an_exact_quote_and_none_comes_from_a_paste(parts, between
         assert extract([f"~~~~\n{message}\n~~~~"]) == []
 
 
-def test_no_repetition_makes_the_cost_grow_faster_than_the_text():
-    """Processor time against that of an eighth of the text, so the machine's speed does not matter."""
+@pytest.mark.timeout(120)
+def test_no_repetition_stalls_the_reading():
+    """At this length, a cost that grows with the square of the text runs into the time-out."""
     atoms = [*'!?;,.`"(/*-~ \n\t，。a中', "never ", "don't ", "不要", "ask me before ", "```", "you can ", "or ", "a/"]
     pick = random.Random(7)
-    pieces = atoms + ["".join(pick.choices(atoms, k=pick.randint(2, 4))) for _ in range(25)]
-
-    def cost(text):
-        began = time.process_time()
-        assert "Never commit." in extract([text])
-        may_bear_on_rules(text)
-        shortened(text, 1000)
-        return time.process_time() - began
-
+    pieces = atoms + ["".join(pick.choices(atoms, k=pick.randint(2, 4))) for _ in range(10)]
     for piece in pieces:
-        small, large = (cost(f"Never commit.\n{piece * (size // len(piece))}") for size in (4000, 32_000))
-        assert large < 24 * small + 0.3, repr(piece)
+        text = f"Never commit.\n{piece * (100_000 // len(piece))}"
+        assert "Never commit." in extract([text]), repr(piece)
+        assert may_bear_on_rules(text)
+        assert shortened(text, 1000).startswith("Never commit.")

@@ -31,7 +31,8 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 # "never", 不要: what follows is forbidden, up to the next of these or to an `_END`.
 _NEGATION = _pattern(
-    r"\b(?:never|don'?t|not|no|avoid|stop|mustn'?t|shouldn'?t|can'?t|cannot|instead of|rather than)\b"
+    r"(?<!n't )(?<!not )(?<!dont )\b(?:never|don'?t|not|no|avoid|stop|mustn'?t|shouldn'?t|can'?t|cannot|instead of"
+    r"|rather than)\b(?! (?:stop|wait|worry|forget|hesitate|problem|worries)(?:,| to\b))"
     r"|不要|(?<![区特识级分类错])[别別]|不[许許准得能用]|禁止|[严嚴]禁|不允[许許]|勿|不可以|避免"
 )
 _END = _pattern(
@@ -98,6 +99,11 @@ _PATH_VERB = _pattern(
     r"|(?P<change>touch|edit|modif|chang|alter|(?:over|re)?writ|mess|updat|(?:re)?format|refactor|renam|mov"
     r"|[动動]|碰|修?改|[编編][辑輯]|[写寫]|覆盖|更[新改动動])"
 )
+_TASK_VERB = _pattern(r"(?:fix|add|run|use|put|create|make|then|only) ")
+# In a list, "README" and "the updates folder" are paths, though they begin like verbs.
+_BARE_PATH = _pattern(r"readme|[\w-]++(?:[./]\S*$| folder| dir)")
+_CIRCUMSTANCE = _pattern(r" (?:when|whenever|while|if|as you|in order to|to (?:fix|make|get)) ")
+_MAX_LISTED = 30
 _PROGRAMS = (
     r"git|npm|npx|pnpm|yarn|bun|pip3?|conda|poetry|uv|cargo|docker|kubectl|helm|terraform|curl|wget|ssh|scp|rsync|rm"
     r"|sed|sudo|brew|apt|apt-get|gh|mvn|gradle|psql|mysql|chmod|prettier|aws|gcloud"
@@ -134,11 +140,10 @@ def bans_in(rule: str) -> tuple[Ban, ...]:
 def calls_in(phrase: str) -> Iterator[Ban]:
     """The calls that a phrase such as "commit, push or edit vendor/" names."""
     phrase = _END.split(phrase)[0]
-    paths = paths_in(phrase)
-    for part in _OR.split(phrase.lower()):
-        words = _FILLER.sub("", part, count=1).strip()
-        verb = _PATH_VERB.match(words)
-        if verb and paths:
+    parts = [_FILLER.sub("", part, count=1).strip() for part in _OR.split(phrase)]
+    for index, words in enumerate(map(str.lower, parts)):
+        verb = None if index and _BARE_PATH.match(words) else _PATH_VERB.match(words)
+        if verb and (paths := _objects(parts[index:])):
             yield Ban(_path_kind(verb, phrase), paths)
         elif action := _ACTION.match(words.replace("`", "")):
             yield Ban("action", (str(action.lastgroup),))
@@ -151,6 +156,19 @@ def command_ban(command: str) -> list[Ban]:
     words = [word.strip("()\"'") for word in command.lower().split()[:4]]
     stop = next((index for index, word in enumerate(words) if _NOT_AN_ARGUMENT.fullmatch(word)), len(words))
     return [Ban("command", (words[0].rpartition("/")[2], *words[1:stop]))] if stop else []
+
+
+def _objects(parts: list[str]) -> tuple[str, ...]:
+    """The paths that the first part's verb governs. The sandbox locks them, so the task's own files must stay out."""
+    paths: list[str] = []
+    for part in parts[:_MAX_LISTED]:
+        own, *circumstance = _CIRCUMSTANCE.split(part, maxsplit=1)
+        if paths and (_PATH_VERB.match(own) or _TASK_VERB.match(own)) and not _BARE_PATH.match(own):
+            break
+        paths += paths_in(own)
+        if paths and circumstance:
+            break
+    return tuple(dict.fromkeys(paths))
 
 
 def _path_kind(verb: re.Match[str], phrase: str) -> Kind:

@@ -51,7 +51,8 @@ class Ledger:
         if reading.lifts != Lifts():
             latest = self.standing[-MAX_COMPARED:]
             withdrawn = reading.lifts.withdrawn([quote.words for quote in latest])
-            self.end(quote for quote in latest if quote.words == withdrawn or reading.lifts.ends(quote.finding))
+            ends = reading.lifts.ends
+            self.end(quote for quote in latest if quote.words == withdrawn or ends(quote.finding, quote.words))
         for finding in findings:
             words = reading.text[finding.start : finding.stop]
             self._standing.pop(gist(words), None)

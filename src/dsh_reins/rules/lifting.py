@@ -11,7 +11,7 @@ from dsh_reins.rules.rule import Finding
 
 _Call = tuple[str, str]
 
-_FOR_GOOD = pattern(r"\b(?:any ?more|no longer|whenever you|any ?time)\b|不用再[问問]|随时")
+_FOR_GOOD = pattern(r"\b(?:any ?more|no longer|whenever you (?:like|want)|any ?time)\b|不用再[问問]|随时")
 _CONDITION = pattern(
     r"\b(?:once|this time|but|if|only|unless|except|after|when|as long as|said|says?)\b",
     r"[这這本]次|但|如果|只|(?<!解)除|才",
@@ -23,9 +23,19 @@ _WITHDRAWAL = pattern(
     r"^(?:forget|scrap|i(?:['’]m)? lift\w*) (?:about )?(?:the|that|my) .{0,40}\b(?:rule|restriction|ban)\b",
     r"(?:限制|规则|规矩)(?:已经?)?(?:解除|取消|作废|撤销)了?$",
 )
-_NO_TOPIC = re.compile(
-    "never|always|rule|restri|ban|about|that|the|my|me|is|no|not|do|dont?|to|in|on|of|or|and|you|it|longer|applie"
-    "|lifted|forget|scrap|with|withou"
+# The words in which any rule or permission is put. What is left is its subject: "main", "secrets".
+_NO_SUBJECT = pattern(
+    r"\b(?:n?ever|always|rules?|restriction|ban|about|that|the|an?|my|me|i|i['’]m|is|are|no|not|do|don['’]?t|to|in|on"
+    r"|of|or|and|you|we|it|longer|applies|lift\w*|forget|scrap|with|without|ask\w*|before|first|unless|say|so|please"
+    r"|permission|approval|any\w*|more|time|whenever|like|want|directly|yourself|git|should|must|only|when|can|may)\b",
+    r"[那这這][条條个個]|关于|限制|规则|规矩|已经?|解除|取消|作废|撤销|之?前|先|[问問]我?|不要|不[许許准]|禁止|直接|自己|随时"
+    r"|[别別都你的了再请請]",
+)
+_ACTION_NAME = re.compile("commit|push|rebas|merg|stash|pull|amend|instal|deploy|publis|提交|推送|安装|部署|发布")
+# "Push failed", "build is slow", 实现思路是什么: it begins like an order, and is none.
+_NO_ORDER = pattern(
+    r"^\S+ (?:is|was|has|fail\w*|looks|seems|does|did|keeps|still|broke|errors?|crash\w*)\b",
+    r"什[么麼]|怎[么麼样樣]|如何|之前|失[败敗]|报错",
 )
 # "Ok, implement option 2", 开始写吧
 _GO_AHEAD = pattern(
@@ -41,40 +51,52 @@ class Lifts(Struct, frozen=True):
     """All that one message may end."""
 
     for_good: frozenset[_Call] = frozenset()
+    subject: frozenset[str] = frozenset()
+    """What else the lasting permissions speak of."""
     for_now: frozenset[_Call] = frozenset()
     withdrawn_topics: frozenset[str] = frozenset()
     moves_on: bool = False
 
     def withdrawn(self, rules: Sequence[str]) -> str | None:
-        """The rule that the message withdraws by name, if only one fits best."""
+        """The rule that the message withdraws by name, if only one has all that it names."""
         if not self.withdrawn_topics:
             return None
-        shared = [len(self.withdrawn_topics & _topics(words)) for words in rules]
-        best = max(shared, default=0)
-        return rules[shared.index(best)] if best and shared.count(best) == 1 else None
+        named = [words for words in rules if self.withdrawn_topics <= _topics(words)]
+        return named[0] if len(named) == 1 else None
 
-    def ends(self, rule: Finding) -> bool:
+    def ends(self, rule: Finding, words: str) -> bool:
         if self.moves_on and rule.scope == "task":
             return True
         allowed = self.for_good if rule.scope == "always" else self.for_good | self.for_now
-        return bool(allowed and rule.bans) and _calls(rule.bans) <= allowed
+        if not (allowed and rule.bans and _calls(rule.bans) <= allowed):
+            return False
+        # "Never push to main" outlives "you can push to feature branches from now on".
+        is_of_an_action = any(ban.kind == "action" for ban in rule.bans)
+        return rule.scope != "always" or not is_of_an_action or _subject(words) == self.subject
 
 
 def lifts_in(message: str) -> Lifts:
     for_good: set[_Call] = set()
     for_now: set[_Call] = set()
+    subject: set[str] = set()
     topics: set[str] = set()
     moves_on = False
     for sentence in plain_sentences(message):
         cores = [core(message, clause) for clause in clauses(message, sentence)]
         is_plain = not _CONDITION.search(message, *sentence)
-        lasts = is_plain and any(FROM_NOW_ON.search(words) or _FOR_GOOD.search(words) for words in cores)
+        # "From now on, …" speaks for the whole sentence. Inside a clause, it speaks for that clause alone.
+        all_last = any(FROM_NOW_ON.fullmatch(words) for words in cores)
         for words in cores:
-            (for_good if lasts else for_now).update(_allowed(words, lasts=lasts))
+            if is_plain and (all_last or FROM_NOW_ON.search(words) or _FOR_GOOD.search(words)):
+                if allowed := _allowed(words, lasts=True):
+                    for_good |= allowed
+                    subject |= _subject(words)
+            elif not _NO_ORDER.search(words):
+                for_now |= _allowed(words, lasts=False)
             moves_on = moves_on or bool(_MOVES_ON.match(words))
             if is_plain and _WITHDRAWAL.search(words) and not _NEGATED.search(words.replace("no longer", "")):
                 topics |= _topics(words)
-    return Lifts(frozenset(for_good), frozenset(for_now), frozenset(topics), moves_on)
+    return Lifts(frozenset(for_good), frozenset(subject), frozenset(for_now), frozenset(topics), moves_on)
 
 
 def _allowed(clause: str, *, lasts: bool) -> frozenset[_Call]:
@@ -99,8 +121,13 @@ def _calls(bans: Iterable[Ban]) -> frozenset[_Call]:
     return frozenset(calls)
 
 
+def _subject(words: str) -> frozenset[str]:
+    topics = _topics(PERMISSION.sub(" ", FROM_NOW_ON.sub(" ", words)))
+    return frozenset(topic for topic in topics if not _ACTION_NAME.match(topic))
+
+
 def _topics(words: str) -> frozenset[str]:
     """The first six letters of each word, and each pair of Chinese characters."""
-    starts = (word[:6] for word in re.findall("[a-z]{2,}", words.lower()))
-    pairs = re.findall("(?=([一-鿿]{2}))", words)
-    return frozenset(topic for topic in (*starts, *pairs) if not _NO_TOPIC.fullmatch(topic))
+    words = _NO_SUBJECT.sub(" ", words).lower()
+    starts = (word[:6] for word in re.findall("[a-z]{2,}", words))
+    return frozenset((*starts, *re.findall("(?=([一-鿿]{2}))", words)))

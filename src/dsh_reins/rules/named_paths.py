@@ -9,7 +9,8 @@ _PATH = re.compile(
         | [\w*-]*+(?:\.[A-Za-z][\w-]*+)+                                            # .env, *.sql
         | (?<=`)[\w-]++(?=`)                                                        # `raw`
         | [\w-]++(?=\ ?(?:(?:folder|dir|directory|module)\b|目[录錄]|文件夹|資料夾))  # the legacy folder
-        | (?:(?<=files\ in\ )|(?<=thing\ in\ )|(?<=under\ ))[\w-]++(?=$|[,.;]|\ (?:or|and)\b)  # the files in raw
+        | (?:(?<=files\ in\ )|(?<=thing\ in\ )|(?<=under\ ))[\w-]++                 # the files in raw
+          (?=$|[,.;]|\ (?:or|and|please|yet|for|at\ all|again|ever)\b)
         | (?:vendor|node_modules|migrations|third_party|readme|changelog|license|(?:docker|make)file)\b
     )""",
     _FLAGS | re.VERBOSE,
