@@ -1,5 +1,6 @@
 """The preview, and the page following a handoff."""
 
+import re
 import threading
 from pathlib import Path
 
@@ -53,6 +54,7 @@ def test_the_preview_is_edited_then_the_page_follows_and_can_go_back(web, screen
         assert part in sent
     assert "It is an image tag." not in sent
     assert messages(web.stage, target, "user") == ["Write the tests."]
+    expect(composer(page)).to_have_text("")
     screenshot(page, "handoff-followed")
 
     page.get_by_role("button", name="Generation 2").click()
@@ -76,10 +78,20 @@ def test_the_preview_is_edited_then_the_page_follows_and_can_go_back(web, screen
     expect(composer(page)).to_have_text("")
 
     address = page.url
+    send(page, "/handoff ")
+    brief.fill(f"{brief.input_value()}\nThe cache is stale.")
+    page.keyboard.press("Escape")
     page.goto("about:blank")
-    hand_off(web, source)
+    fourth = hand_off(web, source)
     page.goto(address)
     expect(page.get_by_role("button", name="Generation 4")).to_be_visible()
+    expect(composer(page)).to_have_text(re.compile(r"^My additions to the handoff brief:\s*The cache is stale.$"))
+
+    send(page, "/handoff ")
+    brief.fill("Typed as the session moved.")
+    hand_off(web, fourth)
+    expect(dialog).to_be_hidden()
+    expect(composer(page)).to_contain_text("Typed as the session moved.")
 
 
 def test_a_handoff_that_waits_or_is_under_way_shows_and_can_be_called_off(web, screens, monkeypatch):

@@ -16,6 +16,7 @@ from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge, Request, Rest, S
 from dsh_reins.errors import BadInput, Problem, Refused
 from dsh_reins.handoff import history, pressure
 from dsh_reins.handoff.chains import Chains, Generation, Unfinished
+from dsh_reins.handoff.edits import edit_between
 from dsh_reins.handoff.journal import Move, Pressure
 from dsh_reins.handoff.move import Mover, planned
 from dsh_reins.handoff.quote import BYTES_PER_TOKEN, size
@@ -144,6 +145,15 @@ class Handoff:
         )
         room = (draft.limit - size(draft.head)) // BYTES_PER_TOKEN
         return Preview([redact(rule) for rule in draft.rules], draft.body, redact(draft.text), state.seq, room)
+
+    def unsent(self, session: str, edit: Request) -> str | None:
+        """What the user wrote into a preview, if the session handed off without it. None until it has moved."""
+        if not (move := self._journal.leaving(session)) or move.state == "begun":
+            return None
+        sent = self._writer.brief_of(move.target).edit.added.splitlines()
+        lines = [line for line in edit_between(edit.original, edit.brief).added.splitlines() if line not in sent]
+        goal = edit.goal if redact(edit.goal) != move.goal else ""
+        return "\n".join(filter(None, (*lines, goal)))
 
     def would_restore(self, session: str) -> Restored:
         """A session that handed off comes back itself. For any other, it is the one that it came from."""

@@ -88,6 +88,12 @@ def confirm(app: App, chosen: Chosen) -> str:
 
 
 @page
+def unsent(app: App, chosen: Chosen) -> str | None:
+    request = Request(by="user", goal=chosen.goal.strip(), brief=chosen.brief, original=chosen.original)
+    return app.handoff.unsent(chosen.session, request)
+
+
+@page
 def cancel(app: App, chosen: Chosen) -> None:
     app.handoff.cancel(chosen.session)
 

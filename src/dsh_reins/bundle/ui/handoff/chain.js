@@ -12,7 +12,7 @@ import { WORDS } from './words.js'
 /** @typedef {{sessionId: string, open: (session: string) => void}} Props */
 
 /** @param {string} session @returns {{chain: Generation[], current: string, handing_off: '' | 'after_step' | 'now'} | undefined} */
-const usePlace = (session) => useQuery('handoff.place', { session }, { on: ['handoff'] }).data
+export const usePlace = (session) => useQuery('handoff.place', { session }, { on: ['handoff'] }).data
 
 /** @param {{onClick: () => void}} props */
 const Restore = ({ onClick }) => h(Button, { variant: 'outline', size: 'sm', onClick }, useWords(WORDS)('restore'))

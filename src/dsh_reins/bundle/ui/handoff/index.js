@@ -5,8 +5,9 @@ import { addToHeader } from '../kit/header.js'
 import { handOffNow, restore } from './actions.js'
 import { GenerationButton, Notice } from './chain.js'
 import { DialogHost, showDialog } from './dialogs.js'
+import { UnsentEdits } from './edits.js'
 import { follow } from './follow.js'
-import { forgetEditsOnceSent, PreviewDialog } from './preview.js'
+import { PreviewDialog } from './preview.js'
 
 /** @import { Dsh } from '../types.js' */
 
@@ -15,7 +16,6 @@ export function attach(root) {
   fill(root, { name: 'shell.overlay', id: 'reins-handoff' }, DialogHost)
   root.inject(['uiWorkspace'], (/** @type {Dsh} */ ctx) => {
     follow(ctx)
-    forgetEditsOnceSent(ctx)
     /** @param {string} session */
     const open = (session) => ctx.uiWorkspace.openSession(session)
     // The page answers at once, so that the command has left the composer before the session does.
@@ -31,6 +31,9 @@ export function attach(root) {
     )
     fill(ctx, { name: 'conversation.input.dock', id: 'reins-handoff' }, ({ sessionId }) =>
       h(Notice, { sessionId, open }),
+    )
+    fill(ctx, { name: 'conversation.input.dock', id: 'reins-unsent-edits' }, ({ sessionId }) =>
+      h(UnsentEdits, { ctx, sessionId }),
     )
   })
 }

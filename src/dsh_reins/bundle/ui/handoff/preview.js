@@ -4,20 +4,14 @@ import { Failure } from '../kit/pieces.js'
 import { call, onEvent, useAction } from '../kit/rpc.js'
 import { save, saved } from '../kit/saved.js'
 import { useWords } from '../kit/words.js'
+import { editKey } from './edits.js'
 import { WORDS } from './words.js'
 
 /** @import { Dsh } from '../types.js' */
+/** @import { Edit } from './edits.js' */
 /** @typedef {{rules: string[], body: string, through: number, room: number}} Preview */
-/** @typedef {{preview: Preview, text: string, goal: string}} Edit */
 
 const BYTES_PER_TOKEN = 3
-/** An edit is kept, however the dialog closes, until it is sent or the user starts over. @param {string} session */
-const editKey = (session) => `handoff.v1.edit.${session}`
-
-/** @param {Dsh} ctx */
-export function forgetEditsOnceSent(ctx) {
-  ctx.effect(() => onEvent('handoff', (moved) => moved && !moved.restored && save(editKey(moved.source))))
-}
 
 /**
  * Read once, and never again by itself: it costs a model call, and would overwrite the user's edits.
@@ -61,11 +55,8 @@ export function PreviewDialog({ session, goal: asked, close }) {
   React.useEffect(() => {
     if (preview && changed) save(editKey(session), { preview, text: brief, goal })
   }, [session, preview, changed, brief, goal])
-  // The session can also hand off by itself, or from another page, while this is open. An edit stays for the user to copy.
-  React.useEffect(
-    () => onEvent('handoff', (moved) => moved?.source === session && !changed && close()),
-    [session, changed, close],
-  )
+  // The session can also hand off by itself, or from another page, while this is open. `UnsentEdits` takes it from there.
+  React.useEffect(() => onEvent('handoff', (moved) => moved?.source === session && close()), [session, close])
 
   function startOver() {
     save(editKey(session))

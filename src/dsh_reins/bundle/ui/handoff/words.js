@@ -18,6 +18,7 @@ export const WORDS = {
   underWay: ['Handing off to a new session…', '正在交接到新会话…'],
   stop: ['Stop', '停止'],
   editKept: ['This is the edit that you left here earlier.', '这是你之前留下的修改。'],
+  unsentEdit: ['My additions to the handoff brief:', '我对交接简报的补充：'],
   startOver: ['Start over', '重新生成'],
   restoreTitle: ['Restore an earlier session', '恢复之前的会话'],
   stillRunning: [
