@@ -353,3 +353,16 @@ def test_it_reopens_after_a_restart_with_its_queue_and_still_read_only(stage, sc
         assert stage.events(aside, "sandbox/mode")[-1].data == {"mode": "read-only"}
         assert (list(workspace.glob("*.txt")), pushed()) == ([], "")
         assert "Side question" not in log_text(web, parent)
+
+
+def test_another_spelling_never_reaches_the_agent_while_the_screens_load(web, screens):
+    def no_screens(route):
+        route.fulfill(body="export function start() {}", content_type="text/javascript")
+
+    page = screens.open(web, prepare=lambda context: context.route("**/api/reins/ui/main.js", no_screens))
+    send(page, web.stage.model.on("/usr is full, says the log.", "Noted, it is full."))
+    expect(page.get_by_text("Noted, it is full.")).to_be_visible()
+    send(page, "/BTW why so early")
+    expect(page.get_by_text("Reins is still loading")).to_be_visible()
+    expect(composer(page)).to_have_text("/BTW why so early")
+    assert not any("why so early" in request.text for request in web.stage.model.requests)
