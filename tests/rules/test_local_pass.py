@@ -125,6 +125,7 @@ def test_one_yes_is_one_yes(rule, later):
         ("Never commit without asking me.", "You don't need to ask me before committing anymore."),
         ("Never commit without asking me.", "Forget the rule about commits."),
         ("Never commit without asking me.", "From now on, you can commit without asking."),
+        ("Never commit.", "Forget the commit rule. Forget the push rule."),
         ("Never push to main.", "You can push to main from now on."),
         ("提交之前先问我", "以后可以直接提交"),
         ("提交之前先问我", "提交不用再问我了"),
@@ -147,6 +148,8 @@ def test_what_ends_a_rule(rule, later):
     ("rule", "later"),
     [
         ("Never push to main.", "From now on you can push to feature branches"),
+        ("Never push until the tests pass.", "ok, push it"),
+        ("For this fix, don't touch other files.", "Thanks, that helps. Keep going"),
         ("Never commit secrets", "You can commit from now on."),
         ("不要提交代码", "代码行数限制取消了"),
         ("Don't push yet", "push failed with an error"),

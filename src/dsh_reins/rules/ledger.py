@@ -52,7 +52,7 @@ class Ledger:
             latest = self.standing[-MAX_COMPARED:]
             withdrawn = reading.lifts.withdrawn([quote.words for quote in latest])
             ends = reading.lifts.ends
-            self.end(quote for quote in latest if quote.words == withdrawn or ends(quote.finding, quote.words))
+            self.end(quote for quote in latest if quote.words in withdrawn or ends(quote.finding, quote.words))
         for finding in findings:
             words = reading.text[finding.start : finding.stop]
             self._standing.pop(gist(words), None)

@@ -45,6 +45,7 @@ _GO_AHEAD = pattern(
 )
 # "Thanks, next the footer", 好了，接下来做搜索页
 _MOVES_ON = pattern(r"^(?:done|thanks|thank you|merged|next|moving on|now the)\b|^(?:好了|搞定|谢谢|接下来|下一个)")
+_CARRIES_ON = pattern(r"^(?:keep going|carry on|continue|go on)\b|^(?:[继繼][续續]|接着)")
 
 
 class Lifts(Struct, frozen=True):
@@ -54,15 +55,14 @@ class Lifts(Struct, frozen=True):
     subject: frozenset[str] = frozenset()
     """What else the lasting permissions speak of."""
     for_now: frozenset[_Call] = frozenset()
-    withdrawn_topics: frozenset[str] = frozenset()
+    withdrawn_topics: frozenset[frozenset[str]] = frozenset()
     moves_on: bool = False
 
-    def withdrawn(self, rules: Sequence[str]) -> str | None:
-        """The rule that the message withdraws by name, if only one has all that it names."""
-        if not self.withdrawn_topics:
-            return None
-        named = [words for words in rules if self.withdrawn_topics <= _topics(words)]
-        return named[0] if len(named) == 1 else None
+    def withdrawn(self, rules: Sequence[str]) -> set[str]:
+        """The rules that the message withdraws by name. Each is the only one with all that its clause names."""
+        topics = {words: _topics(words) for words in rules if self.withdrawn_topics}
+        fits = ([words for words in rules if named <= topics[words]] for named in self.withdrawn_topics if named)
+        return {fitting[0] for fitting in fits if len(fitting) == 1}
 
     def ends(self, rule: Finding, words: str) -> bool:
         if self.moves_on and rule.scope == "task":
@@ -79,8 +79,8 @@ def lifts_in(message: str) -> Lifts:
     for_good: set[_Call] = set()
     for_now: set[_Call] = set()
     subject: set[str] = set()
-    topics: set[str] = set()
-    moves_on = False
+    topics: set[frozenset[str]] = set()
+    moves_on = carries_on = False
     for sentence in plain_sentences(message):
         cores = [core(message, clause) for clause in clauses(message, sentence)]
         is_plain = not _CONDITION.search(message, *sentence)
@@ -94,8 +94,10 @@ def lifts_in(message: str) -> Lifts:
             elif not _NO_ORDER.search(words):
                 for_now |= _allowed(words, lasts=False)
             moves_on = moves_on or bool(_MOVES_ON.match(words))
+            carries_on = carries_on or bool(_CARRIES_ON.match(words))
             if is_plain and _WITHDRAWAL.search(words) and not _NEGATED.search(words.replace("no longer", "")):
-                topics |= _topics(words)
+                topics.add(_topics(words))
+    moves_on = moves_on and not carries_on
     return Lifts(frozenset(for_good), frozenset(subject), frozenset(for_now), frozenset(topics), moves_on)
 
 

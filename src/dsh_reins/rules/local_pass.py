@@ -66,6 +66,8 @@ _GOES_ON = pattern(
 _LEADS_IN = pattern(r"(?:for|in|on|when|whenever|if|before|until|while|use|run)\b|用|如果|这次|本次")
 _FOR_A_TASK = pattern(r"\b(?:for|in) this (?:fix|task|change|step|one|pr)\b|\bthis time\b|[这這本]次")
 _FOR_A_WHILE = pattern(r"\b(?:yet|for now|until|today)\b|先(?:不|[别別])|[暂暫][时時]|今天")
+# "Never push until the tests pass" holds for every push, and not only for the next.
+_EACH_TIME = pattern(r"\b(?:n?ever|always)\b.{0,200}\buntil\b")
 _FOR_EVER = pattern(r"\b(?:n?ever|always|without|ask)\b|永[远遠]|一律|[问問]我")
 PERMISSION = pattern(
     r"\b(?:you (?:can|may|are (?:free|allowed) to)|feel free to|go ahead and|(?:ok|okay|fine) to)"
@@ -107,7 +109,7 @@ def scope_of(rule: str, otherwise: Scope = "always") -> Scope:
         return "always"
     if _FOR_A_TASK.search(rule):
         return "task"
-    if _FOR_A_WHILE.search(rule):
+    if _FOR_A_WHILE.search(rule) and not _EACH_TIME.search(rule):
         return "period"
     if _FOR_EVER.search(rule):
         return "always"
