@@ -114,3 +114,16 @@ def test_a_rule_stops_its_action_and_not_a_near_miss(rule, stopped, near_miss):
 )
 def test_a_rule_that_governs_no_call_is_advisory(rule):
     assert bans_in(rule) == ()
+
+
+@pytest.mark.parametrize("rule", ["Don't change anything.", "Only touch src/"])
+def test_a_ban_on_all_changes_spares_scratch_files_but_not_a_workspace_among_them(rule, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path.parent))
+    workspace = tmp_path / "shop"
+    workspace.mkdir()
+    (tmp_path / "link").symlink_to(workspace)
+    [ban] = bans_in(rule)
+    assert not breaks(run("echo a > /tmp/reins-scratch.txt && rm /tmp/reins-scratch.txt"), ban, ROOT)
+    assert not breaks([Effect("write", str(tmp_path / "a.txt"))], ban, str(workspace))
+    for path in (workspace / "a", tmp_path / "link/a", tmp_path / "*", tmp_path):
+        assert breaks([Effect("delete", str(path), recursive=True)], ban, str(workspace))

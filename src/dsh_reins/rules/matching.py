@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from dsh_reins.effects import Effect
 from dsh_reins.rules.bans import Ban
-from dsh_reins.rules.places import anchored, is_file, names, parts_of, places_of
+from dsh_reins.rules.places import anchored, is_file, is_scratch, names, parts_of, places_of
 
 _MANIFESTS = ("package.json", "requirements*.txt", "pyproject.toml", "cargo.toml", "go.mod", "pom.xml", "gemfile")
 _INTERPRETER = re.compile(r"(?:python|pypy)[\d.]*|py|node|deno|bun|perl|ruby|php")
@@ -28,7 +28,7 @@ def breaks(effects: Sequence[Effect], ban: Ban, workspace: str) -> bool:
     if ban.kind == "command":
         return any(effect.kind == "run" and _runs(effect, ban.what) for effect in effects)
     if ban.kind == "action":
-        return any(_does(effect, ban.what[0]) for effect in effects)
+        return any(_does(effect, ban.what[0], workspace) for effect in effects)
     if any(_touches(effect, ban, workspace) for effect in effects):
         return True
     runs = [effect for effect in effects if effect.kind == "run"]
@@ -54,12 +54,17 @@ def _has_flags(argv: list[str], word: str) -> bool:
     return bool(re.fullmatch(r"-[a-z]+", word)) and set(word) <= set(letters)
 
 
-def _does(effect: Effect, action: str) -> bool:
+def _does(effect: Effect, action: str, workspace: str) -> bool:
     if action == "install" and effect.kind == "write":
         return any(fnmatchcase(effect.target.lower().rpartition("/")[2], name) for name in _MANIFESTS)
-    if action == "write" and effect.target == "/dev/null":
+    if action == "write" and _keeps_nothing(effect, workspace):
         return False
     return effect.does(action) or (action == "write" and _runs_writing_code(effect))
+
+
+def _keeps_nothing(effect: Effect, workspace: str) -> bool:
+    """A ban on all changes is about the user's work. A scratch file is protected only by a rule that names it."""
+    return effect.kind in ("write", "delete") and (effect.target == "/dev/null" or is_scratch(effect.target, workspace))
 
 
 def _is_handed_the_path(effect: Effect, ban: Ban) -> bool:
@@ -91,7 +96,7 @@ def _touches(effect: Effect, ban: Ban, workspace: str) -> bool:
     target = parts_of(effect.target)
     inside = any(_is_within(target, path, workspace) for path in ban.what)
     if ban.kind == "change_outside":
-        return not inside and target != ["dev", "null"]
+        return not inside and not _keeps_nothing(effect, workspace)
     spreads = effect.recursive or any(mark in effect.target for mark in "*?[…")
     if inside or not spreads or effect.kind == "search":
         return inside

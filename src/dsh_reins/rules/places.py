@@ -1,11 +1,13 @@
 """Where on the disk the paths that a rule names are."""
 
 import os
+import tempfile
 import threading
 from collections import deque
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
+from pathlib import Path
 
 from cachetools import TTLCache, cached
 
@@ -66,6 +68,15 @@ def _entries(root: str) -> Iterator[str]:
             yield entry.path
             if entry.name not in _NOT_SEARCHED and entry.is_dir(follow_symlinks=False):
                 folders.append(entry.path)
+
+
+def is_scratch(path: str, workspace: str) -> bool:
+    """In a temporary folder, and neither in the workspace nor around it. A glob might match either."""
+    if not workspace or any(mark in path for mark in "*?[…"):
+        return False
+    real, root = Path(os.path.realpath(path)), Path(os.path.realpath(workspace))
+    in_temp = any(Path(os.path.realpath(folder)) in real.parents for folder in ("/tmp", tempfile.gettempdir()))
+    return in_temp and not real.is_relative_to(root) and not root.is_relative_to(real)
 
 
 def is_file(place: str) -> bool:
