@@ -1,3 +1,3 @@
 """Leave unmodified DeepSeek Harness working, and walk away."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

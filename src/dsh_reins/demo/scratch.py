@@ -33,6 +33,7 @@ def scratch_stage(runtime: Runtime | None = None) -> Iterator[Stage]:
         stage = Stage(root, stack.enter_context(ScriptedModel()), runtime)
         (root / "tmp").mkdir()
         stage.env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(root / "tmp")) | {
+            "PYTHONDONTWRITEBYTECODE": "1",
             "GIT_CEILING_DIRECTORIES": str(root),
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
         }
