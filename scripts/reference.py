@@ -19,9 +19,11 @@ from msgspec import inspect as types
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 GENERATED = "<!-- Written by scripts/reference.py. Change the source, then run that. -->"
 
+SHARED = ("help", "home", "as_json", "yes", "profile")
 COMMANDS_INTRO = """\
 Every command takes the DSH home from `--home`, else `DSH_HOME`, else `~/.dsh`. Its language follows the locale.
 `--json` prints one JSON document and nothing else on stdout; a failure is `{"error": {code, reason, hint}}`.
+`--yes` goes ahead without asking, and `--profile` names the DSH profile (default: `web`).
 `NO_COLOR` turns colour off. The exit status is 0 when all is fine, 1 for a problem found or an action refused, and 2
 for bad usage or input."""
 
@@ -37,7 +39,7 @@ def commands() -> Iterator[str]:
 
     def walk(command: click.Command, name: str, parent: click.Context | None) -> Iterator[str]:
         context = click.Context(command, parent, name, terminal_width=100, **command.context_settings)
-        yield f"## {context.command_path}\n\n```\n{command.get_help(context)}\n```"
+        yield f"## {context.command_path}\n\n{described(command, context)}"
         if isinstance(command, click.Group):
             for child in command.list_commands(context):
                 if (found := command.get_command(context, child)) and not found.hidden:
@@ -45,6 +47,19 @@ def commands() -> Iterator[str]:
 
     yield from ("# Commands", GENERATED, COMMANDS_INTRO)
     yield from walk(root, "reins", None)
+
+
+def described(command: click.Command, context: click.Context) -> str:
+    """Its help, without what the introduction or a later heading says."""
+    shown = context.make_formatter()
+    command.format_usage(context, shown)
+    command.format_help_text(context, shown)
+    records = [param.get_help_record(context) for param in command.get_params(context) if param.name not in SHARED]
+    if own := [record for record in records if record]:
+        with shown.section("Options"):
+            shown.write_dl(own)
+    shared = [f"`{param.opts[0]}`" for param in command.params if param.name in SHARED and param.name != "home"]
+    return f"```\n{shown.getvalue().strip()}\n```" + (f"\n\nAlso {', '.join(shared)}." if shared else "")
 
 
 def settings() -> Iterator[str]:
