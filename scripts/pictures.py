@@ -20,7 +20,9 @@ _SETTLE_MS = 1500
 def take(browser: Browser, language: Language) -> None:
     words = WORDS[language]
     with toured(0, language, lambda step: None) as web:
-        page = browser.new_page(locale={"en": "en-US", "zh": "zh-CN"}[language], viewport={"width": 1360, "height": 800})
+        page = browser.new_page(
+            locale={"en": "en-US", "zh": "zh-CN"}[language], viewport={"width": 1360, "height": 800}
+        )
         page.set_default_timeout(120_000)
         page.goto(web.url)
 

@@ -19,7 +19,7 @@ from msgspec import inspect as types
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 GENERATED = "<!-- Written by scripts/reference.py. Change the source, then run that. -->"
 
-SHARED = ("help", "home", "as_json", "yes", "profile")
+SHARED = ("home", "as_json", "yes", "profile")
 COMMANDS_INTRO = """\
 Every command takes the DSH home from `--home`, else `DSH_HOME`, else `~/.dsh`. Its language follows the locale.
 `--json` prints one JSON document and nothing else on stdout; a failure is `{"error": {code, reason, hint}}`.
@@ -54,7 +54,8 @@ def described(command: click.Command, context: click.Context) -> str:
     shown = context.make_formatter()
     command.format_usage(context, shown)
     command.format_help_text(context, shown)
-    records = [param.get_help_record(context) for param in command.get_params(context) if param.name not in SHARED]
+    options = [param for param in command.params if isinstance(param, click.Option) and param.name not in SHARED]
+    records = [option.get_help_record(context) for option in options]
     if own := [record for record in records if record]:
         with shown.section("Options"):
             shown.write_dl(own)
