@@ -8,6 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -23,6 +24,8 @@ BODY_CHARACTERS = 300
 BURST = 30
 BURST_SECONDS = 600
 SEND_SECONDS = 60
+RETRY_WAITS = (30, 120, 600, 1800, 3600)
+"""Seconds. A lost network stops a run and its notice alike."""
 
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from dsh_reins.unattended.sender import main; main()"
 
@@ -74,12 +77,12 @@ class Notices:
             except OSError as error:  # The matter itself must still be recorded.
                 tell(self._link, Text("unattended.notice_unsent", error=error))
             else:
-                threading.Thread(target=self._report, args=(urls, sender), daemon=True).start()
+                threading.Thread(target=self._report, args=(urls, notice, sender), daemon=True).start()
 
     def test(self, urls: Sequence[str]) -> list[Delivery]:
         """Waits for the services."""
         notice = _notice("test", "", "", Text("unattended.test_notice"))
-        return self._outcome(urls, self._start(urls, notice)) if urls else []
+        return self._record(urls, _outcomes(urls, self._start(urls, notice))) if urls else []
 
     def after(self, number: int | None) -> tuple[int, list[Notice]]:
         """The number of the latest notice, and the few latest that came after `number`."""
@@ -98,21 +101,34 @@ class Notices:
                 argv, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
             )
 
-    def _outcome(self, urls: Sequence[str], sender: subprocess.Popen[bytes]) -> list[Delivery]:
-        with sender:
-            try:
-                outcomes = json.loads(sender.communicate(timeout=SEND_SECONDS)[0])
-            except (subprocess.TimeoutExpired, ValueError):
-                sender.kill()
-                outcomes = ["unknown"] * len(urls)
-        deliveries = [Delivery(service, outcome) for service, outcome in zip(services(urls), outcomes, strict=True)]
+    def _record(self, urls: Sequence[str], outcomes: dict[str, str]) -> list[Delivery]:
+        deliveries = [Delivery(service, outcomes[url]) for service, url in zip(services(urls), urls, strict=True)]
         self.failures = [delivery for delivery in deliveries if delivery.outcome != "sent"]
         return deliveries
 
-    def _report(self, urls: Sequence[str], sender: subprocess.Popen[bytes]) -> None:
-        for delivery in self._outcome(urls, sender):
+    def _report(self, urls: Sequence[str], notice: Notice, sender: subprocess.Popen[bytes]) -> None:
+        """Tells the user of each failure once, and tries those services again while the settings still name them."""
+        outcomes = _outcomes(urls, sender)
+        for delivery in self._record(urls, outcomes):
             if delivery.outcome != "sent":
                 tell(self._link, delivery.text)
+        for seconds in RETRY_WAITS:
+            if "refused" not in outcomes.values():
+                return
+            time.sleep(seconds)
+            if again := [url for url in self._urls() if outcomes.get(url) == "refused"]:
+                with suppress(OSError):
+                    outcomes |= _outcomes(again, self._start(again, notice))
+                self._record(urls, outcomes)
+
+
+def _outcomes(urls: Sequence[str], sender: subprocess.Popen[bytes]) -> dict[str, str]:
+    with sender:
+        try:
+            return dict(zip(urls, json.loads(sender.communicate(timeout=SEND_SECONDS)[0]), strict=True))
+        except (subprocess.TimeoutExpired, ValueError):
+            sender.kill()
+            return dict.fromkeys(urls, "unknown")
 
 
 def services(urls: Sequence[str]) -> list[str]:
