@@ -24,6 +24,13 @@ def test_stop_ends_the_wait_for_a_provider_and_needs_nobody(web):
     assert items(web, session) == []
 
 
+def test_a_resting_session_is_listed_under_its_new_name(web):
+    session = web.session()
+    web.play(session, "Done.", saying="Name me.")
+    web.api.call("session/rename", request={"sessionId": session, "title": "Renamed"})
+    until(lambda: row(web, session).get("title") == "Renamed")
+
+
 @pytest.mark.parametrize(
     ("status", "words", "retried"), [(401, "API key", False), (402, "balance", False), (503, "Overloaded", True)]
 )

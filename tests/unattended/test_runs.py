@@ -9,12 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.inbox import listening
 from dsh_reins.attention import Item
 from dsh_reins.demo.stage import until
-from dsh_reins.dsh.host.unattended import Agent, Failure, Rested, Spent, Started, Step
+from dsh_reins.dsh.host.unattended import Agent, Failure, Named, Rested, Spent, Started, Step
 from dsh_reins.errors import BadInput, Refused
 from dsh_reins.locale import Text
 from dsh_reins.unattended import limits, notices
+from dsh_reins.wiring.unattended import status_of
 from tests.unattended.support import configure
 
 
@@ -169,6 +171,47 @@ def test_a_notice_is_short_redacted_sent_once_and_waits_for_no_service(app, inbo
     assert len(notice["message"]) <= notices.BODY_CHARACTERS
     assert not any(secret in notice["message"] for secret in secrets)
     assert app.unattended.notices.after(0)[0] == 1
+
+
+def test_a_refused_notice_is_sent_again_only_to_the_service_that_refused(app, inbox, monkeypatch):
+    monkeypatch.setattr(notices, "RETRY_WAITS", (0,) * 50)
+    with listening() as down:
+        down.status = 503
+        configure(app.home, notify=[inbox.url, down.url])
+        app.unattended.announce(item(1))
+        until(lambda: app.unattended.notices.failures)
+        down.status = 200
+        until(lambda: not app.unattended.notices.failures)
+    assert len(inbox.notices) == 1 and len(down.notices) > 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("Deploy this service using ghp_Ab3dEf6hIj9kLm2nOp5qRs8tUv1wXy4z", "Deploy this service using [redacted]"),
+        ("Please reconfigure everything sk-9f8e7d6c5b4a39281706", "Please reconfigure everything [redacted]"),
+        ("Migrate postgres://admin:Tr0ub4dor3horse7@db/app", "Migrate postgres://admin:[redacted]"),
+        ("Refactor the authentication middleware thoroughly", "Refactor the authentication middleware t"),
+    ],
+)
+def test_a_secret_that_dsh_cut_in_a_title_is_not_shown(app, typed, shown):
+    app.unattended.step(Step(session="a", title=typed[:40]))
+    assert [row.title for row in status_of(app).sessions()] == [shown]
+
+
+def test_a_renamed_session_shows_its_new_name_and_keeps_its_place(app):
+    for session in "ab":
+        app.unattended.step(Step(session=session, title=session))
+    app.unattended.hear([Named(session="a", title="password=hunter2hunter2"), Named(session="unused", title="c")])
+    assert [row.title for row in status_of(app).sessions()] == ["b", "password=[redacted]"]
+    assert app.unattended.records.run("unused") is None
+
+
+def test_a_source_that_the_system_refuses_hides_no_other(app, monkeypatch):
+    configure(app.home, max_steps=1)
+    steps_taken(app, "a")
+    monkeypatch.setattr(app.checkpoints, "attention", (app.home.path / "missing").read_text)
+    assert [each.kind for each in status_of(app).attention()] == ["limit", "error"]
 
 
 def test_a_run_pauses_even_if_no_notice_can_be_sent(app, inbox, monkeypatch):

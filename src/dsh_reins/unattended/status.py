@@ -15,7 +15,8 @@ from dsh_reins.dsh import logs
 from dsh_reins.dsh.events import UserMessage
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host.unattended import Question
-from dsh_reins.errors import Problem
+from dsh_reins.dsh.titles import shown_title
+from dsh_reins.errors import Problem, Refused
 from dsh_reins.lineage import Lineage
 from dsh_reins.redact import excerpt
 from dsh_reins.unattended.records import Run, State
@@ -159,13 +160,15 @@ class Status:
             return source()
         except Problem as problem:
             self._faults[problem.code] = problem
-            return None
+        except OSError as error:
+            self._faults["base.system"] = Refused("base.system", error=error)
+        return None
 
 
 def _first_words(log: Path) -> str:
     """Empty for a session that was never used."""
     for _, message in logs.read(log, UserMessage):
-        return excerpt(" ".join(message.text.split()), 100) or "…"
+        return shown_title(message.text) or "…"
     return ""
 
 
@@ -174,7 +177,8 @@ def _newest_logs(home: Home) -> Iterator[tuple[float, Path]]:
     found = []
     for group in home.sessions.glob("*/"):
         for folder in _entries(group):
-            found += [(log.stat().st_mtime, log.path) for log in _entries(folder) if ".jsonl" in log.name][-1:]
+            with suppress(OSError):  # It was deleted meanwhile, or is a broken link.
+                found += [(log.stat().st_mtime, log.path) for log in _entries(folder) if ".jsonl" in log.name][-1:]
     return ((written, Path(path)) for written, path in heapq.nlargest(_LOGS_OPENED, found))
 
 

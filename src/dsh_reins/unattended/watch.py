@@ -7,7 +7,20 @@ from contextlib import contextmanager
 from cachetools import LRUCache
 from msgspec import Struct, structs
 
-from dsh_reins.dsh.host.unattended import Agent, Asked, Event, Question, Rested, Settled, Spent, Spoke, Started, Step
+from dsh_reins.dsh.host.unattended import (
+    Agent,
+    Asked,
+    Event,
+    Named,
+    Question,
+    Rested,
+    Settled,
+    Spent,
+    Spoke,
+    Started,
+    Step,
+)
+from dsh_reins.dsh.titles import shown_title
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Text
 from dsh_reins.redact import excerpt
@@ -69,6 +82,8 @@ class Watch:
                 self._records.set_away(False)
                 if event.answered:
                     self._matters.close(self._question_id(event, event.answered))
+            case Named():
+                self._named(event)
             case Asked():
                 self._asked(event)
             case Settled():
@@ -95,7 +110,7 @@ class Watch:
             run.touch()
             run.session, run.in_reins_mode = chain[-1], agent.in_reins_mode
             if agent.top_session == chain[-1]:
-                run.title = excerpt(" ".join(agent.title.split()), 100) or run.title
+                run.title = shown_title(agent.title) or run.title
                 run.folder = agent.folder or run.folder
             yield run
 
@@ -119,6 +134,14 @@ class Watch:
             run.state = "paused"
         self._matters.open(run, new_matter(run, "loop", text, resumable=not step.ancestors))
         return text
+
+    def _named(self, event: Named) -> None:
+        """A new name is not work, so the session keeps its place in the list."""
+        chain = self._lineage.chain(event.session)
+        if event.session == chain[-1] and self._records.run(chain[0]):
+            with self._records.editing(chain[0]) as run:
+                run.title = shown_title(event.title)
+            self._matters.changed()
 
     def _started(self, event: Started) -> None:
         chain = self._lineage.origin(event.top_session)

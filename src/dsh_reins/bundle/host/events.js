@@ -28,6 +28,7 @@ import { randomUUID } from 'node:crypto'
  *   | {type: 'compaction/start' | 'compaction/summary', data: object}
  *   | {type: 'agent-preset/selected', data: {agentPreset: string}}
  *   | {type: 'permission/preset', data: {preset: string}}
+ *   | {type: 'session/title', data: {title: string}}
  *   | {type: 'model/selection', data: Route}
  *   | {type: 'request/header', data: {header: {config: Route}}}} Body
  * @typedef {Body & {seq: number, time: number, surfaceOp?: SurfaceOp, sourceEventSeqs?: number[]}} Event
@@ -58,6 +59,7 @@ import { randomUUID } from 'node:crypto'
  *   | {kind: 'compacted'}
  *   | {kind: 'preset', preset: string}
  *   | {kind: 'permission-mode', mode: string}
+ *   | {kind: 'title', title: string}
  *   | {kind: 'model', route: Route}
  *   | {kind: 'request', route: Route}
  *   | {kind: 'other'}} Decoded
@@ -107,6 +109,8 @@ export function decode({ type, data, surfaceOp, sourceEventSeqs }) {
       return { kind: 'preset', preset: data.agentPreset }
     case 'permission/preset':
       return { kind: 'permission-mode', mode: data.preset }
+    case 'session/title':
+      return { kind: 'title', title: data.title }
     case 'model/selection':
       return { kind: 'model', route: data }
     case 'request/header':

@@ -49,6 +49,10 @@ class Spoke(Agent, frozen=True, kw_only=True, tag="spoke"):
     """The call whose question they answered late."""
 
 
+class Named(Agent, frozen=True, kw_only=True, tag="named"):
+    """DSH or the user has given a top-level session its title."""
+
+
 class Question(Struct, frozen=True, rename="camel"):
     id: str
     question: str
@@ -71,7 +75,7 @@ class Settled(Agent, frozen=True, kw_only=True, tag="settled"):
     """`answered`, `unanswered` or `withdrawn`."""
 
 
-Event = Started | Rested | Spent | Spoke | Asked | Settled
+Event = Started | Rested | Spent | Spoke | Named | Asked | Settled
 
 
 class Finished(Struct, frozen=True):

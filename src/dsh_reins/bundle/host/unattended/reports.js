@@ -141,6 +141,8 @@ export class Reports {
   /** A subagent's task also looks typed. @param {Dsh} session @param {Dsh} event */
   #listen(session, event) {
     if (session.header.origin === 'subagent') return
+    const named = asKind('title', event)
+    if (named) this.add(session, 'named', { title: named.title })
     for (const message of asKind('inbox', event)?.inserted ?? []) {
       if (isTyped(message) || isLateAnswer(message)) this.add(session, 'spoke', { answered: message.source.callId })
     }
