@@ -68,7 +68,7 @@ TEXTS: Table = {
     "dismiss": ("Dismiss", "忽略"),
     "item_waiting": ("Waiting for your approval: {action}\n{reason}", "等待你批准：{action}\n{reason}"),
     "item_missed": (
-        "Not run, for want of your approval: {action}\n{reason}",
+        "Did not run without your approval: {action}\n{reason}",
         "因未获你批准而未执行：{action}\n{reason}",
     ),
     "go_ahead": (

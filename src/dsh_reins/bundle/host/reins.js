@@ -70,11 +70,13 @@ export class Reins {
   language = localeLanguage()
   /** That of the browser from which each session was last spoken to. @type {Map<string | undefined, 'en' | 'zh'>} */
   sessionLanguages = new Map()
+  /** What `wordsOf` has made of the worker's faults. A notice of one goes when the worker is back. */
+  #workerFaults = new WeakSet()
 
   /** @param {Dsh} ctx */
   constructor(ctx) {
     this.bridge = new Bridge(ctx)
-    this.bridge.on('down', (fault) => this.tell(this.wordsOf(fault), 'fail', { aboutWorker: true }))
+    this.bridge.on('down', (fault) => this.tell(this.wordsOf(fault), 'fail'))
     this.bridge.on('up', () => this.#withdrawWorkerNotices())
   }
 
@@ -163,7 +165,7 @@ export class Reins {
   }
 
   /** Show the user a notice; the same one at most once a minute. @param {Words} text @param {string} level */
-  tell(text, level, { aboutWorker = false } = {}) {
+  tell(text, level, { aboutWorker = this.#workerFaults.has(text) } = {}) {
     const notice = { text, level, time: Date.now(), aboutWorker }
     if (this.notices.some((old) => old.text.en === text.en && notice.time - old.time < REPEAT_AFTER_MS)) return
     this.notices = [notice, ...this.notices].slice(0, NOTICES_KEPT)
@@ -174,7 +176,10 @@ export class Reins {
   /** @param {unknown} error @returns {Words} */
   wordsOf(error) {
     if (!(error instanceof ReinsError)) return { en: messageOf(error), zh: messageOf(error) }
-    return error.kind === 'worker' ? withHome(this.withOffSwitch(error.text), join(PROFILE, '..', '..')) : error.text
+    if (error.kind !== 'worker') return error.text
+    const words = withHome(this.withOffSwitch(error.text), join(PROFILE, '..', '..'))
+    this.#workerFaults.add(words)
+    return words
   }
 
   /** @param {Words} why @returns {Words} */

@@ -1,6 +1,5 @@
 /** Shows Python how a call ended, where one of its steps asked, and gives the agent their notes (pipeline.py). */
 import { note } from './events.js'
-import { ReinsError } from './peer.js'
 
 /** @import { Allowed } from './gate.js' */
 /** @import { Reins } from './reins.js' */
@@ -18,8 +17,7 @@ export async function amended(reins, { call, waiting }, result, decision) {
     const added = notes.map((/** @type {string} */ text) => note(text))
     return { ...decision, additionalContexts: [...(decision.additionalContexts ?? []), ...added] }
   } catch (error) {
-    const aboutWorker = error instanceof ReinsError && error.kind === 'worker'
-    reins.tell(reins.wordsOf(error), 'fail', { aboutWorker })
+    reins.tell(reins.wordsOf(error), 'fail')
     return decision
   }
 }
