@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from dsh_reins.ports.service import Ports
     from dsh_reins.review.connections import Connections
     from dsh_reins.review.gate import Gate
+    from dsh_reins.review.permits import Permits
     from dsh_reins.review.policy.service import Policy
     from dsh_reins.review.service import Review
     from dsh_reins.rules.breaches import Breaches
@@ -42,6 +43,7 @@ class App:
     setup: Setup
     policy: Policy
     review: Review
+    permits: Permits
     gate: Gate
     connections: Connections
     checkpoints: Checkpoints

@@ -4,7 +4,6 @@ import pytest
 
 from dsh_reins.app import App
 from dsh_reins.errors import Refused
-from dsh_reins.review.permits import Permits
 from tests.review.support import PUSH, Desk, finished, says
 
 
@@ -52,7 +51,7 @@ def test_it_does_not_hold_once_the_code_has_changed(absent, command, file, text)
 def test_approving_and_dismissing_each_have_a_way_back(absent):
     absent.bash(PUSH)
     [number] = missed(absent)
-    review, permits = absent.app.review, Permits(absent.app.review, absent.app.policy)
+    review, permits = absent.app.review, absent.app.permits
     review.answer(number, "dismissed")
     assert missed(absent) == []
     review.approve([number])

@@ -6,7 +6,6 @@ import pytest
 
 from benchmarks.session_log import said, write_log
 from dsh_reins.dsh.calls import Call
-from dsh_reins.review.permits import Permits
 from tests.review.support import finished, says
 
 
@@ -28,7 +27,7 @@ def test_a_host_is_judged_once_for_a_session_and_the_answer_can_be_withdrawn(des
 
     reach(desk, port=6379)
     reach(desk, session="other")
-    permits = Permits(desk.app.review, desk.app.policy)
+    permits = desk.app.permits
     permits.withdraw(permits.listed("s1")[0].id)
     reach(desk)
     assert len(desk.dsh.requests) == 4

@@ -3,6 +3,7 @@
 import sqlite3
 
 import pytest
+from msgspec.structs import replace
 
 from benchmarks.session_log import said, write_log
 from dsh_reins.app import App
@@ -170,3 +171,20 @@ def test_a_full_disk_narrows_access_until_there_is_room_and_loses_no_entry(desk)
         db.execute("DROP TRIGGER full")
     assert desk.bash("touch a").allow
     assert desk.app.review.stats(None).calls == 8
+
+
+def test_a_folder_that_an_approval_opened_is_listed_and_can_be_withdrawn(desk, monkeypatch):
+    sibling = desk.workspace.parent / "sibling"
+    sibling.mkdir()
+    assess = desk.app.policy.assess
+    monkeypatch.setattr(
+        desk.app.policy, "assess", lambda *args, **more: replace(assess(*args, **more), opens_folder=str(sibling))
+    )
+    assert desk.bash(PUSH).allow
+    [permit] = desk.app.permits.listed(None)
+    assert "sibling" in permit.text.render("en")
+    desk.app.permits.withdraw(permit.id)
+    assert desk.app.sandbox.folders.added("s1") == []
+    assert desk.bash(PUSH).allow
+    desk.app.sandbox.remove_folder("s1")
+    assert desk.app.permits.listed("s1") == []

@@ -14,7 +14,6 @@ from dsh_reins.locale import Text
 from dsh_reins.redact import excerpt
 from dsh_reins.review.audit.record import MOST_ROWS
 from dsh_reins.review.gate import under_review
-from dsh_reins.review.permits import Permits
 from dsh_reins.review.wording import joined
 
 _HISTORY_ROWS = 10
@@ -24,7 +23,7 @@ def status(app: App, session: str, _: str) -> Iterator[Text]:
     call = describe(app.link, session, SHELL, {})
     yield Text("review.mode_on") if under_review(call) else Text("review.mode_off", mode=call.preset)
     yield app.review.stats(session).describe()
-    for permit in Permits(app.review, app.policy).listed(session):
+    for permit in app.permits.listed(session):
         if permit.scope == "session":
             yield Text("review.in_this_session", rule=permit.text)
 

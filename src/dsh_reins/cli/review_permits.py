@@ -6,7 +6,6 @@ from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app
 from dsh_reins.cli.output import print_json, say, table
 from dsh_reins.locale import Text, tr
-from dsh_reins.review.permits import Permits
 
 
 @click.group("rules", help=tr("review.help_rules"), invoke_without_command=True)
@@ -15,7 +14,7 @@ from dsh_reins.review.permits import Permits
 def rules(app: App, as_json: bool) -> None:
     if click.get_current_context().invoked_subcommand:
         return
-    permits = Permits(app.review, app.policy).listed(None)
+    permits = app.permits.listed(None)
     if as_json:
         print_json({"rules": permits})
     elif permits:
@@ -30,7 +29,7 @@ def rules(app: App, as_json: bool) -> None:
 @json_option
 @pass_app
 def remove(app: App, permit_id: str, as_json: bool) -> None:
-    permit = Permits(app.review, app.policy).withdraw(permit_id)
+    permit = app.permits.withdraw(permit_id)
     if as_json:
         print_json({"removed": permit})
     else:

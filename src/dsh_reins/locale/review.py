@@ -116,6 +116,7 @@ TEXTS: Table = {
     "deny_tool": ("Refuse the tool {tool}", "拒绝工具 {tool}"),
     "also_unconfined": ("{rule}, outside the sandbox too", "{rule}，沙箱之外也允许"),
     "permit_path": ("Let the agent search or remove {value}", "允许智能体搜索或删除 {value}"),
+    "permit_folder": ("Let the agent write in {value}", "允许智能体写入 {value}"),
     "permit_host": ("Allow connections to {value}", "允许连接 {value}"),
     "permit_blocked-host": ("Block connections to {value}", "阻止连接 {value}"),
     "permit_once": ("Allow once: {action}", "允许一次：{action}"),

@@ -25,7 +25,7 @@ SCHEMA = Schema(
 _rule = msgspec.json.Decoder(Rule).decode
 
 
-Kind = Literal["rule", "path", "host", "blocked-host"]
+Kind = Literal["rule", "path", "host", "blocked-host", "folder"]
 
 
 class Allowed(Struct, frozen=True):
@@ -75,6 +75,10 @@ class Allowances:
     def remember_host(self, session: str, name: str, *, allowed: bool) -> None:
         self.withdraw(Allowance(self._lineage.origin(session), "blocked-host" if allowed else "host", name))
         self._add(session, "host" if allowed else "blocked-host", [name])
+
+    def note_folder(self, session: str, folder: str) -> None:
+        """An approval has made it writable. This only lists it, so that it can be withdrawn."""
+        self._add(session, "folder", [folder])
 
     def add_rules(self, session: str, rules: Iterable[Rule]) -> None:
         self._add(session, "rule", [msgspec.json.encode(rule).decode() for rule in rules])

@@ -37,8 +37,8 @@ class GateNeeds(NamedTuple):
     objection: Objection
     listeners_hit: Callable[[Sequence[Effect], str], Sequence[Text]]
     protection: Callable[[Call], Protection]
-    open_folder: Callable[[str, str], object]
-    """Let a session write another folder of the user's."""
+    open_folder: Callable[[str, str], str]
+    """Let a session write another folder of the user's. Gives its real path."""
     aside_parent: Callable[[str], str | None]
     decide_aside: Callable[[Call, Assessment], Decision]
 
@@ -130,7 +130,8 @@ class Gate:
         )
         try:
             if cleared.approved and found.opens_folder:
-                self._needs.open_folder(case.call.top_session, found.opens_folder)
+                session = case.call.top_session
+                self._allowances.note_folder(session, self._needs.open_folder(session, found.opens_folder))
             prepare(cleared)
         except Problem as problem:
             tell(self._link, problem.text, "fail")

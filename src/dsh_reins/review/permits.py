@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from dsh_reins.errors import BadInput, Refused
 from dsh_reins.locale import Text
 from dsh_reins.redact import excerpt
+from dsh_reins.review.allowances import Allowance
 from dsh_reins.review.audit.history import Row
 from dsh_reins.review.policy.service import Policy
 from dsh_reins.review.policy.settings import Rule
@@ -38,6 +39,13 @@ class Offer(Struct, frozen=True):
     """Where the user has allowed all of that already."""
 
 
+class WritableFolders(NamedTuple):
+    """The sandbox's list for a session, which alone says what may be written."""
+
+    added: Callable[[str], Sequence[str]]
+    remove: Callable[[str, str], None]
+
+
 Withdraw = Callable[[], object]
 
 
@@ -57,7 +65,8 @@ def offer_of(row: Row, permits: Sequence[Permit]) -> Offer:
 
 
 class Permits:
-    def __init__(self, review: Review, policy: Policy) -> None:
+    def __init__(self, review: Review, policy: Policy, folders: WritableFolders) -> None:
+        self._folders = folders
         self._review = review
         self._policy = policy
 
@@ -82,6 +91,11 @@ class Permits:
             self._policy.saved.add(rules, all_projects=scope == "all")
         self._review.changed()
 
+    def _withdraw_allowance(self, allowance: Allowance) -> None:
+        if allowance.kind == "folder":
+            self._folders.remove(allowance.chain, allowance.value)
+        self._review.allowances.withdraw(allowance)
+
     def _each(self, session: str | None) -> Iterator[tuple[Permit, Withdraw]]:
         allowances, approvals = self._review.allowances, self._review.approvals
         with suppress(BadInput):  # The health rows name a fault in the settings, and the rest can still be withdrawn.
@@ -91,9 +105,11 @@ class Permits:
                 )
                 yield permit, partial(self._policy.saved.remove, saved)
         for each in allowances.listed(session):
+            if each.kind == "folder" and each.value not in self._folders.added(each.chain):
+                continue
             rule = each.rule if each.kind == "rule" else None
             text = describe(rule) if rule else Text(f"review.permit_{each.kind}", value=each.value)
-            yield Permit(_id(each), "session", each.chain, text, rule), partial(allowances.withdraw, each)
+            yield Permit(_id(each), "session", each.chain, text, rule), partial(self._withdraw_allowance, each)
         for approval in approvals.listed(session):
             if approval.state == "given":
                 asked = approval.question

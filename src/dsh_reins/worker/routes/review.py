@@ -10,7 +10,7 @@ from dsh_reins.locale import Text
 from dsh_reins.review.approvals import Approval
 from dsh_reins.review.audit.history import Row, stored
 from dsh_reins.review.audit.record import MOST_ROWS, Decided, Only, Outcome, Stats, Words
-from dsh_reins.review.permits import Offer, Permit, Permits, Scope, offer_of
+from dsh_reins.review.permits import Offer, Permit, Scope, offer_of
 from dsh_reins.review.service import Pending
 from dsh_reins.worker.routing import host, page
 
@@ -71,7 +71,7 @@ def unchecked(app: App, refused: Unchecked) -> None:
 def log(app: App, asked: Listing) -> Listed:
     review, session = app.review, asked.session
     rows = review.log(session, asked.only, asked.limit)
-    permits = Permits(review, app.policy).listed(session)
+    permits = app.permits.listed(session)
     offers = {row.id: offer_of(row, permits) for row in rows if row.kind}
     return Listed(
         review.stats(session), rows, offers, review.pending(session), review.approvals.listed(session), permits
@@ -80,12 +80,12 @@ def log(app: App, asked: Listing) -> Listed:
 
 @page
 def allow(app: App, asked: Allowing) -> None:
-    Permits(app.review, app.policy).allow_kind(asked.id, asked.scope)
+    app.permits.allow_kind(asked.id, asked.scope)
 
 
 @page
 def withdraw(app: App, permit: Named) -> None:
-    Permits(app.review, app.policy).withdraw(permit.id)
+    app.permits.withdraw(permit.id)
 
 
 @page
