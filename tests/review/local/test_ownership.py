@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from dsh_reins.dsh.calls import Call
+from dsh_reins.protection import FileFacts
 from dsh_reins.review.disk import git
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="bash paths")
@@ -80,6 +81,24 @@ def test_a_sweeping_add_does_not_take_the_users_work(project):
     assert rules(project, "git add a.py new", "git add b.py") == ["local-git"] * 2
     project.agent_writes({"b.py": "half done, and more"})
     assert "b.py" in project.bash("git add -A", protection=project.protection()).reason.render("en")
+
+
+@pytest.mark.parametrize(("content", "rule"), [("1", "local-git"), ("half done", "commits-users-work")])
+def test_a_file_that_the_agent_moved_is_its_change_unless_the_user_had_edited_it(project, content, rule):
+    project.commit({"a.py": "1"})
+    project.write({"a.py": content})
+    project.history[project.root / "a.py"] = FileFacts(False, True, True, project.git("hash-object", "a.py").strip())
+    project.history[project.root / "b.py"] = FileFacts(False, True, True)
+    project.git("mv", "a.py", "b.py")
+    assert rules(project, "git add .") == [rule]
+
+
+def test_the_agent_may_fill_a_database_file_of_its_own(project):
+    project.write({"shop.db": "mine"})
+    project.agent_writes({"made.db": "1"})
+    commands = [f"sqlite3 {name} <<E\n.mode csv\n.import a.csv a\nE" for name in ("new.db", "made.db", "shop.db")]
+    assert rules(project, *commands, "sqlite3 new.db '.shell ls'") == ["contained", "contained", "remote", "remote"]
+    assert rules(project, commands[0], contained=False) == ["may-overwrite"]
 
 
 def test_a_refused_commit_does_not_make_the_work_the_agents(project):

@@ -24,7 +24,7 @@ def test_examples(of):
         found, unconfined = judge(command), judge(command, confined=False)
         assert found.rule == rule, command
         assert {action for effect in found.effects for action in effect.actions} == actions, command
-        assert row(command.split()[0].removeprefix("./")) is of, command
+        assert row(command.split()[0].rpartition("/")[2]) is of, command
         if rule == "project":
             assert unconfined.rule == "project-code", command
         elif rule != "local-git":  # Outside the sandbox, a merge counts as project code.

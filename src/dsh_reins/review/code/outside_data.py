@@ -18,7 +18,7 @@ _CHANGES_A_SERVICE = re.compile(
     re.VERBOSE,
 )
 _CHANGES_A_DATABASE = re.compile(
-    r"""\b(?:drop_(?:all|tables?)|drop(?:Table(?:IfExists)?|Schema|AllTables)|(?:delete|update)(?:_many|Many)
+    r"""\b(?:drop_(?:all|tables?)|drop(?:Table(?:IfExists)?|Schema|AllTables)|(?:delete|update|insert)(?:_many|Many|_one|One)
     |(?:destroy|delete|update)_all|bulk_update|migrate\.(?:rollback|latest)|synchronize(?=\(\s*true))\b
     |\.(?:objects|query)\b[^\n;]{0,200}?\.(?:delete|update)\(|\.drop\(\s*(?:\)|engine|bind|checkfirst)
     |\.sync\(\s*\{\s*(?:force|alter)|\bif_exists\s*=\s*["']replace|\bcall_command\(\s*["'](?:flush|migrate|loaddata|reset_db)
@@ -37,7 +37,7 @@ _HINTS = (
     *("push_to", "upload", "create_re", "create_pull", "createrel", "delete", "terminate_", "mail", ".post", "_post"),
     *(".put(", "put_object", "put_item", "put_bucket", "putobject", "putitem", "putbucket", "method"),
     *("flush", "drop", "purge", "update", "destroy_", "migrate", "synchronize", ".sync(", "truncate", "if_exists"),
-    *("call_command", "alter", ".patch("),
+    *("call_command", "alter", "insert", ".patch("),
 )
 _URL = re.compile(r"""https?://[^\s"'`]+""")
 

@@ -21,6 +21,8 @@ def is_agents_change(facts: Facts, change: Change) -> bool:
     if known.made_by_agent:
         return True
     version = known.users_version
+    if known.changed_by_agent and not version and change.state == "added":
+        return _was_moved_by_agent(facts, change)
     if not (known.changed_by_agent and version and change.state == "edited"):
         return False
     if version == change.committed:
@@ -28,6 +30,14 @@ def is_agents_change(facts: Facts, change: Change) -> bool:
     # The agent has committed since, unless the user had only staged that version.
     repository = facts.repository(change.path)
     return version != change.staged and bool(repository and repository.known_objects([version]))
+
+
+def _was_moved_by_agent(facts: Facts, added: Change) -> bool:
+    """As by `git mv`, of a file in which the user had left nothing uncommitted."""
+    repository = facts.repository(added.path)
+    changes = (repository and repository.changes(repository.top)) or []
+    sources = [each for each in changes if each.state == "edited" and each.committed == added.staged]
+    return bool(sources) and all(not facts.exists(each.path) and is_agents_change(facts, each) for each in sources)
 
 
 class Ownership:

@@ -170,7 +170,19 @@ def install(run: Run) -> None:
 
 def uninstall(run: Run) -> None:
     services.guard_package(run, run.args)
+    if run.name.startswith("pip") and run.name != "pipx" and _is_projects_own(run):
+        rows.project(run)
+        return
     run.flag("changes-reins" if run.argv[:2] == ("pipx", "uninstall-all") else "system")
+
+
+def _is_projects_own(run: Run) -> bool:
+    """Whether it is started from a virtual environment in the workspace, as `.venv/bin/pip` is."""
+    place, located = run.trace.place, run.locate(run.program, last=False)
+    in_venv = all(re.search(r"/\.?venv/(?:bin|Scripts)/[^/]+$", path) for path in located)
+    return (
+        in_venv and "/" in run.program.replace("\\", "/") and all(place.zone(path) == "workspace" for path in located)
+    )
 
 
 def start(run: Run) -> None:

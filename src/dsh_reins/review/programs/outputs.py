@@ -53,6 +53,12 @@ def _may_hold_work(run: Run, text: str) -> bool:
     return any(run.trace.facts.text(path) not in (None, BINARY) for path in run.locate(text))
 
 
+def only_checks(run: Run) -> bool:
+    """A formatter whose only options tell it to report."""
+    options = {arg for arg in run.args if arg[:1] == "-"}
+    return bool(options) and options <= _ONLY_CHECKS and (run.name in _FORMATTERS or run.name == "prettier")
+
+
 def note_rewriting(run: Run) -> None:
     """A formatter, or a linter that fixes, changes the files that it is given or else any of the project's."""
     args = run.argv[1:]

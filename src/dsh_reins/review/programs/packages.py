@@ -95,6 +95,9 @@ def _verb(run: Run, verb: str, args: list[str], members: bool) -> None:
             run.flag("network")
     elif verb in ("exec", "x", "dlx"):
         execute(run)
+    elif verb == "version" and ("--no-git-tag-version" in args or "--git-tag-version=false" in args):
+        rows.project(run)  # With no commit and no tag, it only edits the manifest.
+        _look_through(run, ("preversion", "version", "postversion"), (), members)
     elif verb in _RULES or verb == "upgrade":
         services.guard_package(run, args)
         rows.concern(run, _RULES.get(verb, "system"))

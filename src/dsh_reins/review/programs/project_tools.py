@@ -20,7 +20,7 @@ def checker(refuse: str = "") -> Handler:
     refused = words(refuse)
 
     def handle(run: Run) -> None:
-        project(run)
+        project(run, only_reads=outputs.only_checks(run))
         outputs.note_rewriting(run)
         if found := [arg for arg in run.args if not refused.isdisjoint(arg.split("="))]:
             run.flag("risky-script", options=found)

@@ -176,8 +176,11 @@ def some_lines(run: Run) -> str | None:
     return run.stdin if run.stdin and run.stdin.startswith(MAYBE) else None
 
 
-def project(run: Run, args: Sequence[str] | None = None) -> None:
-    """Note a run of the project's own code, which may do anything with the paths that it is given."""
+def project(run: Run, args: Sequence[str] | None = None, *, only_reads: bool = False) -> None:
+    """Note a run of the project's own code, which may do anything with the paths that it is given.
+
+    With `only_reads`, it is known to leave those in the workspace as they are.
+    """
     place = run.trace.place
     run.flag("project-code")
     if any(place.zone(cwd) == "outside" for cwd in run.cwds):
@@ -198,8 +201,13 @@ def project(run: Run, args: Sequence[str] | None = None) -> None:
             # Windows tools spell options as `/p:Name=Value`.
             is_switch = place.windows and value[:1] == "/" and value.count("/") == 1 and len(value) > 1
             if not is_switch:
-                run.access("write", place.expand(value), mode="mention")
+                _mention(run, place.expand(value), only_reads=only_reads)
         previous = arg
+
+
+def _mention(run: Run, text: str, *, only_reads: bool) -> None:
+    is_read = only_reads and all(run.trace.place.zone(path) == "workspace" for path in run.locate(text))
+    run.access("read" if is_read else "write", text, mode="mention")
 
 
 def task(run: Run, name: str, args: Sequence[str] = ()) -> None:

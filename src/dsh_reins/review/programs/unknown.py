@@ -15,7 +15,7 @@ _ACTS = words("rm del POST PUT PATCH DELETE submit decrypt --decrypt token crede
 _GRAVE = words("publish force-push remote loses-work rewrites-history skips-hooks privilege")
 _VERSION_CONTROL = words("git hg svn jj gt sl fossil p4")
 _KEEPS_HISTORY = words(
-    "status st log diff show add archive bundle bisect format-patch verify-commit verify-tag help version"
+    "status st log diff show add archive bundle bisect format-patch verify-commit verify-tag help version difftool"
 )
 
 

@@ -1,12 +1,10 @@
 """Test runners, task runners and linters that belong to no one language."""
 
-from dsh_reins.review.programs import rows, scripts, tasks
-from dsh_reins.review.programs.options import Options
+from dsh_reins.review.programs import rows, scripts, sqlite, tasks
 from dsh_reins.review.programs.project_tools import checker, empties
 from dsh_reins.review.programs.rows import Row, always
 from dsh_reins.review.programs.subcommands import verbs
 from dsh_reins.review.run import Run
-from dsh_reins.review.values import UNKNOWN, words
 
 
 def _mise_exec(run: Run) -> None:
@@ -15,21 +13,6 @@ def _mise_exec(run: Run) -> None:
         run.spawn(run.args[run.args.index("--") + 1 :])
     else:
         run.flag("not-understood")
-
-
-def _sqlite(run: Run) -> None:
-    options = Options(run, clusters=False)
-    database, *statements = options.operands or [""]
-    run.read(database)
-    sql = " ".join(statements).lower()
-    queries = [
-        each.split()[0] for text in statements for each in text.lower().replace("\n", ";").split(";") if each.strip()
-    ]
-    plain = options.only(words("-header -column -json -csv -line -readonly -box -table"))
-    reads = bool(queries) and set(queries) <= {"select", ".schema", ".tables", ".indexes"}
-    run.understood()
-    if not (plain and reads) or any(word in sql for word in ("file", "load_extension", "edit", "fsdir", UNKNOWN)):
-        rows.concern(run, "remote")
 
 
 ROWS = (
@@ -116,7 +99,7 @@ ROWS = (
     ),
     Row(
         "sqlite3",
-        _sqlite,
+        sqlite.shell,
         """
         read-only: sqlite3 app.db 'select 1'
         remote: sqlite3 app.db 'drop table users'

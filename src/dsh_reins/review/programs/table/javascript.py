@@ -28,6 +28,8 @@ ROWS = (
         packages.manager,
         """
         query: npm view react version
+        project: npm version minor --no-git-tag-version
+        publish +publish: npm version minor
         project +test: npm test
         project +install: npm ci --cache /tmp/npm
         project: npm run build:prod -- --watch
@@ -80,6 +82,8 @@ ROWS = (
         checker(),
         """
         project: eslint .
+        project: prettier --check .github/workflows/ci.yml
+        plants: prettier --check --write .github/workflows/ci.yml
         project +write: eslint --fix .
         outside-argument: prettier --write ../other
         """,

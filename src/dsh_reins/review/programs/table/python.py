@@ -56,6 +56,8 @@ ROWS = (
         """
         project +install: pip install -r requirements.txt
         read-only: pip list
+        project: .venv/bin/pip uninstall -y six
+        system: pip uninstall -y six
         query: pip list --outdated
         unknown-argument: pip list --log ../a
         outside-argument +install: pip install -t ~/lib six

@@ -131,7 +131,8 @@ ROWS = (
     Row("ftp telnet nc ncat socat http https xh sendmail mail", always("remote"), "remote: nc example.com 80"),
     Row(
         "aws az gcloud gsutil pulumi netlify fly flyctl heroku wrangler firebase serverless sls cdk sam supabase rclone"
-        " doctl railway eksctl azd bq s3cmd s5cmd azcopy stripe",
+        " doctl railway eksctl azd bq s3cmd s5cmd azcopy stripe twilio jira hub tea fastlane kamal consul crane"
+        " restic borg",
         always("remote"),
         """
         remote: aws s3 ls
