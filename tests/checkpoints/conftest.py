@@ -1,12 +1,13 @@
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.checkpoints.support import Agent
 
 if sys.platform == "win32" or not shutil.which("bash"):
-    collect_ignore_glob = ["test_*.py"]
+    collect_ignore = [each.name for each in Path(__file__).parent.glob("test_*.py") if each.stem != "test_portable"]
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ GIT = {
     "GIT_CONFIG_SYSTEM": os.devnull,
     **{f"GIT_{who}_{what}": "test@example.com" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")},
 }
+TAG = "Signature: 8a477f597d28d172789f06886806bc55\n"
 _tickets = itertools.count(1)
 
 

@@ -15,9 +15,8 @@ from dsh_reins.checkpoints.limits import MB
 from dsh_reins.checkpoints.tables import SCHEMA
 from dsh_reins.errors import Cancelled, Refused
 from dsh_reins.protection import FileFacts
-from tests.checkpoints.support import shell, tree, write
+from tests.checkpoints.support import TAG, shell, tree, write
 
-TAG = "Signature: 8a477f597d28d172789f06886806bc55\n"
 ordinary_user = pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="root can read everything")
 
 

@@ -2,7 +2,10 @@
 
 import os
 import stat
+import sys
+import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from dsh_reins.checkpoints.journal import Blame, Step
@@ -10,6 +13,7 @@ from dsh_reins.checkpoints.states import ancestors, changed_at, has_fine_clock
 
 _CLOCK_LAG_SECONDS = 0.01
 """How far a file's time can be behind the true time."""
+_IGNORES_CASE = sys.platform in ("win32", "darwin")
 
 
 class Open(NamedTuple):
@@ -69,7 +73,18 @@ def by_time(steps: Sequence[Step], found: os.stat_result) -> list[tuple[Step, Bl
 
 def _names(step: Step, path: bytes, *, with_content: bool) -> bool:
     named = step.about.named
+    if _IGNORES_CASE and step.about.kind == "call":  # Writing to `readme.md` changes README.md there.
+        named, path = _all_folded(named), _folded(path)
     return bool(named) and (path in named or (with_content and not named.isdisjoint(ancestors(path))))
+
+
+def _folded(path: bytes) -> bytes:
+    return os.fsencode(unicodedata.normalize("NFC", os.fsdecode(path)).lower())
+
+
+@lru_cache(maxsize=8)
+def _all_folded(paths: frozenset[bytes]) -> frozenset[bytes]:
+    return frozenset(map(_folded, paths))
 
 
 def _unbounded(steps: Sequence[Step]) -> list[Step]:

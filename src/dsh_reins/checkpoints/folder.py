@@ -1,6 +1,7 @@
 """One kept folder, as one process follows it."""
 
 import hashlib
+import math
 import os
 import secrets
 import sys
@@ -9,11 +10,12 @@ import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import filelock
 
-from dsh_reins.checkpoints import blame, states
+from dsh_reins.checkpoints import blame, patches, states
 from dsh_reins.checkpoints.glances import Glances
 from dsh_reins.checkpoints.index import Index, Kept, kept_folders
 from dsh_reins.checkpoints.journal import About, Journal, Step
@@ -21,7 +23,7 @@ from dsh_reins.checkpoints.limits import MB, Survey
 from dsh_reins.checkpoints.owners import Owners
 from dsh_reins.checkpoints.scan import Authors, Ground, Scan
 from dsh_reins.checkpoints.settings import CheckpointSettings
-from dsh_reins.checkpoints.states import ROOT, ancestors, changed_at, split
+from dsh_reins.checkpoints.states import ROOT, ancestors, changed_at, join, split
 from dsh_reins.checkpoints.tables import SCHEMA
 from dsh_reins.checkpoints.watch import Blind, watch
 from dsh_reins.errors import Refused
@@ -32,6 +34,8 @@ _KERNELS_OWN = ("/proc", "/sys", "/dev") if os.name == "posix" else ()
 _POLL_SECONDS = 0.003
 _SLICE_SECONDS = 0.25
 _REST_SECONDS_AN_ENTRY = 0.001
+_REST_AFTER_SEARCH = 30
+"""As a multiple of the time that the search for patches took."""
 
 
 class Shared(NamedTuple):
@@ -67,7 +71,7 @@ class Folder:
         self._revealed: set[bytes] = set()
         self._sweep = True
         self._sweeping = False
-        self._next_sweep = 0.0
+        self._next_sweep = self._next_search = 0.0
 
     def place(self, path: bytes) -> bytes:
         if sys.platform == "win32":
@@ -142,10 +146,11 @@ class Folder:
                     self._load()
                 if self._todo and time.monotonic() > deadline:
                     return False
+            self._revealed.clear()
+            self._keep_patches(named, steps)
         except BaseException:
             self._sweep = True  # What the watcher reported is gone.
             raise
-        self._revealed.clear()
         self._close(steps)
         if not self.kept.whole:
             self._set("whole", 1)
@@ -167,6 +172,29 @@ class Folder:
                 if self.checkpoint(time.monotonic() + _SLICE_SECONDS, resume=True) or self.is_crowded:
                     return
             time.sleep(4 * _POLL_SECONDS)
+
+    def find_patches(self) -> None:
+        """In the background, and without the lock while it searches. No watcher follows installed packages."""
+        began, seconds = time.monotonic(), self._shared.settings().wait_seconds
+        if began < self._next_search:
+            return
+        with self.locked(began + seconds):
+            folders = self.index.noted("packages")
+        found = [join(path, name) for path in folders for name in patches.edited_in(self.place(path))]
+        self._next_search = began + (time.monotonic() - began) * _REST_AFTER_SEARCH if folders else 0
+        if found:
+            with self.locked(time.monotonic() + seconds):
+                self.checkpoint(time.monotonic() + seconds, found)
+
+    def _keep_patches(self, named: Collection[bytes], steps: blame.Open) -> None:
+        known = set(self.index.noted("patch"))
+        new = {path for path in patches.among_packages(self.index, named) - known if not os.path.isdir(self.place(path))}
+        if known or new:
+            # One that an open step names was looked for before that step began, so it is really new.
+            self._revealed.update(new.difference(*(step.about.named for step in chain(*steps))))
+            self._load()
+            self._scan(steps, known | new).run(list(known | new), math.inf)
+            self._revealed.clear()
 
     @property
     def is_crowded(self) -> bool:
@@ -226,7 +254,7 @@ class Folder:
         for step in (*steps.cut_off, *(step for step in steps.running if step.phase == "closing")):
             self._shared.journal.move_on(step.id, "done")
 
-    def _scan(self, steps: blame.Open) -> Scan:
+    def _scan(self, steps: blame.Open, patched: Collection[bytes] = ()) -> Scan:
         journal, settings = self._shared.journal, self._shared.settings()
         between_calls = cache(lambda: journal.begin(self.kept.id, "", About("outside"), "done"))
 
@@ -253,7 +281,7 @@ class Folder:
 
         largest = self._survey.largest_file() if self._survey and not self.is_crowded else settings.file_mb * MB
         hidden = set(map(self.place, self.hidden))
-        ground = Ground(self.kept, self.place, hidden, self._watch.add, authors, largest, self._revealed)
+        ground = Ground(self.kept, self.place, hidden, self._watch.add, authors, largest, self._revealed, patched)
         return Scan(self._shared.vault, self.key, settings, ground)
 
     def _glance_at(self, path: bytes, found: os.stat_result | None) -> int | None:

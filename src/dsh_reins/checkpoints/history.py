@@ -56,10 +56,10 @@ class History:
         changes = list(self._journal.changes(step.id)) if step.folder in self.folders else []
         in_git = [change for change in changes if repository_of(change.path)]
         meant = step.about.kind != "call" or "git" in step.about.action
-        if any(
-            not is_routine(each.path) or (meant and each.blame != "unknown" and is_index(each.path)) for each in in_git
-        ):
-            return changes
+        for each in in_git:
+            is_staging = is_index(each.path) and each.blame != "unknown" and (meant or not each.after)
+            if is_staging or not is_routine(each.path):
+                return changes
         return [change for change in changes if not repository_of(change.path)] if in_git else changes
 
     def is_undone(self, change: Change) -> bool:

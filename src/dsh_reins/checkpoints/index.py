@@ -11,8 +11,9 @@ from dsh_reins.checkpoints.states import State, join, split
 from dsh_reins.checkpoints.tables import SCHEMA
 from dsh_reins.store import Store
 
-Note = Literal["gap", "linked"] | None
-"""A `gap` is left out and cannot be rebuilt. A `linked` file has other names, through which it can change unseen."""
+Note = Literal["gap", "linked", "packages", "patch"] | None
+"""A `gap` is left out and cannot be rebuilt. A `linked` file has other names, through which it can change unseen.
+`packages` are left out, but a `patch` among them is kept."""
 
 Row = tuple[int | None, bytes]
 """A stamp, unless the path must be read again, and an encoded State."""

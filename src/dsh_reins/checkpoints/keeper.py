@@ -102,7 +102,7 @@ class Keeper:
             self._link.spawn(lambda: self.catch_up(folder))
         return False
 
-    def catch_up(self, folder: Folder) -> None:
+    def catch_up(self, folder: Folder, *, with_patches: bool = False) -> None:
         """In the background."""
         with self._lock:
             if folder in self._catching_up:
@@ -110,6 +110,8 @@ class Keeper:
             self._catching_up.add(folder)
         try:
             folder.catch_up()
+            if with_patches:
+                folder.find_patches()
         except Problem as problem:
             if problem.code != "checkpoints.busy":
                 self._say_once(Text("checkpoints.not_kept", problem=problem.text))

@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from dsh_reins.checkpoints import states
 from dsh_reins.checkpoints.folder import Folder
-from dsh_reins.checkpoints.history import is_routine
+from dsh_reins.checkpoints.history import is_cache, is_routine
 from dsh_reins.checkpoints.journal import Change
-from dsh_reins.checkpoints.rebuildable import is_untouched
+from dsh_reins.checkpoints.rebuildable import was_written_within
 from dsh_reins.checkpoints.states import (
     TEMPORARY,
     State,
@@ -64,8 +64,8 @@ class Circumstances(NamedTuple):
     """Whether the user has said that a disputed path, or repository, goes back all the same."""
     half_done: Callable[[bytes], bool]
     """Whether an undo was killed while it worked on the path."""
-    until: float
-    """When the last chosen step ended."""
+    spans: Sequence[tuple[float, float]]
+    """When each chosen step began and ended."""
 
 
 def plan(folder: Folder, changes: Sequence[Change], given: Circumstances) -> list[Item]:
@@ -76,8 +76,11 @@ def plan(folder: Folder, changes: Sequence[Change], given: Circumstances) -> lis
     items = {path: _item(folder, path, by_path[path], given) for path in sorted(by_path)}
     _treat_repositories_whole(folder, items, given)
     _find_moves(items)
+    # What vanished without a copy may lie in a folder that is not looked into.
+    is_missing = any(_is_missing(item) and not is_cache(item.goal, None) for item in items.values())
     for item in items.values():
-        _check_kept(folder, item, given.until)
+        _check_kept(folder, item, () if is_missing else given.spans)
+    _drop_patches_with_their_packages(items)
     _keep_folders_in_use(folder, items)
     _check_ways(folder, items)
     return list(items.values())
@@ -147,18 +150,35 @@ def _find_moves(items: dict[bytes, Item]) -> None:
             item.source, source.moves = source.path, True
 
 
-def _check_kept(folder: Folder, item: Item, until: float) -> None:
+def _is_missing(item: Item) -> bool:
+    """What is to be here was not kept, and is not known to lie elsewhere."""
+    return bool(item.goal and item.goal.left_out and item.source is None) and not same_but_for_mode(item.now, item.goal)
+
+
+def _check_kept(folder: Folder, item: Item, spans: Sequence[tuple[float, float]]) -> None:
     """Nothing is destroyed that the store does not hold, unless it can be rebuilt."""
     now, goal = item.now, item.goal
     if not item.acts or same_but_for_mode(now, goal):
         return
-    if goal and goal.left_out and item.source is None:
+    if _is_missing(item):
         item.stop("not_kept")
     elif now and now.left_out == "rebuildable" and not item.moves:
-        if not is_untouched(folder.place(item.path), until):
+        if not (spans and was_written_within(folder.place(item.path), spans)):
             item.stop("in_use")
     elif now and now.left_out and not item.moves and not goal:
         item.stop("only_copy")
+
+
+def _drop_patches_with_their_packages(items: dict[bytes, Item]) -> None:
+    """A patch is first seen as it was installed, but does not go back to that if the install is taken back too."""
+    going = {
+        path
+        for path, item in items.items()
+        if not (item.goal or item.original or item.moves) and is_cache(None, item.changes[0].after)
+    }
+    for path, item in items.items() if going else ():
+        if not item.dispute and not going.isdisjoint(ancestors(path)):
+            item.goal = None
 
 
 def _keep_folders_in_use(folder: Folder, items: dict[bytes, Item]) -> None:

@@ -116,6 +116,8 @@ class Restore:
             os.makedirs(parent)
         temporary = os.path.join(parent, TEMPORARY)
         replaces = item.now if item.now and item.now.kind != "folder" and not item.now.left_out else None
+        if not item.now and os.path.lexists(place):  # A patch has come back with the folder that was moved.
+            replaces = item.changes[-1].before if not item.changes[-1].after else None
         try:
             if goal.kind == "link":
                 os.symlink(goal.content, temporary, os.path.isdir(os.path.join(parent, goal.content)))
@@ -123,8 +125,8 @@ class Restore:
                 self._fill(temporary, goal, is_deleted=item.now is None)
             _give_to_owner(temporary, place if replaces else parent)
             _require_unchanged(place, replaces)
-            if sys.platform == "win32":  # It replaces neither a read-only file nor a link to a folder.
-                _unlink(place)
+            if sys.platform == "win32":
+                _make_replaceable(place)
             patiently(lambda: os.replace(temporary, place))
         except BaseException:
             _unlink(temporary)
@@ -168,6 +170,15 @@ def _require_unchanged(place: bytes, state: State | None) -> None:
 
 def _is_plain_folder(place: bytes) -> bool:
     return os.path.isdir(place) and not is_link(os.lstat(place))
+
+
+def _make_replaceable(place: bytes) -> None:
+    """Windows replaces neither a read-only file nor a link to a folder."""
+    with suppress(FileNotFoundError):
+        if is_link(os.lstat(place)):
+            _unlink(place)
+        else:
+            os.chmod(place, stat.S_IWRITE)
 
 
 def _unlink(place: bytes) -> None:

@@ -13,7 +13,7 @@ from dsh_reins.checkpoints import limits, states
 from dsh_reins.checkpoints.index import Index, Kept, Note, Row
 from dsh_reins.checkpoints.journal import Blame, Journal
 from dsh_reins.checkpoints.limits import MB
-from dsh_reins.checkpoints.rebuildable import evidence
+from dsh_reins.checkpoints.rebuildable import evidence, holds_packages
 from dsh_reins.checkpoints.settings import CheckpointSettings
 from dsh_reins.checkpoints.states import TEMPORARY, State, Why, changed_at, has_fine_clock, join, split, stamp_of
 from dsh_reins.files import is_link
@@ -22,6 +22,8 @@ from dsh_reins.vault import BATCH_BYTES, Intake, Key, Vault
 PIECE_BYTES = MB
 """A large file that is changed in place, or appended to, shares most of its pieces with its earlier state."""
 _BATCH_ROWS = 4000
+_INSTALLER = "installer"
+"""The maker of every patch. Only its time suggests that the user wrote it, so its loss raises no alarm."""
 _HEADWAY_SECONDS = 1
 """A folder that is left half done is listed again, so each visit must store a fair part of it."""
 _TICK_NS = 50 * 10**6
@@ -46,6 +48,7 @@ class Ground(NamedTuple):
     largest_file: int
     revealed: set[bytes]
     """Folders that were left out until now. What is in them is new to us, but need not be new."""
+    patches: Container[bytes] = ()
 
 
 class Scan:
@@ -195,7 +198,7 @@ class Scan:
         if after is None:
             self._gone += [path] * (before is not None)
         else:
-            note = _note(after, found)
+            note = "patch" if path in self._ground.patches else _note(after, found)
             self.found_link |= note == "linked" and (before is None or before.content != after.content)
             stamp = stamp_of(found) if found and trusted and not after.left_out else None
             self._rows.append((*split(path), stamp, note, states.encode(after)))
@@ -217,6 +220,8 @@ class Scan:
             steps, maker = self._ground.authors(path, found)
             if before and before.maker != maker:
                 maker = ""
+        if path in self._ground.patches:
+            maker = _INSTALLER
         if after and after.maker != maker:
             after = replace(after, maker=maker)
         for step, blame in steps:
@@ -253,6 +258,8 @@ def _weight(state: State | None) -> int:
 
 
 def _note(state: State, found: os.stat_result | None) -> Note:
+    if holds_packages(state):
+        return "packages"
     if state.left_out:
         return None if state.left_out == "rebuildable" else "gap"
     # Git links its read-only objects by the thousand.

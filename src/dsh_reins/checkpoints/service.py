@@ -91,7 +91,7 @@ class Checkpoints:
         folder = self.folders.at(os.path.realpath(workspace))
         self._turns.begin(session, turn, folder.root, excerpt(" ".join(request.split()), _REQUEST_CHARS))
         folder.suspect_all_now_and_then()
-        self._link.spawn(partial(self._keeper.catch_up, folder))
+        self._link.spawn(partial(self._keeper.catch_up, folder, with_patches=True))
         return self._turns.news(self._origin(session))
 
     def told(self, session: str, through: int) -> None:

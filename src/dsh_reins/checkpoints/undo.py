@@ -123,7 +123,7 @@ class Undo:
             others=(each for _, each in self._journal.changes_since(id, changes[0].id) if each.id not in chosen),
             overwrite=lambda path: request.overwrite_all or history.shown(id, repository_of(path) or path) in overwrite,
             half_done=half_done.__contains__,
-            until=max(step.ended for step in steps),
+            spans=[(step.began, step.ended) for step in steps],
         )
         return plan(folder, changes, given)
 
