@@ -48,7 +48,7 @@ _LEVEL = -1
 class Key:
     def __init__(self, secret: bytes) -> None:
         self._box = SecretBox(secret[:_HALF])
-        self._naming = secret[_HALF:]
+        self._naming = hmac.new(secret[_HALF:], digestmod="sha256")
         self.id = self.name_of(b"").hex()[:_ID_DIGITS]
 
     def seal(self, data: bytes) -> bytes:
@@ -62,7 +62,9 @@ class Key:
 
     def name_of(self, data: bytes) -> bytes:
         """A plain hash would let a short password be guessed from the name."""
-        return hmac.digest(self._naming, data, "sha256")
+        naming = self._naming.copy()
+        naming.update(data)
+        return naming.digest()
 
 
 class Vault:

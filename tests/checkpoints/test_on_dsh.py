@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from dsh_reins.dsh import logs
 from dsh_reins.dsh.scripted import Reply, bash, call
 from tests.checkpoints.support import shell, tree, write
 from tests.handoff.support import hand_off
+from tests.review.support import reviewing, says
 from tests.support.approvals import answering
 from tests.support.browser import screenshot, send
 
@@ -131,6 +133,51 @@ def test_what_the_user_edits_while_a_question_waits_is_not_the_agents(web, proje
     with answering(web, answer, "user-questions/request"):
         web.play(session, call("ask_user_question", questions=[question]), bash("touch made"))
     assert set(changed(web, session)) == {"made"}
+
+
+LOSSES = {
+    "python3 summary.py": "report.md",
+    "sed -n -i 's/x/y/' letter.txt": "letter.txt",
+    "python3 -c \"p='draft.txt'; open(p,'w').write(open(p).read())\"": "draft.txt",
+    'for f in photos/*; do mv "$f" sorted; done': "photos/1",
+    "gcc -o main.c other.c": "main.c",
+    "python3 cleanup.py": "notes/only.txt",
+    "git switch -q example": ".env.local",
+    "rm -rf .git/objects .git/refs": ".git/refs/stash",
+}
+REPOSITORY = """
+git init -qb main .; git add summary.py cleanup.py; git commit -qm first
+git switch -qc example; echo KEY= > .env.local; git add .env.local; git commit -qm example; git switch -q main
+echo '# stashed' >> summary.py; git stash -q; echo .env.local > .gitignore; echo KEY=mine > .env.local
+"""
+
+
+def test_known_losses_in_the_reins_mode_come_back_and_the_page_restores_or_dismisses(web, project, screens, reins):
+    if not shutil.which("gcc"):
+        pytest.skip("needs gcc")
+    write(project, {name: f"Only {name}." for name in ("letter.txt", "draft.txt", "photos/1", "photos/2", "main.c")})
+    write(project, {"other.c": "int main(void) { return 0; }"})
+    shell(project, REPOSITORY)
+    session, before = web.session(project), tree(project)
+    reviewing(web, says("allow"))
+    with answering(web):
+        results = web.play(session, *map(bash, LOSSES))
+        web.play(session, bash("rm other.c"))
+    damaged = tree(project)
+    print(results, web.play(session, bash("env | grep -i proxy; ls -a ~")), changed(web, session))
+    assert [name for name in LOSSES.values() if damaged.get(name) == before[name]] == [], results
+
+    page = screens.open(web)
+    page.get_by_role("button", name="Reins", exact=True).click()
+    for lost, button in (("other.c", "That was meant"), ("draft.txt", "Restore them")):
+        item = page.locator("[data-kind=changes]").filter(has_text=lost)
+        screenshot(page, f"lost-{lost}")
+        item.get_by_role("button", name=button).click()
+        expect(item).to_have_count(0)
+    assert (project / "letter.txt").read_text() == "Only letter.txt." and (project / "notes/only.txt").exists()
+    assert not (project / "other.c").exists()
+    reins("undo", session, "--all", "--yes", on=web.stage)
+    assert tree(project) == before
 
 
 OTHER_UNDO = """

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -75,8 +77,9 @@ class History:
     def _taken_back(self, undo: int) -> dict[bytes | None, int]:
         """The step that took back each of an undo's changes. A path that it had no need to change follows the rest."""
         if undo not in self._undos:
-            found: dict[bytes | None, int] = {change.path: change.undo for change in self._journal.changes(undo)}
-            self._undos[undo] = found | {None: min(found.values(), default=0)}
+            rest = min((change.undo for change in self._journal.changes(undo)), default=0)
+            others = self._journal.changes(undo, f"undo != {rest:d}")
+            self._undos[undo] = {None: rest, **{change.path: change.undo for change in others}}
         return self._undos[undo]
 
     def choose(self, choice: Choice, session: str) -> tuple[list[Step], list[Change]]:
@@ -124,17 +127,13 @@ class History:
 
     def _has_effect(self, changes: Sequence[Change]) -> bool:
         """False where the calls left each file as they found it, with nobody else's edit in between."""
-        first: dict[object, states.State | None] = {}
-        last: dict[object, states.State | None] = {}
-        for change in changes:
-            if is_cache(change.before, change.after):
-                continue
-            key = self.steps[change.step].folder, change.path
-            if not states.same(last.get(key, change.before), change.before):
+        real = sorted((each for each in changes if not is_cache(each.before, each.after)), key=attrgetter("path"))
+        real.sort(key=lambda change: self.steps[change.step].folder)
+        for _, of_path in groupby(real, lambda change: (self.steps[change.step].folder, change.path)):
+            run = list(of_path)
+            if not all(states.same(one.after, other.before) for one, other in pairwise((*run, run[0]))):
                 return True
-            first.setdefault(key, change.before)
-            last[key] = change.after
-        return not all(states.same(first[key], after) for key, after in last.items())
+        return False
 
     def _paths(self, typed: Sequence[str]) -> dict[int, list[bytes]]:
         found: dict[int, list[bytes]] = {id: [] for id in self.folders}

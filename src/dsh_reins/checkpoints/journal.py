@@ -2,9 +2,10 @@
 
 import sqlite3
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec import Struct
@@ -21,10 +22,12 @@ Blame = Literal["call", "parallel", "job", "unknown", "outside"]
 """Who made a change: the step; the step or a call of the same session beside it; the step's background job; the step
 or someone else; or no agent."""
 
+_BLAMES = {blame: blame for blame in get_args(Blame)}
+"""So that many changes share one string."""
 _PAGE = 2000
 
 
-class About(Struct, frozen=True, omit_defaults=True):
+class About(Struct, frozen=True, omit_defaults=True, weakref=True):
     kind: Literal["call", "undo", "redo", "outside"]
     owner: str = ""
     """The process that runs it."""
@@ -78,12 +81,21 @@ class Change(Struct, frozen=True, gc=False):
     """The step that last took it back."""
 
 
-_about = lru_cache(maxsize=8)(msgspec.msgpack.Decoder(About).decode)
+_decode = msgspec.msgpack.Decoder(About).decode
+_begun = WeakValueDictionary[bytes, About]()
+"""An undo names every path that it changes, which is too much to hold twice."""
+
+
+def _about(encoded: bytes) -> About:
+    return _begun.get(encoded) or _decode(encoded)
+
+
+_recent_about = lru_cache(maxsize=8)(_about)
 
 
 def _change(row: Sequence[Any]) -> Change:
     id, step, path, before, after, blame, lost, undo = row
-    return Change(id, step, path, states.decode(before), states.decode(after), blame, lost, undo)
+    return Change(id, step, path, states.decode(before), states.decode(after), _BLAMES[blame], lost, undo)
 
 
 def _step(row: Sequence[Any]) -> Step:
@@ -108,9 +120,10 @@ class Journal:
         return self.steps(f"session IN ({','.join('?' * len(sessions))}) ORDER BY id", sessions)
 
     def begin(self, folder: int, session: str, about: About, phase: Phase = "running") -> int:
-        now = time.time()
+        now, encoded = time.time(), msgspec.msgpack.encode(about)
+        _begun[encoded] = about
         with self._store.write(SCHEMA) as db:
-            values = (folder, session, now, now, phase, msgspec.msgpack.encode(about))
+            values = (folder, session, now, now, phase, encoded)
             return db.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
 
     def move_on(self, step: int, phase: Phase, ended: float | None = None) -> None:
@@ -153,8 +166,8 @@ class Journal:
             f" WHERE path = ? AND folder = ? ORDER BY changes.id DESC LIMIT {_PAGE}"
         )
         for *row, about in self._store.read(SCHEMA, sql, (path, folder)):
-            yield _about(about), _change(row)
+            yield _recent_about(about), _change(row)
 
-    def mark(self, column: Literal["lost", "undo", "step"], value: int, changes: Collection[int]) -> None:
+    def mark(self, column: Literal["lost", "undo", "step"], value: int, changes: Iterable[int]) -> None:
         with self._store.write(SCHEMA) as db:
-            db.executemany(f"UPDATE changes SET {column} = ? WHERE id = ?", [(value, id) for id in changes])
+            db.executemany(f"UPDATE changes SET {column} = ? WHERE id = ?", ((value, id) for id in changes))

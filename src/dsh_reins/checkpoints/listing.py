@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -93,10 +94,9 @@ def listing(folders: Folders, turns: Turns, history: History, session: str, most
         request = requests[step.session].get(step.about.turn, "")
         if turn := _turn(history, steps, request):
             in_force.update(_paths_in_force(turn))
+            turn.calls[:] = [_shortened(call, most_files) for call in turn.calls]
             found.append(turn)
     others = _others(folders, history) if most_files != 0 else []
-    for turn in found:
-        turn.calls[:] = [_shortened(call, most_files) for call in turn.calls]
     return Listing(session, os.fsdecode(history.workspace), len(in_force), found, others, list(_gaps(folders, history)))
 
 
@@ -148,11 +148,9 @@ def _turn(history: History, steps: Sequence[Step], request: str) -> ChangingTurn
 
 def files_of(history: History, step: Step, changes: Sequence[Change]) -> Iterator[ChangedFile]:
     """A repository counts as one file. A folder that comes or goes with its files is not listed, nor is a new cache."""
-    by_path: dict[bytes, list[Change]] = {}
-    for change in changes:
-        by_path.setdefault(repository_of(change.path) or change.path, []).append(change)
-    implied = {above for path in by_path for above in ancestors(path)}
-    for path, each in by_path.items():
+    implied = {above for change in changes for above in ancestors(_listed_as(change))}
+    for path, group in groupby(sorted(changes, key=_listed_as), _listed_as):
+        each = list(group)
         before, after = _ends(path, each)
         state = after or before
         is_repository = repository_of(path) is not None
@@ -169,6 +167,10 @@ def files_of(history: History, step: Step, changes: Sequence[Change]) -> Iterato
             first=each[0].id,
             last=each[-1].id,
         )
+
+
+def _listed_as(change: Change) -> bytes:
+    return repository_of(change.path) or change.path
 
 
 def _ends(path: bytes, changes: Sequence[Change]) -> tuple[states.State | None, states.State | None]:

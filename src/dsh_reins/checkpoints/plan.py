@@ -5,6 +5,8 @@ import stat
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import groupby
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -32,10 +34,12 @@ Obstacle = Literal["", "not_kept", "only_copy", "in_use", "blocked"]
 """Why it stays as it is: what it held was not kept; what it holds now is not; it is a folder with other files in it; or
 something that is no folder stands above it."""
 
+_PATH = attrgetter("path")
+
 
 class Item(Struct, gc=False):
     path: bytes
-    changes: list[Change]
+    changes: tuple[Change, ...]
     now: State | None
     goal: State | None
     dispute: Dispute = ""
@@ -70,10 +74,8 @@ class Circumstances(NamedTuple):
 
 def plan(folder: Folder, changes: Sequence[Change], given: Circumstances) -> list[Item]:
     """Under the folder's lock, just after a checkpoint. A folder comes before what is in it."""
-    by_path = defaultdict(list)
-    for change in changes:
-        by_path[change.path].append(change)
-    items = {path: _item(folder, path, by_path[path], given) for path in sorted(by_path)}
+    by_path = groupby(sorted(changes, key=_PATH), _PATH)
+    items = {path: _item(folder, path, tuple(each), given) for path, each in by_path}
     _treat_repositories_whole(folder, items, given)
     _find_moves(items)
     # What vanished without a copy may lie in a folder that is not looked into.
@@ -86,7 +88,7 @@ def plan(folder: Folder, changes: Sequence[Change], given: Circumstances) -> lis
     return list(items.values())
 
 
-def _item(folder: Folder, path: bytes, changes: list[Change], given: Circumstances) -> Item:
+def _item(folder: Folder, path: bytes, changes: tuple[Change, ...], given: Circumstances) -> Item:
     """Goes back through the changes for as long as each begins where the one before it ended."""
     now = folder.index.state(path)
     item = Item(path, changes, now, now)

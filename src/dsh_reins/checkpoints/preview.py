@@ -19,7 +19,7 @@ Action = Literal["restore", "revert", "remove", "keep"]
 _REPOSITORY_ACTIONS: tuple[Action, ...] = ("restore", "remove")
 
 
-class Row(Struct, frozen=True):
+class Row(Struct, frozen=True, gc=False):
     path: str
     action: Action
     disputed: bool = False

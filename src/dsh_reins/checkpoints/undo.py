@@ -62,17 +62,19 @@ class Undo:
 
     def apply(self, request: Request) -> Preview:
         with self._planned(request) as planned:
-            shown = self._shown(request, planned, {})
-            if request.token and request.token != shown.token:
-                raise Refused("checkpoints.outdated")
-            if not planned.plans:
-                return shown
-            call = f"undo-{secrets.token_hex(3)}"
-            if shown.acts:  # Before the first write, so that the agent hears of an undo that is killed too.
-                self._turns.add_news(planned.history.sessions[0], _news(shown))
-                self._folders.store.read(SCHEMA, "PRAGMA wal_checkpoint(FULL)")  # What we overwrite is on the disk.
+            acts, call = self._announce(request, planned), f"undo-{secrets.token_hex(3)}"
             failures = {id: self._carry_out(planned, id, call) for id in planned.plans}
-            return structs.replace(self._shown(request, planned, failures), undo=call if shown.acts else "")
+            return structs.replace(self._shown(request, planned, failures), undo=call if acts else "")
+
+    def _announce(self, request: Request, planned: _Planned) -> bool:
+        """Whether the undo will act. The agent is told first, so that it hears of an undo that is killed too."""
+        shown = self._shown(request, planned, {})
+        if request.token and request.token != shown.token:
+            raise Refused("checkpoints.outdated")
+        if shown.acts:
+            self._turns.add_news(planned.history.sessions[0], _news(shown))
+            self._folders.store.read(SCHEMA, "PRAGMA wal_checkpoint(FULL)")  # What we overwrite is on the disk.
+        return shown.acts
 
     @contextmanager
     def _planned(self, request: Request) -> Iterator[_Planned]:
@@ -140,9 +142,10 @@ class Undo:
             self._take_over_killed_undos(planned.history, id, step, items)
             restore = Restore(folder, self._folders.vault, items)
             restore.run()
-            if not folder.checkpoint(math.inf, named):
+            folder.suspect_all()
+            if not folder.checkpoint(math.inf):
                 folder.checkpoint_only(named, math.inf)
-            done = [change.id for item in items if item.path not in restore.failures for change in _taken_back(item)]
+            done = (change.id for item in items if item.path not in restore.failures for change in _taken_back(item))
             with self._folders.store.write(SCHEMA):
                 self._journal.mark("undo", step, done)
                 self._journal.finish_undo(step, structs.replace(about, named=frozenset(), finished=True))
@@ -152,8 +155,8 @@ class Undo:
 
     def _take_over_killed_undos(self, history: History, folder: int, step: int, items: Sequence[Item]) -> None:
         """Their work becomes part of this undo, so that one redo brings all of it back."""
-        paths = {item.path for item in items}
         for killed in _killed_undos(history, folder, min(item.changes[0].step for item in items)):
+            paths = {item.path for item in items}
             changes = [change.id for change in self._journal.changes(killed.id) if change.path in paths]
             self._journal.mark("step", step, changes)
             if killed.about.named <= paths:
@@ -177,7 +180,7 @@ def _killed_undos(history: History, folder: int, after: int) -> list[Step]:
     return [step for step in undos if step.folder == folder and step.id > after]
 
 
-def _taken_back(item: Item) -> list[Change]:
+def _taken_back(item: Item) -> Sequence[Change]:
     """Its changes from the one that began at the goal. What can never be taken back counts too, so that the next
     undo goes on to the turn before."""
     if item.obstacle == "not_kept" or (item.obstacle and not item.original) or not (item.dispute or item.obstacle):
