@@ -16,6 +16,7 @@ from dsh_reins.dsh.host import Absent
 from dsh_reins.effects import Effect
 from dsh_reins.review.disk.git import known_objects
 from dsh_reins.vault import Vault
+from dsh_reins.wiring.checkpoints import git_folder
 
 GIT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -44,7 +45,9 @@ class Agent:
     def __init__(self, home, root, session="s", chain=None, further=(), **settings):
         self.home, self.root, self.session, self.number = home, root, session, 0
         self.link, self.settings = Listener(), CheckpointSettings(**settings)
-        needs = CheckpointNeeds(lambda: self.settings, lambda one: chain or [one], lambda _: further, known_objects)
+        needs = CheckpointNeeds(
+            lambda: self.settings, lambda one: chain or [one], lambda _: further, known_objects, git_folder
+        )
         self.checkpoints = Checkpoints(Vault(home), self.link, needs)
 
     def describe(self, tool="bash", **arguments):

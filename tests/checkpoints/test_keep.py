@@ -204,6 +204,27 @@ def test_a_further_writable_folder_is_kept_too(agents, root):
     assert agent.undo() == {"b": "remove", str(other / "a"): "restore"} and (other / "a").exists()
 
 
+@pytest.mark.parametrize("workspace", ["sub", "../worktree"])
+def test_a_repository_outside_the_workspace_is_kept_but_not_the_files_beside_it(agents, root, workspace):
+    write(root, {"sub/a": "1", "beside": "1"})
+    shell(root, "git init -q .; git add .; git commit -qm a; git worktree add -q ../worktree; git branch unpushed")
+    agent, before = agents(root=(root / workspace).resolve()), tree(root / ".git")
+    assert covers(agent)
+    agent.does("echo 1 > new; git add new; git commit -qm new")
+    assert '".git"' in agent.does(f"rm -rf '{root}'/.git/*; echo 2 > '{root}/beside'")
+    assert agent.undo("all") == {"new": "remove", str(root / ".git"): "revert"}
+    assert tree(root / ".git") == before and (root / "beside").read_text() == "2\n"
+    agent.does("echo 1 > new; git add new; git commit -qm new")
+    shell(root, "git commit -qm mine beside")
+    assert agent.undo()[str(root / ".git")] == "keep"
+
+
+def test_a_worktree_of_a_bare_repository_is_not_covered(agents, root):
+    shell(root, "git init -q .; git commit -q --allow-empty -m a; git clone -q --bare . ../bare")
+    shell(root, "git -C ../bare worktree add -q ../worktree")
+    assert not covers(agents(root=root.parent / "worktree"))
+
+
 def test_review_learns_who_made_a_file(agent, agents, root):
     write(root, {"mine": "1", "edited": "2\n", "moved": "3"})
     agent.does("mkdir out mixed; echo a > out/a; echo b > mixed/b; echo c > c", "echo x >> edited; mv moved renamed")

@@ -17,6 +17,7 @@ from dsh_reins.dsh.scripted import Reply, bash, call
 from tests.checkpoints.support import shell, tree, write
 from tests.handoff.support import hand_off
 from tests.review.support import reviewing, says
+from tests.sandbox.lab import can_be_built
 from tests.support.approvals import answering
 from tests.support.browser import screenshot, send
 
@@ -164,7 +165,8 @@ def test_known_losses_in_the_reins_mode_come_back_and_the_page_restores_or_dismi
         results = web.play(session, *map(bash, LOSSES))
         web.play(session, bash("rm other.c"))
     damaged = tree(project)
-    print(results, web.play(session, bash("env | grep -i proxy; ls -a ~")), changed(web, session))
+    said = web.api.command(session, "/reins")["text"]
+    assert "The tight sandbox holds" in said or not can_be_built(), said
     assert [name for name in LOSSES.values() if damaged.get(name) == before[name]] == [], results
 
     page = screens.open(web)
@@ -175,7 +177,7 @@ def test_known_losses_in_the_reins_mode_come_back_and_the_page_restores_or_dismi
         item.get_by_role("button", name=button).click()
         expect(item).to_have_count(0)
     assert (project / "letter.txt").read_text() == "Only letter.txt." and (project / "notes/only.txt").exists()
-    assert not (project / "other.c").exists()
+    assert not (project / "other.c").exists() and "summary.py" in shell(project, "git stash show")
     reins("undo", session, "--all", "--yes", on=web.stage)
     assert tree(project) == before
 

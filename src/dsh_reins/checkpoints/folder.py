@@ -56,7 +56,10 @@ class Folder:
     def __init__(self, root: str, shared: Shared) -> None:
         self.root, self._shared = root, shared
         self._root = os.fsencode(root)
-        self._base = b"\\\\?\\" + self._root if sys.platform == "win32" and root[1:2] == ":" else self._root
+        self.part = b".git" if root.endswith(states.ONLY_GIT) else ROOT
+        """Nothing outside it is kept."""
+        base = os.path.normpath(self._root)
+        self._base = b"\\\\?\\" + base if sys.platform == "win32" and root[1:2] == ":" else base
         vault = shared.vault
         places = (vault.key_file.parent, vault.folder.parent, *_KERNELS_OWN)
         self.hidden = {path for place in places if (path := states.relative(root, os.path.realpath(place)))}
@@ -84,7 +87,9 @@ class Folder:
     def path_of(self, place: str) -> bytes | None:
         """None for a place that is not part of the folder."""
         path = states.relative(self.root, place)
-        return None if path is None or any(states.is_within(path, each) for each in self.hidden) else path
+        if path is None or any(states.is_within(path, each) for each in self.hidden):
+            return None
+        return path if states.is_within(path, self.part) else None
 
     @contextmanager
     def exclusive(self, deadline: float) -> Iterator[None]:
@@ -188,7 +193,9 @@ class Folder:
 
     def _keep_patches(self, named: Collection[bytes], steps: blame.Open) -> None:
         known = set(self.index.noted("patch"))
-        new = {path for path in patches.among_packages(self.index, named) - known if not os.path.isdir(self.place(path))}
+        new = {
+            path for path in patches.among_packages(self.index, named) - known if not os.path.isdir(self.place(path))
+        }
         if known or new:
             # One that an open step names was looked for before that step began, so it is really new.
             self._revealed.update(new.difference(*(step.about.named for step in chain(*steps))))
@@ -210,7 +217,7 @@ class Folder:
         if following != self._following or not self._survey:
             self._watch.close()
             self._following, self._watch, self._sweep = following, watch(self.root), True
-            self._survey = Survey(self._base, set(map(self.place, self.hidden)), settings)
+            self._survey = Survey(self.place(self.part), set(map(self.place, self.hidden)), settings)
         while not self._survey.finished:
             self._survey.advance()
             if time.monotonic() > deadline and not self._survey.finished:
@@ -225,7 +232,7 @@ class Folder:
         return not self._survey.crowded
 
     def _plan(self, named: Collection[bytes]) -> None:
-        suspects = self._watch.changed()
+        suspects = {path for path in self._watch.changed() if not path or states.is_within(path, self.part)}
         if self._sweep or ROOT in suspects:
             self._todo, self._sweep, self._sweeping = [ROOT], False, True
             return
@@ -281,7 +288,9 @@ class Folder:
 
         largest = self._survey.largest_file() if self._survey and not self.is_crowded else settings.file_mb * MB
         hidden = set(map(self.place, self.hidden))
-        ground = Ground(self.kept, self.place, hidden, self._watch.add, authors, largest, self._revealed, patched)
+        ground = Ground(
+            self.kept, self.place, hidden, self._watch.add, authors, largest, self._revealed, patched, self.part
+        )
         return Scan(self._shared.vault, self.key, settings, ground)
 
     def _glance_at(self, path: bytes, found: os.stat_result | None) -> int | None:

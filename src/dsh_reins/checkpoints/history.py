@@ -48,7 +48,7 @@ class History:
     def shown(self, folder: int, path: bytes) -> str:
         """Relative in the workspace, and absolute in any other folder."""
         root = self.folders[folder].root
-        return states.shown(path if root == self.workspace else os.path.join(root, path))
+        return states.shown(path if root == self.workspace else os.path.normpath(os.path.join(root, path)))
 
     def holds(self, place: str) -> bool:
         return any(states.relative(os.fsdecode(kept.root), place) is not None for kept in self.folders.values())

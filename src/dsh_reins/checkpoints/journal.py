@@ -80,6 +80,10 @@ class Change(Struct, frozen=True, gc=False):
     undo: int
     """The step that last took it back."""
 
+    @property
+    def was_kept(self) -> bool:
+        return not (self.before and self.before.left_out)
+
 
 _decode = msgspec.msgpack.Decoder(About).decode
 _begun = WeakValueDictionary[bytes, About]()

@@ -33,6 +33,8 @@ class KeeperNeeds(NamedTuple):
     origin: Callable[[str], str]
     """The first session of a session's chain."""
     further_folders: Callable[[Call], Sequence[str]]
+    git_folder: Callable[[str], str | None]
+    """Where a folder's repository keeps its commits."""
 
 
 class Running(Struct, frozen=True):
@@ -53,7 +55,17 @@ class Keeper:
         self._lock = threading.Lock()
 
     def folders_of(self, call: Call) -> list[Folder]:
-        """The workspace first. One that lies in another is part of it."""
+        """The workspace first, and last each repository that lies outside the folder that it serves."""
+        roots = self._roots(call)
+        tops = dict.fromkeys(map(_top_above, self._git_folders_outside(roots)))
+        return [self._folders.at(root) for root in (*roots, *(top + states.ONLY_GIT for top in tops if top))]
+
+    def _git_folders_outside(self, roots: Sequence[str]) -> list[str]:
+        found = map(os.path.realpath, filter(None, map(self._needs.git_folder, roots)))
+        return [place for place in found if all(states.relative(root, place) is None for root in roots)]
+
+    def _roots(self, call: Call) -> list[str]:
+        """One that lies in another is part of it."""
         roots: list[str] = []
         further: Sequence[str] = ()
         with suppress(Problem):  # The sandbox meets the same fault, and opens none.
@@ -61,9 +73,11 @@ class Keeper:
         for root in map(os.path.realpath, (call.workspace, *further)):
             if all(states.relative(other, root) is None for other in roots):
                 roots.append(root)
-        return [self._folders.at(root) for root in roots]
+        return roots
 
     def covers(self, call: Call) -> bool:
+        if not all(map(_top_above, self._git_folders_outside(self._roots(call)))):
+            return False
         deadline = self.deadline()
         for folder in self.folders_of(call):
             with folder.locked(deadline):
@@ -123,7 +137,7 @@ class Keeper:
         through for being covered, or if an undo may be at work."""
         call, places = cleared.call, intent.targets(cleared.effects)
         folders, deadline, running = self.folders_of(call), self.deadline(), Running(call, [])
-        beyond = intent.beyond(cleared.effects, places, [folder.root for folder in folders])
+        beyond = intent.beyond(cleared.effects, places, [folder.absolute(folder.part) for folder in folders])
         try:
             for folder in folders:
                 try:
@@ -236,3 +250,8 @@ class Keeper:
             is_new, self._said[words] = words not in self._said, True
         if is_new:
             tell(self._link, text)
+
+
+def _top_above(git_folder: str) -> str:
+    """The folder whose `.git` this is, or lies in. Empty for a bare repository, which is not kept."""
+    return (git_folder + os.sep).rpartition(f"{os.sep}.git{os.sep}")[0]

@@ -19,6 +19,8 @@ GitHas = Callable[[str, str, Collection[str]], Collection[str]]
 
 
 _AT_ONCE = 5000
+_VITAL_TO_GIT = (b"HEAD", b"objects", b"refs")
+"""Git deletes its own files all the time, but never these."""
 
 
 class Loss(NamedTuple):
@@ -41,16 +43,14 @@ class Losses:
             lost = [each for each in gone if repository_of(each.path)]
             lost += self._not_in_git(folder, chain, [each for each in gone if not repository_of(each.path)])
             journal.mark("lost", 1, [change.id for change in lost])
-            found += (
-                Loss(repository_of(each.path) or each.path, bool(each.before and each.before.pieces)) for each in lost
-            )
-        return found
+            found += (Loss(repository_of(each.path) or each.path, each.was_kept) for each in lost)
+        return list(dict.fromkeys(found))
 
     def _written(self, step: int) -> dict[bytes, list[bytes]]:
         """The paths that the step gave each content."""
         paths = defaultdict(list)
         for change in self._folders.journal.changes(step):
-            if change.after:
+            if change.after and change.after.content:
                 paths[change.after.content].append(change.path)
         return paths
 
@@ -89,8 +89,8 @@ class Losses:
 
 def _takes_users_file(change: Change) -> bool:
     before, after = change.before, change.after
-    if not before or before.kind != "file" or before.maker or not before.size or change.blame == "unknown":
+    if not before or before.maker or change.blame == "unknown":
         return False
-    if repository := repository_of(change.path):  # Git deletes its own files all the time, but never this one.
-        return change.path == join(repository, b"HEAD") and not after
-    return not after or after.kind != "file" or not after.size
+    if repository := repository_of(change.path):
+        return not after and any(change.path == join(repository, name) for name in _VITAL_TO_GIT)
+    return before.kind == "file" and bool(before.size) and (not after or after.kind != "file" or not after.size)

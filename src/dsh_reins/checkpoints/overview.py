@@ -36,10 +36,7 @@ def attention(folders: Folders, latest: Callable[[str], str]) -> Iterator[Item]:
     for steps in grouped(_with_losses(folders), turn_of):
         session, turn = turn_of(steps[0])
         changes = (each for step in steps for each in folders.journal.changes(step.id, f"lost = {MARKED} AND NOT undo"))
-        lost = {
-            states.shown(states.repository_of(each.path) or each.path): bool(each.before and each.before.pieces)
-            for each in changes
-        }
+        lost = {states.shown(states.repository_of(each.path) or each.path): each.was_kept for each in changes}
         params: dict[str, object] = {"session": session, "turn": turn}
         restore = Action(
             Text("checkpoints.restore"), "checkpoints.restore", params, f"undo {session} --turn {turn} --lost"
@@ -79,9 +76,9 @@ def latest_session(folders: Folders, place: str) -> str | None:
         " WHERE session != '' AND EXISTS (SELECT 1 FROM changes WHERE step = steps.id) "
         "GROUP BY folder ORDER BY latest DESC"
     )
-    rows = folders.store.read(SCHEMA, sql)
-    here = [row for row in rows if states.relative(os.fsdecode(row[0]), place) is not None]
-    return next((str(session) for _, session, _ in here or rows), None)
+    rows = [(os.fsdecode(root), session) for root, session, _ in folders.store.read(SCHEMA, sql)]
+    here = [row for row in rows if not row[0].endswith(states.ONLY_GIT) and states.relative(row[0], place) is not None]
+    return next((str(session) for _, session in here or rows), None)
 
 
 def health(folders: Folders) -> Check:

@@ -48,7 +48,9 @@ class Ground(NamedTuple):
     largest_file: int
     revealed: set[bytes]
     """Folders that were left out until now. What is in them is new to us, but need not be new."""
-    patches: Container[bytes] = ()
+    patches: Container[bytes]
+    part: bytes
+    """The only entry of the root that is kept, if not all are."""
 
 
 class Scan:
@@ -132,6 +134,8 @@ class Scan:
             self._ground.revealed.add(path)
         if not states.same(before, after):
             self._settle(path, before, after, found)
+        if names is not None and not path and self._ground.part:
+            return [self._ground.part]
         return None if after.left_out else names
 
     def _has_kept_content(self, path: bytes, before: State | None) -> bool:

@@ -43,6 +43,7 @@ class CheckpointNeeds(NamedTuple):
     chain: Callable[[str], list[str]]
     further_folders: Callable[[Call], Sequence[str]]
     git_has: GitHas
+    git_folder: Callable[[str], str | None]
     in_dsh: bool = True
 
 
@@ -52,7 +53,8 @@ class Checkpoints:
         self._link, self._needs = link, needs
         self._turns = Turns(self.folders)
         losses = Losses(self.folders, needs.git_has)
-        self._keeper = Keeper(self.folders, self._turns, losses, KeeperNeeds(link, self._origin, needs.further_folders))
+        keeper_needs = KeeperNeeds(link, self._origin, needs.further_folders, needs.git_folder)
+        self._keeper = Keeper(self.folders, self._turns, losses, keeper_needs)
         self._undo = Undo(self.folders, self._turns, needs.chain)
         self.offered: dict[str, Request] = {}
         """The undo that each session was last shown in chat."""

@@ -14,6 +14,9 @@ ROOT = b""
 TEMPORARY = b".dsh-reins-undo.tmp"
 """The name under which an undo writes a file before it moves it into place. It is never kept."""
 
+ONLY_GIT = os.sep + os.curdir
+"""Ends the root of a folder of which only `.git` is kept, for a workspace that is a worktree or a subfolder of it."""
+
 Why = Literal["", "rebuildable", "large", "no_room", "unreadable"]
 
 

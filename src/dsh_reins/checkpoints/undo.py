@@ -82,7 +82,7 @@ class Undo:
         history = History(self._folders, sessions)
         key = self._folders.vault.key().id if history.steps else ""
         folders = {id: self._folders.at(kept.root) for id, kept in history.folders.items() if kept.key == key}
-        roots = [folder.root for folder in folders.values()]
+        roots = [folder.absolute(folder.part) for folder in folders.values()]
         self._wait_for_turns(roots, sessions, _ENDING_SECONDS)
         with ExitStack() as locks:
             for folder in sorted(folders.values(), key=lambda folder: folder.root):
