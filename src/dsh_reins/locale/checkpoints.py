@@ -47,11 +47,11 @@ TEXTS: Table = {
     "and_more": ("{first} and {count:,} more", "{first} 及另外 {count:,} 个"),
     "lost": (
         "In turn {turn} the agent deleted or emptied your files, which git does not have: {paths}",
-        "第 {turn} 轮中，代理删除或清空了你的文件，而 git 中没有它们：{paths}",
+        "第 {turn} 轮中，智能体删除或清空了你的文件，而 git 中没有它们：{paths}",
     ),
     "lost_for_good": (
         "In turn {turn} the agent deleted or emptied your files, which neither git nor Reins has: {paths}",
-        "第 {turn} 轮中，代理删除或清空了你的文件，git 和 Reins 中都没有它们：{paths}",
+        "第 {turn} 轮中，智能体删除或清空了你的文件，git 和 Reins 中都没有它们：{paths}",
     ),
     "restore": ("Restore them", "恢复这些文件"),
     "dismiss": ("That was meant", "这是有意的"),
@@ -59,7 +59,7 @@ TEXTS: Table = {
     "not_restored.hint": ("The session's Changes tab lets you choose.", "可在该会话的“改动”页中选择如何处理。"),
     # The list of changes.
     "heading": ("Session {session} in {folder}", "会话 {session}，位于 {folder}"),
-    "none": ("The agent has changed no files.", "代理尚未改动任何文件。"),
+    "none": ("The agent has changed no files.", "智能体尚未改动任何文件。"),
     "heading_turn": ("Turn {turn}  {request}", "第 {turn} 轮  {request}"),
     "heading_generation": ("Turn {turn} of {session}  {request}", "{session} 的第 {turn} 轮  {request}"),
     "heading_undo": ("Your undo ({call})", "你的撤销（{call}）"),
@@ -119,12 +119,12 @@ TEXTS: Table = {
         "Undo cannot take back pushes, databases, or anything outside this folder.",
         "撤销无法收回推送、数据库操作，以及此文件夹之外的任何改动。",
     ),
-    "beyond_push": ("The agent also pushed. That stays on the remote.", "代理还执行了推送，它会保留在远端。"),
+    "beyond_push": ("The agent also pushed. That stays on the remote.", "智能体还执行了推送，它会保留在远端。"),
     "beyond_publish": (
         "The agent also published or deployed something. That stays.",
-        "代理还执行了发布或部署，这无法收回。",
+        "智能体还执行了发布或部署，这无法收回。",
     ),
-    "beyond_outside": ("The agent also changed {target}. That stays.", "代理还改动了 {target}，这无法收回。"),
+    "beyond_outside": ("The agent also changed {target}. That stays.", "智能体还改动了 {target}，这无法收回。"),
     "beyond_job": (
         "`{action}` is still running, and may change files again.",
         "`{action}` 仍在运行，可能再次改动文件。",
@@ -192,11 +192,11 @@ TEXTS: Table = {
     ),
     "chat_way_back": ("To reverse this: /reins undo call {call}", "如需反悔：/reins undo call {call}"),
     # The terminal.
-    "cli_changes": ("Show what the agent changed.", "查看代理改动了什么。"),
-    "cli_undo": ("Take back the agent's changes to files.", "撤销代理对文件的改动。"),
+    "cli_changes": ("Show what the agent changed.", "查看智能体改动了什么。"),
+    "cli_undo": ("Take back the agent's changes to files.", "撤销智能体对文件的改动。"),
     "help_changes": (
         "Show the files that the agent changed, by turn and call.\n\nSESSION is an id or a part of one. Without it, the session that last changed files in this folder is shown, or else the last one anywhere.",
-        "按轮次和调用列出代理改动过的文件。\n\nSESSION 是会话 id 或其一部分。省略时，显示最近改动过此文件夹的会话；若没有，则显示最近改动过文件的会话。",
+        "按轮次和调用列出智能体改动过的文件。\n\nSESSION 是会话 id 或其一部分。省略时，显示最近改动过此文件夹的会话；若没有，则显示最近改动过文件的会话。",
     ),
     "help_diff": ("Show each file's diff.", "显示每个文件的差异。"),
     "help_dismiss": (

@@ -91,7 +91,7 @@ function offerUndo(ctx, reins) {
   const ours = reins.definitionOf({
     name: UNDO,
     route: 'checkpoints.command',
-    description: { en: "Take back the agent's changes to files", zh: '撤销代理对文件的改动' },
+    description: { en: "Take back the agent's changes to files", zh: '撤销智能体对文件的改动' },
     hint: '[turn N | call ID | all | redo] [path PATH]',
   })
   try {

@@ -3,8 +3,8 @@
 /** @satisfies {Table} */
 export const WORDS = {
   changes: ['Changes', '改动'],
-  about: ['What the agent changed, and undo', '代理改动了什么，以及撤销'],
-  none: ['The agent has changed no files yet.', '代理尚未改动任何文件。'],
+  about: ['What the agent changed, and undo', '智能体改动了什么，以及撤销'],
+  none: ['The agent has changed no files yet.', '智能体尚未改动任何文件。'],
   file: ['1 file changed', '改动了 1 个文件'],
   files: ['{n} files changed', '改动了 {n} 个文件'],
   allUndone: ['All changes are undone', '所有改动均已撤销'],
