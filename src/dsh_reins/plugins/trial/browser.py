@@ -83,8 +83,6 @@ class Browser:
             target = self._tools.call("Target.createTarget", _LAUNCH_SECONDS, url="about:blank")["targetId"]
             tab = self._tools.call("Target.attachToTarget", _LAUNCH_SECONDS, targetId=target, flatten=True)["sessionId"]
             self._tools.call("Runtime.enable", _LAUNCH_SECONDS, tab)
-            self._tools.call("Page.enable", _LAUNCH_SECONDS, tab)
-            self._tools.call("Page.addScriptToEvaluateOnNewDocument", _LAUNCH_SECONDS, tab, source=_ONLINE)
             self._tools.call("Debugger.enable", _LAUNCH_SECONDS, tab)  # A page that is stuck no longer hears this.
             self._tools.call("Debugger.setBreakpointsActive", _LAUNCH_SECONDS, tab, active=False)
         except (Gone, KeyError):
@@ -134,7 +132,9 @@ class Browser:
     def _watch_session(self, tab: str, url: str, session: str) -> tuple[Any, str]:
         choose = f"localStorage['dsh.sessions.current'] = {json.dumps(json.dumps({'sessionId': session}))}"
         with suppress(Gone):
-            self._tools.call("Page.addScriptToEvaluateOnNewDocument", self.job.patience, tab, source=choose)
+            self._tools.call("Page.enable", self.job.patience, tab)
+            for script in (_ONLINE, choose):
+                self._tools.call("Page.addScriptToEvaluateOnNewDocument", self.job.patience, tab, source=script)
             return self._watch(tab, url, PROMPT)
         return "hang", ""
 
