@@ -71,13 +71,15 @@ def _beside_git(root: Path, workspace: Path, count: int) -> Iterator[Figure]:
     git("init", "-q")
     checkpoints, tickets = App(Home(root / "home")).checkpoints, itertools.count(1)
 
-    def call(change: Callable[[], object]) -> float:
+    def call(change: Callable[[], object], folder: Path = workspace) -> float:
         """The waits before and after it."""
-        made = Call(tool="bash", arguments={}, ticket=next(tickets), session="s", workspace=str(workspace))
+        made = Call(tool="bash", arguments={}, ticket=next(tickets), session="s", workspace=str(folder))
         before = _ms(lambda: checkpoints.before(Cleared(made)))
         change()
         return before + _ms(lambda: checkpoints.after(made, Result()))
 
+    (empty := root / "empty").mkdir()
+    call(lambda: None, empty)  # Like `git init`, loading our modules and making an empty store is not timed.
     yield _against(f"First checkpoint, {count:,} files", call(lambda: None), _ms(commit))
     ours, theirs = [], []
     for _ in range(CALLS):
