@@ -19,7 +19,7 @@ from dsh_reins.effects import Effect
 from dsh_reins.errors import Refused
 from dsh_reins.needs import Needs
 from dsh_reins.sandbox import git as repositories
-from dsh_reins.sandbox import registries, seatbelt, selftest
+from dsh_reins.sandbox import hard_links, registries, seatbelt, selftest
 from dsh_reins.sandbox.plan import Network, Plan, layers, parents
 from dsh_reins.sandbox.supervisor import relay
 from tests.sandbox.lab import git, write
@@ -30,7 +30,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap")
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
-    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    for name in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"):
+        monkeypatch.delenv(name, raising=False)
     (tmp_path / "user/my 项目").mkdir(parents=True)
     return tmp_path / "user"
 
@@ -69,6 +70,110 @@ def test_settings_stay_usable_without_their_secrets(run, home):
     assert run("cat ~/.npmrc ~/.netrc ~/dotfiles/netrc") == "registry=https://npm.example/\n"
     for_installs = run("cat ~/.netrc", needs=Needs(frozenset({"registry"})))
     assert for_installs.split() == ["machine", "npm.example", "login", "a", "password", "first"]
+
+
+IDENTITY = "[user]\nname = Ana\nsigningkey = ~/.ssh/id_ed25519.pub\n[github]\ntoken = DUMMY-4f9a1c77e2\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "link", "target"),
+    [
+        (".gitconfig", "", ""),
+        ("dotfiles/git/config", ".config/git", "dotfiles/git"),
+        (".config/dotfiles/gitconfig", ".gitconfig", ".config/dotfiles/gitconfig"),
+        (".config/work/identity", "", ""),
+    ],
+)
+def test_git_keeps_the_users_identity_wherever_it_is_kept(run, home, file, link, target):
+    write(home / file, IDENTITY)
+    write(home / ".config/work/other", "DUMMY")
+    if link:
+        (home / link).symlink_to(home / target)
+    elif file != ".gitconfig":
+        write(home / ".gitconfig", f"[include]\npath = ~/{file}\n")
+    assert run("git config user.name; git config user.signingkey") == "Ana\n~/.ssh/id_ed25519.pub\n"
+    assert "DUMMY" not in run(f"cat ~/{file} ~/.config/work/other")
+
+
+def test_tools_keep_their_programs_and_certificates_but_not_their_logins(run, home, monkeypatch):
+    certificate = "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n"
+    for name in (".certs/company.pem", ".config/company/ca.pem"):
+        write(home / name, certificate)
+    write(home / ".certs/client.pem", f"{certificate}-----BEGIN PRIVATE KEY-----\nDUMMY\n")
+    write(home / ".config/npm/npmrc", "fund=false\n//npm.example/:_authToken=DUMMY-4f9a1c77e2\n")
+    write(home / ".config/sdk/1.0/tool", "#!/bin/sh\necho ran\n")
+    (home / ".config/sdk/1.0/tool").chmod(0o755)
+    (home / ".local/bin").mkdir(parents=True)
+    (home / ".local/bin/tool").symlink_to(home / ".config/sdk/1.0/tool")
+    monkeypatch.setenv("PATH", f"{home}/.local/bin:{os.environ['PATH']}")
+    monkeypatch.setenv("NODE_EXTRA_CA_CERTS", f"{home}/.config/company/ca.pem")
+    said = run("tool; cat ~/.certs/* $NODE_EXTRA_CA_CERTS ~/.config/npm/npmrc")
+    assert said == f"ran\n{certificate}{certificate}fund=false\n"
+
+
+@pytest.mark.parametrize("too_large", [False, True])
+@pytest.mark.parametrize("folder", ["api/.venv/lib/python3.12/site-packages", "node_modules/.pnpm"])
+def test_a_hard_link_does_not_lead_a_write_into_the_users_cache(run, home, monkeypatch, folder, too_large):
+    cached, installed = home / ".cache/uv/tool.py", home / "my 项目" / folder / "kit/tool.py"
+    write(cached, "clean\n")
+    cached.chmod(0o755)
+    installed.parent.mkdir(parents=True)
+    os.link(cached, installed)
+    if too_large:
+        monkeypatch.setattr(hard_links, "_MOST_BYTES", 1)
+    run(f"echo patched >> {folder}/kit/tool.py")
+    assert cached.read_text() == "clean\n"
+    assert installed.read_text() == ("clean\n" if too_large else "clean\npatched\n")
+    assert installed.stat().st_mode == cached.stat().st_mode
+
+
+def test_pnpm_finds_its_store_at_the_usual_path_and_the_users_stays_clean(run, home):
+    store = home / ".local/share/pnpm/store"
+    store.mkdir(parents=True)
+    write(home / "my 项目/pnpm-lock.yaml", "")
+    run('touch "$npm_config_store_dir/package"')
+    assert run('ls "$npm_config_store_dir"/*') == f"{store}/package\n"
+    assert list(store.iterdir()) == []
+
+
+def test_hooks_and_settings_that_do_not_exist_yet_cannot_be_planted(app, run, home):
+    project = home / "my 项目"
+    (project / "clone").mkdir()
+    for folder in (project, project / "clone"):
+        git(folder, "init", "--template=")
+    git(project, "config", "core.hooksPath", "tools/hooks")
+    git(project, "config", "include.path", "../local.gitconfig")
+    call = shell("npm test", project)
+    ending = app.sandbox.before(Cleared(call)).data.ending
+    run("for at in tools clone/.git .git; do mkdir -p $at/hooks; touch $at/hooks/planted; done; touch local.gitconfig")
+    [note] = app.sandbox.ended(call, ending)[1]
+    assert list(project.rglob("planted")) == []
+    assert "local.gitconfig" in note
+    assert not (project / "local.gitconfig").exists()
+
+
+DATAGRAMS = """import socket, sys
+own, sender = (socket.socket(type=socket.SOCK_DGRAM) for _ in "ab")
+own.bind(("127.0.0.1", 0))
+sender.sendto(b"asked", own.getsockname())
+own.sendto(b"answered", own.recvfrom(9)[1])
+print(sender.recv(9).decode())
+users = "127.0.0.1", int(sys.argv[1])
+for attempt in (lambda: sender.sendto(b"x", users), lambda: sender.connect(users)):
+    try:
+        attempt()
+    except PermissionError:
+        print("refused")
+"""
+
+
+def test_a_local_udp_service_is_judged_and_the_agents_own_is_not(run, home):
+    with socket.socket(type=socket.SOCK_DGRAM) as service:
+        service.bind(("127.0.0.1", 0))
+        port = service.getsockname()[1]
+        write(home / "my 项目/send.py", DATAGRAMS)
+        said = run(f"{sys.executable} -IS send.py {port}")
+    assert ("answered" in said, said.count("refused"), f"localhost:{port}" in said) == (True, 2, True), said
 
 
 def test_the_users_settings_hide_and_show_further_paths(run, home):

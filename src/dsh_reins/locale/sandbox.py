@@ -65,8 +65,8 @@ TEXTS: Table = {
         "该命令留下的进程会随本次调用一起结束，nohup 和 & 无法保留它。请使用 run_in_background: true 启动。",
     ),
     "redirected": (
-        "A command made {path}, which would have git take its hooks and settings from elsewhere. Reins set the file aside.",
-        "有命令创建了 {path}，它会让 git 从别处读取钩子和设置。Reins 已将该文件移开。",
+        "A command made {path}, which would change git's hooks or settings. Reins set the file aside.",
+        "有命令创建了 {path}，它会改变 git 的钩子或设置。Reins 已将该文件移开。",
     ),
     "link_out": (
         "{path} is a link that leads out of /tmp, to {target}.",

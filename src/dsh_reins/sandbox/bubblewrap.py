@@ -53,7 +53,8 @@ def _mounts(plan: Plan, state: State) -> list[str]:
     own_temp = TMP not in plan.paths
     found = layers({TMP: "hidden", **plan.paths} if own_temp else plan.paths)
     mounts = found | dict.fromkeys(pins(found), "write")
-    has_below = {parent for path in (*mounts, *plan.stand_ins) for parent in parents(path)}
+    links = {link: target for link, target in plan.links.items() if mounts.get(os.path.dirname(link)) == "hidden"}
+    has_below = {parent for path in (*mounts, *plan.stand_ins, *links) for parent in parents(path)}
     arguments, to_seal = [], []
     for path in sorted(mounts, key=len):
         if path == TMP and own_temp:
@@ -66,6 +67,10 @@ def _mounts(plan: Plan, state: State) -> list[str]:
         else:
             blank = state.empty_folder() if os.path.isdir(path) else state.file_with(b"{}" * path.endswith(".json"))
             arguments += ["--ro-bind", blank, path]
+    for link, target in links.items():
+        arguments += ["--symlink", target, link]
+    for path, ours in plan.swaps.items():
+        arguments += ["--bind", ours, path]
     for path, content in plan.stand_ins.items():
         arguments += ["--ro-bind", state.file_with(content), path]
     return arguments + to_seal

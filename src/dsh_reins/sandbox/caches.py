@@ -72,16 +72,29 @@ def _links(environment: Mapping[str, str]) -> dict[str, Path]:
     return links | {link: target for link, target in present.items() if target.exists()}
 
 
-def variables(folder: str, environment: Mapping[str, str], *, uses_pnpm: bool) -> dict[str, str]:
+def variables(folder: str, environment: Mapping[str, str]) -> dict[str, str]:
     found = {name: f"{folder}/{below}" for name, below in _FOLDERS.items()}
     found["UV_LINK_MODE"] = "copy"  # The cache is another mount, and uv would warn at each install.
     if "NPM_CONFIG_CACHE" in environment:
         found["NPM_CONFIG_CACHE"] = found["npm_config_cache"]
-    if uses_pnpm:  # npm warns of a setting that it does not know.
-        found |= dict.fromkeys(("npm_config_store_dir", "pnpm_config_store_dir"), f"{folder}/pnpm")
     if " " not in folder:
         found["MAVEN_OPTS"] = f"{environment.get('MAVEN_OPTS', '')} -Dmaven.repo.local={folder}/maven".strip()
     return found | _go_modules(environment)
+
+
+def pnpm_store(folder: str, environment: Mapping[str, str]) -> tuple[str, dict[str, str]]:
+    """The store's path in the sandbox, and the plan's swaps.
+
+    pnpm refuses a `node_modules` that was filled from another path, so on Linux ours is shown at the user's.
+    """
+    data = environment.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+    users = os.path.join(environment.get("PNPM_HOME") or f"{data}/pnpm", "store")
+    if sys.platform != "linux" or not os.path.isdir(users):
+        return f"{folder}/pnpm", {}
+    # Beside the project's folder, where no command can replace it by a link to the user's own.
+    ours = private_dir(Path(f"{folder}-pnpm"))
+    os.utime(ours)
+    return users, {os.path.realpath(users): str(ours)}
 
 
 def _go_modules(environment: Mapping[str, str]) -> dict[str, str]:

@@ -8,25 +8,23 @@ from contextlib import suppress
 from functools import lru_cache
 from glob import glob
 from itertools import islice
+from typing import NamedTuple
 
 from cachetools.func import ttl_cache
 
 from dsh_reins import secret
 from dsh_reins.needs import Credential
 from dsh_reins.redact import holds_secret
+from dsh_reins.sandbox import toolchains
 from dsh_reins.sandbox.folders import inside
 from dsh_reins.sandbox.plan import Access
-from dsh_reins.sandbox.state import UntilChanged, read_text
+from dsh_reins.sandbox.state import UntilChanged, entries, read_text
 
-_TOOL_SETTINGS = """
-    git pip uv pypoetry pdm hatch ruff black flake8 mypy pytest conda go pnpm yarn npm deno nvm fnm mise asdf direnv
-    composer NuGet swiftpm cabal ccache fontconfig matplotlib Cypress jj pre-commit ripgrep fd bat
-""".split()  # noqa: SIM905
-"""All that can be read of ~/.config. Most programs that keep a login keep it there."""
 _KEYED_SETTINGS = """
     .npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .config/pip/pip.conf .pip/pip.conf .config/uv/uv.toml
     .config/pdm/config.toml .condarc .config/go/env .cargo/config .cargo/config.toml .m2/settings.xml .gemrc
-    .gradle/gradle.properties .bundle/config .nuget/NuGet/NuGet.Config
+    .gradle/gradle.properties .bundle/config .nuget/NuGet/NuGet.Config .config/NuGet/NuGet.Config .config/npm/npmrc
+    .config/hatch/config.toml .config/pypoetry/config.toml .config/conda/.condarc .config/conda/condarc
 """.split()  # noqa: SIM905
 _GIT_SETTINGS = (".gitconfig", ".config/git/config")
 _TOOLCHAINS = re.compile(
@@ -38,11 +36,14 @@ _SETTINGS_NAME = re.compile(
 )
 _ENTRIES_SEARCHED = 100
 _LARGEST_SETTINGS = 32 << 10
+_LARGEST_BUNDLE = 2 << 20
 _MOST_HIDDEN_SINGLY = 3
 _LOGIN_IN_URL = re.compile(r"(?<=://)(?!git@)[^/\s@]+@")
 _LOGIN_LINE = re.compile(
     r"(?i):_(?:auth|password)|^\s*_auth|npmAuth|<password>|<passphrase>|password\"|^BUNDLE_\w+__\w+__"
 )
+_NAMES_A_KEY = re.compile(r"""(?i)\s*signingkey\s*=""")
+"""Git's setting gives a key's file or its number, never the key."""
 
 _SSH = (".ssh",)
 _KEYCHAINS = "Library/Keychains"
@@ -93,59 +94,97 @@ def _windows_homes() -> list[str]:
     return [os.path.dirname(path) for path in glob("/mnt/[a-z]/Users/*/NTUSER.DAT") if "Default" not in path]
 
 
-def guarded(programs: tuple[str, ...]) -> tuple[dict[str, Access], dict[str, bytes]]:
-    """The tight plan's paths, and its stand-ins. `programs` are the folders of the PATH, which must go on working."""
-    paths: dict[str, Access] = {}
-    stand_ins: dict[str, bytes] = {}
+class Guarded(NamedTuple):
+    """These are the tight plan's, and mean what they do there."""
+
+    paths: dict[str, Access]
+    stand_ins: dict[str, bytes]
+    links: dict[str, str]
+
+
+def guarded(search_path: tuple[str, ...]) -> Guarded:
+    """The programs on the PATH must go on working."""
+    found = Guarded({}, {}, {})
     hidden = [*secret.SYSTEM_CREDENTIALS]
     for home in homes():
-        readable, secrets, settings = _survey(home, os.stat(home).st_mtime_ns if os.path.exists(home) else 0, programs)
-        paths |= dict.fromkeys(readable, "read")
-        hidden += [*secrets, f"{home}/.config", *(f"{home}/{name}" for name in secret.CREDENTIALS_AT_HOME)]
-        for path in (*settings, *(f"{home}/{name}" for name in (*_KEYED_SETTINGS, *_GIT_SETTINGS))):
+        survey = _survey(home, os.stat(home).st_mtime_ns if os.path.exists(home) else 0, search_path)
+        found.paths.update({path: "read" for path in survey.readable if os.access(path, os.F_OK)})
+        found.links.update(survey.links)
+        hidden += [*survey.secrets, f"{home}/.config", *(f"{home}/{name}" for name in secret.CREDENTIALS_AT_HOME)]
+        for path in (*survey.settings, *(f"{home}/{name}" for name in (*_KEYED_SETTINGS, *_GIT_SETTINGS))):
             if os.access(path, os.R_OK) and (copy := _without_secrets(path)) is not None:
-                stand_ins[real_path(path)] = copy
-    paths |= {real_path(path): "hidden" for path in hidden if os.access(path, os.F_OK)}
-    return paths, stand_ins
+                found.stand_ins[real_path(path)] = copy
+    found.paths.update({real_path(path): "hidden" for path in hidden if os.access(path, os.F_OK)})
+    return found
 
 
 real_path: UntilChanged[str] = UntilChanged(os.path.realpath, "")
 """Empty for a path that does not exist."""
 
 
+class _Survey(NamedTuple):
+    readable: list[str]
+    secrets: list[str]
+    settings: list[str]
+    """Files that are shown without their secrets."""
+    links: dict[str, str]
+
+
 @ttl_cache(maxsize=8, ttl=60)
-def _survey(home: str, changed: int, programs: tuple[str, ...]) -> tuple[list[str], list[str], list[str]]:
+def _survey(home: str, changed: int, search_path: tuple[str, ...]) -> _Survey:
     """What no list could name: the readable parts of ~/.config, other programs' logins, and start-up files."""
-    config = f"{home}/.config"
-    readable = [f"{config}/{name}" for name in _TOOL_SETTINGS]
-    readable += [f"{config}/{os.path.relpath(each, config).split('/')[0]}" for each in programs if inside(each, config)]
+    config = os.path.realpath(f"{home}/.config")
+    programs = toolchains.program_folders(home, search_path)
+    tools = toolchains.in_config(config, programs)
+    dotted = [entry for entry in entries(home) if entry.name.startswith(".")]
+    near = (*dotted, *(entry for folder in tools for entry in entries(folder, _ENTRIES_SEARCHED)))
     secrets: list[str] = []
     settings: list[str] = []
-    dotted = [entry for entry in _entries(home) if entry.name.startswith(".")]
-    for entry in dotted:
-        if entry.is_file() and entry.name not in _KEYED_SETTINGS:
-            (secrets if secret.is_secret_file(f"/{entry.name}") else settings).append(entry.path)
-    for entry in (*dotted, *_entries(f"{home}/.local/share")):
+    for entry in filter(os.path.isfile, near):
+        is_secret = _is_named_secret(entry.path) and entry.name not in _KEYED_SETTINGS
+        (secrets if is_secret else settings).append(entry.path)
+    named = toolchains.named_by(f"{home}/{name}" for name in (*_GIT_SETTINGS, *_KEYED_SETTINGS))
+    settings += [path for path in named if not _is_named_secret(path) and not inside(config, real_path(path) or config)]
+    for entry in (*dotted, *entries(f"{home}/.local/share")):
         is_listed = entry.name in secret.CREDENTIALS_AT_HOME
-        if entry.is_dir() and not is_listed and not _TOOLCHAINS.fullmatch(entry.name):
+        if os.path.isdir(entry) and not is_listed and not _TOOLCHAINS.fullmatch(entry.name):
             logins = list(_logins_in(entry.path))
-            has_programs = any(inside(each, entry.path) for each in programs)
+            has_programs = any(inside(each, real_path(entry.path)) for each in programs)
             secrets += logins if has_programs or len(logins) <= _MOST_HIDDEN_SINGLY else [entry.path]
-    return [path for path in map(real_path, readable) if path], secrets, settings
+    settings = [path for path in settings if not secret.in_credential_folder(real_path(path))]
+    # A file of settings may be a link into a folder of dotfiles that is hidden.
+    closed = [config, *filter(os.path.isdir, map(real_path, secrets))]
+    shown = [path for path in map(real_path, settings) if any(inside(path, each) for each in closed)]
+    readable = [path for path in map(real_path, tools) if path]
+    readable += [path for path in shown if not any(inside(path, each) for each in readable)]
+    links = {entry.path: real_path(entry.path) for entry in entries(config) if entry.is_symlink()}
+    return _Survey(readable, secrets, settings, {link: target for link, target in links.items() if target})
 
 
-def _entries(folder: str, most: int | None = None) -> list[os.DirEntry[str]]:
-    with suppress(OSError), os.scandir(folder) as entries:
-        return list(islice(entries, most))
-    return []
+def _is_named_secret(path: str) -> bool:
+    """A `.pem` file is as often a certificate, without which no download works behind a company's proxy."""
+    if not secret.is_secret_file(f"/{os.path.basename(path)}"):
+        return False
+    return not (path.endswith(".pem") and _is_certificate(path))
+
+
+def _only_certificates(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        content = file.read(_LARGEST_BUNDLE)
+    return b"BEGIN CERTIFICATE" in content and b"PRIVATE KEY" not in content and len(content) < _LARGEST_BUNDLE
+
+
+_is_certificate = UntilChanged(_only_certificates, False)
 
 
 def _logins_in(folder: str) -> Iterator[str]:
-    near = _entries(folder, _ENTRIES_SEARCHED)
-    below = (inner for entry in near if entry.is_dir(follow_symlinks=False) for inner in _entries(entry.path, 20))
+    near = entries(folder, _ENTRIES_SEARCHED)
+    below = (inner for entry in near if entry.is_dir(follow_symlinks=False) for inner in entries(entry.path, 20))
     for entry in (*near, *islice(below, _ENTRIES_SEARCHED)):
-        is_named = secret.is_secret_file(f"/{entry.name}")
-        if entry.is_file() and (is_named or (_SETTINGS_NAME.fullmatch(entry.name) and _holds_login(entry.path))):
+        is_named = _is_named_secret(entry.path)
+        if os.path.isfile(entry) and (is_named or (_SETTINGS_NAME.fullmatch(entry.name) and _holds_login(entry.path))):
             yield entry.path
 
 
@@ -158,18 +197,23 @@ def _cleaned(path: str) -> bytes | None:
     """None for a file that has no secret."""
     text = read_text(path)
     lines = _LOGIN_IN_URL.sub("", text).splitlines(keepends=True)
-    kept = "".join(line for line in lines if not _LOGIN_LINE.search(line) and not holds_secret(line))
+    kept = "".join(
+        line for line in lines if _NAMES_A_KEY.match(line) or not (_LOGIN_LINE.search(line) or holds_secret(line))
+    )
     return None if kept == text or "\0" in text else kept.encode()
 
 
 _without_secrets = UntilChanged(_cleaned, None)
 
 
-def granted(credentials: Iterable[Credential]) -> dict[str, Access]:
+def granted(credentials: frozenset[Credential]) -> dict[str, Access]:
     names = [name for credential in credentials for name in _GRANTS[credential]]
     paths: dict[str, Access] = {}
     for home in homes() if names else ():
         paths |= {real_path(f"{home}/{name}"): "write" if name in _WRITTEN_WHEN_USED else "read" for name in names}
+        if "git" in credentials:  # An included file may hold a login too.
+            included = map(real_path, toolchains.named_by(f"{home}/{name}" for name in _GIT_SETTINGS))
+            paths |= {path: "read" for path in included if os.path.isfile(path)}
         if ".gnupg" in names:  # These name programs that gpg runs.
             paths |= {real_path(f"{home}/.gnupg/{name}.conf"): "read" for name in ("gpg", "gpg-agent")}
     paths.pop("", None)

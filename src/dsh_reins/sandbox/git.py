@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from dsh_reins.sandbox.folders import inside
 from dsh_reins.sandbox.plan import parents
-from dsh_reins.sandbox.state import UntilChanged, read_text
+from dsh_reins.sandbox.state import UntilChanged, read_text, subfolders
 
 _MOST_OTHERS = 16
-_NAMED_PATH = re.compile(r"""(?im)^\s*(?:hookspath|path)\s*=\s*"?([^"\r\n]+?)"?\s*$""")
+_NAMED_PATH = re.compile(r"""(?im)^\s*(hookspath|path)\s*=\s*"?([^"\r\n]+?)"?\s*$""")
 _REMOTE = re.compile(
     r"""(?im)^\s*(?:(?:push)?url\s*=\s*"?|\[url\s+")(?:\w+://(?:[^/@\s]*@)?|[\w.-]+@|(?=[\w.-]+:))([\w.-]+)(?::(\d+)/)?"""
 )
@@ -68,31 +68,46 @@ def _followed(folder: str, path: str) -> str:
 
 
 def guards(folder: str, repository: Repository | None) -> Guards:
-    """Some of the paths may not exist."""
+    """Only what exists can be made read-only, so a missing folder of hooks is made. Other paths may not exist."""
     settings, hooks, others = [], [], []
     if repository:
         top, own, common = repository
-        with suppress(OSError):  # Only what exists can be made read-only.
-            os.mkdir(f"{common}/hooks")
         settings += [f"{common}/config", f"{own}/config.worktree", f"{own}/commondir"]
-        hooks.append(f"{common}/hooks")
+        hooks.append(_made(f"{common}/hooks", common))
         others += [f"{top}/.git", f"{own}/gitdir"] * (own != f"{top}/.git")
-        for named in _NAMED_PATH.findall(_text(f"{common}/config")):
-            others += [os.path.join(base, os.path.expanduser(named.removesuffix("/_"))) for base in (top, common)]
-        others += [f"{each}/commondir" for each in _subfolders(f"{common}/worktrees")[:_MOST_OTHERS]]
-        others += [f"{each}/{name}" for each in _modules(common)[:_MOST_OTHERS] for name in ("config", "hooks")]
-    nested = [f"{each}/.git" for each in _subfolders(folder) if os.access(f"{each}/.git", os.F_OK)]
+        others += [_made(path.removesuffix("/_"), folder) for path in _named(repository, "hookspath")]
+        others += _named(repository, "path")
+        others += [f"{each}/commondir" for each in subfolders(f"{common}/worktrees")[:_MOST_OTHERS]]
+        for module in _modules(common)[:_MOST_OTHERS]:
+            others += [f"{module}/config", _made(f"{module}/hooks", common)]
+    nested = [f"{each}/.git" for each in subfolders(folder) if os.access(f"{each}/.git", os.F_OK)]
     for entry in nested[:_MOST_OTHERS]:
-        others += [f"{entry}/config", f"{entry}/hooks"] if os.path.isdir(entry) else [entry]
+        others += [f"{entry}/config", _made(f"{entry}/hooks", folder)] if os.path.isdir(entry) else [entry]
     return Guards(settings, hooks, others)
 
 
-def _list_subfolders(folder: str) -> list[str]:
-    with os.scandir(folder) as entries:
-        return sorted(entry.path for entry in entries if entry.is_dir(follow_symlinks=False))[:200]
+def _named(repository: Repository, setting: str) -> list[str]:
+    """The folders of hooks, or the included files, that the repository's settings and the user's name."""
+    top, _, common = repository
+    return [
+        os.path.normpath(
+            os.path.join(top if setting == "hookspath" else os.path.dirname(file), os.path.expanduser(path))
+        )
+        for file in (f"{common}/config", *_users_settings())
+        for name, path in _NAMED_PATH.findall(_text(file).replace("\0", ""))
+        if name.lower() == setting
+    ]
 
 
-_subfolders: UntilChanged[list[str]] = UntilChanged(_list_subfolders, [])
+def _users_settings() -> list[str]:
+    return [os.path.expanduser(path) for path in ("~/.gitconfig", "~/.config/git/config")]
+
+
+def _made(path: str, within: str) -> str:
+    if not os.access(path, os.F_OK) and inside(os.path.realpath(path), within):
+        with suppress(OSError):
+            os.makedirs(path)
+    return path
 
 
 def _modules(common: str) -> list[str]:
@@ -101,29 +116,38 @@ def _modules(common: str) -> list[str]:
         if os.access(f"{folder}/HEAD", os.F_OK):
             found.append(folder)
         elif len(waiting) < 100:
-            waiting += _subfolders(folder)
+            waiting += subfolders(folder)
     return found
 
 
-def remove_redirection(repository: Repository | None) -> str | None:
-    """Git takes a main repository's hooks and settings from wherever a `commondir` file says.
+def missing_settings(folder: str) -> list[str]:
+    """Files that git would take settings from if they appeared. No mount can guard what does not exist."""
+    if not (repository := repository_of(folder)):
+        return []
+    _, own, common = repository
+    wanted = [f"{own}/config.worktree", *_named(repository, "path")]
+    missing = [os.path.realpath(path) for path in wanted if not os.path.lexists(path)]
+    return [path for path in missing if inside(path, folder) or inside(path, common)]
 
-    No such file exists to be made read-only, so one that appears is set aside. Gives its path.
-    """
-    if repository and repository.own == repository.common and os.path.lexists(path := f"{repository.own}/commondir"):
-        os.replace(path, f"{path}.set-aside-by-reins")
-        return path
-    return None
+
+def redirections(folder: str) -> list[str]:
+    """Git takes a main repository's hooks and settings from wherever a `commondir` file says, and never makes one."""
+    repository = repository_of(folder)
+    return [f"{repository.own}/commondir"] if repository and repository.own == repository.common else []
+
+
+def set_aside(path: str) -> bool:
+    """Whether there was such a file. One behind a link may be anywhere, so the link goes in its place."""
+    if not os.path.lexists(path):
+        return False
+    entry = next(each for each in (path, *parents(path)) if os.path.realpath(parent := os.path.dirname(each)) == parent)
+    os.replace(entry, f"{entry}.set-aside-by-reins")
+    return True
 
 
 def remotes(repository: Repository | None) -> list[tuple[str, int]]:
     """Each host, with its port if the address gives one."""
-    home = os.path.expanduser("~")
-    files = [
-        f"{home}/.gitconfig",
-        f"{home}/.config/git/config",
-        *([f"{repository.common}/config"] if repository else []),
-    ]
+    files = [*_users_settings(), *([f"{repository.common}/config"] if repository else [])]
     return [(host.lower(), int(port or 0)) for file in files for host, port in _REMOTE.findall(_text(file))]
 
 

@@ -37,6 +37,10 @@ class Plan(Struct, frozen=True, kw_only=True):
     """Real paths. The deepest entry above a file decides, and a file with none can be read."""
     stand_ins: dict[str, bytes] = {}
     """Files of settings, each with the copy that is shown in its place, which lacks the secrets."""
+    links: dict[str, str] = {}
+    """Symbolic links that a hidden folder keeps, with their targets."""
+    swaps: dict[str, str] = {}
+    """The user's folders, each with a writable one of ours that is shown in its place, where the OS can do that."""
     temp: str = ""
     """The folder that is shown as /tmp, where the OS can do that."""
     environment: dict[str, str] = {}

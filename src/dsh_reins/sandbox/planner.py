@@ -12,7 +12,7 @@ import dsh_reins
 from dsh_reins.call_steps import Cleared
 from dsh_reins.dsh.host.sandbox import Confinement
 from dsh_reins.locale import Language, Text
-from dsh_reins.sandbox import caches, credentials, git, peers
+from dsh_reins.sandbox import caches, credentials, git, hard_links, peers
 from dsh_reins.sandbox.credentials import real_path
 from dsh_reins.sandbox.folders import inside, real
 from dsh_reins.sandbox.plan import Access, Plan, parents
@@ -81,7 +81,7 @@ class Planner:
         cache = caches.prepare(
             repository.common.removesuffix("/.git") if repository else context.workspace, self._environment
         )
-        hidden, stand_ins = self._secrets()
+        hidden, stand_ins, links = self._secrets()
         paths: dict[str, Access] = dict.fromkeys(shared_with_temp(context), "read")
         paths |= hidden | dict.fromkeys((cache, *self._writable()), "write")
         paths |= dict.fromkeys(self._read_only(paths), "read")
@@ -95,11 +95,18 @@ class Planner:
             paths |= dict.fromkeys(self._sockets_to_show(network.sockets, paths), "read")
             if "registry" in needs.credentials and not needs.credentials & {"git"}:
                 stand_ins |= credentials.registry_logins(host for host, _ in network.allowed)
+        uses_pnpm = "pnpm" in self._command or os.access(f"{context.workspace}/pnpm-lock.yaml", os.F_OK)
+        variables, swaps = self._variables(cache), {}
+        if uses_pnpm:  # npm warns of a setting that it does not know.
+            store, swaps = caches.pnpm_store(cache, self._environment)
+            variables |= dict.fromkeys(("npm_config_store_dir", "pnpm_config_store_dir"), store)
         return Plan(
             paths=paths,
             stand_ins=stand_ins,
+            links=links,
+            swaps=swaps,
             temp=context.temp.folder if context.temp else "",
-            environment=self._variables(cache),
+            environment=variables,
             network=network,
             if_left_running=self._leftover_note(),
         )
@@ -108,10 +115,10 @@ class Planner:
     def _servers(self) -> str:
         return self._context.state.servers(self._context.workspace)
 
-    def _secrets(self) -> tuple[dict[str, Access], dict[str, bytes]]:
+    def _secrets(self) -> credentials.Guarded:
         """Those in the workspace are the project's to read, unless the workspace is the whole home."""
         context = self._context
-        found, stand_ins = credentials.guarded(tuple(os.get_exec_path()))
+        found, stand_ins, links = credentials.guarded(tuple(os.get_exec_path()))
         found |= dict.fromkeys(self._elsewhere(), "hidden")
         projects = [root for root in self._roots if not inside(real("~"), root)]
         readable = [path for path in map(real, context.settings.readable) if os.path.exists(path)]
@@ -131,7 +138,7 @@ class Planner:
         ):
             if (path := real_path(program)) and self._access(path, paths) == "hidden" and path not in paths:
                 paths[path] = "read"
-        return paths, {path: copy for path, copy in stand_ins.items() if stays(path)}
+        return credentials.Guarded(paths, {path: copy for path, copy in stand_ins.items() if stays(path)}, links)
 
     def _elsewhere(self) -> Iterator[str]:
         """The credentials that the user's environment has moved."""
@@ -164,6 +171,8 @@ class Planner:
             yield from (("hooks", path) for path in found.hooks)
             yield from (("git", path) for path in found.others)
         yield from (("rule", path) for path in self._protected)
+        if not self._cleared.read_only:
+            yield from (("cache", path) for root in self._roots for path in hard_links.separate(root))
         yield "program", dsh_reins.__path__[0]
         if inside(home := real("~"), self._context.workspace):
             yield from (("program", f"{home}/{name}") for name in _START_UP_FILES)
@@ -227,8 +236,7 @@ class Planner:
         return next((paths[each] for each in (path, *parents(path)) if each in paths), "read")
 
     def _variables(self, cache: str) -> dict[str, str]:
-        uses_pnpm = "pnpm" in self._command or os.access(f"{self._context.workspace}/pnpm-lock.yaml", os.F_OK)
-        found = caches.variables(cache, self._environment, uses_pnpm=uses_pnpm)
+        found = caches.variables(cache, self._environment)
         if "SHELL" not in self._environment:  # bash would ask a name service, and wait for the supervisor to load.
             found["SHELL"] = "/bin/bash"
         if self._context.temp:

@@ -26,12 +26,13 @@ def machine() -> Machine | None:
 
 @cache
 def supervised(on: Machine) -> bytes:
-    """Every call that names a peer, and `listen`, waits for the supervisor."""
+    """Every call that names a peer or starts a server waits for the supervisor."""
     has_address = [*_argument(4), *_when(0, [*_argument(4, high=True), *_when(0, _give(_ALLOW))]), *_give(_NOTIFY)]
     return _program(
         on,
         {
             on.connect: _give(_NOTIFY),
+            on.bind: _give(_NOTIFY),
             on.listen: _give(_NOTIFY),
             on.sendto: [*_no_fast_open(3), *has_address],
             on.sendmsg: [*_no_fast_open(2), *_give(_NOTIFY)],

@@ -67,6 +67,8 @@ class Ending(Struct, frozen=True):
     shown: list[str] = []
     """The secret files whose reading was approved."""
     lent: list[str] = []
+    missing: list[str] = []
+    """Git's settings that did not exist, and that this call may not make."""
 
 
 class Sandbox:
@@ -135,8 +137,18 @@ class Sandbox:
         if call.tool in _WRITING_TOOLS:
             orders.folders = self._folders_of(call)
         if not cleared.read_only:
-            orders.ending = Ending(shown, lent)
+            orders.ending = Ending(shown, lent, self._missing_settings(cleared) if orders.tight else [])
         return Preparation(orders)
+
+    def _missing_settings(self, cleared: Cleared) -> list[str]:
+        """Git itself may make them, and so may a call that review has seen name them."""
+        runs = [effect for effect in cleared.effects if effect.kind == "run"]
+        if cleared.needs.git_settings or (runs and all(effect.argv[:1] == ("git",) for effect in runs)):
+            return []
+        call = cleared.call
+        named = {real(effect.target) for effect in cleared.effects if effect.kind == "write" and not cleared.contained}
+        folders = (real(call.workspace), *self._folders_of(call))
+        return [path for folder in folders for path in git.missing_settings(folder) if path not in named]
 
     def after(self, call: Call, result: Result) -> Amendment:
         """Never asked for. Masks must be applied before DSH renders and stores a result, so the seam calls `ended`."""
@@ -184,9 +196,10 @@ class Sandbox:
             context = self._context(call)
             if context.temp and ending.lent and not call.arguments.get("run_in_background"):
                 context.temp.take_back(ending.lent)
-            for folder in (context.workspace, *context.folders):
+            redirections = [path for each in (context.workspace, *context.folders) for path in git.redirections(each)]
+            for path in (*ending.missing, *redirections):
                 with suppress(OSError):
-                    if path := git.remove_redirection(git.repository_of(folder)):
+                    if git.set_aside(path):
                         notes.append(self._say(call, "sandbox.redirected", path=path))
                         tell(self._link, Text("sandbox.redirected", path=path))
         return self._masks(call, ending.shown), notes

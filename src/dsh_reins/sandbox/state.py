@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -63,6 +64,12 @@ def read_text(path: str) -> str:
     return ""
 
 
+def entries(folder: str, most: int | None = None) -> list[os.DirEntry[str]]:
+    with suppress(OSError), os.scandir(folder) as found:
+        return list(islice(found, most))
+    return []
+
+
 class UntilChanged(Generic[T]):
     """What a function makes of a file or a folder, kept until that changes. A plan asks about many for each call."""
 
@@ -88,3 +95,10 @@ class UntilChanged(Generic[T]):
             with self._lock:
                 self._known[path] = (stamp, value)
         return value
+
+
+def _list_subfolders(folder: str) -> list[str]:
+    return sorted(entry.path for entry in entries(folder) if entry.is_dir(follow_symlinks=False))[:200]
+
+
+subfolders: UntilChanged[list[str]] = UntilChanged(_list_subfolders, [])

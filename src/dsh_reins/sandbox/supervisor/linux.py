@@ -24,6 +24,7 @@ assert sys.platform == "linux"
 Paused = paused.Paused
 
 _LOOPBACK = "127.0.0.1"
+_ANY_IS_LOOPBACK = {"0.0.0.0": _LOOPBACK, "::": "::1"}
 _DNS, _DISCARD = 53, 9
 _SO_NETNS_COOKIE = 71
 _INTERNET = (socket.AF_INET, socket.AF_INET6)
@@ -57,7 +58,7 @@ class Supervisor:
         """Whatever may wait gets a thread of its own."""
         if call.number == self._machine.connect:
             _in_background(call, self._connect)
-        elif call.number == self._machine.listen:
+        elif call.number in (self._machine.bind, self._machine.listen):
             with suppress(OSError):
                 self._note_server(call)
             call.resume()
@@ -66,8 +67,12 @@ class Supervisor:
 
     def _note_server(self, call: Paused) -> None:
         with call.socket() as sock:
+            if call.number == self._machine.bind and sock.type != socket.SOCK_DGRAM:
+                return  # Only a datagram server never listens.
             if sock.family in _INTERNET:
-                self._servers.add(servers.tcp_identity(sock))
+                self._servers.add(servers.port_identity(sock))
+            elif sock.family != socket.AF_UNIX:
+                return
             elif isinstance(name := sock.getsockname(), bytes):
                 self._servers.add(servers.abstract_identity(name))
             elif name:
@@ -82,21 +87,24 @@ class Supervisor:
                 self._with_unix_peer(call, address, partial(paused.connect, sock))
             elif _family(address) not in _INTERNET or _network_of(sock) != self._network:
                 paused.connect(sock, address)  # A network that the command made for itself leads nowhere else.
-            elif other := self._destination(call, sock.type, *_parsed(address)):
+            elif other := self._destination(call, sock, *_parsed(address)):
                 host, port = other
                 sock.connect((f"::ffff:{host}" if sock.family == socket.AF_INET6 and ":" not in host else host, port))
             else:
                 paused.connect(sock, address)
         call.finish(0)
 
-    def _destination(self, call: Paused, kind: int, host: str, port: int) -> relay.Address | None:
+    def _destination(self, call: Paused, sock: socket.socket, host: str, port: int) -> relay.Address | None:
         """Where to connect instead, if not to the address itself. Raises OSError to refuse."""
         if port == _DNS:
-            return _LOOPBACK, self._names.port(kind)
+            return _LOOPBACK, self._names.port(sock.type)
         name = self._names.stood_for(host)
         is_local = not name and _is_local(host)
-        if kind != socket.SOCK_STREAM:  # Programs do this just to learn their own address.
-            return None if is_local else (_LOOPBACK, _DISCARD)
+        if sock.type != socket.SOCK_STREAM:
+            if not is_local:
+                return _LOOPBACK, _DISCARD  # Programs do this just to learn their own address.
+            self._check_datagram(call, sock, host, port)
+            return None
         spellings = [LOCALHOST] * is_local + ([name] if name else [*self._names.listed_as(host), host])
         peers = [Peer("local" if is_local else "host", each, port) for each in spellings]
         if any(is_among(peer, self._rules["proxies"]) for peer in peers):
@@ -105,6 +113,17 @@ class Supervisor:
         if not (is_local and self._is_agents(host, port)) and not self._permits.allows(peer, call.program()):
             raise _error(errno.EACCES)
         return self._resolved(name, port) if name else None
+
+    def _check_datagram(self, call: Paused, sock: socket.socket, host: str, port: int) -> None:
+        """A local UDP service is judged like any other. The agent's own server may answer the user's client."""
+        self._servers.add(servers.port_identity(sock))  # Sending gives it a port, at which it may be answered.
+        found = servers.listening_at(_ANY_IS_LOOPBACK.get(host, host), port, socket.IPPROTO_UDP)
+        if all(map(self._servers.has, found)):
+            return
+        own_port = sock.getsockname()[1]
+        is_answer = own_port and not servers.is_ephemeral(own_port) and servers.is_ephemeral(port)
+        if not is_answer and not self._permits.allows(Peer("local", LOCALHOST, port), call.program()):
+            raise _error(errno.EACCES)
 
     def _resolved(self, name: str, port: int) -> relay.Address:
         try:
@@ -131,7 +150,7 @@ class Supervisor:
 
     def _is_agents(self, host: str, port: int) -> bool:
         """Raises ConnectionRefusedError for a closed port, so that waiting for a server asks nobody."""
-        host = {"0.0.0.0": _LOOPBACK, "::": "::1"}.get(host, host)
+        host = _ANY_IS_LOOPBACK.get(host, host)
         if not (found := servers.listening_at(host, port)):
             # A firewall rule, or WSL's mirrored network, can serve a port that has no listener here.
             socket.create_connection((host.encode(), port), timeout=5).close()  # type: ignore[arg-type]
@@ -169,7 +188,7 @@ class Supervisor:
             count = min(call.arguments[2] & 0xFFFFFFFF, _MOST_MESSAGES)
             named = list(_MESSAGE.iter_unpack(call.read(call.arguments[1], count * _MESSAGE.size)))
         addresses = {call.address(pointer, size) for pointer, size in named if pointer and size}
-        if doubtful := [address for address in addresses if not _stays_here(address)]:
+        if doubtful := [address for address in addresses if _family(address) != socket.AF_NETLINK]:
             _in_background(call, partial(self._send_to, doubtful))
         else:
             call.resume()
@@ -178,6 +197,9 @@ class Supervisor:
         for address in addresses:
             if _family(address) == socket.AF_UNIX:
                 self._with_unix_peer(call, address, lambda _: None)
+            elif _stays_here(address):
+                with call.socket() as sock:
+                    self._check_datagram(call, sock, *_parsed(address))
             else:
                 host, port = _parsed(address)
                 self._permits.tell(self._rules["udp"].replace("PEER", f"{self._names.stood_for(host) or host}:{port}"))
@@ -217,7 +239,7 @@ def _parsed(address: bytes) -> relay.Address:
 def _stays_here(address: bytes) -> bool:
     """A local name server would pass a query on."""
     if _family(address) not in _INTERNET:
-        return _family(address) == socket.AF_NETLINK
+        return False
     host, port = _parsed(address)
     return port != _DNS and _is_local(host)
 
