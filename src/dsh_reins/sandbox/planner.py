@@ -96,7 +96,8 @@ class Planner:
             if "registry" in needs.credentials and not needs.credentials & {"git"}:
                 stand_ins |= credentials.registry_logins(host for host, _ in network.allowed)
         uses_pnpm = "pnpm" in self._command or os.access(f"{context.workspace}/pnpm-lock.yaml", os.F_OK)
-        variables, swaps = self._variables(cache), {}
+        variables = self._variables(cache)
+        swaps: dict[str, str] = {}
         if uses_pnpm:  # npm warns of a setting that it does not know.
             store, swaps = caches.pnpm_store(cache, self._environment)
             variables |= dict.fromkeys(("npm_config_store_dir", "pnpm_config_store_dir"), store)

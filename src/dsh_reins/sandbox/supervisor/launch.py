@@ -3,18 +3,32 @@
 The arguments are the number of the `seccomp` call, the filter in hex, the rules as JSON, and the command.
 """
 
-import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`.
-import _thread
-import ctypes
-import os
-import select
 import sys
 
 assert sys.platform == "linux"
 
+# `ctypes`, `os` and `signal` would together take as long to import as Python takes to start.
+import _ctypes
+import _signal  # type: ignore[import-not-found]
+import _thread
+import posix
+import select
+
 _SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
 _SET_FILTER = 1
 _NO_SPECULATION_BARRIER, _NEW_LISTENER, _WAIT_KILLABLE = 4, 8, 32
+
+
+class _Libc:
+    _handle = _ctypes.dlopen(None)
+
+
+class _Function(_ctypes.CFuncPtr):
+    _flags_ = _ctypes.FUNCFLAG_CDECL | _ctypes.FUNCFLAG_USE_ERRNO
+
+
+class _Pointer(_ctypes._SimpleCData):  # type: ignore[type-arg]
+    _type_ = "z"
 
 
 def main(arguments: list[str]) -> None:
@@ -31,24 +45,24 @@ def main(arguments: list[str]) -> None:
     try:
         listener.append(_install(int(number), bytes.fromhex(program)))
         installed.release()
-        child = os.posix_spawnp(command[0], command, os.environ, setsigdef=(_signal.SIGPIPE, _signal.SIGXFSZ))
+        child = posix.posix_spawnp(command[0], command, posix.environ, setsigdef=(_signal.SIGPIPE, _signal.SIGXFSZ))
     except OSError as error:
-        os.write(2, f"reins-sandbox: {error}\n".encode())
-        os._exit(125)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    os._exit(status if status >= 0 else 128 - status)
+        posix.write(2, f"reins-sandbox: {error}\n".encode())
+        posix._exit(125)
+    status = posix.waitstatus_to_exitcode(posix.waitpid(child, 0)[1])
+    posix._exit(status if status >= 0 else 128 - status)
 
 
 def _install(number: int, program: bytes) -> int:
-    libc = ctypes.CDLL(None, use_errno=True)
-    libc.prctl(_SET_PARENT_DEATH_SIGNAL, _signal.SIGKILL, 0, 0, 0)
-    libc.prctl(_SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
-    description = (ctypes.c_void_p * 2)(len(program) // 8, ctypes.cast(ctypes.c_char_p(program), ctypes.c_void_p))
+    prctl, syscall = (_Function((name, _Libc)) for name in ("prctl", "syscall"))
+    prctl(_SET_PARENT_DEATH_SIGNAL, _signal.SIGKILL, 0, 0, 0)
+    prctl(_SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
+    description = (len(program) // 8).to_bytes(8, sys.byteorder) + bytes(_Pointer(program))  # A `sock_fprog`.
     flags = _NO_SPECULATION_BARRIER | _NEW_LISTENER
     for wanted in (flags | _WAIT_KILLABLE, flags):  # The first needs Linux 5.19.
-        if (listener := libc.syscall(number, _SET_FILTER, wanted, description)) >= 0:
+        if (listener := syscall(number, _SET_FILTER, wanted, description)) >= 0:
             return int(listener)
-    raise OSError(ctypes.get_errno(), f"seccomp: {os.strerror(ctypes.get_errno())}")
+    raise OSError(_ctypes.get_errno(), f"seccomp: {posix.strerror(_ctypes.get_errno())}")
 
 
 def _supervise(installed: _thread.LockType, listener: list[int], rules: str) -> None:
@@ -60,4 +74,4 @@ def _supervise(installed: _thread.LockType, listener: list[int], rules: str) -> 
 
         serve(listener[0], rules)
     finally:
-        os.close(listener[0])
+        posix.close(listener[0])
