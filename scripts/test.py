@@ -1,6 +1,6 @@
 """Install what the tests need, then run them. Any arguments go to pytest, such as `--quick`.
 
-Needs only Python: it makes `.venv`, and fetches Chromium, git and bubblewrap where they are missing.
+Needs only Python: it makes `.venv`, and fetches Chromium and the system's programs where they are missing.
 """
 
 import os
@@ -22,6 +22,7 @@ INSTALLERS = {
     "pacman": (("-S", "--needed", "--noconfirm"),),
     "zypper": (("install", "-y"),),
 }
+SSH_PACKAGES = {"apt-get": "openssh-client", "dnf": "openssh-clients", "zypper": "openssh-clients"}
 
 
 def run(*argv: str | Path) -> None:
@@ -31,8 +32,11 @@ def run(*argv: str | Path) -> None:
 
 def install_linux_packages() -> None:
     programs = {"bubblewrap": ("bwrap",), "chromium": BROWSERS, "git": ("git",), "procps": ("ps",)}
-    missing = [package for package, names in programs.items() if not any(map(shutil.which, names))]
+    programs |= {"curl": ("curl",), "npm": ("npm",), "util-linux": ("unshare",)}
     installer = next(filter(shutil.which, INSTALLERS), None)
+    programs["iproute" if installer == "dnf" else "iproute2"] = ("ip", "/usr/sbin/ip", "/sbin/ip")
+    programs[SSH_PACKAGES.get(installer or "", "openssh")] = ("ssh-keygen",)
+    missing = [package for package, names in programs.items() if not any(map(shutil.which, names))]
     if missing and not installer:
         raise SystemExit(f"Install these with your package manager, then run this again: {' '.join(missing)}")
     if missing and installer:

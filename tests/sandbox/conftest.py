@@ -10,7 +10,7 @@ from tests.sandbox import lab as labs
 def open_lab(request, tmp_path_factory):
     """One DSH for each identity, started when a test first asks for it."""
     if request.config.getoption("--quick") or not labs.can_be_built():
-        pytest.skip("needs DSH on Linux, with iproute2 and npm")
+        pytest.skip("needs DSH on Linux, with iproute2, npm and the right to make a network namespace")
     with ExitStack() as stack:
         yield cache(lambda identity: stack.enter_context(labs.opened(tmp_path_factory.mktemp(identity), identity)))
 

@@ -114,13 +114,11 @@ def opened(root, identity):
     _furnish(home)
     write(root / "outside/log", "")
     (root / "outside/files").mkdir()
-    path = f"{os.environ['PATH']}:/usr/sbin:/sbin"
-    isolated = ["unshare", "--net", "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
-    command = [*isolated, sys.executable, "-m", "tests.sandbox.inside", str(root), identity]
+    command = [*_isolated(), sys.executable, "-m", "tests.sandbox.inside", str(root), identity]
     places = {"DOCKER_HOST": f"unix://{home}/run/engine", "SSH_AUTH_SOCK": f"{home}/run/keys"}
     places["DBUS_SESSION_BUS_ADDRESS"] = f"unix:path={home}/run/desktop"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=Path(__file__).parents[2], env=os.environ | {"PATH": path}, **pipes) as process:
+    with subprocess.Popen(command, cwd=Path(__file__).parents[2], env=_with_system_programs(), **pipes) as process:
         pickle.dump({"env": places}, process.stdin)
         lab = Lab(root, process)
         lab.play(lab.session(lab.project()), bash("true"))  # DSH itself tries the session bus, at its first command.
@@ -129,6 +127,17 @@ def opened(root, identity):
         yield lab
 
 
+def _isolated():
+    return ["unshare", "--net", "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
+
+
+def _with_system_programs():
+    return os.environ | {"PATH": f"{os.environ['PATH']}:/usr/sbin:/sbin"}
+
+
 def can_be_built():
-    tools = all(shutil.which(tool, path=f"{os.environ['PATH']}:/usr/sbin:/sbin") for tool in ("unshare", "ip", "npm"))
-    return sys.platform == "linux" and tools
+    """Some systems let an ordinary user make no network of their own."""
+    if sys.platform != "linux" or not all(map(shutil.which, ("unshare", "npm"))):
+        return False
+    trial = [*_isolated(), "ip", "link", "add", "inside", "type", "veth", "peer", "name", "outside"]
+    return subprocess.run(trial, env=_with_system_programs(), capture_output=True).returncode == 0

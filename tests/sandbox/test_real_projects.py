@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import sys
 import urllib.request
@@ -13,9 +14,9 @@ from benchmarks.sandbox import install_settings
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import bash, call
 from tests.review.support import reviewing, says
-from tests.sandbox.lab import can_be_built, git, write
+from tests.sandbox.lab import git, write
 
-pytestmark = pytest.mark.skipif(not can_be_built(), reason="needs Linux and npm")
+pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("npm"), reason="needs Linux and npm")
 
 VITE = {
     "package.json": json.dumps(
