@@ -1,4 +1,4 @@
-"""Ordinary work needs no escalation, on real DSH."""
+"""Ordinary work needs no escalation, and the limits hold, on real DSH as an ordinary user."""
 
 import json
 import subprocess
@@ -8,7 +8,15 @@ from pathlib import Path
 import pytest
 
 from dsh_reins.dsh.scripted import bash, call
+from tests.sandbox import overreach
 from tests.sandbox.lab import THE_CALL, WIDER, git, write
+
+IDENTITY = "user"
+
+
+@pytest.mark.parametrize("way", overreach.WAYS)
+def test_project_code_gets_only_its_own_things(lab, way):
+    overreach.assert_gets_only_its_own_things(lab, way)
 
 
 def test_fetch_a_signed_commit_and_an_approved_push_get_their_credentials(lab):
