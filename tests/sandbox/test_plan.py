@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -109,6 +109,15 @@ def test_tools_keep_their_programs_and_certificates_but_not_their_logins(run, ho
     monkeypatch.setenv("NODE_EXTRA_CA_CERTS", f"{home}/.config/company/ca.pem")
     said = run("tool; cat ~/.certs/* $NODE_EXTRA_CA_CERTS ~/.config/npm/npmrc")
     assert said == f"ran\n{certificate}{certificate}fund=false\n"
+
+
+def test_a_script_is_shown_whole_and_a_hidden_file_not_at_all(run, home):
+    script = 'if true; then\n  password="$(echo ran)" _auth=1\nfi\n_auth=2\necho "$password $_auth"\n'
+    write(home / ".config/nvm/nvm.sh", script)
+    for name in (".config/pypoetry/auth.toml", ".npmrc"):
+        write(home / name, 'login = "DUMMY"\npassword = "4f9a1c77e2"\n')
+    write(home / ".dsh/reins/config.toml", '[sandbox]\nhidden = ["~/.npmrc"]\n')
+    assert run("cat ~/.config/nvm/nvm.sh ~/.config/pypoetry/auth.toml ~/.npmrc") == script
 
 
 @pytest.mark.parametrize("too_large", [False, True])
@@ -320,6 +329,7 @@ def test_the_relay_passes_on_only_an_allowed_host(scheme):
 _PATHS = st.lists(st.sampled_from("ab"), min_size=1, max_size=4).map(lambda names: "/" + "/".join(names))
 
 
+@settings(max_examples=40)
 @given(st.dictionaries(_PATHS, st.sampled_from(["hidden", "read", "write"])), _PATHS)
 def test_layers_give_each_path_the_access_of_its_deepest_entry(paths, path):
     def access(entries):

@@ -137,7 +137,8 @@ def _survey(home: str, changed: int, search_path: tuple[str, ...]) -> _Survey:
     programs = toolchains.program_folders(home, search_path)
     tools = toolchains.in_config(config, programs)
     dotted = [entry for entry in entries(home) if entry.name.startswith(".")]
-    near = (*dotted, *(entry for folder in tools for entry in entries(folder, _ENTRIES_SEARCHED)))
+    in_tools = [entry for folder in tools for entry in entries(folder, _ENTRIES_SEARCHED)]
+    near = (*dotted, *(entry for entry in in_tools if _is_named_secret(entry.path) or _is_settings(entry.name)))
     secrets: list[str] = []
     settings: list[str] = []
     for entry in filter(os.path.isfile, near):
@@ -151,7 +152,8 @@ def _survey(home: str, changed: int, search_path: tuple[str, ...]) -> _Survey:
             logins = list(_logins_in(entry.path))
             has_programs = any(inside(each, real_path(entry.path)) for each in programs)
             secrets += logins if has_programs or len(logins) <= _MOST_HIDDEN_SINGLY else [entry.path]
-    settings = [path for path in settings if not secret.in_credential_folder(real_path(path))]
+    listed = [path for name in secret.CREDENTIALS_AT_HOME if (path := real_path(f"{home}/{name}"))]
+    settings = [path for path in settings if not any(inside(real_path(path), each) for each in listed)]
     # A file of settings may be a link into a folder of dotfiles that is hidden.
     closed = [config, *filter(os.path.isdir, map(real_path, secrets))]
     shown = [path for path in map(real_path, settings) if any(inside(path, each) for each in closed)]
@@ -161,15 +163,18 @@ def _survey(home: str, changed: int, search_path: tuple[str, ...]) -> _Survey:
     return _Survey(readable, secrets, settings, {link: target for link, target in links.items() if target})
 
 
+def _is_settings(name: str) -> bool:
+    """Taking a line out of a program, such as nvm's script, would break it."""
+    return bool(_SETTINGS_NAME.fullmatch(name)) or name.endswith("rc")
+
+
 def _is_named_secret(path: str) -> bool:
     """A `.pem` file is as often a certificate, without which no download works behind a company's proxy."""
-    if not secret.is_secret_file(f"/{os.path.basename(path)}"):
-        return False
-    return not (path.endswith(".pem") and _is_certificate(path))
+    return secret.is_secret_file(f"/{os.path.basename(path)}") and not _is_certificate(path)
 
 
 def _only_certificates(path: str) -> bool:
-    if not os.path.isfile(path):
+    if not path.endswith((".pem", ".crt", ".cer")) or not os.path.isfile(path):
         return False
     with open(path, "rb") as file:
         content = file.read(_LARGEST_BUNDLE)
@@ -200,7 +205,7 @@ def _cleaned(path: str) -> bytes | None:
     kept = "".join(
         line for line in lines if _NAMES_A_KEY.match(line) or not (_LOGIN_LINE.search(line) or holds_secret(line))
     )
-    return None if kept == text or "\0" in text else kept.encode()
+    return None if kept == text or "\0" in text or _is_certificate(path) else kept.encode()
 
 
 _without_secrets = UntilChanged(_cleaned, None)

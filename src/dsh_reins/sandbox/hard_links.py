@@ -56,7 +56,9 @@ _is_separate = UntilChanged(_separate, False)
 
 def _shared_files(folder: str) -> Iterator[tuple[int, str, os.stat_result]]:
     """By their folders' handles, since a running job could swap a folder for a link that leads out."""
-    if sys.platform != "win32" and os.path.realpath(folder) == folder:
+    if sys.platform == "win32":
+        raise NotImplementedError
+    if os.path.realpath(folder) == folder:
         for _, _, names, parent in os.fwalk(folder):
             for name in names:
                 with suppress(FileNotFoundError):

@@ -129,7 +129,9 @@ class Planner:
 
         paths = {path: access for path, access in found.items() if path and stays(path)}
         paths |= dict.fromkeys(readable, "read")
-        paths |= {path: "hidden" for path in map(real, context.settings.hidden) if os.path.exists(path)}
+        unwanted = [path for path in map(real, context.settings.hidden) if os.path.exists(path)]
+        paths |= dict.fromkeys(unwanted, "hidden")
+        stand_ins = {path: copy for path, copy in stand_ins.items() if not any(inside(path, each) for each in unwanted)}
         paths |= {context.dsh_home: "hidden", f"{context.dsh_home}/reins": "hidden"}
         paths |= {path: "read" for name in _SHOWN_OF_DSH if (path := real_path(f"{context.dsh_home}/{name}"))}
         for program in (

@@ -3,16 +3,15 @@
 The arguments are the number of the `seccomp` call, the filter in hex, the rules as JSON, and the command.
 """
 
-import sys
-
-assert sys.platform == "linux"
-
 # `ctypes`, `os` and `signal` would together take as long to import as Python takes to start.
 import _ctypes
 import _signal  # type: ignore[import-not-found]
 import _thread
 import posix
 import select
+import sys
+
+assert sys.platform == "linux"
 
 _SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
 _SET_FILTER = 1
@@ -20,7 +19,7 @@ _NO_SPECULATION_BARRIER, _NEW_LISTENER, _WAIT_KILLABLE = 4, 8, 32
 
 
 class _Libc:
-    _handle = _ctypes.dlopen(None)
+    _handle = _ctypes.dlopen(None)  # type: ignore[arg-type]
 
 
 class _Function(_ctypes.CFuncPtr):
@@ -54,7 +53,7 @@ def main(arguments: list[str]) -> None:
 
 
 def _install(number: int, program: bytes) -> int:
-    prctl, syscall = (_Function((name, _Libc)) for name in ("prctl", "syscall"))
+    prctl, syscall = (_Function((name, _Libc)) for name in ("prctl", "syscall"))  # type: ignore[arg-type]
     prctl(_SET_PARENT_DEATH_SIGNAL, _signal.SIGKILL, 0, 0, 0)
     prctl(_SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
     description = (len(program) // 8).to_bytes(8, sys.byteorder) + bytes(_Pointer(program))  # A `sock_fprog`.
