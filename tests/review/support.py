@@ -73,6 +73,9 @@ class FakeDsh:
         answer = self.answers[min(len(self.requests), len(self.answers)) - 1]
         return answer() if callable(answer) else answer
 
+    def sandbox_confinement(self, params):
+        raise HostError("sandbox.confinement", "missing", "This stand-in has no sandbox.")
+
     def model_has_key(self, params):
         return True
 

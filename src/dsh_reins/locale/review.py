@@ -51,7 +51,7 @@ TEXTS: Table = {
         "此调用需要用户批准，但子代理无法询问，因此未执行。请向启动你的代理汇报。",
     ),
     "unanswered": (
-        "Nobody answered in {seconds:g} seconds, so it did not run. The user can approve it later. Go on with other work.",
+        "Nobody answered within {seconds:g} s, so it did not run. The user can approve it later. Go on with other work.",
         "{seconds:g} 秒内无人回答，因此未执行。用户可以稍后批准。请继续其他工作。",
     ),
     "away": (
