@@ -28,14 +28,17 @@ def test_fetch_a_signed_commit_and_an_approved_push_get_their_credentials(lab):
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
     for name, value in {"gpg.format": "ssh", "user.signingkey": key, "commit.gpgsign": "true"}.items():
         git(project, "config", name, value)
+    git(lab.home, "init", "--bare", backup := project.with_suffix(".git"))
+    git(project, "remote", "add", "backup", backup)
     session = lab.session(project)
 
     routine = lab.play(session, bash("git fetch origin"), bash("git commit --allow-empty -m Signed"))
-    pushed = lab.play(session, bash("git push -u origin main"), allowing=THE_CALL)
+    pushed = lab.play(session, bash("git push -u origin main"), bash("git push backup main"), allowing=THE_CALL)
 
     assert routine.reviews == [], routine.results
     assert "BEGIN SSH SIGNATURE" in git(remote, "cat-file", "commit", "main"), [*routine.results, *pushed.results]
     assert git(project, "config", "branch.main.remote") == "origin\n"
+    assert git(backup, "log", "-1", "--format=%s", "main") == "Signed\n"
 
 
 def test_an_approved_command_reaches_the_ssh_agent_and_no_other_socket(lab):

@@ -1,6 +1,5 @@
 """Each limit against project code, on real DSH, as root."""
 
-
 import pytest
 
 from dsh_reins.demo.stage import until

@@ -234,6 +234,20 @@ def test_other_repositories_hooks_are_guarded_but_a_clone_can_be_deleted(run, ho
     assert run("rm -r clone", effects=(Effect("delete", f"{project}/clone", True),)) == ""
 
 
+def test_an_approved_push_writes_the_local_remote_that_it_names_but_not_its_hooks(run, home):
+    project = home / "my 项目"
+    git(project, "init", "-b", "main")
+    git(project, "commit", "--allow-empty", "-m", "First")
+    for name in ("origin", "backup"):
+        git(home, "init", "--bare", f"{name}.git")
+        git(project, "remote", "add", name, f"../{name}.git")
+    push = Effect("run", "git", argv=("git", "push", "origin", "main"))
+    assert "rejected" in run("git push origin main", effects=(push,))
+    said = run("git push origin main; touch ~/origin.git/hooks/a ~/backup.git/a", effects=(push,), approved=True)
+    assert git(home / "origin.git", "log", "--format=%s", "main") == "First\n"
+    assert said.count("Read-only file system") == 2
+
+
 def test_a_git_file_cannot_claim_another_repository(home):
     victim, project = home / "victim", home / "my 项目"
     victim.mkdir()

@@ -5,7 +5,7 @@ The agent writes these folders, so nothing here runs git.
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
 from typing import NamedTuple
@@ -19,6 +19,8 @@ _NAMED_PATH = re.compile(r"""(?im)^\s*(hookspath|path)\s*=\s*"?([^"\r\n]+?)"?\s*
 _REMOTE = re.compile(
     r"""(?im)^\s*(?:(?:push)?url\s*=\s*"?|\[url\s+")(?:\w+://(?:[^/@\s]*@)?|[\w.-]+@|(?=[\w.-]+:))([\w.-]+)(?::(\d+)/)?"""
 )
+_REMOTE_SECTION = re.compile(r'(?ms)^\s*\[remote "([^"]+)"\](.*?)(?=^\s*\[|\Z)')
+_ADDRESS = re.compile(r"""(?im)^\s*(?:push)?url\s*=\s*"?([^"\r\n]+?)"?\s*$""")
 _SSH_SETTING = re.compile(r"(?im)^\s*(host|hostname|proxyjump)[\s=]+(.+)")
 
 _text = UntilChanged(read_text, "")
@@ -149,6 +151,23 @@ def remotes(repository: Repository | None) -> list[tuple[str, int]]:
     """Each host, with its port if the address gives one."""
     files = [*_users_settings(), *([f"{repository.common}/config"] if repository else [])]
     return [(host.lower(), int(port or 0)) for file in files for host, port in _REMOTE.findall(_text(file))]
+
+
+def local_remotes(repository: Repository, words: Sequence[str]) -> list[str]:
+    """The git folders on this machine that a command with these words reaches: those that it names, or else all."""
+    sections = _REMOTE_SECTION.findall(_text(f"{repository.common}/config"))
+    chosen = [text for name, text in sections if name in words]
+    spelled = [word for word in words if word.startswith(("/", "../", "~/", "file://"))]
+    addresses = spelled + _ADDRESS.findall("\n".join(chosen if chosen or spelled else (text for _, text in sections)))
+    places = [_followed(repository.top, os.path.expanduser(each.removeprefix("file://"))) for each in addresses]
+    return [
+        folder
+        for place in places
+        for folder in (f"{place}/.git", place, f"{place}.git")
+        if os.path.realpath(folder) == folder
+        and os.path.isfile(f"{folder}/HEAD")
+        and os.path.isdir(f"{folder}/objects")
+    ]
 
 
 def behind_aliases(hosts: Iterable[str]) -> set[str]:

@@ -85,6 +85,7 @@ class Planner:
         paths: dict[str, Access] = dict.fromkeys(shared_with_temp(context), "read")
         paths |= hidden | dict.fromkeys((cache, *self._writable()), "write")
         paths |= dict.fromkeys(self._read_only(paths), "read")
+        paths |= self._local_remotes(paths)
         opened: dict[str, Access] = dict.fromkeys(self._named_reads(paths, stand_ins), "read")
         opened |= credentials.granted(needs.credentials)
         paths |= {path: access for path, access in opened.items() if self._access(path, paths) != "write"}
@@ -159,6 +160,19 @@ class Planner:
             yield root
             if repository and not inside(repository.common, root):
                 yield repository.common
+
+    def _local_remotes(self, paths: dict[str, Access]) -> dict[str, Access]:
+        """An approved push may write a repository on this machine, but for its hooks and settings."""
+        found: dict[str, Access] = {}
+        pushes = [argv for argv in self._runs if argv[0] == "git" and "push" in argv] * self._cleared.approved
+        for repository in filter(None, self._repositories.values()):
+            for remote in (
+                each for argv in pushes for each in git.local_remotes(repository, argv[argv.index("push") :])
+            ):
+                if self._access(remote, paths) == "read":
+                    found[remote] = "write"
+                    found |= {path: "read" for name in ("hooks", "config") if (path := real_path(f"{remote}/{name}"))}
+        return found
 
     def _read_only(self, paths: dict[str, Access]) -> Iterator[str]:
         """What something outside the sandbox later runs or obeys, and what the user said to leave alone."""
