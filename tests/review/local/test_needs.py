@@ -102,3 +102,7 @@ def test_an_install_needs_a_login_only_for_a_private_registry_that_it_uses(proje
     (project.home / ".pip").mkdir()
     (project.home / ".pip/pip.conf").write_text("[global]\nindex-url = https://ann:hunter2x9@pypi.example.com/simple\n")
     assert needs("python3 -m pip install attrs", project) == of("registry")
+
+
+def test_deleting_a_branch_writes_settings_even_if_it_has_none(project):
+    assert needs("git branch -d merged", project) == of(git_settings=True)

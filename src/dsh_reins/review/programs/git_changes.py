@@ -188,9 +188,8 @@ def branch_or_tag(run: Run) -> str | None:
         run.means("branch")
         _tracking(run, options)
     if not is_tag:
-        run.needs(git_settings=options.has("-m", "-M", "--move", "-u", "--set-upstream-to", "--unset-upstream"))
-        for branch in options.operands if options.has("-d", "-D", "--delete") else ():
-            run.ask(logins.branch_settings, branch)
+        # Git rewrites its settings even if no line of them changes.
+        run.needs(git_settings=changes or options.has("-D", "-M", "-C"))
     if changes or (options.operands and not lists):
         changes_repository(run)
     return SOME if run.args == ("--show-current",) else None

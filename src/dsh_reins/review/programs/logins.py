@@ -60,12 +60,6 @@ def signs(run: Run) -> None:
     run.ask(questions.git_runs_code, hooks=True)
 
 
-def branch_settings(run: Run, branch: str) -> None:
-    """Deleting a branch removes its section of the settings."""
-    if f'[branch "{branch}"]' in git_settings(run):
-        run.needs(git_settings=True)
-
-
 def new_tracking_branch(run: Run, branch: str) -> None:
     """Switching to a branch that only a remote has records which remote it follows."""
     facts = run.trace.facts
