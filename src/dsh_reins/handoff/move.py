@@ -25,6 +25,7 @@ from dsh_reins.dsh.host.handoff import (
     describe,
     stop,
 )
+from dsh_reins.dsh.titles import shown_title
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.handoff.journal import Journal, Move
 from dsh_reins.handoff.transcript import CARRY_ON
@@ -155,7 +156,7 @@ def planned(at: Boundary, request: Request) -> Move:
         time=time.time() * 1000,
         worker=os.getpid(),
         by=request.by,
-        title=redact(at.title),
+        title=shown_title(at.title),
         tokens=at.tokens,
         step=at.step,
         owed=at.owed,

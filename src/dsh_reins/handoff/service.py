@@ -13,6 +13,7 @@ from dsh_reins.config import Config
 from dsh_reins.dsh.host import HostError, publish, tell
 from dsh_reins.dsh.host import handoff as host
 from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge, Request, Rest, State
+from dsh_reins.dsh.titles import shown_title
 from dsh_reins.errors import BadInput, Problem, Refused
 from dsh_reins.handoff import history, pressure
 from dsh_reins.handoff.chains import Chains, Generation, Unfinished
@@ -186,7 +187,8 @@ class Handoff:
 
     def note_pressure(self, gauge: Gauge) -> None:
         if levels := pressure.levels_of(gauge):
-            self._journal.note_pressure(Pressure(gauge.session, redact(gauge.title), gauge.tokens, levels.threshold))
+            title = shown_title(gauge.title)
+            self._journal.note_pressure(Pressure(gauge.session, title, gauge.tokens, levels.threshold))
 
     def status(self, session: str) -> list[Text]:
         """For `/reins`."""

@@ -6,14 +6,13 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from dsh_reins.app import App
+from dsh_reins.dsh.titles import shown_title
 from dsh_reins.errors import BadInput
 from dsh_reins.locale import Text
 from dsh_reins.ports import display, stamp
-from dsh_reins.ports.history import REQUEST_LIMIT
 from dsh_reins.ports.roots import Root
 from dsh_reins.ports.service import Ports, View
 from dsh_reins.ports.stop import Attempt, Plan, Stopped, refusal
-from dsh_reins.redact import excerpt
 from dsh_reins.worker.routing import Command, ToolUse, host, page, reply
 
 Port = Annotated[int, Meta(ge=1, le=65535)]
@@ -77,7 +76,7 @@ def count(app: App, looking: Looking) -> int:
 @page
 def title(app: App, session: Titled) -> str:
     """The page has titles from DSH, as they were typed."""
-    return excerpt(session.title, REQUEST_LIMIT)
+    return shown_title(session.title)
 
 
 @page
