@@ -1,8 +1,10 @@
 """Writing a file so that a crash leaves the old bytes or the new ones."""
 
 import os
+import shutil
 import stat
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -24,9 +26,6 @@ def patiently(change: Callable[[], T]) -> T:
 
 def write_atomic(path: Path, data: bytes) -> None:
     """Replace the file behind `path`, keeping its permissions. A new file is private to the user."""
-    import shutil  # Only writers pay for these imports.
-    import tempfile
-
     path = path.resolve()
     handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
     try:

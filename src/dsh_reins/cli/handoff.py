@@ -7,6 +7,7 @@ import click
 from dsh_reins.app import App
 from dsh_reins.cli.options import json_option, pass_app
 from dsh_reins.cli.output import print_json, say, table
+from dsh_reins.dsh import logs
 from dsh_reins.locale import Text, tr
 
 
@@ -31,7 +32,7 @@ def list_chains(app: App, session: str | None, as_json: bool) -> None:
 @json_option
 @pass_app
 def show(app: App, session: str, as_json: bool) -> None:
-    target, brief = app.handoff.chains.brief(_resolved(app, session))
+    target, brief = app.handoff.chains.brief(logs.resolve(app.home, session))
     if as_json:
         print_json({"session": target, "generation": app.handoff.chains.ancestry.generation(target), "brief": brief})
     else:
@@ -44,7 +45,7 @@ def show(app: App, session: str, as_json: bool) -> None:
 @json_option
 @pass_app
 def preview(app: App, session: str, goal: str, as_json: bool) -> None:
-    session = _resolved(app, session)
+    session = logs.resolve(app.home, session)
     drafted = app.handoff.preview(session, goal, live=False)
     if as_json:
         print_json({"session": session, "rules": drafted.rules, "brief": drafted.text})
@@ -52,14 +53,8 @@ def preview(app: App, session: str, goal: str, as_json: bool) -> None:
         say(drafted.text)
 
 
-def _resolved(app: App, typed: str) -> str:
-    from dsh_reins.dsh import logs
-
-    return logs.resolve(app.home, typed)
-
-
 def _print_chains(app: App, session: str | None, as_json: bool) -> None:
-    chains = [app.handoff.chains.of(_resolved(app, session))] if session else app.handoff.chains.all()
+    chains = [app.handoff.chains.of(logs.resolve(app.home, session))] if session else app.handoff.chains.all()
     if as_json:
         print_json({"chains": [{"generations": chain} for chain in chains]})
     elif not chains:

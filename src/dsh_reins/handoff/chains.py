@@ -2,6 +2,7 @@
 
 import time
 
+import psutil
 from msgspec import Struct
 
 from dsh_reins.dsh import logs
@@ -116,6 +117,4 @@ class Chains(Struct, frozen=True):
 
 
 def _is_under_way(move: Move) -> bool:
-    import psutil
-
     return time.time() * 1000 - move.time < _LONGEST_MOVE_MS and psutil.pid_exists(move.worker)

@@ -43,13 +43,12 @@ def in_use(folder: Path) -> bool:
 
 
 if sys.platform == "win32":
+    import ctypes
+    import hashlib
+    from ctypes import wintypes
 
     def _held(lock: Path) -> bool:
         """DSH holds a semaphore that is named after the path, and that exists only while someone has it open."""
-        import ctypes
-        import hashlib
-        from ctypes import wintypes
-
         synchronize = 0x00100000
         kernel = ctypes.WinDLL("kernel32")
         kernel.OpenSemaphoreW.restype = wintypes.HANDLE
@@ -60,10 +59,9 @@ if sys.platform == "win32":
         return bool(handle)
 
 else:
+    import fcntl
 
     def _held(lock: Path) -> bool:
-        import fcntl
-
         try:
             descriptor = os.open(lock, os.O_RDONLY)
         except FileNotFoundError:

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Protocol
 
+import filelock
 from msgspec import Struct
 
 from dsh_reins.dsh import logs
@@ -112,8 +113,6 @@ class Sessions:
         return [Check("sessions", title, "ok", Text("sessions.health_ok"))]
 
     def _alone(self, writing: bool) -> AbstractContextManager[object]:
-        import filelock
-
         needed = writing and self._home.path.exists()
         return filelock.FileLock(private_dir(self._home.reins) / "quarantine.lock") if needed else nullcontext()
 
