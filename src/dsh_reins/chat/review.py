@@ -13,7 +13,6 @@ from dsh_reins.errors import BadInput
 from dsh_reins.locale import Text
 from dsh_reins.redact import excerpt
 from dsh_reins.review.audit.record import MOST_ROWS
-from dsh_reins.review.gate import under_review
 from dsh_reins.review.wording import joined
 
 _HISTORY_ROWS = 10
@@ -21,7 +20,7 @@ _HISTORY_ROWS = 10
 
 def status(app: App, session: str, _: str) -> Iterator[Text]:
     call = describe(app.link, session, SHELL, {})
-    yield Text("review.mode_on") if under_review(call) else Text("review.mode_off", mode=call.preset)
+    yield Text("review.mode_on") if call.in_reins_mode else Text("review.mode_off", mode=call.preset)
     yield app.review.stats(session).describe()
     for permit in app.permits.listed(session):
         if permit.scope == "session":
@@ -61,7 +60,7 @@ def check(app: App, session: str, text: str) -> Iterator[Text]:
     yield from (Text("review.item", text=text) for text in dict.fromkeys(effect.describe() for effect in found.effects))
     if found.hint:
         yield found.hint
-    if not found.hard and not under_review(call):
+    if not found.hard and not call.in_reins_mode:
         yield Text("review.mode_off", mode=call.preset)
 
 

@@ -9,6 +9,11 @@ PRESET = "reins"
 SHELL = "pwsh" if sys.platform == "win32" else "bash"
 
 
+def is_reins_mode(preset: str) -> bool:
+    """A mode that DSH would not name counts as ours, so that not knowing it never switches review off."""
+    return preset in (PRESET, "")
+
+
 class Caller(Struct, frozen=True, kw_only=True, rename="camel"):
     session: str = ""
     """Empty when no agent made the call."""
@@ -39,6 +44,10 @@ class Call(Caller, frozen=True, kw_only=True):
     """The permission mode of the top-level session; empty when DSH would not say."""
     can_ask: bool = False
     """False for subagents and under full access, where DSH rejects every question unasked."""
+
+    @property
+    def in_reins_mode(self) -> bool:
+        return is_reins_mode(self.preset)
 
     @property
     def escalation(self) -> str:

@@ -43,11 +43,6 @@ class GateNeeds(NamedTuple):
     decide_aside: Callable[[Call, Assessment], Decision]
 
 
-def under_review(call: Call) -> bool:
-    """A mode that DSH would not name counts as ours."""
-    return call.preset in (PRESET, "")
-
-
 class Gate:
     def __init__(self, policy: Policy, review: Review, deciders: Deciders, link: Link, needs: GateNeeds) -> None:
         self._policy = policy
@@ -64,7 +59,7 @@ class Gate:
             return self._check_aside(call, prepare, began)
         case = self.assess(call)
         found = case.found
-        is_dshs_business = not found.hard and not under_review(call)
+        is_dshs_business = not found.hard and not call.in_reins_mode
         if is_dshs_business or found.verdict == "allow":
             outcome = Outcome(True, "rules")
         else:
@@ -93,11 +88,11 @@ class Gate:
                 protection=self._needs.protection(call),
             )
             case = _case(call, found)
-            if found.verdict == "deny" or not under_review(call):
+            if found.verdict == "deny" or not call.in_reins_mode:
                 return case
             case = _within_users_limits(case, self._needs.objection(call.top_session, found.effects))
         except Problem as problem:
-            notice = Text("review.narrowed", problem=problem.text) if under_review(call) else problem.text
+            notice = Text("review.narrowed", problem=problem.text) if call.in_reins_mode else problem.text
             tell(self._link, notice, "fail")
             return _narrowed(_case(call, found or self._policy.assess(call)), problem)
         if self._audit.fault and not _only_looks(case):

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from dsh_reins.call_steps import Amendment, Cleared, Preparation, Result
 from dsh_reins.config import Config
-from dsh_reins.dsh.calls import PRESET, Call
+from dsh_reins.dsh.calls import Call, is_reins_mode
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import Link, publish, tell
 from dsh_reins.dsh.logs import UserMessage
@@ -132,7 +132,7 @@ class Rules:
 
     def view(self, session: str) -> View:
         budget = self.settings().budget
-        reviewed = self.transcripts.readable(self._ancestry.owner(session)).mode in (PRESET, "")
+        reviewed = is_reins_mode(self.transcripts.readable(self._ancestry.owner(session)).mode)
         with self._open(session) as (_, chain):
             return view_of(session, chain.book, chain.messages, budget, reviewed=reviewed)
 

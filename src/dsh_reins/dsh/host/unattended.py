@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from dsh_reins.dsh.calls import PRESET, Caller
+from dsh_reins.dsh.calls import Caller, is_reins_mode
 from dsh_reins.dsh.host import Link
 
 _LOAD_SECONDS = 100
@@ -18,7 +18,7 @@ class Agent(Caller, frozen=True, kw_only=True, tag_field="event"):
 
     @property
     def in_reins_mode(self) -> bool:
-        return self.preset in (PRESET, "")
+        return is_reins_mode(self.preset)
 
 
 class Started(Agent, frozen=True, kw_only=True, tag="started"):
