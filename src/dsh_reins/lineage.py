@@ -5,8 +5,10 @@ A state file that has no record of this is filled from DSH's logs first, so that
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
-from dsh_reins.dsh import logs
+from dsh_reins.dsh import events, logs
 from dsh_reins.dsh.home import Home
 from dsh_reins.errors import Refused
 from dsh_reins.store import Schema, Store
@@ -21,7 +23,7 @@ SCHEMA = Schema(
     ),
 )
 ASIDE_PARENT = "reins-asides"
-"""What an aside's log names as its parent. It also stands in for a real parent that is no longer known."""
+"""What an aside's log names as its parent. It also stands in for a real parent that the logs do not show."""
 
 
 class Lineage:
@@ -94,9 +96,9 @@ class Lineage:
         if self._store.has(SCHEMA) or self._empty_in_epoch == self._store.epoch:
             return
         epoch = self._store.epoch
-        headers = sorted(_children(self._home), key=lambda header: header.created_at)
-        asides = [(header.id, ASIDE_PARENT) for header in headers if header.parent_session == ASIDE_PARENT]
-        sources = {header.id: header.parent_session or "" for header in headers if header.origin is None}
+        headers = dict(sorted(_headers(self._home), key=lambda found: found[1].created_at))
+        asides = list(_aside_parents(headers))
+        sources = {header.id: source for header in headers.values() if (source := _handed_off_from(header))}
         if not asides and not sources:
             self._empty_in_epoch = epoch
             if self._store.path.exists():  # With empty tables there, no later process reads the logs again.
@@ -109,14 +111,41 @@ class Lineage:
         self._store.note_loss()
 
 
-def _children(home: Home) -> Iterator[logs.Header]:
-    """The headers of the sessions that Reins made: asides, and the targets of handoffs. DSH's forks are seeded."""
+def _headers(home: Home) -> Iterator[tuple[Path, logs.Header]]:
     for log in logs.all_logs(home):
         with suppress(Refused):  # DSH cannot open that session either.
-            header = logs.header(log)
-            is_handoff = header.parent_session and not header.is_seeded and header.origin is None
-            if is_handoff or header.parent_session == ASIDE_PARENT:
-                yield header
+            yield log, logs.header(log)
+
+
+def _handed_off_from(header: logs.Header) -> str | None:
+    """DSH's forks have a parent too, but they are seeded."""
+    return header.parent_session if not header.is_seeded and header.origin is None else None
+
+
+def _aside_parents(headers: dict[Path, logs.Header]) -> Iterator[tuple[str, str]]:
+    """Each aside with its parent. `headers` is oldest first.
+
+    An aside's log does not name its parent, but begins with a copy of the parent's messages. So the parent is the
+    older session that shares the most with it. Of several that share as many, the later ones are forks of the first.
+    """
+    first_id = cache(lambda log: next(_message_ids(log), None))
+    older: list[Path] = []
+    for log, header in headers.items():
+        if header.parent_session != ASIDE_PARENT:
+            older.append(log)
+            continue
+        copied = set(_message_ids(log))
+        in_workspace = (other for other in older if headers[other].cwd == header.cwd)
+        shared = {
+            other: len(copied.intersection(_message_ids(other))) for other in in_workspace if first_id(other) in copied
+        }
+        yield header.id, headers[max(shared, key=shared.__getitem__)].id if shared else ASIDE_PARENT
+
+
+def _message_ids(log: Path) -> Iterator[str]:
+    """As far as the log can be read."""
+    with suppress(Refused):
+        yield from (message.id for _, message in logs.read(log, events.UserMessage) if message.id)
 
 
 def _generations(sources: dict[str, str]) -> Iterator[tuple[str, str, int]]:

@@ -72,6 +72,19 @@ def test_the_logs_alone_show_that_the_whole_folder_was_lost(app):
     assert [check.state for check in app.store.health()] == ["warn"]
 
 
+def test_a_promoted_aside_keeps_the_rules_of_earlier_generations(app):
+    hand_off_twice(app)
+    copied = [("go on", "c-0"), ("why?", "question")]
+    aside = {"parentSession": ASIDE_PARENT, "origin": "subagent", "isSeeded": True}
+    write_log(app.home, "branch", copied[:1], parentSession="c", isSeeded=True, createdAt=3)
+    write_log(app.home, "aside-1", copied, createdAt=4, **aside)
+    write_log(app.home, "promoted", copied, parentSession="aside-1", isSeeded=True, createdAt=5)
+    write_log(app.home, "aside-2", [*copied, ("and?", "next")], createdAt=6, **aside)
+    shutil.rmtree(app.home.reins)
+    assert texts(app, "promoted") == texts(app, "aside-2") == ["Never commit.", "Never use sed."]
+    assert [app.lineage.aside_parent(each) for each in ("aside-1", "aside-2")] == ["c", "promoted"]
+
+
 def test_a_new_home_has_lost_nothing(app):
     write_log(app.home, "a", ["Never commit."])
     assert texts(app) == ["Never commit."]
