@@ -12,6 +12,7 @@ from dsh_reins.dsh.host.ports import Tracing
 from dsh_reins.effects import Effect
 from dsh_reins.errors import Refused
 from dsh_reins.ports import service
+from dsh_reins.ports.history import History
 from dsh_reins.ports.kinds import toolchain_of
 from dsh_reins.ports.marker import parse
 from dsh_reins.ports.roots import Root, Roots
@@ -204,6 +205,17 @@ def test_a_likeness_is_inferred_and_stays_so_but_not_for_what_the_users_own_shel
     world.run(SERVER + 1, CALLED + 0.5, 81, cwd="/p", parent=ROOT, leader=leader)
     assert [world.origin(port).level for port in (80, 80, 81)] == ["inferred", "inferred", "none"]
     assert english(world.ports.for_model("stranger", 80)) == "port 80: probably held by another session"
+
+
+def test_listing_each_sessions_servers_compares_no_logs_and_hides_no_guess_from_the_panel(world, monkeypatch):
+    world.log(("c1", CALLED, CALLED + 1))
+    world.run(SERVER, CALLED + 0.5, 80, cwd="/p")
+    world.run(SERVER + 1, CALLED + 0.5, 81, marker=marker())
+    with monkeypatch.context() as patch:
+        patch.setattr(History, "written_in", lambda *_: pytest.fail("It looked at every log."))
+        assert world.ports.started_by_sessions() == [("s", 81)]
+    assert world.ports.view(port=80).listeners[0].origin.level == "inferred"
+    assert world.ports.started_by_sessions() == [("s", 81)]
 
 
 def test_a_handoff_chain_is_one_session_and_keeps_the_users_request(world, app):

@@ -18,6 +18,8 @@ from dsh_reins.ports.system import Process
 from dsh_reins.redact import redact
 
 UNKNOWN = Origin(level="none", evidence=Text("ports.why_nothing"))
+GUESSED = Text("ports.why_likeness")
+"""The evidence for an origin that rests only on a process's folder and the time at which it began."""
 LOG_DELAY = 5.0
 """Seconds in which DSH may not yet have written what it knows of a call."""
 SESSIONS_COMPARED = 8
@@ -36,10 +38,11 @@ class Traced(NamedTuple):
 class Tracer:
     """For one scan."""
 
-    def __init__(self, descent: Descent, history: History, slack: float) -> None:
+    def __init__(self, descent: Descent, history: History, slack: float, *, may_guess: bool) -> None:
         self._descent = descent
         self._history = history
         self._slack = slack
+        self._may_guess = may_guess
         self._workspaces = cache(history.workspaces)
         self._written_in = cache(history.written_in)
         self._header_in = cache(header_in)
@@ -50,6 +53,8 @@ class Tracer:
         if claim:
             return self._confirm(process, claim)
         comparable = process.mine and process.cwd
+        if comparable and not self._may_guess:
+            return Traced(UNKNOWN, final=False)
         origin = self._guess(process.cwd, self._descent.began(process)) if comparable else UNKNOWN
         return Traced(origin, final=time.time() - process.started > LOG_DELAY)
 

@@ -23,6 +23,7 @@ from dsh_reins.locale import Text
 from dsh_reins.ports.advice import hits, in_use, listing
 from dsh_reins.ports.history import History
 from dsh_reins.ports.kinds import group_of, is_personal
+from dsh_reins.ports.origin import GUESSED
 from dsh_reins.ports.records import Listener
 from dsh_reins.ports.roots import Root, Roots
 from dsh_reins.ports.stop import (
@@ -84,6 +85,13 @@ class Ports:
         ]
         why = missing or fault
         return View(grouped, why and Text("ports.untraced", why=why), dsh)
+
+    def started_by_sessions(self) -> list[tuple[str, int]]:
+        """Each port that was traced to a top-level session, with that session. A mere guess does not count."""
+        origins = ((each.origin, each.port) for each in self._survey.look(may_guess=False).listeners)
+        return [
+            (origin.top_session, port) for origin, port in origins if origin.top_session and origin.evidence != GUESSED
+        ]
 
     def folder_of(self, session: str) -> str:
         log = logs.find(self._home, session)

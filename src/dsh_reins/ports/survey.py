@@ -41,25 +41,28 @@ class Survey:
         self._in_dsh = in_dsh
         self._lock = threading.Lock()
         self._found = Listing([], None)
+        self._has_guessed = False
         self._holders: dict[Endpoint, tuple[int, ...]] = {}
         self._consulted: set[int] = set()
         self._traced: dict[tuple[int, float], Traced] = {}
         self._scanned = self._expires = -FULL_SCAN_EVERY
 
-    def look(self, *, fresh: bool = False) -> Listing:
+    def look(self, *, fresh: bool = False, may_guess: bool = True) -> Listing:
+        """To guess at the origin of a process that no call claims takes a look at every log of its workspace."""
         with self._lock:
             now = time.monotonic()
             fresh = fresh or now - self._scanned >= FULL_SCAN_EVERY
             scan = self._system.scan(fresh=fresh)
             if fresh:
                 self._scanned = now
-            if fresh or now >= self._expires or scan.holders != self._holders or not self._consulted <= scan.alive:
-                self._found = self._build(scan)
+            has_changed = scan.holders != self._holders or not self._consulted <= scan.alive
+            if fresh or now >= self._expires or has_changed or (may_guess and not self._has_guessed):
+                self._found, self._has_guessed = self._build(scan, may_guess), may_guess
                 final = all(traced.final for traced in self._traced.values())
                 self._holders, self._expires = scan.holders, now + (FULL_SCAN_EVERY if final else _RETRACE_EVERY)
             return self._found
 
-    def _build(self, scan: Scan) -> Listing:
+    def _build(self, scan: Scan, may_guess: bool) -> Listing:
         processes = Processes(self._system)
         pids = {pid for holders in scan.holders.values() for pid in holders}
         running = [process for pid in pids if (process := processes[pid])]
@@ -68,7 +71,7 @@ class Survey:
         except Problem as problem:
             roots, fault = {}, problem.reason
         descent = Descent(processes, roots)
-        tracer = Tracer(descent, self._history, self._system.slack)
+        tracer = Tracer(descent, self._history, self._system.slack, may_guess=may_guess)
         traces = self._trace(running, descent, tracer)
         holders = {holder.pid: holder for holder in _holders(traces, self._vital(processes))}
         self._consulted = {pid for pid, process in processes.items() if process}

@@ -30,15 +30,11 @@ def status_of(app: App) -> Status:
     def attention(part: str) -> Callable[[], list[Item]]:
         return lambda: getattr(app, part).attention()
 
-    def servers() -> list[tuple[str, int]]:
-        listeners = app.ports.view().listeners
-        return [(each.origin.top_session, each.port) for each in listeners if each.origin.top_session]
-
     sources = Sources(
         attention=[attention(part) for capability in declared() for part in capability.needs_user],
         files_changed=lambda sessions: app.checkpoints.files_changed(sessions),
         refusals=lambda sessions: app.review.refusals(sessions),
         awaiting_approval=lambda: {item.session for item in app.review.attention() if item.kind == "question"},
-        servers=servers,
+        servers=lambda: app.ports.started_by_sessions(),
     )
     return Status(app.home, app.lineage, app.unattended, sources)
