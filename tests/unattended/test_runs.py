@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 from benchmarks.inbox import listening
 from dsh_reins.attention import Item
 from dsh_reins.demo.stage import until
+from dsh_reins.dsh.host.handoff import Owed
 from dsh_reins.dsh.host.unattended import Agent, Failure, Named, Rested, Spent, Started, Step
 from dsh_reins.errors import BadInput, Refused
+from dsh_reins.handoff.journal import Journal, Move
 from dsh_reins.locale import Text
 from dsh_reins.unattended import limits, notices
 from dsh_reins.wiring.unattended import status_of
@@ -73,6 +75,21 @@ def test_a_limit_counts_subagents_handoffs_and_asides(app):
     assert app.unattended.attention() == []
     app.unattended.hear([Spent(session="a", tokens=1)])
     assert steps_taken(app, "b") == 0
+
+
+def test_a_run_follows_the_user_back_to_an_earlier_generation(app):
+    journal = Journal(app.store, app.lineage)
+    move = Move(source="a", target="b", time=1, worker=1, by="user", title="", tokens=0, step=0, owed=Owed((), 0))
+    journal.begin(move)
+    steps_taken(app, "b", most=1)
+    assert [row.session for row in status_of(app).sessions()] == ["b"]
+    move = journal.update(move, state="retired")
+    assert [row.session for row in status_of(app).sessions()] == ["b"]
+
+    journal.restore(move)
+    app.unattended.hear([Started(session="a", dsh=os.getpid()), Rested(session="a", outcome="error", code="QUOTA")])
+    assert [(item.kind, item.session) for item in status_of(app).attention()] == [("error", "a")]
+    assert [(row.session, row.state) for row in status_of(app).sessions()] == [("a", "error")]
 
 
 def test_only_working_time_counts(app, monkeypatch):

@@ -113,6 +113,13 @@ class Journal:
         returns = [(max(move.restored, move.time + 1), move.source) for move in moves if move.state == "restored"]
         return self.current(max((*arrivals, *returns), default=(0, chain[0]))[1])
 
+    def at_work(self, session: str) -> str:
+        """The `head` of the session's chain, or a newer target: that takes its first step before its move ends."""
+        *earlier, last = self._lineage.chain(session)
+        if earlier and (arrival := self.arriving(last)) and arrival.state != "begun":
+            return self.head([*earlier, last])
+        return last
+
     def invite(self, session: str) -> bool:
         """True the first time only."""
         with self._store.write(SCHEMA) as db:

@@ -99,17 +99,17 @@ class Status:
         if not runs:
             return []
         chains = [self._lineage.chain(run.chain) for run in runs]
-        files = self._asking(lambda: self._sources.files_changed([chain[-1] for chain in chains])) or {}
+        files = self._asking(lambda: self._sources.files_changed([run.chain for run in runs])) or {}
         refusals = self._asking(lambda: self._sources.refusals([each for chain in chains for each in chain])) or {}
         servers = self._asking(self._sources.servers) or ()
         asking = self._asking(self._sources.awaiting_approval) or set()
         rows = []
         for run, chain in zip(runs, chains, strict=True):
-            state = self._state(run, is_asking=chain[-1] in asking)
+            state = self._state(run, is_asking=not asking.isdisjoint(chain))
             if run.dsh and state != "interrupted":
                 run.touch()
             row = Session(
-                session=chain[-1],
+                session=self._unattended.generation_at_work(run.chain),
                 title=run.title,
                 folder=excerpt(run.folder, 500),
                 state=state,
@@ -117,7 +117,7 @@ class Status:
                 seconds=round(run.seconds, 1),
                 steps=run.steps,
                 tokens=run.tokens,
-                files_changed=files.get(chain[-1], 0),
+                files_changed=files.get(run.chain, 0),
                 refusals=sum(refusals.get(session, 0) for session in chain),
                 servers=tuple(sorted({port for session, port in servers if session in chain})),
             )
@@ -147,10 +147,10 @@ class Status:
         return rows
 
     def _shown(self, item: Item) -> Shown:
-        chain = self._lineage.chain(item.session)
-        run, matter = self._unattended.records.run(chain[0]), self._unattended.records.matter(item.id)
+        chain = self._lineage.origin(item.session)
+        run, matter = self._unattended.records.run(chain), self._unattended.records.matter(item.id)
         return Shown(
-            **structs.asdict(structs.replace(item, session=chain[-1])),
+            **structs.asdict(structs.replace(item, session=self._unattended.generation_at_work(chain))),
             title=run.title if run else "",
             questions=matter.questions if matter and not matter.dismissed else (),
         )

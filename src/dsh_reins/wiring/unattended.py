@@ -7,6 +7,7 @@ from dsh_reins.app import App
 from dsh_reins.attention import Item
 from dsh_reins.capability import declared
 from dsh_reins.errors import Problem
+from dsh_reins.handoff.journal import Journal
 from dsh_reins.review.settings import ReviewerSettings
 from dsh_reins.unattended.service import Unattended, UnattendedNeeds
 from dsh_reins.unattended.status import Sources, Status
@@ -22,6 +23,7 @@ def build(app: App) -> Unattended:
         language_of=app.language_of,
         question_seconds=question_seconds,
         changed_by=lambda call: app.checkpoints.changed_by(call),
+        generation_at_work=Journal(app.store, app.lineage).at_work,
     )
     return Unattended(app.store, app.config, app.lineage, app.link, needs)
 
