@@ -135,10 +135,8 @@ def _aside_parents(headers: dict[Path, logs.Header]) -> Iterator[tuple[str, str]
             older.append(log)
             continue
         copied = set(_message_ids(log))
-        in_workspace = (other for other in older if headers[other].cwd == header.cwd)
-        shared = {
-            other: len(copied.intersection(_message_ids(other))) for other in in_workspace if first_id(other) in copied
-        }
+        alike = (other for other in older if headers[other].cwd == header.cwd and first_id(other) in copied)
+        shared = {other: len(copied.intersection(_message_ids(other))) for other in alike}
         yield header.id, headers[max(shared, key=shared.__getitem__)].id if shared else ASIDE_PARENT
 
 

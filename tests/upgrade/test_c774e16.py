@@ -4,11 +4,14 @@ When a stored format changes, write a migration. The archive and the facts asser
 """
 
 import json
+import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from dsh_reins.app import App
 from dsh_reins.cli import root
 from dsh_reins.demo.stage import Stage
 from dsh_reins.dsh.scripted import ScriptedModel, bash
@@ -92,6 +95,18 @@ def test_settings_still_hold(old):
     assert verdict("quuxify sync")["verdict"] == "allow"
     assert verdict("frobnicate build")["verdict"] == "review"
     assert verdict(f"grep -r x {old.user_home}/datasets")["verdict"] != "deny"
+
+
+def test_the_logs_alone_give_each_aside_its_parent(old):
+    def parents():
+        app = App(old.home)
+        with closing(app.store):
+            return [app.lineage.aside_parent(old.ids[name]) for name in ("aside", "archived")]
+
+    recorded = parents()
+    assert set(recorded) <= set(old.ids["chain"])
+    shutil.rmtree(old.home.reins)
+    assert parents() == recorded
 
 
 def test_plugins_keep_their_checks_and_what_was_set_aside(old):
