@@ -91,7 +91,7 @@ def section(title: str, kind: type[msgspec.Struct]) -> Iterator[str]:
 def default(field: types.Field) -> str:
     shown = "required" if field.required else f"`{json.dumps(field.default)}`"
     if isinstance(field.type, types.IntType | types.FloatType) and field.type.le is not None:
-        return f"{shown} ({field.type.ge or 'over 0'} to {field.type.le:,})"
+        return f"{shown} ({'over 0' if field.type.ge is None else field.type.ge} to {field.type.le:,})"
     return shown
 
 

@@ -43,3 +43,9 @@ def test_check_prints_no_secret_and_no_escape(reins):
     for options in ((), ("--json",)):
         shown = reins("review", "check", "touch '\x1b[2J' ghp_" + "a1" * 20, *options).stdout
         assert "ghp_a1" not in shown and "\x1b" not in shown
+
+
+def test_listing_saved_rules_names_a_fault_in_the_settings(stage, reins):
+    stage.home.reins.mkdir(parents=True)
+    (stage.home.reins / "config.toml").write_text('[[review.rules]]\nverdict = "ALLOW"\ncommand = "make"\n')
+    assert "ALLOW" in reins("review", "rules", status=2).stderr
