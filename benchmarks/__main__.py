@@ -33,7 +33,7 @@ def main() -> int:
         print(f"\n### {area}\n\n| Measure | Result | Target | Beside |\n|---|---|---|---|")
         for figure in import_module(f"benchmarks.{area}").run(options.quick):
             print(row(figure), flush=True)
-            missed |= figure.met is False
+            missed |= figure.met is False and not figure.needs_outside_data
     return int(missed)
 
 

@@ -67,14 +67,14 @@ def _steps(ours: RunningWeb, stock: RunningWeb, rounds: int) -> Iterator[Figure]
     for name, (most, script) in scripts.items():
         samples: dict[RunningWeb, list[float]] = {ours: [], stock: []}
         for _, web in itertools.product(range(rounds), samples):
-            samples[web] += _step_times(web, script)
+            samples[web] += step_times(web, script)
         with_us, without = (statistics.median(times) for times in samples.values())
         target, met = (f"{most}x", with_us <= most * without) if most else ("", None)
         beside = f"{with_us:.1f} ms; stock {without:.1f} ms"
         yield Figure(f"A whole step: {name}", with_us / without, "x stock", target, met, beside)
 
 
-def _step_times(web: RunningWeb, script: list[Reply]) -> list[float]:
+def step_times(web: RunningWeb, script: list[Reply]) -> list[float]:
     """From one request to the model to the next, so that every hook of ours counts."""
     for old in web.stage.workspace.glob("[0-9]*.txt"):
         old.unlink()

@@ -4,13 +4,13 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
-"""Outside data, beside the checkout. A benchmark that needs it skips those figures when it is absent."""
+"""Outside data, beside the checkout. Its figures are given where it is present, and never decide the exit status."""
 
 
 class Figure(NamedTuple):
@@ -21,6 +21,15 @@ class Figure(NamedTuple):
     met: bool | None = None
     beside: str = ""
     """The peer or baseline, as measured in the same run."""
+    needs_outside_data: bool = False
+
+
+def from_outside_data(what: str, figures: Iterable[Figure]) -> Iterator[Figure]:
+    """`figures` is not begun where the data is absent."""
+    if not SHARED.is_dir():
+        print(f"| Skipped: {what}, which are not part of this repository | | | |")
+        return
+    yield from (figure._replace(needs_outside_data=True) for figure in figures)
 
 
 def median_ms(action: Callable[[], object], runs: int) -> float:

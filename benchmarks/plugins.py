@@ -18,7 +18,7 @@ from typing import Any
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.measure import SHARED, Figure, median_ms, scratch, side_by_side
+from benchmarks.measure import SHARED, Figure, from_outside_data, median_ms, scratch, side_by_side
 from dsh_reins.app import App
 from dsh_reins.demo.stage import Stage
 from dsh_reins.dsh.launch import DshProcess
@@ -257,8 +257,7 @@ def run(quick: bool) -> Iterator[Figure]:
         stage.install()
         path = _path_with_pnpm(bare)
         yield from _checks(stage, bare, 1 if quick else 3)
-        if FIXTURES.is_dir():
-            yield from _verdicts(stage, bare, path, quick)
+        yield from from_outside_data("the plugin fixtures", _verdicts(stage, bare, path, quick))
         yield from _add(stage, bare, path)
         yield from _bisect(stage)
         yield from _lists(Stage(root / "lists", model), 3)

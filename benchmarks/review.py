@@ -17,7 +17,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from benchmarks.measure import SHARED, Figure, command, median_ms, scratch, side_by_side
+from benchmarks.measure import SHARED, Figure, command, from_outside_data, median_ms, scratch, side_by_side
 from benchmarks.running import REINS
 from benchmarks.session_log import content, event, write_log
 from dsh_reins.app import App
@@ -206,14 +206,17 @@ def _large() -> Iterator[Figure]:
         yield Figure(f"Local verdict on {name}", median_ms(partial(_verdict, line), 5), "ms")
 
 
+def _recorded(root: Path, quick: bool) -> Iterator[Figure]:
+    traffic, peer = _load("traffic.jsonl"), _bashgate()
+    # Timing comes first, while no recorded path or name has been seen before.
+    yield from _in_process(traffic[:: 5 if quick else 1], peer, root)
+    yield from _as_commands(traffic, peer is not None, root, 3 if quick else 15)
+    yield from _coverage(traffic, peer)
+    yield from _safety(_load("cases.jsonl"), peer)
+
+
 def run(quick: bool) -> Iterator[Figure]:
     with scratch() as root:
-        if DATA.is_dir():
-            traffic, peer = _load("traffic.jsonl"), _bashgate()
-            # Timing comes first, while no recorded path or name has been seen before.
-            yield from _in_process(traffic[:: 5 if quick else 1], peer, root)
-            yield from _as_commands(traffic, peer is not None, root, 3 if quick else 15)
-            yield from _coverage(traffic, peer)
-            yield from _safety(_load("cases.jsonl"), peer)
+        yield from from_outside_data("the recorded calls and labelled cases", _recorded(root, quick))
         yield from _records(root, 3 if quick else 7)
     yield from _large()

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from benchmarks.measure import SHARED, Figure, median_ms, scratch
+from benchmarks.measure import SHARED, Figure, from_outside_data, median_ms, scratch
 from benchmarks.review import usual_commands
 from benchmarks.running import page_of
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, results, until
@@ -41,6 +41,10 @@ _CLICK_TO_ROWS = f"""(button) => new Promise((done) => {{
 
 
 def run(quick: bool) -> Iterator[Figure]:
+    return from_outside_data("the recorded calls", _prompts(quick))
+
+
+def _prompts(quick: bool) -> Iterator[Figure]:
     samples = _samples(1 if quick else 3)
     with scratch() as root, _guarded(root / "ours", "reins") as (web, sizes):
         with ThreadPoolExecutor() as pool:  # Counting bytes needs no quiet.
@@ -59,8 +63,6 @@ def run(quick: bool) -> Iterator[Figure]:
 def _samples(runs: int) -> list[list[dict[str, str]]]:
     """Unbroken runs of calls, spread evenly over the recordings."""
     traffic = SHARED / "data" / "review" / "traffic.jsonl"
-    if not traffic.exists():
-        return []
     rows = [row for row in map(json.loads, traffic.read_bytes().splitlines()) if row["shell"] == "bash"]
     starts = [(2 * number + 1) * (len(rows) - CALLS) // (2 * runs) for number in range(runs)]
     return [rows[start : start + CALLS] for start in starts]

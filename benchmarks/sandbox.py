@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.base import _step_times
+from benchmarks.base import step_times
 from benchmarks.measure import Figure, median_ms, scratch
 from dsh_reins.app import App
 from dsh_reins.call_steps import Cleared
@@ -107,7 +107,7 @@ def _install(ours: RunningWeb, stock: RunningWeb, quick: bool) -> Iterator[Figur
     samples: dict[RunningWeb, list[float]] = {ours: [], stock: []}
     for number, web in itertools.product(range(2 if quick else 6), samples):
         shutil.rmtree(web.stage.workspace / "node_modules", ignore_errors=True)
-        samples[web] += _step_times(web, [bash(f"npm install --no-audit --cache /tmp/npm-{number}")])
+        samples[web] += step_times(web, [bash(f"npm install --no-audit --cache /tmp/npm-{number}")])
         assert (web.stage.workspace / "node_modules/express").exists()
     with_us, without = (statistics.median(times[1:]) for times in samples.values())
     more = (with_us / without - 1) * 100

@@ -14,6 +14,7 @@ from dsh_reins.locale import Text, tr
 def rules(app: App, as_json: bool) -> None:
     if click.get_current_context().invoked_subcommand:
         return
+    app.policy.saved.rules()  # A fault in the settings must not read as "no rules".
     permits = app.permits.listed(None)
     if as_json:
         print_json({"rules": permits})

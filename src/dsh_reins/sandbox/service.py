@@ -118,7 +118,7 @@ class Sandbox:
 
     def before(self, cleared: Cleared) -> Preparation:
         call = cleared.call
-        if call.preset not in (PRESET, "") and not call.aside:
+        if not call.in_reins_mode and not call.aside:
             return Preparation()
         reads = [effect.target for effect in cleared.effects if effect.kind == "read"] * cleared.approved
         shown = [*cleared.needs.reads, *reads]

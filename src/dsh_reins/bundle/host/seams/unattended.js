@@ -14,10 +14,6 @@ export function attach(ctx, reins) {
   checkSteps(ctx, reins, reports)
   rideOutOutages(ctx, reins)
   ctx.inject(['tools', 'userQuestions'], (/** @type {Dsh} */ scope) => timeQuestions(scope, reins, reports))
-  ctx.inject(['connection'], (/** @type {Dsh} */ scope) => {
-    const fetch = async () => new Response(String(performance.timeOrigin), { headers: { 'cache-control': 'no-store' } })
-    scope.connection.fetch.register({ path: '/api/reins/started', methods: ['GET'], requestBody: 'buffered', fetch })
-  })
 
   reins.handle(ctx, 'unattended.resume', async ({ session, text, armGoal }) => {
     const agent = await open(ctx, session)

@@ -7,7 +7,6 @@ import { AlertSettings, followAlerts, reportPresence } from './alerts.js'
 import { Attention, SidebarIcon, StoppedRun } from './attention.js'
 import { Health } from './health.js'
 import { Notices, NoticeToast } from './notices.js'
-import { reloadAfterRestart } from './restart.js'
 import { Sessions } from './sessions.js'
 import { WORDS } from './words.js'
 
@@ -25,7 +24,6 @@ function Page() {
 
 /** @param {Dsh} ctx */
 export function attach(ctx) {
-  reloadAfterRestart()
   addSection(ctx, { id: 'attention', order: -20, Component: () => h(Attention, { ctx }) })
   addSection(ctx, { id: 'sessions', order: -10, Component: () => h(Sessions, { ctx }) })
   addSection(ctx, { id: 'alerts', order: 5, Component: AlertSettings })
