@@ -30,6 +30,10 @@ CASES = [
     ({"files": ["*.js", "*.md", "词典"]}, {}),
     ({"files": ["**/*.js"]}, {}),
     ({"files": ["lib", "a.orig", "package-lock.json"]}, {"lib/.npmignore": "*.log\n"}),
+    ({}, {".npmignore": "**/*\n!dist/index.js\n!lib/*.js\n"}),
+    ({}, {".npmignore": "*\n!/dist/deep/er/a.css\n"}),
+    ({"files": ["dist/**/*.@(js|css)", "lib/a?(.min).js"]}, {}),
+    ({"files": ["lib"], "directories": {"bin": "./bin"}}, {}),
 ]
 
 

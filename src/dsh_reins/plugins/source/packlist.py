@@ -9,6 +9,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,6 +49,7 @@ def packed(source: Path, manifest: dict[str, Any]) -> set[str]:
         for folder in {f"{name.partition('/')[0]}/" for name in entries if "/" in name}:
             spared = [_Ignores("", _sparing(each.rules, folder)) for each in ignores]
             files.update(_walk(source, folder, [*spared, *_ignores_in(source, folder)]))
+    files.update(_commands(source, manifest))
     files.update(_existing(source, [MANIFEST, *filter(_ALWAYS.fullmatch, os.listdir(source)), *entries]))
     return {name for name in files if not _matches(_NEVER_RULES, name) and not holds_secrets(name)}
 
@@ -57,7 +59,9 @@ def _walk(source: Path, folder: str, ignores: list[_Ignores]) -> Iterator[str]:
         for entry in entries:
             is_folder = entry.is_dir(follow_symlinks=False)
             name = folder + entry.name + "/" * is_folder
-            if _matches(_NEVER_RULES, name) or _is_ignored(name, ignores):
+            if _matches(_NEVER_RULES, name):
+                continue
+            if _is_ignored(name, ignores) and not (is_folder and _has_exception_inside(name, ignores)):
                 continue
             if is_folder:
                 yield from _walk(source, name, [*ignores, *_ignores_in(source, name)])
@@ -69,6 +73,17 @@ def _is_ignored(name: str, ignores: list[_Ignores]) -> bool:
     """The nearest rule that speaks of it decides."""
     verdicts = (each.rules.check_file(name.removeprefix(each.folder).lower()).include for each in reversed(ignores))
     return next((verdict for verdict in verdicts if verdict is not None), False)
+
+
+def _has_exception_inside(folder: str, ignores: list[_Ignores]) -> bool:
+    """Unlike git, npm honours `!dist/index.js` although `dist` is ignored."""
+    for each in ignores:
+        parts = folder.removeprefix(each.folder).lower().split("/")[:-1]
+        for rule in each.rules.patterns:
+            path = rule.pattern.removeprefix("!").strip("/").split("/")
+            if rule.include is False and len(path) > len(parts) and all(map(fnmatchcase, parts, path)):
+                return True
+    return False
 
 
 def _sparing(rules: "PathSpec[Any]", folder: str) -> "PathSpec[Any]":
@@ -93,7 +108,7 @@ def _as_rule(pattern: str) -> str:
 def _rules(lines: Iterable[str]) -> "PathSpec[Any]":
     """npm's rules are git's, but ignore case and expand braces. A line that is no rule is passed over."""
     patterns: list[Any] = []
-    for rule in (each for line in lines for each in _expand_braces(line.strip().lower())):
+    for rule in (each for line in lines for each in _expand_braces(_as_braces(line.strip().lower()))):
         with suppress(ValueError, re.error):
             patterns += GitIgnoreSpec.from_lines([rule]).patterns
     return PathSpec(patterns)
@@ -101,6 +116,16 @@ def _rules(lines: Iterable[str]) -> "PathSpec[Any]":
 
 def _matches(rules: "PathSpec[Any]", name: str) -> bool:
     return rules.match_file(name.lower())
+
+
+def _as_braces(pattern: str) -> str:
+    """`@(js|css)` as `{js,css}`, and `?(x)` as `{,x}`."""
+
+    def braces(group: re.Match[str]) -> str:
+        options = [""] * (group[1] == "?") + group[2].split("|")
+        return "{" + ",".join([*options, options[0]]) + "}"  # Braces need a comma, even round one option.
+
+    return re.sub(r"([@?+])\(([^()]*)\)", braces, pattern)
 
 
 def _expand_braces(pattern: str) -> list[str]:
@@ -117,6 +142,15 @@ def _entries(manifest: dict[str, Any]) -> Iterator[str]:
     named = [*map(manifest.get, ("main", "browser", "bin")), *layout.table(manifest, "bin").values()]
     named += patch if isinstance(patch, list) else [patch]
     return (each for each in named if isinstance(each, str))
+
+
+def _commands(source: Path, manifest: dict[str, Any]) -> Iterator[str]:
+    """The files of `directories.bin`, which stands in for `bin`."""
+    folder = layout.table(manifest, "directories").get("bin")
+    if not isinstance(folder, str) or "bin" in manifest:
+        return iter(())
+    inside = posixpath.normpath(f"/{folder}").lstrip("/")
+    return _existing(source, (path.relative_to(source).as_posix() for path in (source / inside).rglob("[!.]*")))
 
 
 def _existing(source: Path, names: Iterable[str]) -> Iterator[str]:
