@@ -71,6 +71,10 @@ def health(web):
     return {each["name"]: each["health"] for each in web.api.reins("plugin_page.overview")["plugins"]}
 
 
+def cards(web):
+    return [job for job in web.api.reins("plugin_page.jobs") if not job["background"]]
+
+
 def begin_install(page, source):
     page.get_by_role("button", name="Add plugin", exact=True).click()
     dialog = page.get_by_role("dialog")
@@ -197,8 +201,22 @@ def test_the_agent_cannot_switch_on_a_plugin_that_fails_and_is_told_why(web):
         [result] = web.play(session, call("plugin_manager", action="set_bundle", target="dormant", enabled=True))
     assert "Reins" in result and "boom" in result
     assert "dormant" not in read_package(folder_of(web)).bundles
-    [job] = web.api.reins("plugin_page.jobs")
+    [job] = cards(web)
     web.api.reins("plugin_page.dismiss", id=job["id"])
+
+
+def test_a_version_exemption_is_tried_first_and_its_refusal_can_be_overruled(web):
+    installed(folder_of(web), "dated", THROWS, peerDependencies={"@deepseek-ai/dsh": "<0.0.1"})
+    [bundle] = [each for each in web.api.call("pluginManager/listBundles") if each["name"] == "dated"]
+    [needs] = bundle["error"]["incompatible"]
+    exemption = {"packageVersion": "dated@1.0.0", "runtimeVersion": needs["runtimeVersion"], "acceptRisk": True}
+    answer = web.api.call("pluginManager/setVersionExemption", enabled=True, **exemption)
+    granted = folder_of(web) / "compatibility.json"
+    assert "boom" in answer["error"]["diagnostic"] and not granted.exists()
+    [job] = cards(web)
+    web.api.reins("plugin_page.overrule", id=job["id"], repeat=True)
+    until(granted.exists, TRIALS_MS / 1000)
+    assert web.api.call("pluginManager/removeBundle", name="dated")["application"] == "applied"
 
 
 def test_a_single_row_is_tried_before_it_is_switched_on(web):
@@ -209,7 +227,7 @@ def test_a_single_row_is_tried_before_it_is_switched_on(web):
     [row] = until(lambda: [row for row in web.api.call("pluginManager/listPlugins") if row.get("patchId") == "mine"])
     answer = web.api.call("pluginManager/setPluginEnabled", id=row["entryId"], enabled=True)
     assert "process.exit(5)" in answer["error"]["diagnostic"] and web.process.returncode is None
-    [job] = web.api.reins("plugin_page.jobs")
+    [job] = cards(web)
     web.api.reins("plugin_page.dismiss", id=job["id"])
     patch.write_bytes(before)
 

@@ -415,6 +415,10 @@ TEXTS: Table = {
     "do_set_aside": ("Set aside", "搁置"),
     "health_failing": ("{name} is on, and failed its check. {cause}", "{name} 已启用，但未通过检查。{cause}"),
     "health_unchecked": ("Not checked yet: {names}.", "尚未检查：{names}。"),
+    "run_check_again": (
+        "To see why, run `reins plugins check {name}{option}`.",
+        "要查看原因，请运行 `reins plugins check {name}{option}`。",
+    ),
     "run_check": (
         "A running DSH Web does that by itself. Or run `reins plugins check {name}{option}`.",
         "运行中的 DSH Web 会自动检查，也可以运行 `reins plugins check {name}{option}`。",

@@ -1,5 +1,6 @@
 """The changes that let code into a profile. Each is tried in a copy first, and follows a snapshot."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from dsh_reins.locale import Text
 from dsh_reins.plugins import installing, layout, set_aside, swap
 from dsh_reins.plugins.check import Check, check_change
 from dsh_reins.plugins.findings import Report, fault
-from dsh_reins.plugins.layout import MANIFEST, MODULES
+from dsh_reins.plugins.layout import EXEMPTIONS, MANIFEST, MODULES
 from dsh_reins.plugins.profile import Profile
 from dsh_reins.plugins.records import SetAside
 from dsh_reins.plugins.snapshots import Snapshot
@@ -58,7 +59,8 @@ class Admission:
             if not (lab.folder / MANIFEST).exists():
                 create()
             before = self._install(candidate, None if candidate.published else sources.pack(candidate), switch_on)
-            self._record(report)
+            self._profile.forget_aside(candidate.name)
+            self._record(report, admitted=True)
             if switch_on and is_as_tried and report.verdict == "pass":
                 check.keep_as_baseline()
             return Admitted(report, before)
@@ -77,13 +79,32 @@ class Admission:
         return before
 
     def clear_bundle(self, name: str) -> Admitted:
-        """Before DSH switches a bundle on. What was just installed, or overruled, is not tried again."""
+        """Before DSH switches a bundle on."""
         if not self._is_third_party(name):
             return self._clear(name, self._try_change(name, lambda trial: trial.switch_on(name)))
-        last = self._profile.last_check(name)
-        if last and last.beside == self._beside(name) and (last.verdict == "pass" or last.overruled):
-            return Admitted(Report(name, last.version, None, ()), self._profile.snapshots.take("enable", name))
+        if self._needs_no_trial(name):
+            return self._clear(name, Report(name, "", None, ()))
         return self._clear(name, self._try_installed(name), is_plugin=True)
+
+    def _needs_no_trial(self, name: str) -> bool:
+        """It has passed beside these very plugins, or this ends an install whose refusal the user has overruled."""
+        profile = self._profile
+        last = profile.last_check(name)
+        if not last or last.beside != self._beside(name) or any(entry.name == name for entry in profile.aside()):
+            return False
+        is_new = [(each.reason, each.subject) for each in profile.snapshots.list()[:1]] == [("add", name)]
+        return last.verdict == "pass" or (last.overruled and is_new)
+
+    def clear_exemption(self, package: str, dsh_version: str) -> Admitted:
+        """Before DSH loads a plugin that it has skipped as made for another DSH. `package` is `name@version`."""
+
+        def exempt(trial: TrialHome) -> None:
+            path = trial.profile / EXEMPTIONS
+            granted = layout.json_object(path) | {package: [dsh_version]}
+            path.unlink(missing_ok=True)  # It may be a link to the real one.
+            path.write_text(json.dumps(granted), encoding="utf-8")
+
+        return self._clear(package, self._try_change(package, exempt))
 
     def clear_row(self, row: str) -> Admitted:
         """Before DSH switches one row on."""
@@ -92,7 +113,7 @@ class Admission:
     def _clear(self, name: str, report: Report, *, is_plugin: bool = False) -> Admitted:
         admitted = self._admits(report)
         if is_plugin:
-            self._record(report, overruled=admitted)
+            self._record(report, admitted=admitted)
         return Admitted(report, self._profile.snapshots.take("enable", name) if admitted else None)
 
     def restore(self, name: str) -> Admitted:
@@ -105,7 +126,7 @@ class Admission:
             report = self._try_installed(name) if is_plugin else self._try_rows(name, entries)
             admitted = self._admits(report)
             if is_plugin:
-                self._record(report, overruled=admitted)
+                self._record(report, admitted=admitted)
             return Admitted(report, profile.put_back(entries) if admitted else None)
 
     def _try_rows(self, name: str, entries: list[SetAside]) -> Report:
@@ -132,8 +153,10 @@ class Admission:
     def _admits(self, report: Report) -> bool:
         return report.verdict == "pass" or (report.can_be_overruled and self._consent.overrule(report))
 
-    def _record(self, report: Report, *, overruled: bool = True) -> None:
-        overruled = overruled and report.verdict != "pass"
+    def _record(self, report: Report, *, admitted: bool) -> None:
+        if not admitted and report.fault and report.fault.code == "untried":  # That says nothing of the plugin.
+            return
+        overruled = admitted and report.verdict != "pass"
         self._profile.record_check(report, self._lab.runtime.version, self._beside(report.name), overruled=overruled)
 
     def _beside(self, name: str) -> str:

@@ -72,7 +72,7 @@ class Report(Struct, frozen=True):
     def signature(self) -> str:
         """The same for two trials that tell the user the same."""
         found = self.obstacle
-        return f"{self.name}@{self.version} {found.code}" if found else "passed"
+        return f"{self.name}@{self.version} {found.code} {found.subject}" if found else "passed"
 
     @property
     def not_run(self) -> list[StageResult]:

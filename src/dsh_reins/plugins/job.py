@@ -7,15 +7,15 @@ from msgspec import Struct
 from dsh_reins.plugins.records import StoredText
 
 Action = Literal[
-    "install", "enable_bundle", "enable_row", "uninstall", "take_back", "check", "restore", "set_aside", "remove",
-    "rollback",
+    "install", "enable_bundle", "enable_row", "exempt", "uninstall", "take_back", "check", "restore", "set_aside",
+    "remove", "rollback",
 ]  # fmt: skip
 
-FOR_DSH: tuple[Action, ...] = ("install", "enable_bundle", "enable_row", "uninstall", "take_back")
+FOR_DSH: tuple[Action, ...] = ("install", "enable_bundle", "enable_row", "exempt", "uninstall", "take_back")
 """DSH's plugin manager waits for these, and shows their success itself."""
 UNDER_DSH_LOCK: tuple[Action, ...] = ("install", "uninstall", "take_back")
 """DSH holds its lock on the profile while it waits for these."""
-WITH_TRIAL: tuple[Action, ...] = ("install", "enable_bundle", "enable_row", "check", "restore")
+WITH_TRIAL: tuple[Action, ...] = ("install", "enable_bundle", "enable_row", "exempt", "check", "restore")
 """Only these take long, and only these can be cancelled."""
 
 
@@ -26,6 +26,8 @@ class Request(Struct, frozen=True):
     profile: str = ""
     """Empty for the one that DSH runs."""
     registry: str = ""
+    dsh_version: str = ""
+    """The one that an exemption is for."""
     dsh: tuple[str, ...] = ()
     """The command that started DSH. Empty if it cannot be told."""
     overruled: str = ""

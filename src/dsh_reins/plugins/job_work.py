@@ -47,6 +47,8 @@ def _with_trial(plugins: Plugins, profile: Profile, request: Request, say: Calla
             return _verdict(admission.clear_bundle(target), "passed")
         case "enable_row":
             return _verdict(admission.clear_row(target), "passed")
+        case "exempt":
+            return _verdict(admission.clear_exemption(target, request.dsh_version), "passed")
     return _verdict(admission.restore(target), "restored")
 
 

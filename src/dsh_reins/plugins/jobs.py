@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from dsh_reins.dsh.host import Link, publish, tell
 from dsh_reins.dsh.host import plugins as host
-from dsh_reins.errors import Refused
+from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text
 from dsh_reins.plugins.job import FOR_DSH, WITH_TRIAL, Request, Result
 from dsh_reins.plugins.own_python import own_python
@@ -112,10 +112,12 @@ class Jobs:
     def _finish(self, job: Job) -> Result:
         try:
             result = self._drive(job)
-        except (Refused, OSError) as error:
+        except (Problem, OSError, msgspec.DecodeError) as error:
             result = _broke(error)
         with self._lock:
             job.result = result
+            if result.pnpm_output and job.request.overruled:  # No trial was reached, and DSH goes on to a mirror.
+                self._overruled[job.request.action, job.request.target] = job.request.overruled
             is_shown_by_dsh = job.request.action in FOR_DSH and (result.state == "done" or result.pnpm_output)
             if job.in_background or is_shown_by_dsh or result.state == "cancelled":
                 del self._jobs[job.id]

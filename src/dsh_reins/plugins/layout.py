@@ -22,6 +22,8 @@ if sys.platform == "win32":
 
 MODULES = "node_modules"
 MANIFEST = "package.json"
+EXEMPTIONS = "compatibility.json"
+"""The plugins that DSH loads although they are made for another version of it."""
 ARCHIVES = ".reins-plugins"
 """The tarballs that `add` installed from, for pnpm to find again."""
 INCOMING = ".reins-incoming"
@@ -112,7 +114,7 @@ def code_stamp(profile: Path, name: str) -> str:
             with suppress(OSError):
                 found = os.stat(os.path.join(parent, file))
                 facts.append((file, found.st_size, found.st_mtime_ns))
-    exemptions = profile / "compatibility.json"
+    exemptions = profile / EXEMPTIONS
     allowed = exemptions.is_file() and json.dumps(name)[:-1].encode() + b"@" in exemptions.read_bytes()
     return hashlib.sha256(ascii((facts, allowed)).encode()).hexdigest()[:24]
 
@@ -124,8 +126,13 @@ def is_bookkeeping(name: str) -> bool:
 
 def manifest_of(folder: Path) -> dict[str, Any]:
     """A package's manifest, or nothing if it cannot be read."""
+    return json_object(folder / MANIFEST)
+
+
+def json_object(path: Path) -> dict[str, Any]:
+    """Empty if the file holds none."""
     with suppress(OSError, ValueError, RecursionError):
-        if isinstance(data := json.loads((folder / MANIFEST).read_bytes()), dict):
+        if isinstance(data := json.loads(path.read_bytes()), dict):
             return data
     return {}
 

@@ -83,9 +83,15 @@ class Profile(ProfileState):
     def forget_returned(self) -> None:
         """A plugin that is on again is no longer set aside, however it came back and whatever happens to it later."""
         with suppress(Problem):
-            for entry in self.records.aside(self.name):
-                if entry.file is None and entry.name in read_package(self.folder).bundles:
-                    self.records.forget_aside(entry.id)
+            for name in {entry.name for entry in self.records.aside(self.name)}:
+                if name in read_package(self.folder).bundles:
+                    self.forget_aside(name)
+
+    def forget_aside(self, name: str) -> None:
+        """Why a plugin was set aside says nothing of the copy that replaces it."""
+        for entry in self.records.aside(self.name):
+            if entry.file is None and entry.name == name:
+                self.records.forget_aside(entry.id)
 
     def has_reins(self) -> bool:
         with suppress(Problem):  # A torn package.json starts nothing.
@@ -188,9 +194,12 @@ class Profile(ProfileState):
         return before
 
     def _read_unfinished(self) -> _Unfinished | None:
+        """It lapses with any other change, which its undo would otherwise take back too."""
         with suppress(OSError, msgspec.DecodeError):
             found = msgspec.json.decode(self._unfinished.read_bytes(), type=_Unfinished)
-            if {found.target, found.before} <= {snapshot.id for snapshot in self.snapshots.list()}:
+            listed = self.snapshots.list()
+            since = {each.reason for each in listed if each.id > found.before}
+            if {found.target, found.before} <= {each.id for each in listed} and since <= {"interrupted", "good"}:
                 return found
         return None
 

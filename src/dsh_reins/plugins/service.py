@@ -141,6 +141,11 @@ class Plugins:
                 remedy = Text("plugins.run_check", name=unchecked[0], option=profile.option)
                 rows.append(Row("plugins", title, "warn", detail, remedy))
             for status in statuses:
+                is_accepted = status.last_check and status.last_check.overruled
+                if status.health == "partial" and not is_accepted:
+                    detail = Text("plugins.health_failed", name=status.name, cause=status.detail)
+                    remedy = Text("plugins.run_check_again", name=status.name, option=profile.option)
+                    rows.append(Row("plugins", title, "warn", detail, remedy))
                 if status.health == "failed":
                     detail = Text("plugins.health_failed", name=status.name, cause=status.detail)
                     remedy = Text("plugins.run_remove", name=status.name, option=profile.option)

@@ -10,6 +10,7 @@ import { wrap } from '../reins.js'
 /** @import { Dsh, Words } from '../types.js' */
 /** @import { Reins } from '../reins.js' */
 /** @typedef {{state: string, text: Words, snapshot: number | null, pnpm_output: string}} Result */
+/** @typedef {{id?: string, registry?: string, dsh_version?: string}} More */
 
 const OURS = /^dsh-reins(-webfix)?$/
 /** A job has its own limits, and one that outlived its request could change the profile behind DSH's back. */
@@ -23,10 +24,10 @@ export function guardManager(ctx, reins) {
   const logs = new Map()
   reins.handle(ctx, 'plugins.step', ({ job, step }) => logs.get(job)?.(`${step[reins.language]}\n`))
 
-  /** @param {string} action @param {string} target @param {{id?: string, registry?: string}} [more] @returns {Promise<Result>} */
-  const run = (action, target, { id = randomUUID(), registry = '' } = {}) =>
+  /** @param {string} action @param {string} target @param {More} [more] @returns {Promise<Result>} */
+  const run = (action, target, { id = randomUUID(), ...more } = {}) =>
     reins
-      .request('plugins.job', { id, request: { action, target, registry } }, { timeoutMs: NEVER_MS })
+      .request('plugins.job', { id, request: { action, target, ...more } }, { timeoutMs: NEVER_MS })
       .catch((error) => ({ state: 'failed', text: reins.wordsOf(error), snapshot: null, pnpm_output: '' }))
 
   /** What `runPnpm` would give. A refusal is thrown, since DSH then shows its very words. @param {Result} result */
@@ -46,7 +47,7 @@ export function guardManager(ctx, reins) {
     const about = { ...identity, jobId: id, argv: ['reins', 'plugins', 'add', spec], cwd: manager.profile.dir }
     /** @param {string} text @param {{exitCode?: number}} [end] */
     const log = (text, end) => ctx.emit('plugin-manager/install-log', { ...about, stream: 'stdout', text, ...end })
-    const registry = flags.find((flag) => flag.startsWith(REGISTRY_FLAG))?.slice(REGISTRY_FLAG.length)
+    const registry = flags.find((flag) => flag.startsWith(REGISTRY_FLAG))?.slice(REGISTRY_FLAG.length) ?? ''
     const cancel = () => void reins.request('plugin_page.cancel', { id }).catch(() => {})
     logs.set(id, (text) => {
       log(text)
@@ -62,10 +63,17 @@ export function guardManager(ctx, reins) {
     return asPnpm(signal?.aborted ? { ...result, state: 'cancelled' } : result)
   }
 
-  /** @param {string} action @param {string} name @param {string} target @param {() => Dsh} switchOn */
-  async function enable(action, name, target, switchOn) {
-    const { state, text } = await run(action, name)
+  /** How to begin each refused switch-on again, should the user overrule. @type {Map<string, () => Promise<Dsh>>} */
+  const refused = new Map()
+
+  /**
+   * @param {string} action @param {string} name @param {string} target @param {() => Dsh} switchOn @param {More} [more]
+   * @returns {Promise<Dsh>}
+   */
+  async function enable(action, name, target, switchOn, more) {
+    const { state, text } = await run(action, name, more)
     if (state === 'done') return switchOn()
+    refused.set(`${action} ${name}`, () => enable(action, name, target, switchOn, more))
     const unchanged = { stage: 'enable', target, enabled: true, changed: false }
     if (state === 'cancelled') return { ...unchanged, application: 'cancelled' }
     return { ...unchanged, application: 'failed', error: { code: 'operation-error', diagnostic: text[reins.language] } }
@@ -93,6 +101,14 @@ export function guardManager(ctx, reins) {
       ? enable('enable_row', row.patchId, id, () => call(id, true))
       : call(id, enabled)
   })
+  // An exemption loads, at once, a plugin that is on but was skipped as made for another DSH.
+  wrap(ctx, manager, 'setVersionExemption', async (call, [exact, dshVersion, enabled, acceptRisk]) => {
+    const grant = () => call(exact, dshVersion, enabled, acceptRisk)
+    const isSkipped = (/** @type {Dsh} */ each) =>
+      each.enabled && each.error && `${each.name}@${each.version}` === exact
+    const loadsCode = enabled && acceptRisk === true && (await manager.listBundles()).some(isSkipped)
+    return loadsCode ? enable('exempt', exact, exact, grant, { dsh_version: dshVersion }) : grant()
+  })
   // DSH looks a name up with pnpm before it installs. Where it cannot, the install itself will tell.
   wrap(ctx, manager, 'inspect', async (call, [spec, options, signal]) => {
     const answer = await call(spec, options, signal)
@@ -103,11 +119,14 @@ export function guardManager(ctx, reins) {
   /** @param {string} action @param {string} target @param {string} registry */
   async function repeat(action, target, registry) {
     if (action === 'install') return manager.installBundle(target, registry ? { registry } : {})
-    if (action === 'enable_bundle') return manager.setBundleEnabled(target, true)
-    const row = (await manager.listPlugins()).find((/** @type {Dsh} */ each) => each.patchId === target)
-    return manager.setPluginEnabled(row.entryId, true)
+    return refused.get(`${action} ${target}`)?.()
   }
   reins.handle(ctx, 'plugins.repeat', ({ action, target, registry }) => {
-    repeat(action, target, registry).catch((error) => reins.tell(reins.wordsOf(error), 'warn'))
+    repeat(action, target, registry)
+      .then((result) => {
+        // Nobody waits for this answer, so DSH's own objection would go unseen.
+        if (result?.error) throw new Error(`${target}: ${result.error.diagnostic ?? result.error.code}`)
+      })
+      .catch((error) => reins.tell(reins.wordsOf(error), 'warn'))
   })
 }

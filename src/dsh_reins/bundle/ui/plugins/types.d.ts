@@ -48,6 +48,7 @@ export interface Job {
     | 'install'
     | 'enable_bundle'
     | 'enable_row'
+    | 'exempt'
     | 'uninstall'
     | 'take_back'
     | 'check'

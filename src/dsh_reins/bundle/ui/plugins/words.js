@@ -48,6 +48,7 @@ export const WORDS = {
   job_install: ['Trying {target} before it is installed', '安装前试运行 {target}'],
   job_enable_bundle: ['Trying {target} before it is switched on', '启用前试运行 {target}'],
   job_enable_row: ['Trying {target} before it is switched on', '启用前试运行 {target}'],
+  job_exempt: ['Trying {target} before it is allowed on this DSH', '允许在当前 DSH 上运行前试运行 {target}'],
   job_uninstall: ['Removing {target}', '正在移除 {target}'],
   job_take_back: ['Taking back the install', '正在撤销安装'],
   job_check: ['Checking {target}', '正在检查 {target}'],

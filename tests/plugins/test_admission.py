@@ -1,0 +1,137 @@
+"""When a change is tried, and what is remembered of it. A stand-in gives each trial's verdict."""
+
+import sys
+import time
+
+import pytest
+
+from dsh_reins.app import App
+from dsh_reins.dsh.home import Home
+from dsh_reins.dsh.profile import edit_package, read_package
+from dsh_reins.dsh.runtime import embedded_runtime
+from dsh_reins.errors import Refused
+from dsh_reins.locale import Text
+from dsh_reins.plugins import swap
+from dsh_reins.plugins.admission import Admission, Consent
+from dsh_reins.plugins.check import Check
+from dsh_reins.plugins.findings import Report, StageResult, fault
+from dsh_reins.plugins.job import Request, Result
+from dsh_reins.plugins.jobs import Jobs
+from dsh_reins.plugins.records import SetAside, StoredText
+from dsh_reins.plugins.source import pnpm
+from tests.plugins.support import installed, plugin, profile, unasked
+
+PASSED = Report("p", "1.0.0", None, ())
+FAILED = Report("p", "1.0.0", fault("alive", "late_crash", error="boom", status=1), ())
+CRASHED = StoredText("It crashed.", "它崩溃了。")
+
+
+class Bench:
+    def __init__(self, root):
+        self.app = App(Home(root / ".dsh"))
+        self.folder = profile(self.app.home)
+        self.profile = self.app.plugins.profile("web")
+        self.lab = self.app.plugins.lab("web", embedded_runtime(), lambda step: None)
+        self.source = plugin(root, "p")
+        self.verdict = PASSED
+        self.trials = 0
+
+    def trial(self):
+        self.trials += 1
+        if isinstance(self.verdict, Exception):
+            raise self.verdict
+        return self.verdict
+
+    def admission(self, *, overrule=False):
+        return Admission(self.profile, self.lab, Consent(unasked, lambda report: overrule))
+
+    def install(self, *, overrule=False):
+        """As DSH's page does, which switches it on in a second step."""
+        return self.admission(overrule=overrule).add(str(self.source), pnpm.Fetching(), lambda: None, switch_on=False)
+
+    def set_aside(self):
+        self.profile.records.set_aside("web", SetAside("p", time.time(), CRASHED))
+
+    def health(self):
+        return {status.name: status.health for status in self.profile.plugins()}
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch):
+    made = Bench(tmp_path)
+    monkeypatch.setattr(Check, "run", lambda *_: made.trial())
+    monkeypatch.setattr(pnpm, "users_pnpm", lambda: None)
+    yield made
+    made.app.store.close()
+
+
+def test_an_overruled_install_is_switched_on_once_without_another_refusal(bench):
+    bench.verdict = FAILED
+    bench.install(overrule=True)
+    assert bench.admission().clear_bundle("p").before and bench.trials == 1
+    assert not bench.admission().clear_bundle("p").before and bench.trials == 2
+
+
+def test_a_plugin_that_passed_is_tried_again_once_it_has_been_set_aside(bench):
+    bench.install()
+    assert bench.admission().clear_bundle("p").before and bench.trials == 1
+    bench.set_aside()
+    bench.verdict = FAILED
+    assert not bench.admission().clear_bundle("p").before
+
+
+def test_a_new_copy_is_not_blamed_for_what_set_the_old_one_aside(bench):
+    installed(bench.folder, "p", on=False)
+    bench.set_aside()
+    bench.profile.remove("p")
+    bench.install()
+    assert bench.health() == {"p": "off"} and not bench.app.plugin_troubles.attention()
+
+
+def test_a_profile_that_cannot_be_tried_leaves_its_plugin_unchecked(bench):
+    installed(bench.folder, "p", on=False)
+    bench.verdict = Refused("plugins.no_baseline", error="another plugin crashes")
+    assert not bench.admission().clear_bundle("p").before
+    with edit_package(bench.folder) as package:
+        package.bundles.append("p")
+    assert bench.health() == {"p": "unchecked"}
+
+
+def test_doctor_warns_of_a_check_that_was_cut_short(bench):
+    installed(bench.folder, "p")
+    bench.verdict = Report("p", "1.0.0", None, (StageResult("turn", "not-run", Text("plugins.why_baseline")),))
+    bench.app.plugins.check_installed(bench.lab, "p", agree=unasked)
+    [row] = bench.app.plugins.health()
+    assert "Not run: turn" in row.detail.render("en")
+
+
+def test_a_killed_rollback_is_not_taken_up_after_a_change_through_dsh(bench, monkeypatch):
+    target = bench.profile.snapshots.take("good")
+    installed(bench.folder, "older")
+    with monkeypatch.context() as killed, pytest.raises(SystemExit):
+        killed.setattr(swap, "restore", lambda *_: sys.exit())
+        bench.profile.rollback(target)
+    bench.profile.is_locked_by_dsh = True
+    bench.install()
+    bench.profile.is_locked_by_dsh = False
+    bench.profile.rollback(bench.profile.rollback(target))
+    assert set(read_package(bench.folder).dependencies) == {"older", "p"}
+
+
+def test_an_overrule_lasts_while_dsh_goes_through_its_mirrors_and_no_longer(monkeypatch):
+    seen = []
+
+    def drive(_, job):
+        seen.append(job.request.overruled)
+        if job.request.registry == "down":
+            return Result("failed", CRASHED, pnpm_output="ETIMEDOUT")
+        return Result("done", CRASHED) if job.request.overruled else Result("refused", CRASHED, signature="boom")
+
+    monkeypatch.setattr(Jobs, "_drive", drive)
+    monkeypatch.setattr("dsh_reins.plugins.jobs.publish", lambda *_: None)
+    jobs = Jobs(None)
+    jobs.run(Request("install", "p"), "first")
+    jobs.overrule("first", repeat=False)
+    for registry in ("down", "mirror", "mirror"):
+        jobs.run(Request("install", "p", registry=registry))
+    assert seen == ["", "boom", "boom", ""]
