@@ -30,6 +30,9 @@ _AT_WORK = 0.1
 _MOST_PATIENCE = 4
 _AFTER_TIMER = 0.3
 _GRACE = 3.0
+_FATAL_NOTES = ("crash", "rejection", "exit")
+_EXIT_SECONDS = 10.0
+"""Not for ever: DSH survives the rejection of a row that it has already reported."""
 
 
 class _Probe(Struct, frozen=True):
@@ -130,6 +133,8 @@ class TrialDsh:
 
     def result(self) -> Start:
         self._hear_from(asked := time.time())
+        if any(map(self._note, _FATAL_NOTES)):  # DSH closes its rows before it exits, and the probe writes meanwhile.
+            self.process.wait(_EXIT_SECONDS)
         stuck = self.alive and self._silent
         status = self.process.wait(0 if self.alive else 2)
         probe, clean = self._probe(), self._clean
