@@ -41,28 +41,28 @@ _CLICK_TO_ROWS = f"""(button) => new Promise((done) => {{
 
 
 def run(quick: bool) -> Iterator[Figure]:
-    return from_outside_data("the recorded calls", _prompts(quick))
-
-
-def _prompts(quick: bool) -> Iterator[Figure]:
     samples = _samples(1 if quick else 3)
     with scratch() as root, _guarded(root / "ours", "reins") as (web, sizes):
         with ThreadPoolExecutor() as pool:  # Counting bytes needs no quiet.
             counting = pool.submit(_official_reviews, root / "official", samples)
             ours, official = _reviews(web, sizes, samples, "reins"), counting.result()
         yield from _screens(web, 3 if quick else 5)
-    if not samples:
-        return
-    sent, theirs = sum(ours) / len(samples) / 1000, sum(official) / len(samples) / 1000
+    yield from from_outside_data("the recorded calls", _prompts(ours, official, len(samples)))
+
+
+def _prompts(ours: list[int], official: list[int], samples: int) -> Iterator[Figure]:
+    sent, theirs = sum(ours) / samples / 1000, sum(official) / samples / 1000
     beside = f"official reviewer {theirs:,.0f} kB, {theirs / sent:.0f}x"
     yield Figure(f"Reviewer prompts over {CALLS} calls", sent, "kB", "a twentieth", sent * 20 <= theirs, beside)
-    beside = f"official reviewer {len(official) / len(samples):.0f}"
-    yield Figure(f"Reviewer requests over {CALLS} calls", len(ours) / len(samples), "", beside=beside)
+    beside = f"official reviewer {len(official) / samples:.0f}"
+    yield Figure(f"Reviewer requests over {CALLS} calls", len(ours) / samples, "", beside=beside)
 
 
 def _samples(runs: int) -> list[list[dict[str, str]]]:
     """Unbroken runs of calls, spread evenly over the recordings."""
     traffic = SHARED / "data" / "review" / "traffic.jsonl"
+    if not traffic.exists():
+        return []
     rows = [row for row in map(json.loads, traffic.read_bytes().splitlines()) if row["shell"] == "bash"]
     starts = [(2 * number + 1) * (len(rows) - CALLS) // (2 * runs) for number in range(runs)]
     return [rows[start : start + CALLS] for start in starts]
