@@ -3,9 +3,10 @@
  * The gate goes up first and at once; a seam that fails turns off only itself.
  */
 import { readdirSync } from 'node:fs'
+import { withHome } from './commands.js'
 import { attachGate } from './gate.js'
 import { messageOf } from './peer.js'
-import { localeLanguage, Reins } from './reins.js'
+import { HOME, localeLanguage, Reins } from './reins.js'
 import { missingPieces } from './support.js'
 import { tooOld } from './version.js'
 
@@ -17,7 +18,7 @@ const SEAMS = new URL('seams/', import.meta.url)
 
 /** @param {Dsh} ctx */
 export async function apply(ctx) {
-  if (tooOld) return console.error(`reins: ${tooOld[localeLanguage()]}`)
+  if (tooOld) return console.error(`reins: ${withHome(tooOld, HOME)[localeLanguage()]}`)
   const reins = new Reins(ctx)
   ctx.effect(() => () => reins.bridge.close())
   attachGate(ctx, reins)

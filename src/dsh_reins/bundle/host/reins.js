@@ -18,6 +18,7 @@ const BACK = { en: 'The Reins worker is running again.', zh: 'Reins 工作进程
 const REPEAT_AFTER_MS = 60_000
 /** We are installed as `<profile>/node_modules/dsh-reins`. */
 const PROFILE = fileURLToPath(new URL('../../..', import.meta.url))
+export const HOME = join(PROFILE, '..', '..')
 
 /** Turns a throw into a rejection. DSH also runs on Node 22, which has no `Promise.try`. @template T @param {() => T} job */
 export const attempt = async (job) => job()
@@ -177,7 +178,7 @@ export class Reins {
   wordsOf(error) {
     if (!(error instanceof ReinsError)) return { en: messageOf(error), zh: messageOf(error) }
     if (error.kind !== 'worker') return error.text
-    const words = withHome(this.withOffSwitch(error.text), join(PROFILE, '..', '..'))
+    const words = this.withOffSwitch(error.text)
     this.#workerFaults.add(words)
     return words
   }
@@ -185,9 +186,10 @@ export class Reins {
   /** @param {Words} why @returns {Words} */
   withOffSwitch({ en, zh }) {
     const file = join(PROFILE, 'package.json')
-    return {
+    const words = {
       en: `${en} No tool call runs unchecked. If this lasts, run \`reins doctor\`, or switch Reins off: on DSH's Plugins page, or by deleting "dsh-reins" from dsh.profile.bundles in ${file}.`,
       zh: `${zh}未经检查的工具调用不会执行。若问题持续，请运行 \`reins doctor\`，或关闭 Reins：在 DSH 的插件页面关闭，或从 ${file} 的 dsh.profile.bundles 中删除 "dsh-reins"。`,
     }
+    return withHome(words, HOME)
   }
 }

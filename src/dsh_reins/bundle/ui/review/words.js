@@ -18,7 +18,7 @@ export const WORDS = {
   noneSuch: ['No such decisions.', '没有此类决定。'],
   latest: ['Latest refusals', '最近的拒绝'],
   more: ['Show more', '显示更多'],
-  rest: ['`reins review log` lists older decisions.', '更早的决定可用 `reins review log` 查看。'],
+  rest: ['Older decisions are listed only in the terminal.', '更早的决定只能在终端中查看。'],
   subagent: ['subagent', '子代理'],
   tokens: ['Reviewer tokens', '审查模型 token'],
   tokensUsed: ['{count} tokens', '{count} 个 token'],
