@@ -54,7 +54,8 @@ def main() -> None:
         install_linux_packages()
     elif not any(map(shutil.which, BROWSERS)):
         run(PYTHON, "-m", "playwright", "install", "chromium")
-    run(PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *sys.argv[1:])
+    processes = min((os.cpu_count() or 1) + 1, 4)  # One more than the cores, since tests spend much time waiting.
+    run(PYTHON, "-m", "pytest", f"--numprocesses={processes}", "--dist=loadfile", *sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -20,7 +20,17 @@ from dsh_reins.locale import Text
 from dsh_reins.store_loss import Loss, LossRecord
 
 BUSY_SECONDS = 5.0
+_locked_files: set[str] = set()
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_in_use(path: str | Path) -> bool:
+    """Whether this is a file of one of our databases, which nothing else in this process may open.
+
+    On POSIX, closing any descriptor of a file drops all the process's locks on it. Another process would then take
+    itself for the last user, and delete the journal that we still write to.
+    """
+    return os.path.realpath(path) in _locked_files
 
 
 class Schema(Struct, frozen=True):
@@ -44,6 +54,7 @@ class Store:
         """`pragmas` shape a new file. `damaged` is the message that says what to do about a damaged one."""
         self.path = path
         self._pragmas, self._damaged = pragmas, damaged
+        _locked_files.update(os.path.realpath(path) + suffix for suffix in ("", "-wal", "-shm"))
         self.losses = LossRecord(path.parent)
         self.epoch = 0
         """Goes up whenever the open file turns out to be gone, and with it whatever was known of its content."""

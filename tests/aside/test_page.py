@@ -362,7 +362,9 @@ def test_another_spelling_never_reaches_the_agent_while_the_screens_load(web, sc
     page = screens.open(web, prepare=lambda context: context.route("**/api/reins/ui/main.js", no_screens))
     send(page, web.stage.model.on("/usr is full, says the log.", "Noted, it is full."))
     expect(page.get_by_text("Noted, it is full.")).to_be_visible()
-    send(page, "/BTW why so early")
-    expect(page.get_by_text("Reins is still loading")).to_be_visible()
+    page.get_by_role("button", name="Good response").wait_for()
+    with page.expect_response("**/api/session/prompt") as answered:
+        send(page, "/BTW why so early")
+    assert "Reins is still loading" in answered.value.text()
     expect(composer(page)).to_have_text("/BTW why so early")
     assert not any("why so early" in request.text for request in web.stage.model.requests)

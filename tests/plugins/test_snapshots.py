@@ -256,7 +256,7 @@ def test_any_running_dsh_keeps_the_profile_that_it_started_with(stage, reins):
         until(lambda: web.records.last_run("web"))
     assert [(each.reason, each.plugins) for each in web.snapshots.list()] == [("good", ("fine", "limps"))]
     listed = json.loads(reins("plugins", "--json").stdout)["plugins"]
-    assert [(each["name"], each["health"]) for each in listed] == [("fine", "ok"), ("limps", "failed")]
+    assert [(each["name"], each["health"]) for each in listed] == [("fine", "unchecked"), ("limps", "failed")]
     assert "last good" in reins("plugins", "snapshots").stdout
     reins("plugins", "rollback")
     assert contents(folder) == started

@@ -1,5 +1,9 @@
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+
+import pytest
 
 from dsh_reins.app import App
 from tests.review.support import PUSH, finished, says
@@ -77,3 +81,15 @@ def test_a_verdict_does_not_wait_for_a_locked_audit(desk):
         other.rollback()
     assert desk.app.review.stats(None).calls == 21
     assert desk.dsh.notices == []
+
+
+@pytest.mark.parametrize(
+    "command", ["grep -r needle ~", "cat ~/.dsh/reins/state.db", "git push ../.dsh/reins/state.db"]
+)
+def test_judging_a_call_that_names_our_state_keeps_our_lock_on_it(desk, command):
+    desk.bash("ls")
+    desk.bash(command)
+    path = desk.app.store.path
+    visit = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('SELECT * FROM formats'); db.close()"
+    subprocess.run([sys.executable, "-c", visit, path], check=True)
+    assert path.with_name("state.db-wal").exists()

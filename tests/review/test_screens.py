@@ -50,7 +50,7 @@ def test_the_tab_lists_decisions_and_each_permission_can_be_withdrawn(web, scree
     assert ["reviewer refused" in result for result in results] == [False, True]
 
     chinese = screens.open(web, locale="zh-CN", theme="dark", size=(900, 800))
-    chinese.get_by_role("button", name="Reins").first.click()
+    chinese.get_by_role("button", name="Reins", exact=True).click()
     expect(chinese.get_by_role("region", name="审查")).to_contain_text("审查模型已拒绝")
     screenshot(chinese, "review-summary-zh")
     send(page, "/reins history 1")

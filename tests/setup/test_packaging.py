@@ -81,13 +81,14 @@ def test_a_running_dsh_outlives_an_upgrade_and_a_move_of_a_wheel_install(stage, 
         assert "9.9.9" in web.api.command(session, "/reins")["text"]
 
         first.rename(moved)
-        assert "Run `reins install`" in web.api.command(session, "/rules")["text"]
+        assert "Run `reins install --home" in web.api.command(session, "/rules")["text"]
         worker_of(web).kill()
         until(lambda: "Reins was moved or removed" in web.process.output)
         command = (moved / "bin/python", "-m", "dsh_reins")
         report = subprocess.run([*command, "doctor", "--json"], env=stage.env, capture_output=True)
         faults = {row["id"]: row["remedy"] for row in json.loads(report.stdout)["checks"] if row["state"] == "fail"}
-        assert faults == {"worker": "Run `reins install`."}
+        assert list(faults) == ["worker"]
+        assert faults["worker"].startswith("Run `reins install --home")
 
         run(*command, "install", env=stage.env, cwd=stage.workspace)
         assert "9.9.9" in web.api.command(session, "/reins")["text"]

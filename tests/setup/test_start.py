@@ -47,7 +47,7 @@ def test_up_use_uninstall_and_stock_dsh_opens_the_session(stage, reins):
         assert menu(stock)[1] == "workspace-write"
         stock.send(session, "Second words.")
         assert mode_of(stock, session) == "workspace-write"
-    asked = stage.events(session, "user/message")
+    asked = [event.data for event in stage.events(session, "user/message")]
     assert all(words in str(asked) for words in ("First words.", "Second words."))
 
 

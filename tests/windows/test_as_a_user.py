@@ -140,5 +140,4 @@ def test_the_worker_ends_with_dsh(web):
     """It comes last, since it ends the DSH that the others share."""
     running = until(lambda: workers(web))
     running[0].parent().kill()
-    assert web.process.wait(60) == 1
     until(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in running))

@@ -14,6 +14,7 @@ from dsh_reins.dsh.calls import Call
 from dsh_reins.locale import Text
 from dsh_reins.review.audit.logged_calls import in_full
 from dsh_reins.review.policy.assessment import Assessment
+from dsh_reins.store import is_in_use
 
 _HASHED_BYTES = 1 << 20
 _MOST_WORDS = 1000
@@ -71,7 +72,7 @@ def _named_files(case: Case) -> Iterator[str]:
     for name in dict.fromkeys([*typed, *traced]):
         for path in [folder / os.path.expanduser(name.replace("\0", "")) for folder in folders]:
             with suppress(OSError, ValueError):
-                if path.is_file():
+                if path.is_file() and not is_in_use(path):
                     yield _digest(path)
                 elif len(folders) < _MOST_FOLDERS and path.is_dir():
                     folders.append(path)

@@ -16,6 +16,7 @@ from dsh_reins.review.disk import search_path, secret_content
 from dsh_reins.review.disk.agent_files import AgentFiles, Stamp
 from dsh_reins.review.disk.git import Change, Repository
 from dsh_reins.review.values import UNKNOWN, has_wildcard, unmarked
+from dsh_reins.store import is_in_use
 
 MAX_TEXT = 256 << 10
 MAX_MATCHES = 2000
@@ -290,6 +291,8 @@ def _first_bytes(on_disk: str) -> bytes | None:
     """None for what is no plain file: opening a pipe would wait for ever. One that cannot be read looks binary."""
     if not os.path.isfile(on_disk):
         return None
+    if is_in_use(on_disk):
+        return b"\0"
     try:
         with open(on_disk, "rb") as file:
             return file.read(MAX_TEXT + 1)
