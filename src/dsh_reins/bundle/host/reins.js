@@ -115,6 +115,14 @@ export class Reins {
     })
   }
 
+  /**
+   * Have each worker load ahead what the first call will need, but not while DSH is starting and needs the CPU.
+   * @param {Dsh} ctx @param {string} route
+   */
+  warm(ctx, route) {
+    ctx.effect(() => ctx.get('appReady').onReady(() => this.onWorker(ctx, () => this.notify(route))))
+  }
+
   /** Run `action` for the present worker, if there is one, and for each later one. @param {Dsh} ctx @param {() => unknown} action */
   onWorker(ctx, action) {
     const run = () => attempt(action).catch((error) => this.tell(this.wordsOf(error), 'fail'))

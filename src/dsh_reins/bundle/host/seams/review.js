@@ -83,7 +83,7 @@ function dialogueOf(session, short) {
 
 /** @param {Dsh} ctx @param {Reins} reins */
 export function attach(ctx, reins) {
-  reins.onWorker(ctx, () => reins.notify('review.warm'))
+  reins.warm(ctx, 'review.warm')
   reins.command(ctx, {
     name: 'reins',
     route: 'reins.command',

@@ -139,7 +139,7 @@ export function attach(ctx, reins) {
       const runner = confined ? basename(confined.argv[0]) : ''
       return { runner, door: door.path, program: process.execPath, environment: usersPlaces(ctx) }
     })
-    reins.onWorker(scope, () => reins.notify('sandbox.warm'))
+    reins.warm(scope, 'sandbox.warm')
   })
   ctx.inject(['fs'], (/** @type {Dsh} */ scope) => wrap(scope, scope.fs, 'checkedTarget', fenceWithFolders))
 }
