@@ -83,9 +83,7 @@ def test_a_verdict_does_not_wait_for_a_locked_audit(desk):
     assert desk.dsh.notices == []
 
 
-@pytest.mark.parametrize(
-    "command", ["grep -r needle ~", "cat ~/.dsh/reins/state.db", "git push ~/.dsh/reins/state.db"]
-)
+@pytest.mark.parametrize("command", ["grep -r needle ~", "cat ~/.dsh/reins/state.db", "git push ~/.dsh/reins/state.db"])
 def test_judging_a_call_that_names_our_state_keeps_our_lock_on_it(desk, command):
     desk.bash("ls")
     desk.bash(command)
