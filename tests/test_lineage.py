@@ -11,6 +11,18 @@ def test_a_chain_reads_the_same_from_every_generation(app):
     assert app.lineage.chain("other") == ["other"]
 
 
+def test_the_current_session_follows_restores_and_a_handoff_that_fails_leaves_it(app):
+    lineage = app.lineage
+    lineage.add_generation("a", "b")
+    assert (lineage.current("a"), lineage.current("other")) == ("b", "other")
+    lineage.make_current("a")
+    assert lineage.current("b") == "a"
+    lineage.add_generation("b", "c")
+    assert lineage.current("a") == "c"
+    lineage.drop_generation("c")
+    assert lineage.current("b") == "a"
+
+
 def test_a_source_has_one_successor(app):
     app.lineage.add_generation("a", "b")
     with pytest.raises(Refused):

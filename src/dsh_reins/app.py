@@ -19,6 +19,7 @@ from dsh_reins.store import Store
 
 if TYPE_CHECKING:
     from dsh_reins.aside.service import Asides
+    from dsh_reins.checkpoints.overview import Overview
     from dsh_reins.checkpoints.service import Checkpoints
     from dsh_reins.handoff.service import Handoff
     from dsh_reins.plugins.attention import PluginTroubles
@@ -47,6 +48,7 @@ class App:
     gate: Gate
     connections: Connections
     checkpoints: Checkpoints
+    changes: Overview
     sandbox: Sandbox
     unattended: Unattended
     ports: Ports

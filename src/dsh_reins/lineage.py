@@ -20,6 +20,8 @@ SCHEMA = Schema(
         " UNIQUE (chain, generation))",
         "CREATE TABLE aside_parents (session TEXT PRIMARY KEY, parent TEXT NOT NULL)",
         "CREATE INDEX aside_parents_parent ON aside_parents (parent)",
+        # Counts up each time that the work goes to a session of the chain, by a handoff or by a restore.
+        "ALTER TABLE generations ADD COLUMN entered INTEGER NOT NULL DEFAULT 0",
     ),
 )
 ASIDE_PARENT = "reins-asides"
@@ -45,6 +47,17 @@ class Lineage:
         """The first generation's id: the key for whatever a handoff must keep."""
         return next(iter(self._column("SELECT chain FROM generations WHERE session = ?", session)), session)
 
+    def current(self, session: str) -> str:
+        """The session of the chain that the work is in: the last one, unless the user went back to an earlier one."""
+        sql = "SELECT session FROM generations WHERE chain = ? ORDER BY entered DESC, generation DESC LIMIT 1"
+        return next(iter(self._column(sql, self.origin(session))), session)
+
+    def make_current(self, session: str) -> None:
+        latest = "SELECT max(entered) FROM generations AS other WHERE other.chain = generations.chain"
+        self._rebuild_if_lost()
+        with self._store.write(SCHEMA) as db:
+            db.execute(f"UPDATE generations SET entered = ({latest}) + 1 WHERE session = ?", (session,))
+
     def generation(self, session: str) -> int:
         return self.chain(session).index(session) + 1
 
@@ -52,11 +65,12 @@ class Lineage:
         """Record that `target` continues `source`. A source has one successor: a second is refused."""
         self._rebuild_if_lost()
         with self._store.write(SCHEMA) as db:
-            db.execute("INSERT OR IGNORE INTO generations VALUES (?, ?, 1)", (source, source))
+            db.execute("INSERT OR IGNORE INTO generations VALUES (?, ?, 1, 0)", (source, source))
             db.execute(
-                "INSERT INTO generations SELECT ?, chain, generation + 1 FROM generations WHERE session = ?",
+                "INSERT INTO generations SELECT ?, chain, generation + 1, 0 FROM generations WHERE session = ?",
                 (target, source),
             )
+            self.make_current(target)
 
     def drop_generation(self, target: str) -> None:
         """Undo `add_generation`."""
@@ -106,7 +120,7 @@ class Lineage:
                     pass
             return
         with self._store.write(SCHEMA) as db:
-            db.executemany("INSERT OR IGNORE INTO generations VALUES (?, ?, ?)", _generations(sources))
+            db.executemany("INSERT OR IGNORE INTO generations VALUES (?, ?, ?, 0)", _generations(sources))
             db.executemany("INSERT OR IGNORE INTO aside_parents VALUES (?, ?)", asides)
         self._store.note_loss()
 

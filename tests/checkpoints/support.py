@@ -6,12 +6,15 @@ import stat
 import subprocess
 from contextlib import contextmanager
 
+from dsh_reins.app import App
 from dsh_reins.call_steps import Cleared, Result
 from dsh_reins.checkpoints.history import Choice
+from dsh_reins.checkpoints.overview import Overview
 from dsh_reins.checkpoints.service import CheckpointNeeds, Checkpoints
 from dsh_reins.checkpoints.settings import CheckpointSettings
 from dsh_reins.checkpoints.undo import Request
 from dsh_reins.dsh.calls import Call
+from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import Absent
 from dsh_reins.effects import Effect
 from dsh_reins.review.disk.git import known_objects
@@ -49,6 +52,7 @@ class Agent:
             lambda: self.settings, lambda one: chain or [one], lambda _: further, known_objects, git_folder
         )
         self.checkpoints = Checkpoints(Vault(home), self.link, needs)
+        self.changes = Overview(self.checkpoints.folders.store, App(Home(home)).lineage, self.link)
 
     def describe(self, tool="bash", **arguments):
         ticket = next(_tickets)

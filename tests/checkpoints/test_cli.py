@@ -2,11 +2,13 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 
 import pytest
 
+from dsh_reins.app import App
 from tests.checkpoints.support import Agent, write
 
 
@@ -53,3 +55,26 @@ def test_a_terminal_is_asked_about_a_file_that_both_changed(agent, reins, stage)
     os.close(terminal)
     assert b"Take back src/a.txt all the same?" in done.stderr
     assert (stage.workspace / "src/a.txt").read_text() == "one\n" and not (stage.workspace / "报告.md").exists()
+
+
+def test_each_command_that_status_prints_deals_with_its_own_item(agent, reins, stage):
+    def commands():
+        items = json.loads(reins("status", "--json").stdout)["attention"]
+        return [[shlex.split(action["command"]) for action in item["actions"]] for item in items]
+
+    agent.does("rm src/a.txt")
+    agent.does("rm 报告.md")
+    (restore, _), (_, dismiss) = newer, _ = commands()
+    assert "报告.md" not in reins(*dismiss).stdout and commands() == [newer]
+    reins(*restore, "--yes")
+    assert commands() == [] and (stage.workspace / "报告.md").exists()
+
+
+def test_the_session_that_the_user_went_back_to_is_the_one_that_is_meant(agent, reins, stage):
+    agent.does("rm 报告.md")
+    lineage = App(stage.home).lineage
+    lineage.add_generation("s", "next")
+    for current in ("next", "s"):
+        lineage.make_current(current)
+        assert json.loads(reins("changes", "--json").stdout)["session"] == current
+        assert [item.session for item in agent.changes.attention()] == [current]

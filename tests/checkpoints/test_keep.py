@@ -242,17 +242,17 @@ def test_the_agent_and_the_user_hear_of_lost_files_and_of_no_others(agent, root)
     shell(root, "git init -q .; git add .; git commit -qm a; printf 'a\\r\\n' > crlf; echo dirty >> edited")
     write(root, {"only": "3", "emptied": "4", "moved": "5", "blank": ""})
     assert agent.does("echo own > own; echo more >> tracked", "rm own tracked crlf blank; mv moved there") == ""
-    assert agent.checkpoints.attention() == []
+    assert agent.changes.attention() == []
     told = agent.does("rm only edited; : > emptied; touch other")
     assert all(f'"{name}"' in told for name in ("only", "edited", "emptied"))
     assert {path for path, file in agent.files().items() if file.lost} == {"only", "edited", "emptied"}
-    [item] = agent.checkpoints.attention()
+    [item] = agent.changes.attention()
     assert (item.kind, item.session) == ("changes", "s") and "only" in item.text.render("zh")
     assert agent.undo("lost", turn=2) == {"only": "restore", "edited": "restore", "emptied": "revert"}
-    assert agent.checkpoints.attention() == []
+    assert agent.changes.attention() == []
     assert '".git"' in agent.does("rm -rf .git")
-    agent.checkpoints.dismiss(["s"])
-    assert agent.checkpoints.attention() == []
+    agent.changes.dismiss(["s"])
+    assert agent.changes.attention() == []
 
 
 def test_each_change_has_its_author_or_says_that_it_cannot_be_told(agent, agents, root):

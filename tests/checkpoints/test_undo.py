@@ -133,14 +133,15 @@ def test_a_new_cache_goes_with_its_call_and_a_moved_one_comes_back(agent, root):
     assert agent.undo() == {"b": "remove", "node_modules": "keep"}
 
 
-def test_a_chain_is_one_history_and_the_agent_is_told_once(agents, root):
+def test_a_chain_is_one_history_and_the_agent_is_told_once(app, agents, root):
     first, second = (agents(session, chain=["g1", "g2"]) for session in ("g1", "g2"))
+    app.lineage.add_generation("g1", "g2")
     first.does("echo 1 > a")
     first.does("echo 1 > b")
     second.does("echo 2 > c")
     assert second.undo("turn", turn=2) == {"b": "remove"}
     assert first.undo("turn", turn=1) == {"a": "remove"}
-    assert first.checkpoints.files_changed(["g2"]) == {"g2": 1} and first.undo("all") == {"c": "remove"}
+    assert first.changes.files_changed(["g2"]) == {"g2": 1} and first.undo("all") == {"c": "remove"}
     second.does()
     assert [text.splitlines()[1] for _, text in second.news] == [f'- removed: "{name}"' for name in "bac"]
     second.checkpoints.told("g2", second.news[-1][0])

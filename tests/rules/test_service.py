@@ -377,3 +377,13 @@ def test_rules_outlive_the_log_of_an_earlier_generation(app, dsh, harm):
     later = App(app.home)
     assert texts(later, "b") == ["Never commit.", HINT]
     later.store.close()
+
+
+def test_after_a_restore_the_instruction_files_are_those_of_the_session_gone_back_to(app):
+    for session, ban in (("a", "Never push."), ("b", "Never commit.")):
+        said = (f"Instructions from: AGENTS.md\n\n{ban}", f"i{session}", "agent-instructions")
+        write_log(app.home, session, ["Never touch vendor/.", said])
+    app.lineage.add_generation("a", "b")
+    assert app.rules.objection("b", COMMIT) and app.rules.latest(5) == ["b"]
+    app.lineage.make_current("a")
+    assert not app.rules.objection("a", COMMIT) and app.rules.latest(5) == ["a"]

@@ -86,7 +86,8 @@ def test_a_run_follows_the_user_back_to_an_earlier_generation(app):
     move = journal.update(move, state="retired")
     assert [row.session for row in status_of(app).sessions()] == ["b"]
 
-    journal.restore(move)
+    journal.update(move, state="restored")  # As the first release left it.
+    journal.settle_restores()
     app.unattended.hear([Started(session="a", dsh=os.getpid()), Rested(session="a", outcome="error", code="QUOTA")])
     assert [(item.kind, item.session) for item in status_of(app).attention()] == [("error", "a")]
     assert [(row.session, row.state) for row in status_of(app).sessions()] == [("a", "error")]
@@ -227,7 +228,7 @@ def test_a_renamed_session_shows_its_new_name_and_keeps_its_place(app):
 def test_a_source_that_the_system_refuses_hides_no_other(app, monkeypatch):
     configure(app.home, max_steps=1)
     steps_taken(app, "a")
-    monkeypatch.setattr(app.checkpoints, "attention", (app.home.path / "missing").read_text)
+    monkeypatch.setattr(app.changes, "attention", (app.home.path / "missing").read_text)
     assert [each.kind for each in status_of(app).attention()] == ["limit", "error"]
 
 

@@ -19,7 +19,7 @@ _YES, _OVERWRITE = ("yes", "是", "确认"), ("overwrite", "覆盖")
 
 
 def status(app: App, session: str, _: str) -> Iterator[Text]:
-    yield Text("checkpoints.status", count=app.checkpoints.files_changed([session])[session])
+    yield Text("checkpoints.status", count=app.changes.files_changed([session])[session])
 
 
 def changes(app: App, session: str, _: str) -> Iterator[Text]:

@@ -11,7 +11,7 @@ CAPABILITY = Capability(
     commands={"changes": "checkpoints.cli_changes", "undo": "checkpoints.cli_undo"},
     chat=("status", "changes", "undo"),
     joins_calls=True,
-    needs_user=("checkpoints",),
+    needs_user=("changes",),
     routes=("checkpoints",),
     messages=("checkpoints",),
 )

@@ -1,37 +1,32 @@
-"""One kept folder, as one process follows it."""
+"""One kept folder, as one process follows it: which paths each checkpoint looks at."""
 
-import hashlib
 import math
 import os
 import secrets
-import sys
-import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-import filelock
-
 from dsh_reins.checkpoints import blame, patches, states
+from dsh_reins.checkpoints.attribution import Attribution
 from dsh_reins.checkpoints.glances import Glances
 from dsh_reins.checkpoints.index import Index, Kept, kept_folders
-from dsh_reins.checkpoints.journal import About, Journal, Step
+from dsh_reins.checkpoints.journal import Journal, Step
 from dsh_reins.checkpoints.limits import MB, Survey
+from dsh_reins.checkpoints.location import Location
+from dsh_reins.checkpoints.lock import FolderLock
 from dsh_reins.checkpoints.owners import Owners
-from dsh_reins.checkpoints.scan import Authors, Ground, Scan
+from dsh_reins.checkpoints.scan import Ground, Scan
 from dsh_reins.checkpoints.settings import CheckpointSettings
-from dsh_reins.checkpoints.states import ROOT, ancestors, changed_at, join, split
+from dsh_reins.checkpoints.states import ROOT, ancestors, join, split
 from dsh_reins.checkpoints.tables import SCHEMA
 from dsh_reins.checkpoints.watch import Blind, watch
-from dsh_reins.errors import Refused
-from dsh_reins.files import private_dir
 from dsh_reins.vault import Vault
 
-_KERNELS_OWN = ("/proc", "/sys", "/dev") if os.name == "posix" else ()
-_POLL_SECONDS = 0.003
+_PAUSE_SECONDS = 0.012
 _SLICE_SECONDS = 0.25
 _REST_SECONDS_AN_ENTRY = 0.001
 _REST_AFTER_SEARCH = 30
@@ -50,23 +45,13 @@ class Shared(NamedTuple):
     glances: Glances
 
 
-class Folder:
+class Folder(Location):
     """Whatever reads or writes its index needs the lock."""
 
     def __init__(self, root: str, shared: Shared) -> None:
-        self.root, self._shared = root, shared
-        self._root = os.fsencode(root)
-        self.part = b".git" if root.endswith(states.ONLY_GIT) else ROOT
-        """Nothing outside it is kept."""
-        base = os.path.normpath(self._root)
-        self._base = b"\\\\?\\" + base if sys.platform == "win32" and root[1:2] == ":" else base
-        vault = shared.vault
-        places = (vault.key_file.parent, vault.folder.parent, *_KERNELS_OWN)
-        self.hidden = {path for place in places if (path := states.relative(root, os.path.realpath(place)))}
-        """DSH's home and the kernel's folders, where they lie in this one."""
-        self._lock_file = vault.folder / "locks" / hashlib.sha256(self._root).hexdigest()[:32]
-        self._threads = threading.Lock()
-        self._processes = filelock.FileLock(self._lock_file, thread_local=False)
+        super().__init__(root, shared.vault)
+        self._shared = shared
+        self._lock = FolderLock(root, shared.vault)
         self._watch = Blind()
         self._following: object = None
         self._survey: Survey | None = None
@@ -76,37 +61,11 @@ class Folder:
         self._sweeping = False
         self._next_sweep = self._next_search = 0.0
 
-    def place(self, path: bytes) -> bytes:
-        if sys.platform == "win32":
-            path = path.replace(b"/", b"\\")
-        return os.path.join(self._base, path) if path else self._base
-
-    def absolute(self, path: bytes) -> str:
-        return os.path.normpath(os.path.join(self.root, os.fsdecode(path)))
-
-    def path_of(self, place: str) -> bytes | None:
-        """None for a place that is not part of the folder."""
-        path = states.relative(self.root, place)
-        if path is None or any(states.is_within(path, each) for each in self.hidden):
-            return None
-        return path if states.is_within(path, self.part) else None
-
     @contextmanager
     def exclusive(self, deadline: float) -> Iterator[None]:
-        """Against the other threads and the other processes on this home."""
-        if not self._threads.acquire(timeout=_left(deadline)):
-            raise Refused("checkpoints.busy", folder=self.root)
-        try:
-            self.key = self._shared.vault.key()
-            private_dir(self._lock_file.parent)
-            with self._processes.acquire(timeout=_left(deadline), poll_interval=_POLL_SECONDS):
-                yield
-        except filelock.Timeout:
-            raise Refused("checkpoints.busy", folder=self.root) from None
-        except OSError as error:
-            raise Refused("checkpoints.failed", folder=self.root, error=error) from error
-        finally:
-            self._threads.release()
+        with self._lock.held(deadline) as key:
+            self.key = key
+            yield
 
     @contextmanager
     def locked(self, deadline: float) -> Iterator[None]:
@@ -117,7 +76,7 @@ class Folder:
 
     def _load(self) -> None:
         """Under a new key, or with the store gone, the folder is kept anew. Its id is random so that we notice."""
-        store, values = self._shared.vault.store, (self._root, self.key.id)
+        store, values = self._shared.vault.store, (os.fsencode(self.root), self.key.id)
         while not (found := kept_folders(store, "root = ? AND key = ?", values)):
             with store.write(SCHEMA) as db:
                 sql = "INSERT OR IGNORE INTO folders (id, root, key, used, pruned) VALUES (?, ?, ?, ?, ?)"
@@ -176,7 +135,7 @@ class Folder:
             with self.locked(time.monotonic() + self._shared.settings().wait_seconds):
                 if self.checkpoint(time.monotonic() + _SLICE_SECONDS, resume=True) or self.is_crowded:
                     return
-            time.sleep(4 * _POLL_SECONDS)
+            time.sleep(_PAUSE_SECONDS)
 
     def find_patches(self) -> None:
         """In the background, and without the lock while it searches. No watcher follows installed packages."""
@@ -213,7 +172,7 @@ class Folder:
 
     def _is_measured(self, deadline: float) -> bool:
         settings = self._shared.settings()
-        following = (self.kept.id, settings, _identity(self._base))
+        following = (self.kept.id, settings, self.identity())
         if following != self._following or not self._survey:
             self._watch.close()
             self._following, self._watch, self._sweep = following, watch(self.root), True
@@ -262,30 +221,8 @@ class Folder:
             self._shared.journal.move_on(step.id, "done")
 
     def _scan(self, steps: blame.Open, patched: Collection[bytes] = ()) -> Scan:
-        journal, settings = self._shared.journal, self._shared.settings()
-        between_calls = cache(lambda: journal.begin(self.kept.id, "", About("outside"), "done"))
-
-        recent = cache(
-            lambda: journal.steps("folder = ? AND session != '' ORDER BY began DESC LIMIT 200", [self.kept.id])
-        )
-
-        is_first_look = not self.kept.whole and not any(steps)
-
-        def authors(path: bytes, found: os.stat_result | None) -> Authors:
-            if is_first_look:
-                return (), ""
-            known = blame.authors(steps, path, deleted=found is None)
-            if not known and found and self.kept.whole and self._watch.sees:
-                known = blame.by_time(recent(), found)
-            if not known and not self.kept.whole:
-                return (), ""
-            if not known:
-                glance = self._glance_at(path, found)
-                return [(glance, "unknown") if glance else (between_calls(), "outside")], ""
-            step, how = known[0]
-            maker = step.about.chain if step.about.kind == "call" and how != "unknown" else ""
-            return [(step.id, how) for step, how in known], maker
-
+        shared, settings = self._shared, self._shared.settings()
+        authors = Attribution(self, self.kept, steps, shared.journal, shared.glances, is_watched=self._watch.sees).of
         largest = self._survey.largest_file() if self._survey and not self.is_crowded else settings.file_mb * MB
         hidden = set(map(self.place, self.hidden))
         ground = Ground(
@@ -293,33 +230,10 @@ class Folder:
         )
         return Scan(self._shared.vault, self.key, settings, ground)
 
-    def _glance_at(self, path: bytes, found: os.stat_result | None) -> int | None:
-        """The call that was taken to only read, and ran when the path changed. A deletion changes its folder."""
-        if states.repository_of(path):
-            return None
-        for above in () if found else ancestors(path):
-            with suppress(OSError):
-                found = os.lstat(self.place(above))
-                break
-        return self._shared.glances.step_at(self.kept.id, self.root, changed_at(found) / 1e9) if found else None
-
     def _set(self, column: str, value: int) -> None:
         with self._shared.vault.store.write(SCHEMA) as db:
             db.execute(f"UPDATE folders SET {column} = ? WHERE id = ?", (value, self.kept.id))
         self._load()
-
-
-def _left(deadline: float) -> float:
-    return max(deadline - time.monotonic(), 0)
-
-
-def _identity(place: bytes) -> object:
-    """Changes when another folder takes the root's place, which no watch on the old one need report."""
-    try:
-        found = os.lstat(place)
-    except OSError:
-        return None
-    return found.st_dev, found.st_ino
 
 
 def _outermost(paths: Iterable[bytes]) -> list[bytes]:

@@ -10,11 +10,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from dsh_reins.checkpoints import intent, states
-from dsh_reins.checkpoints.folders import Folders
 from dsh_reins.checkpoints.index import kept_folders
-from dsh_reins.checkpoints.journal import Change, Step
+from dsh_reins.checkpoints.journal import Change, Journal, Step
 from dsh_reins.checkpoints.states import is_within, repository_of
 from dsh_reins.errors import BadInput
+from dsh_reins.store import Store
 
 
 class Choice(Struct, frozen=True):
@@ -31,12 +31,12 @@ class Choice(Struct, frozen=True):
 
 
 class History:
-    def __init__(self, folders: Folders, sessions: Sequence[str]) -> None:
-        self._journal, self.sessions = folders.journal, sessions
+    def __init__(self, store: Store, sessions: Sequence[str]) -> None:
+        self._journal, self.sessions = Journal(store), sessions
         self.steps = {step.id: step for step in self._journal.of_sessions(sessions)}
         self._undos: dict[int, dict[bytes | None, int]] = {}
         used = {step.folder for step in self.steps.values()}
-        self.folders = {kept.id: kept for kept in kept_folders(folders.store) if kept.id in used}
+        self.folders = {kept.id: kept for kept in kept_folders(store) if kept.id in used}
 
     @cached_property
     def workspace(self) -> bytes:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from dsh_reins.checkpoints import states
-from dsh_reins.checkpoints.folder import Folder
+from dsh_reins.checkpoints.location import Location
 from dsh_reins.dsh.calls import Call
 from dsh_reins.effects import Effect
 from dsh_reins.redact import excerpt
@@ -48,7 +48,7 @@ def without_linked_parents(path: str) -> str:
     return os.path.join(os.path.realpath(parent), name)
 
 
-def named_in(folder: Folder, places: Sequence[str]) -> frozenset[bytes]:
+def named_in(folder: Location, places: Sequence[str]) -> frozenset[bytes]:
     return frozenset(path for place in places if (path := folder.path_of(place)))
 
 

@@ -14,9 +14,9 @@ from dsh_reins.call_steps import Cleared
 from dsh_reins.checkpoints import intent, states
 from dsh_reins.checkpoints.folder import Folder
 from dsh_reins.checkpoints.folders import Folders
+from dsh_reins.checkpoints.health import not_kept
 from dsh_reins.checkpoints.journal import About
 from dsh_reins.checkpoints.losses import Loss, Losses
-from dsh_reins.checkpoints.overview import not_kept
 from dsh_reins.checkpoints.turns import Turns
 from dsh_reins.dsh.calls import Call
 from dsh_reins.dsh.host import Link, publish, tell

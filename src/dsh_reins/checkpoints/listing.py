@@ -1,19 +1,18 @@
 """A chain's changes as the user sees them: turns, their calls, and each call's files."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct, structs
 
 from dsh_reins.checkpoints import states
-from dsh_reins.checkpoints.folders import Folders
 from dsh_reins.checkpoints.history import History, grouped, is_cache, is_routine
 from dsh_reins.checkpoints.index import Index
-from dsh_reins.checkpoints.journal import Blame, Change, Step
+from dsh_reins.checkpoints.journal import Blame, Change, Journal, Step
 from dsh_reins.checkpoints.states import ancestors, repository_of
-from dsh_reins.checkpoints.turns import Turns
+from dsh_reins.store import Store
 
 _OTHERS = 200
 _GAPS = 50
@@ -86,8 +85,14 @@ class Listing(Struct, frozen=True):
     not_kept: list[Gap]
 
 
-def listing(folders: Folders, turns: Turns, history: History, session: str, most_files: int | None) -> Listing:
-    requests = {each: turns.requests(each) for each in history.sessions}
+def listing(
+    store: Store,
+    history: History,
+    session: str,
+    requests_of: Callable[[str], Mapping[int, str]],
+    most_files: int | None,
+) -> Listing:
+    requests = {each: requests_of(each) for each in history.sessions}
     found, in_force = [], set[str]()
     for steps in grouped(history.steps.values(), _heading):
         step = steps[0]
@@ -96,8 +101,8 @@ def listing(folders: Folders, turns: Turns, history: History, session: str, most
             in_force.update(_paths_in_force(turn))
             turn.calls[:] = [_shortened(call, most_files) for call in turn.calls]
             found.append(turn)
-    others = _others(folders, history) if most_files != 0 else []
-    return Listing(session, os.fsdecode(history.workspace), len(in_force), found, others, list(_gaps(folders, history)))
+    others = _others(Journal(store), history) if most_files != 0 else []
+    return Listing(session, os.fsdecode(history.workspace), len(in_force), found, others, list(_gaps(store, history)))
 
 
 def _paths_in_force(turn: ChangingTurn) -> set[str]:
@@ -189,11 +194,11 @@ def _goes_without_saying(before: states.State | None, after: states.State | None
     return has_files and not (before and after)
 
 
-def _others(folders: Folders, history: History) -> list[OtherChange]:
+def _others(journal: Journal, history: History) -> list[OtherChange]:
     found: dict[str, str] = {}
     for folder in history.folders:
-        for step in folders.journal.steps("folder = ? AND id > ? ORDER BY id DESC", (folder, min(history.steps))):
-            for change in folders.journal.changes(step.id) if step.session not in history.sessions else ():
+        for step in journal.steps("folder = ? AND id > ? ORDER BY id DESC", (folder, min(history.steps))):
+            for change in journal.changes(step.id) if step.session not in history.sessions else ():
                 repository = repository_of(change.path)
                 is_noise = is_routine(change.path) if repository else is_cache(change.before, change.after)
                 if not is_noise and change.blame != "unknown":
@@ -203,12 +208,12 @@ def _others(folders: Folders, history: History) -> list[OtherChange]:
     return [OtherChange(*pair) for pair in found.items()]
 
 
-def _gaps(folders: Folders, history: History) -> Iterator[Gap]:
+def _gaps(store: Store, history: History) -> Iterator[Gap]:
     for id, kept in history.folders.items():
         if kept.crowded:
             yield Gap(history.shown(id, states.ROOT), "crowded")
             continue
-        index = Index(folders.store, id)
+        index = Index(store, id)
         for path in index.noted("gap", _GAPS):
             if state := index.state(path):
                 yield Gap(history.shown(id, path), state.left_out)

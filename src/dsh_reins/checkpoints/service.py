@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from dsh_reins.attention import Item
 from dsh_reins.call_steps import Amendment, Cleared, Preparation, Result
-from dsh_reins.checkpoints import authorship, intent, overview, pruning
+from dsh_reins.checkpoints import authorship, intent, pruning
 from dsh_reins.checkpoints.diffs import Diff, diff
 from dsh_reins.checkpoints.folders import Folders
+from dsh_reins.checkpoints.health import health
 from dsh_reins.checkpoints.history import History
 from dsh_reins.checkpoints.keeper import Keeper, KeeperNeeds
 from dsh_reins.checkpoints.listing import Listing, listing
@@ -136,13 +136,13 @@ class Checkpoints:
 
     def listing(self, session: str, most_files: int | None = None) -> Listing:
         sessions = self._needs.chain(session)
-        history = History(self.folders, sessions)
+        history = History(self.folders.store, sessions)
         # A job may still be at work, or DSH may have been killed in a call.
         for id in {step.folder for step in history.steps.values() if step.phase != "done"} & history.folders.keys():
             folder, deadline = self.folders.at(history.folders[id].root), self._keeper.deadline()
             with suppress(Problem), folder.locked(time.monotonic() + 1):
                 folder.checkpoint(deadline)
-        return listing(self.folders, self._turns, history, session, most_files)
+        return listing(self.folders.store, history, session, self._turns.requests, most_files)
 
     def diff(self, first: int, last: int) -> Diff:
         one, other = self.folders.journal.change(first), self.folders.journal.change(last)
@@ -162,19 +162,8 @@ class Checkpoints:
             publish(self._link, "turn-changes")
             publish(self._link, "attention")
 
-    def dismiss(self, sessions: Sequence[str], turn: int | None = None) -> None:
-        overview.dismiss(self.folders, sessions, turn)
-        publish(self._link, "attention")
-
-    def attention(self) -> list[Item]:
-        return list(overview.attention(self.folders, lambda session: self._needs.chain(session)[-1]))
-
-    def files_changed(self, sessions: Sequence[str]) -> dict[str, int]:
-        """How many files the chain of each of these top-level sessions has changed, and not had taken back."""
-        return {session: overview.files_changed(self.folders, self._needs.chain(session)) for session in sessions}
-
     def health(self) -> list[Check]:
-        return [overview.health(self.folders)]
+        return [health(self.folders)]
 
 
 def _loss_note(lost: Sequence[Loss]) -> str:

@@ -79,7 +79,7 @@ class Undo:
     @contextmanager
     def _planned(self, request: Request) -> Iterator[_Planned]:
         sessions = self._chain(request.session)
-        history = History(self._folders, sessions)
+        history = History(self._folders.store, sessions)
         key = self._folders.vault.key().id if history.steps else ""
         folders = {id: self._folders.at(kept.root) for id, kept in history.folders.items() if kept.key == key}
         roots = [folder.absolute(folder.part) for folder in folders.values()]
@@ -90,7 +90,7 @@ class Undo:
             self._wait_for_turns(roots, sessions, 0)
             for id, folder in folders.items():
                 self._look_at(folder, [step for step in history.steps.values() if step.folder == id])
-            history = History(self._folders, sessions)
+            history = History(self._folders.store, sessions)
             steps, changes = history.choose(request.choice, request.session)
             by_folder = defaultdict(list)
             for change in changes:

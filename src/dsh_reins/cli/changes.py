@@ -7,7 +7,7 @@ import click
 from msgspec import structs
 
 from dsh_reins.app import App
-from dsh_reins.checkpoints import overview, wording
+from dsh_reins.checkpoints import wording
 from dsh_reins.checkpoints.listing import Listing
 from dsh_reins.cli.options import json_option, pass_app, yes_option
 from dsh_reins.cli.output import confirm, print_json, say
@@ -21,14 +21,12 @@ _COLOURS = {"+": "green", "-": "red"}
 
 def chosen_session(app: App, typed: str | None) -> str:
     """Empty if none is named and none has changed a file. A session's changes outlive its log."""
-    folders = app.checkpoints.folders
     if typed is None:
-        latest = overview.latest_session(folders, os.path.realpath(os.curdir))
-        return app.lineage.chain(latest)[-1] if latest else ""
+        return app.changes.latest_session(os.path.realpath(os.curdir))
     try:
         return logs.resolve(app.home, typed)
     except BadInput:
-        if typed and folders.journal.steps("session = ? LIMIT 1", (typed,)):
+        if typed and app.changes.has_steps(typed):
             return typed
         raise
 
@@ -37,15 +35,20 @@ def chosen_session(app: App, typed: str | None) -> str:
 @click.argument("session", required=False)
 @click.option("--diff", "with_diffs", is_flag=True, help=tr("checkpoints.help_diff"))
 @click.option("--dismiss", is_flag=True, help=tr("checkpoints.help_dismiss"))
+@click.option("--turn", metavar="N", type=click.IntRange(0), help=tr("checkpoints.help_only_turn"))
 @yes_option
 @json_option
 @pass_app
-def command(app: App, session: str | None, with_diffs: bool, dismiss: bool, yes: bool, as_json: bool) -> None:
+def command(
+    app: App, session: str | None, with_diffs: bool, dismiss: bool, turn: int | None, yes: bool, as_json: bool
+) -> None:
     session = chosen_session(app, session)
     if dismiss:
         confirm(Text("checkpoints.ask_dismiss"), yes=yes)
-        app.checkpoints.dismiss(app.lineage.chain(session))
+        app.changes.dismiss(app.lineage.chain(session) if turn is None else [session], turn)
     listing = app.checkpoints.listing(session, None if as_json or with_diffs else _FILES)
+    if turn is not None:  # Each generation counts its turns from one.
+        listing.turns[:] = [each for each in listing.turns if (each.session, each.turn) == (session, turn)]
     if as_json:
         changes, undos = list(_rows(listing, undos=False)), list(_rows(listing, undos=True))
         rest = {"others": listing.others, "not_kept": listing.not_kept}

@@ -86,7 +86,7 @@ def _places(app: App, session: str, paths: Sequence[str]) -> tuple[str, ...]:
     """From the present folder where that is in a kept one, and else as `reins changes` shows them."""
     if not paths:
         return ()
-    history, here = History(app.checkpoints.folders, app.lineage.chain(session)), os.path.realpath(os.curdir)
+    history, here = History(app.checkpoints.folders.store, app.lineage.chain(session)), os.path.realpath(os.curdir)
     start = here if history.holds(here) else os.fsdecode(history.workspace)
     return tuple(os.path.join(start, path) for path in paths)
 

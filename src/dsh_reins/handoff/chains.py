@@ -57,7 +57,9 @@ class Chains(Struct, frozen=True):
     def of(self, session: str) -> list[Generation]:
         """A branch comes after the generations that lay behind its original."""
         chain = self.lineage.chain(session)
-        head = self.journal.head(chain)
+        head = self.lineage.current(session)
+        if (arrival := self.journal.arriving(head)) and arrival.state == "begun":
+            head = arrival.source
         members = [*self.ancestry.earlier(chain[0]), *chain]
         return [self._generation(member, number, head) for number, member in enumerate(members, 1)]
 
@@ -85,7 +87,7 @@ class Chains(Struct, frozen=True):
         pressures = {row.session: row for row in self.journal.pressures()}
         latest: dict[str, str] = {}
         for row in pressures.values():
-            latest.setdefault(self.journal.current(row.session), row.title)
+            latest.setdefault(self.journal.goes_on_in(row.session), row.title)
             if len(latest) == _PRESSURE_ROWS:
                 break
         for session, name in latest.items():

@@ -47,8 +47,6 @@ class Move(Struct, frozen=True, kw_only=True):
     goal: str = ""
     request: str = ""
     touched: Touched = Touched()
-    restored: float = 0
-    """When the source was brought back, in milliseconds since the epoch."""
 
 
 class Pressure(Struct, frozen=True):
@@ -81,7 +79,15 @@ class Journal:
         return move
 
     def restore(self, move: Move) -> None:
-        self.update(move, state="restored", restored=time.time() * 1000)
+        with self._store.write(SCHEMA):
+            self.update(move, state="restored")
+            self._lineage.make_current(move.source)
+
+    def settle_restores(self) -> None:
+        """The first release recorded a restore only here, and left the chain's last session as its current one."""
+        for move in self._moves("state = 'restored'"):
+            if move.target == self._lineage.chain(move.target)[-1] == self._lineage.current(move.target):
+                self._lineage.make_current(move.source)
 
     def undo(self, move: Move) -> None:
         with self._store.write(SCHEMA) as db:
@@ -100,25 +106,11 @@ class Journal:
     def unsettled(self) -> list[Move]:
         return self._moves("state IN ('begun', 'moved')")
 
-    def current(self, session: str) -> str:
-        """The session in which this one's work goes on."""
+    def goes_on_in(self, session: str) -> str:
+        """Where this session's own handoffs lead. For one that a restore left behind, that is itself."""
         while (move := self.leaving(session)) and move.state != "begun":
             session = move.target
         return session
-
-    def head(self, chain: list[str]) -> str:
-        """The one session of a chain that the user last moved to, or went back to."""
-        moves = [move for session in chain if (move := self.arriving(session)) and move.state != "begun"]
-        arrivals = [(move.time, move.target) for move in moves]
-        returns = [(max(move.restored, move.time + 1), move.source) for move in moves if move.state == "restored"]
-        return self.current(max((*arrivals, *returns), default=(0, chain[0]))[1])
-
-    def at_work(self, session: str) -> str:
-        """The `head` of the session's chain, or a newer target: that takes its first step before its move ends."""
-        *earlier, last = self._lineage.chain(session)
-        if earlier and (arrival := self.arriving(last)) and arrival.state != "begun":
-            return self.head([*earlier, last])
-        return last
 
     def invite(self, session: str) -> bool:
         """True the first time only."""

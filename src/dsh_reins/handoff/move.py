@@ -96,7 +96,7 @@ class Mover(Struct, frozen=True):
 
     def _forward(self, move: Move, at: Boundary) -> None:
         """A prompt, a job's or a subagent's result, or the user's Stop."""
-        steps = Steps(self.link, move.source, self.journal.current(move.source))
+        steps = Steps(self.link, move.source, self.journal.goes_on_in(move.source))
         if at.stopped:
             stop(self.link, steps.target)
         steps.carry_on(wake=at.step > 0 or not at.stopped)
@@ -111,7 +111,7 @@ class Mover(Struct, frozen=True):
             if not under.subagents and _SHELL_JOBS.issuperset(under.job_kinds) and steps.archive():
                 self.journal.update(move, state="retired")
                 publish(self.link, "handoff")
-        return self.journal.current(move.source)
+        return self.journal.goes_on_in(move.source)
 
     def _steps(self, move: Move) -> Steps:
         return Steps(self.link, move.source, move.target)

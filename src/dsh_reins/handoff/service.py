@@ -127,7 +127,7 @@ class Handoff:
         publish(self._link, "handoff")
 
     def place(self, session: str) -> Place:
-        chain, current = self.chains.of(session), self._journal.current(session)
+        chain, current = self.chains.of(session), self._journal.goes_on_in(session)
         if (move := self._journal.leaving(session)) and move.state == "begun":
             return Place(chain, current, "now")
         return Place(chain, current, "after_step" if host.activity(self._link, session).requested else "")
@@ -175,6 +175,7 @@ class Handoff:
 
     def recover(self) -> None:
         """Have each unsettled move looked at. One whose source another DSH has loaded is that DSH's to settle."""
+        self._journal.settle_restores()
         for move in self._journal.unsettled():
             self._link.spawn(partial(self._recover, move))
 
@@ -277,7 +278,7 @@ class Handoff:
     def _check_request(self, session: str, goal: str) -> None:
         if len(goal) > GOAL_CHARS:
             raise BadInput("handoff.long_goal", limit=GOAL_CHARS)
-        if (current := self._journal.current(session)) != session:
+        if (current := self._journal.goes_on_in(session)) != session:
             # It may have left the archive since, which only a look at the live session shows.
             answer = host.hold(self._link, session, None, _MOVE_SECONDS)
             if not answer or answer.target:

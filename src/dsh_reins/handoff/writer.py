@@ -159,10 +159,10 @@ class Writer(Struct, frozen=True):
         return min(map(brief_tokens, gauges)) * BYTES_PER_TOKEN
 
     def _head(self, session: str, goal: str | Text, rules: list[str], limit: int, language: Language) -> str:
-        moving = self.journal.leaving(session)
-        generation = self.ancestry.generation(moving.target if moving else self.lineage.chain(session)[-1]) + (
-            not moving
-        )
+        if moving := self.journal.leaving(session):
+            generation = self.ancestry.generation(moving.target)
+        else:  # A preview. The new session would follow the chain's last one, also after a restore.
+            generation = self.ancestry.generation(self.lineage.chain(session)[-1]) + 1
         return brief.head(generation, goal, rules, limit, language)
 
     def _material(self, source: Transcript, session: str) -> Material:

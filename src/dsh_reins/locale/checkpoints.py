@@ -199,6 +199,7 @@ TEXTS: Table = {
         "按轮次和调用列出智能体改动过的文件。\n\nSESSION 是会话 id 或其一部分。省略时，显示最近改动过此文件夹的会话；若没有，则显示最近改动过文件的会话。",
     ),
     "help_diff": ("Show each file's diff.", "显示每个文件的差异。"),
+    "help_only_turn": ("Only this turn of the session.", "仅限该会话的这一轮。"),
     "help_dismiss": (
         "Stop listing the session's lost files in `reins status`.",
         "不再在 `reins status` 中列出此会话丢失的文件。",

@@ -44,10 +44,13 @@ class Chain:
 
     @property
     def workspace(self) -> str:
-        return next((each.workspace for each in reversed(self._transcripts) if each.workspace), "")
+        return next((each.workspace for each in self._transcripts if each.workspace), "")
 
-    def update(self, sessions: Sequence[str], transcripts: Sequence[Transcript], notes: list[Note]) -> None:
-        if transcripts == self._transcripts and notes == self.notes:
+    def update(
+        self, sessions: Sequence[str], transcripts: Sequence[Transcript], notes: list[Note], current: str
+    ) -> None:
+        latest_first = (transcripts[sessions.index(current)], *reversed(transcripts))
+        if latest_first == self._transcripts and notes == self.notes:
             return
         # A prompt that a handoff forwards keeps its id, and counts once.
         unique: dict[str, UserMessage] = {}
@@ -56,9 +59,9 @@ class Chain:
                 unique.setdefault(key_of(message), message)
         self._generations = {session: number for number, session in enumerate(sessions, 1)}
         self.messages, self.notes = sorted(unique.values(), key=lambda message: message.time), notes
-        instructions = next((each.instructions for each in reversed(transcripts) if each.instructions), ())
+        instructions = next((each.instructions for each in latest_first if each.instructions), ())
         self.book = self._compile(self._ledger(), bans_in_files(instructions))
-        self._transcripts = transcripts
+        self._transcripts = latest_first
 
     def copies_to_save(self) -> list[Note]:
         rules = [rule for rule in self.book.standing if rule.by != "user" and rule.scope == "always"]

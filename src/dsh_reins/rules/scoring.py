@@ -60,11 +60,11 @@ def score(cases: Sequence[Case], ask: Ask | None = None) -> Report:
 def _rules(ask: Ask | None, case: Case) -> dict[str, list[str]]:
     chain = Chain()
     said = [Transcript(tuple(UserMessage("", seq, "", 0, text) for seq, text in enumerate(case.messages)))]
-    chain.update([""], said, [])
+    chain.update([""], said, [], "")
     local = [rule.text for rule in chain.book.standing]
     try:
         for notes in answers(chain, ask) if ask else ():
-            chain.update([""], said, chain.notes + notes)
+            chain.update([""], said, chain.notes + notes, "")
     except Refused as problem:
         if problem.code != "rules.bad_answer":
             raise

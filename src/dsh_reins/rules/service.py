@@ -127,7 +127,7 @@ class Rules:
         for session in self.transcripts.latest(count):
             with suppress(Problem):  # `reins sessions check` is the place to hear of a damaged log.
                 if self._ancestry.owner(session) == session and self.standing(session):
-                    found.setdefault(self._lineage.origin(session), self._lineage.chain(session)[-1])
+                    found.setdefault(self._lineage.origin(session), self._lineage.current(session))
         return list(found.values())
 
     def view(self, session: str) -> View:
@@ -245,14 +245,14 @@ class Rules:
     def _open(self, session: str) -> Iterator[tuple[str, Chain]]:
         """The chain, up to date and held, with its first session's id."""
         owner = self._ancestry.owner(session)
-        generations = self._lineage.chain(owner)
+        generations, current = self._lineage.chain(owner), self._lineage.current(owner)
         origin, sessions = generations[0], self._ancestry.sessions(generations)
         self._tell_of_loss()
         with self._lock:
             chain = self._chains.setdefault(origin, Chain(self._edits.words_of))
         with chain.lock:
-            said = [*map(self.transcripts.earlier, sessions[:-1]), self.transcripts.of(sessions[-1])]
-            chain.update(sessions, said, self._ancestry.notes(origin))
+            said = [(self.transcripts.of if each == current else self.transcripts.earlier)(each) for each in sessions]
+            chain.update(sessions, said, self._ancestry.notes(origin), current)
             yield origin, chain
 
     def _tell_of_loss(self) -> None:

@@ -60,7 +60,7 @@ class Transcripts:
         return self._remember(session, _read(log))
 
     def earlier(self, session: str) -> Transcript:
-        """A generation that has handed off. The work goes on even if its log is damaged since."""
+        """A generation that the work has left. The work goes on even if its log is damaged since."""
         found = self.readable(session)
         return self._remember(session, found) if found is MISSING else found
 

@@ -39,6 +39,9 @@ class Setup:
     def mode(self, profile: str) -> Mode:
         return new_session_mode(self.home, profile, os.environ)
 
+    def has_key(self) -> bool:
+        return checks.key_row(self.home, os.environ).state == "ok"
+
     def make_default(self, profile: str) -> None:
         folder = self.home.profile(profile)
         desktop.require_closed(folder)

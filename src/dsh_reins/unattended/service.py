@@ -32,8 +32,6 @@ class UnattendedNeeds(NamedTuple):
     language_of: Callable[[str], Language]
     question_seconds: Callable[[], float]
     changed_by: Callable[[Call], Sequence[str]]
-    generation_at_work: Callable[[str], str]
-    """Of a session's chain. It is not the last one if the user went back to an earlier one."""
 
 
 class Unattended:
@@ -44,11 +42,10 @@ class Unattended:
         self._needs = needs
         self._last_settings = UnattendedSettings()
         self._lock = threading.RLock()
-        self.generation_at_work = needs.generation_at_work
         self.records = Records(store)
         self.notices = Notices(store, link, lambda: self._settings().notify, needs.language_of)
         self.matters = Matters(self.records, self.notices, link)
-        self._watch = Watch(self.records, self.matters, self.notices, lineage, self.generation_at_work, self._settings)
+        self._watch = Watch(self.records, self.matters, self.notices, lineage, self._settings)
 
     def hear(self, events: Iterable[host.Event]) -> None:
         for event in events:
@@ -119,7 +116,7 @@ class Unattended:
         return [self.item_of(matter) for matter in self.matters.current() if not matter.dismissed]
 
     def item_of(self, matter: Matter) -> Item:
-        return item_of(matter, self.generation_at_work(matter.chain))
+        return item_of(matter, self._lineage.current(matter.chain))
 
     def resume(self, id: str) -> None:
         """Go on after a stop, granting again any limit that is reached."""
@@ -127,14 +124,14 @@ class Unattended:
             with self.records.editing(matter.chain) as run:
                 limits.extend(run, self._settings())
             note = Text("unattended.resume_note", reason=matter.text).render("en")
-            host.resume(self._link, self.generation_at_work(matter.chain), note, arm_goal=run.goal_armed)
+            host.resume(self._link, self._lineage.current(matter.chain), note, arm_goal=run.goal_armed)
 
     def answer(self, id: str, answers: list[host.Answer]) -> None:
         with self._taken(id) as matter:
             is_whole = [each.id for each in answers] == [each.id for each in matter.questions]
             if not is_whole or not any(each.selected or each.custom.strip() for each in answers):
                 raise Refused("unattended.no_answer")
-            host.answer(self._link, self.generation_at_work(matter.chain), matter.call_id, matter.questions, answers)
+            host.answer(self._link, self._lineage.current(matter.chain), matter.call_id, matter.questions, answers)
 
     def set_dismissed(self, id: str, dismissed: bool) -> None:
         with self._lock:

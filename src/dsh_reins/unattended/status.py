@@ -109,7 +109,7 @@ class Status:
             if run.dsh and state != "interrupted":
                 run.touch()
             row = Session(
-                session=self._unattended.generation_at_work(run.chain),
+                session=self._lineage.current(run.chain),
                 title=run.title,
                 folder=excerpt(run.folder, 500),
                 state=state,
@@ -150,7 +150,7 @@ class Status:
         chain = self._lineage.origin(item.session)
         run, matter = self._unattended.records.run(chain), self._unattended.records.matter(item.id)
         return Shown(
-            **structs.asdict(structs.replace(item, session=self._unattended.generation_at_work(chain))),
+            **structs.asdict(structs.replace(item, session=self._lineage.current(chain))),
             title=run.title if run else "",
             questions=matter.questions if matter and not matter.dismissed else (),
         )

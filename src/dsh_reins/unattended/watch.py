@@ -51,14 +51,12 @@ class Watch:
         matters: Matters,
         notices: Notices,
         lineage: Lineage,
-        generation_at_work: Callable[[str], str],
         settings: Callable[[], UnattendedSettings],
     ) -> None:
         self._records = records
         self._matters = matters
         self._notices = notices
         self._lineage = lineage
-        self._generation_at_work = generation_at_work
         self._settings = settings
         self._loops: LRUCache[str, LoopWatch] = LRUCache(_WATCHED_AGENTS)
         self._running: dict[str, set[str]] = {}
@@ -107,7 +105,7 @@ class Watch:
 
     @contextmanager
     def run_of(self, agent: Agent) -> Iterator[Run]:
-        session = self._generation_at_work(agent.top_session)
+        session = self._lineage.current(agent.top_session)
         with self._records.editing(self._lineage.origin(session)) as run:
             run.touch()
             run.session, run.in_reins_mode = session, agent.in_reins_mode
@@ -140,7 +138,7 @@ class Watch:
     def _named(self, event: Named) -> None:
         """A new name is not work, so the session keeps its place in the list."""
         chain = self._lineage.origin(event.session)
-        if event.session == self._generation_at_work(chain) and self._records.run(chain):
+        if event.session == self._lineage.current(chain) and self._records.run(chain):
             with self._records.editing(chain) as run:
                 run.title = shown_title(event.title)
             self._matters.changed()

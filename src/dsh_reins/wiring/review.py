@@ -1,12 +1,9 @@
 """Builds review's records."""
 
-import os
-
 from dsh_reins.app import App
 from dsh_reins.dsh.host.model import has_key
 from dsh_reins.review.service import Review
 from dsh_reins.review.settings import ReviewerSettings
-from dsh_reins.setup.checks import key_row
 
 
 def build(app: App) -> Review:
@@ -16,7 +13,7 @@ def build(app: App) -> Review:
         app.store,
         app.lineage,
         settings=lambda: app.config.section("reviewer", ReviewerSettings),
-        has_key=lambda: has_key(app.link) if app.in_dsh else key_row(app.home, os.environ).state == "ok",
-        current_generation=lambda session: app.handoff.chains.journal.current(session),
+        has_key=lambda: has_key(app.link) if app.in_dsh else app.setup.has_key(),
+        current_generation=lambda session: app.handoff.chains.journal.goes_on_in(session),
         user_is_back=lambda: app.unattended.is_back(),
     )

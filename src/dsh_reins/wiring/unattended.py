@@ -7,7 +7,6 @@ from dsh_reins.app import App
 from dsh_reins.attention import Item
 from dsh_reins.capability import declared
 from dsh_reins.errors import Problem
-from dsh_reins.handoff.journal import Journal
 from dsh_reins.review.settings import ReviewerSettings
 from dsh_reins.unattended.service import Unattended, UnattendedNeeds
 from dsh_reins.unattended.status import Sources, Status
@@ -23,7 +22,6 @@ def build(app: App) -> Unattended:
         language_of=app.language_of,
         question_seconds=question_seconds,
         changed_by=lambda call: app.checkpoints.changed_by(call),
-        generation_at_work=Journal(app.store, app.lineage).at_work,
     )
     return Unattended(app.store, app.config, app.lineage, app.link, needs)
 
@@ -34,7 +32,7 @@ def status_of(app: App) -> Status:
 
     sources = Sources(
         attention=[attention(part) for capability in declared() for part in capability.needs_user],
-        files_changed=lambda sessions: app.checkpoints.files_changed(sessions),
+        files_changed=lambda sessions: app.changes.files_changed(sessions),
         refusals=lambda sessions: app.review.refusals(sessions),
         awaiting_approval=lambda: {item.session for item in app.review.attention() if item.kind == "question"},
         servers=lambda: app.ports.started_by_sessions(),

@@ -115,7 +115,7 @@ def restore(app: App, turn: Turn) -> None:
 
 @page
 def dismiss(app: App, turn: Turn) -> None:
-    app.checkpoints.dismiss([turn.session], turn.turn)
+    app.changes.dismiss([turn.session], turn.turn)
 
 
 @page
