@@ -35,6 +35,15 @@ class Result(Struct, frozen=True):
     """The background job in which the call goes on."""
 
 
+class JobChanges(Struct, frozen=True):
+    """Files that changed after a call had returned, while it went on as a background job."""
+
+    call: Call
+    paths: tuple[str, ...]
+    is_certain: bool
+    """Otherwise the user, or another session, may have changed them."""
+
+
 class Amendment(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     """For the agent, right after the result."""

@@ -29,6 +29,7 @@ def test_only_evidence_leaves_a_folder_out(agent, root):
         "target/CACHEDIR.TAG": TAG,
         "web/node_modules/.package-lock.json": "{}",
         "env/lib/python3.12/site-packages/a.py": "x",
+        "env/lib/python3.12/site-packages/a-1.dist-info/RECORD": "a.py,,1",
         "src/__pycache__/a.pyc": "x",
     }
     kept = ("out/a", "build/a", "node_modules/mine.js", "fake/CACHEDIR.TAG", "env/pyvenv.cfg", "env/lib/mine.py")

@@ -5,12 +5,18 @@ import time
 
 import pytest
 
-from tests.checkpoints.support import TAG, tree, write
+from dsh_reins.call_steps import Cleared
+from dsh_reins.effects import Effect
+from tests.checkpoints.support import TAG, shell, tree, write
 
 SITE = "env/lib/python3.12/site-packages"
 PACKAGES = {
-    "app/node_modules": {".package-lock.json": "{}"},
-    SITE: {"../../../pyvenv.cfg": "", "../../../CACHEDIR.TAG": TAG, "p-1.dist-info/RECORD": "p/a,,\np/b,,\n../x,,\n"},
+    "app/node_modules": {".package-lock.json": "{}", "p/package.json": "{}"},
+    SITE: {
+        "../../../pyvenv.cfg": "",
+        "../../../CACHEDIR.TAG": TAG,
+        "p-1.dist-info/RECORD": "p/a,,12\np/b,,12\n../x,,\n",
+    },
 }
 
 
@@ -32,6 +38,40 @@ def test_a_hand_edit_comes_back_and_review_knows_that_the_rest_does_not(agent, r
     assert set(agent.files()) - {packages} == {f"{packages}/p/a"}
     agent.undo()
     assert (root / packages / "p/a").read_text() == "patched"
+
+
+def test_a_patch_is_kept_though_the_turns_search_has_not_run_yet(agent, root, packages):
+    agent.does("true")
+    agent.link.later = []
+    write(root, {f"{packages}/p/a": "patched"})
+    with agent.turn():
+        agent.call(f"rm -r {packages}")
+    agent.undo()
+    assert (root / packages / "p/a").read_text() == "patched"
+
+
+@pytest.mark.parametrize("how", ["names", "installs"])
+def test_a_patch_made_within_a_turn_is_kept_before_a_call_that_endangers_it(agent, root, packages, how):
+    agent.link.later = []
+    deletes, installs = Effect("delete", str(root / packages)), Effect("run", "npm", actions=frozenset({"install"}))
+    with agent.turn():
+        agent.call("true")
+        write(root, {f"{packages}/p/a": "patched"})
+        call = agent.describe()
+        agent.checkpoints.before(Cleared(call, (deletes if how == "names" else installs,)))
+        shell(root, f"rm -r {packages}")
+        agent.end(call)
+    agent.undo()
+    assert (root / packages / "p/a").read_text() == "patched"
+
+
+def test_a_patch_is_found_though_the_package_managers_record_is_newer(agent, root, packages):
+    patched = {f"{packages}/p/a": "patched", f"{packages}/p/added.py": "added"}
+    write(root, patched)
+    for record in (*root.rglob(".package-lock.json"), *root.rglob("RECORD")):
+        os.utime(record, (time.time() + 60,) * 2)
+    agent.does(f"rm -r {packages}")
+    assert set(agent.files()) - {packages} == set(patched)
 
 
 def test_the_agents_own_patch_is_listed_and_taken_back(agent, root, packages):

@@ -1,6 +1,9 @@
 """Taking changes back while other people work in the same folder."""
 
 import os
+import subprocess
+import sys
+import time
 
 import pytest
 from msgspec import structs
@@ -167,3 +170,31 @@ def test_a_diff_shows_the_changed_lines_without_secrets_or_escapes(agent, root):
     assert changed == [("-", 9, None, "line 9"), ("+", None, 9, r"\x1b[31m九"), ("-", 30, None, "line 30")]
     assert [line.text for line in diffs[".env"].lines] == ["API_TOKEN=[redacted]", "B=1"]
     assert "Mode" in diffs[".env"].notes[0].render("en") and "0 → 1 bytes" in diffs["bin"].notes[0].render("en")
+
+
+def test_a_file_that_a_running_program_writes_to_goes_back_only_if_the_user_says_so(agent, root):
+    write(root, {"data.db": "old", "read.txt": "old"})
+    agent.does("echo new | tee data.db read.txt")
+    with open(root / "data.db", "a") as written, open(root / "read.txt") as read:
+        server = subprocess.Popen(["sleep", "60"], stdin=read if sys.platform == "linux" else None, stdout=written)
+    try:
+        assert agent.undo() == {"data.db": "keep", "read.txt": "revert"}
+        [row] = agent.checkpoints.preview(agent.request()).files
+        assert row.disputed and "running program" in row.why.render("en")
+        assert agent.undo(overwrite=True) == {"data.db": "revert"}
+    finally:
+        server.kill()
+        server.wait()
+
+
+def test_the_preview_says_which_edits_during_a_long_command_may_be_the_users_and_redo_keeps_them(agent, root):
+    with agent.turn():
+        agent.call("echo 1 > quick")
+        call = agent.begin("make > log", names=["log"])
+        write(root, {"log": "built", "draft": "mine"})
+        time.sleep(1)
+        agent.end(call)
+    assert "name them: draft. Reins cannot tell" in agent.checkpoints.preview(agent.request()).warnings[0].render("en")
+    agent.undo()
+    agent.undo("undo")
+    assert (root / "draft").read_text() == "mine"

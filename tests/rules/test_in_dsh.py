@@ -9,6 +9,7 @@ from benchmarks.running import worker_of
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import Reply, bash, call
 from tests.support.approvals import answering
+from tests.unattended.support import items as items_of
 
 RULE = "never commit {{anything}} without asking me"
 CHINESE = "别动 vendor/"
@@ -217,3 +218,12 @@ def test_a_protected_path_is_read_only_and_a_change_that_still_happens_is_report
     [item] = [item for item in items if item["id"].startswith("rules-")]
     assert (item["kind"], item["session"]) == ("changes", session)
     assert "out.txt" not in json.dumps(item)
+    take_back = item["actions"][0]
+    web.api.reins(take_back["route"], **take_back["params"])
+    assert kept.read_text() == "old" and items_of(web, session) == []
+
+    (tmp_path / "later.sh").write_text("until [ -e go ]; do sleep 0.05; done; python3 build.py")
+    web.play(session, bash("sh later.sh", run_in_background=True))
+    (tmp_path / "go").touch()
+    [item] = until(lambda: items_of(web, session))
+    assert item["text"]["en"].startswith("vendor/a.c changed while the agent's background job ran")

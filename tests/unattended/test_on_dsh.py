@@ -62,6 +62,22 @@ def test_a_waiting_question_is_answered_from_the_page_even_after_the_worker_died
     assert items(web, session) == []
 
 
+def test_a_plan_is_notified_and_listed_and_silence_never_approves_it(web, inbox, reins):
+    configure(web.stage.home, {"question_seconds": 1}, notify=[inbox.url])
+    session, model = web.session(), web.stage.model
+    web.api.command(session, "/plan")
+    plan = call("exit_plan_mode", plan="# Move to Postgres\n\nDrop the old tables.")
+    web.api.prompt(session, model.on("Plan the move.", plan, "Moved."))
+    until(lambda: inbox.count("Move to Postgres"))
+    assert "pending" in web.play(web.session(), asks("Anyone there?"))[0]  # So a question's time has run out.
+    [item] = items(web, session)
+    assert (item["kind"], row(web, session)["state"], len(requests(model, session))) == ("question", "waiting", 1)
+    assert "Move to Postgres\n  → Answer: open the session in DSH Web" in reins("status", on=web.stage).stdout
+    web.api.call("session/cancel", request={"sessionId": session})
+    until(lambda: not items(web, session))
+    assert inbox.count("Move to Postgres") == 1
+
+
 def test_a_second_question_does_not_wait_and_late_answers_arrive(web):
     configure(web.stage.home, {"question_seconds": 0.1})
     session, model = web.session(), web.stage.model

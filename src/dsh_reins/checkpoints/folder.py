@@ -21,7 +21,7 @@ from dsh_reins.checkpoints.lock import FolderLock
 from dsh_reins.checkpoints.owners import Owners
 from dsh_reins.checkpoints.scan import Ground, Scan
 from dsh_reins.checkpoints.settings import CheckpointSettings
-from dsh_reins.checkpoints.states import ROOT, ancestors, join, split
+from dsh_reins.checkpoints.states import ROOT, ancestors, split
 from dsh_reins.checkpoints.tables import SCHEMA
 from dsh_reins.checkpoints.watch import Blind, watch
 from dsh_reins.vault import Vault
@@ -29,8 +29,6 @@ from dsh_reins.vault import Vault
 _PAUSE_SECONDS = 0.012
 _SLICE_SECONDS = 0.25
 _REST_SECONDS_AN_ENTRY = 0.001
-_REST_AFTER_SEARCH = 30
-"""As a multiple of the time that the search for patches took."""
 
 
 class Shared(NamedTuple):
@@ -59,7 +57,8 @@ class Folder(Location):
         self._revealed: set[bytes] = set()
         self._sweep = True
         self._sweeping = False
-        self._next_sweep = self._next_search = 0.0
+        self._next_sweep = 0.0
+        self.patches = patches.PatchSearch(self)
 
     @contextmanager
     def exclusive(self, deadline: float) -> Iterator[None]:
@@ -137,18 +136,21 @@ class Folder(Location):
                     return
             time.sleep(_PAUSE_SECONDS)
 
-    def find_patches(self) -> None:
-        """In the background, and without the lock while it searches. No watcher follows installed packages."""
+    def find_patches(self, deadline: float) -> None:
+        """Under the lock, just after a checkpoint."""
+        began = time.monotonic()
+        self._keep_patches(self.patches.run(self.index.noted("packages"), deadline), self._open_steps())
+        self.patches.settle(began)
+
+    def find_patches_meanwhile(self) -> None:
+        """In the background, and without the lock while it searches."""
         began, seconds = time.monotonic(), self._shared.settings().wait_seconds
-        if began < self._next_search:
-            return
         with self.locked(began + seconds):
             folders = self.index.noted("packages")
-        found = [join(path, name) for path in folders for name in patches.edited_in(self.place(path))]
-        self._next_search = began + (time.monotonic() - began) * _REST_AFTER_SEARCH if folders else 0
-        if found:
+        if found := self.patches.run(folders, math.inf):
             with self.locked(time.monotonic() + seconds):
-                self.checkpoint(time.monotonic() + seconds, found)
+                self._keep_patches(found, self._open_steps())
+        self.patches.settle(began)
 
     def _keep_patches(self, named: Collection[bytes], steps: blame.Open) -> None:
         known = set(self.index.noted("patch"))

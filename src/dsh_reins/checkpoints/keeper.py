@@ -3,19 +3,21 @@
 import os
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 from cachetools import LRUCache
 from msgspec import Struct, structs
 
-from dsh_reins.call_steps import Cleared
-from dsh_reins.checkpoints import intent, states
+from dsh_reins.call_steps import Cleared, JobChanges
+from dsh_reins.checkpoints import intent, patches, states
 from dsh_reins.checkpoints.folder import Folder
 from dsh_reins.checkpoints.folders import Folders
 from dsh_reins.checkpoints.health import not_kept
-from dsh_reins.checkpoints.journal import About
+from dsh_reins.checkpoints.journal import About, Blame
 from dsh_reins.checkpoints.losses import Loss, Losses
 from dsh_reins.checkpoints.turns import Turns
 from dsh_reins.dsh.calls import Call
@@ -37,9 +39,11 @@ class KeeperNeeds(NamedTuple):
     """Where a folder's repository keeps its commits."""
 
 
-class Running(Struct, frozen=True):
+class Running(Struct):
     call: Call
     steps: list[tuple[Folder, int, About]]
+    reported: int = 0
+    """For a job, the latest change that has been passed on."""
 
 
 class Keeper:
@@ -125,7 +129,7 @@ class Keeper:
         try:
             folder.catch_up()
             if with_patches:
-                folder.find_patches()
+                folder.find_patches_meanwhile()
         except Problem as problem:
             if problem.code != "checkpoints.busy":
                 self._say_once(Text("checkpoints.not_kept", problem=problem.text))
@@ -162,6 +166,8 @@ class Keeper:
     def _open(self, folder: Folder, about: About, cleared: Cleared, deadline: float) -> tuple[Folder, int, About]:
         with folder.locked(deadline):
             about = self._prepare(folder, about, deadline)
+            if not about.only_named and (folder.patches.is_owed or _endangers_patches(folder, about, cleared)):
+                folder.find_patches(deadline)
             if cleared.contained and (about.uncovered or folder.index.noted("gap", 1)):
                 raise Refused("checkpoints.no_longer_covered", folder=folder.root)
             step = self._journal.begin(folder.kept.id, cleared.call.top_session, about)
@@ -201,9 +207,24 @@ class Keeper:
             self._jobs[running.call.session, job] = running
         return self._close(running, goes_on=bool(job))
 
-    def end_job(self, session: str, job: str) -> list[Loss]:
-        running = self._jobs.pop((session, job), None)
-        return self._close(running, goes_on=False) if running else []
+    def end_job(self, session: str, job: str) -> tuple[list[Loss], list[JobChanges]]:
+        if not (running := self._jobs.pop((session, job), None)):
+            return [], []
+        return self._close(running, goes_on=False), self._unreported(running)
+
+    def job_changes(self) -> list[JobChanges]:
+        """What checkpoints have seen of the live jobs' work since the last time."""
+        return [changes for running in list(self._jobs.values()) for changes in self._unreported(running)]
+
+    def _unreported(self, job: Running) -> list[JobChanges]:
+        paths = defaultdict[Blame, dict[str, None]](dict)
+        with self._lock:
+            later = f"id > {job.reported:d} AND blame IN ('job', 'unknown')"
+            for folder, step, _ in job.steps:
+                for change in self._journal.changes(step, later):
+                    paths[change.blame][folder.absolute(change.path)] = None
+                    job.reported = max(job.reported, change.id)
+        return [JobChanges(job.call, tuple(each), is_certain=blame == "job") for blame, each in paths.items()]
 
     def left_open(self, session: str, call_id: str | None) -> list[int]:
         """The tickets of a session's calls, or of one, that were not ended, as when DSH refuses one after us."""
@@ -219,6 +240,9 @@ class Keeper:
                     is_seen = self._see(folder, about, deadline)
                     self._journal.move_on(step, "job" if goes_on else "done" if is_seen else "closing", ended)
                     lost += self._losses.mark(folder, step, about.chain)
+                    may_be_patched = folder.patches.has_rested and folder.index.noted("packages", 1)
+                if may_be_patched:
+                    self._link.spawn(partial(self.catch_up, folder, with_patches=True))
             except Problem as problem:
                 tell(self._link, Text("checkpoints.not_kept", problem=problem.text), "fail")
             finally:
@@ -250,6 +274,11 @@ class Keeper:
             is_new, self._said[words] = words not in self._said, True
         if is_new:
             tell(self._link, text)
+
+
+def _endangers_patches(folder: Folder, about: About, cleared: Cleared) -> bool:
+    installs = any(effect.does("install") for effect in cleared.effects)
+    return installs or about.deletes_widely or patches.reach_packages(folder.index, about.named)
 
 
 def _top_above(git_folder: str) -> str:

@@ -1,7 +1,7 @@
 """What the record of changes says for `reins status` and the Reins page. Nothing here looks at a workspace."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from dsh_reins.attention import Action, Item
 from dsh_reins.checkpoints import states
@@ -42,6 +42,20 @@ class Overview:
     def files_changed(self, sessions: Sequence[str]) -> dict[str, int]:
         """How many files the chain of each of these top-level sessions has changed, and not had taken back."""
         return {session: self._count_files(self._lineage.chain(session)) for session in sessions}
+
+    def in_force(self, session: str, calls: Collection[str]) -> set[tuple[str, str]]:
+        """Each of those calls with each absolute path whose change has not been taken back."""
+        history = History(self._store, self._lineage.chain(session))
+        return {
+            (
+                step.about.call,
+                os.fsdecode(os.path.normpath(os.path.join(history.folders[step.folder].root, change.path))),
+            )
+            for step in history.steps.values()
+            if step.about.call in calls
+            for change in history.changes(step)
+            if not history.is_undone(change)
+        }
 
     def has_steps(self, session: str) -> bool:
         return bool(self._journal.steps("session = ? LIMIT 1", (session,)))

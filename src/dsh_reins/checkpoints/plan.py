@@ -3,7 +3,7 @@
 import os
 import stat
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
@@ -28,8 +28,9 @@ from dsh_reins.checkpoints.states import (
 )
 from dsh_reins.files import is_link
 
-Dispute = Literal["", "edited", "unknown", "repository"]
-"""Why the user is asked: someone else changed it later; it may not have been the agent; or the repository moved on."""
+Dispute = Literal["", "edited", "unknown", "repository", "open"]
+"""Why the user is asked: someone else changed it later; it may not have been the agent; the repository moved on; or a
+running program has it open."""
 Obstacle = Literal["", "not_kept", "only_copy", "in_use", "blocked"]
 """Why it stays as it is: what it held was not kept; what it holds now is not; it is a folder with other files in it; or
 something that is no folder stands above it."""
@@ -70,6 +71,8 @@ class Circumstances(NamedTuple):
     """Whether an undo was killed while it worked on the path."""
     spans: Sequence[tuple[float, float]]
     """When each chosen step began and ended."""
+    being_written: Container[bytes]
+    """Places on the disk."""
 
 
 def plan(folder: Folder, changes: Sequence[Change], given: Circumstances) -> list[Item]:
@@ -106,6 +109,8 @@ def _item(folder: Folder, path: bytes, changes: tuple[Change, ...], given: Circu
         item.dispute = ""
     elif given.overwrite(path):
         item.goal = item.original
+    if not same_but_for_mode(now, item.goal) and folder.place(path) in given.being_written:
+        item.dispute, item.goal = "open", item.original if given.overwrite(path) else now
     return item
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from dsh_reins.checkpoints import states
 from dsh_reins.checkpoints.history import History, is_cache
 from dsh_reins.checkpoints.journal import Step
+from dsh_reins.checkpoints.overview import names
 from dsh_reins.checkpoints.plan import Item
 from dsh_reins.checkpoints.restore import SET_ASIDE
 from dsh_reins.checkpoints.states import ancestors, repository_of
@@ -17,6 +18,8 @@ from dsh_reins.locale import Text
 Action = Literal["restore", "revert", "remove", "keep"]
 """Bring back what is gone, put back an earlier state, remove what was made, or leave it as it is."""
 _REPOSITORY_ACTIONS: tuple[Action, ...] = ("restore", "remove")
+_LONG_CALL_SECONDS = 1
+"""Long enough for a person to save a file in."""
 
 
 class Row(Struct, frozen=True, gc=False):
@@ -96,6 +99,22 @@ def _why(item: Item) -> Text | None:
             return Text("checkpoints.why_cache")
         return Text("checkpoints.why_set_aside", suffix=SET_ASIDE.decode())
     return None
+
+
+def doubts(history: History, plans: Mapping[int, Sequence[Item]]) -> list[Text]:
+    """No system says who wrote a file, so an edit by the user while a command runs looks like the command's."""
+    paths = {
+        history.shown(folder, item.path): None
+        for folder, items in plans.items()
+        for item in items
+        if item.acts and not item.dispute and item.now and item.now.kind == "file" and not repository_of(item.path)
+        if any(_may_be_the_users(history.steps[change.step], item.path) for change in item.changes)
+    }
+    return [Text("checkpoints.doubt", paths=names(list(paths)))] if paths else []
+
+
+def _may_be_the_users(step: Step, path: bytes) -> bool:
+    return step.about.kind == "call" and step.ended - step.began >= _LONG_CALL_SECONDS and path not in step.about.named
 
 
 def warnings(steps: Sequence[Step]) -> list[Text]:

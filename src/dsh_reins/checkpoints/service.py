@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from dsh_reins.call_steps import Amendment, Cleared, Preparation, Result
+from dsh_reins.call_steps import Amendment, Cleared, JobChanges, Preparation, Result
 from dsh_reins.checkpoints import authorship, intent, pruning
 from dsh_reins.checkpoints.diffs import Diff, diff
 from dsh_reins.checkpoints.folders import Folders
@@ -44,6 +44,8 @@ class CheckpointNeeds(NamedTuple):
     further_folders: Callable[[Call], Sequence[str]]
     git_has: GitHas
     git_folder: Callable[[str], str | None]
+    judge_job: Callable[[JobChanges], Sequence[str]] = lambda changes: ()
+    """Gives notes for the agent."""
     in_dsh: bool = True
 
 
@@ -75,7 +77,22 @@ class Checkpoints:
 
     def after(self, call: Call, result: Result) -> Amendment:
         lost = self._keeper.end(call.ticket, result.job)
-        return Amendment((_loss_note(lost),)) if lost else Amendment()
+        notes = [_loss_note(lost)] if lost else []
+        return Amendment((*notes, *self._pass_on(self._keeper.job_changes(), listening=call.top_session)))
+
+    def _pass_on(self, jobs: Sequence[JobChanges], listening: str = "") -> list[str]:
+        """Gives the notes for the session that is listening. Any other hears when its next turn begins."""
+        heard: list[str] = []
+        for changes in jobs:
+            try:
+                for note in self._needs.judge_job(changes):
+                    if changes.call.top_session == listening:
+                        heard.append(note)
+                    else:
+                        self._turns.add_news(self._origin(changes.call.top_session), note)
+            except Problem as problem:
+                tell(self._link, problem.text, "fail")
+        return heard
 
     def call_ended(self, session: str, call_id: str | None) -> None:
         """Quick. DSH reports every call's end, also where `after` was never reached. None stands for all calls."""
@@ -84,8 +101,10 @@ class Checkpoints:
             self._link.spawn(partial(self._keeper.end, ticket))
 
     def job_ended(self, session: str, job: str, top_session: str) -> None:
-        if lost := self._keeper.end_job(session, job):
+        lost, changes = self._keeper.end_job(session, job)
+        if lost:
             self._turns.add_news(self._origin(top_session), _loss_note(lost))
+        self._pass_on(changes)
         publish(self._link, "turn-changes")
 
     def begin_turn(self, session: str, turn: int, workspace: str, request: str) -> list[tuple[int, str]]:
@@ -93,6 +112,7 @@ class Checkpoints:
         folder = self.folders.at(os.path.realpath(workspace))
         self._turns.begin(session, turn, folder.root, excerpt(" ".join(request.split()), _REQUEST_CHARS))
         folder.suspect_all_now_and_then()
+        folder.patches.suspect()
         self._link.spawn(partial(self._keeper.catch_up, folder, with_patches=True))
         return self._turns.news(self._origin(session))
 
@@ -109,6 +129,7 @@ class Checkpoints:
         try:
             self._turns.record_end(session, turn)
             self._keeper.catch_up(self.folders.at(os.path.realpath(workspace)))
+            self._pass_on(self._keeper.job_changes())
             publish(self._link, "turn-changes")
             with suppress(BadInput):  # Without the user's own limits nothing is dropped.
                 pruning.prune(self.folders)

@@ -17,6 +17,7 @@ from dsh_reins.checkpoints.folder import Folder
 from dsh_reins.checkpoints.folders import Folders
 from dsh_reins.checkpoints.history import Choice, History
 from dsh_reins.checkpoints.journal import About, Change, Step
+from dsh_reins.checkpoints.open_files import open_for_writing
 from dsh_reins.checkpoints.plan import Circumstances, Item, plan
 from dsh_reins.checkpoints.preview import Preview
 from dsh_reins.checkpoints.restore import Restore
@@ -126,6 +127,7 @@ class Undo:
             overwrite=lambda path: request.overwrite_all or history.shown(id, repository_of(path) or path) in overwrite,
             half_done=half_done.__contains__,
             spans=[(step.began, step.ended) for step in steps],
+            being_written=open_for_writing(),
         )
         return plan(folder, changes, given)
 
@@ -170,7 +172,7 @@ class Undo:
             folder=os.fsdecode(history.workspace),
             subject=_subject(request.choice, planned.steps),
             files=sorted(files, key=lambda row: (not row.failed, not row.disputed, row.why is None)),
-            warnings=preview.warnings(planned.steps),
+            warnings=[*preview.doubts(history, plans), *preview.warnings(planned.steps)],
             token=preview.token(plans),
         )
 

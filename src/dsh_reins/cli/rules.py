@@ -72,6 +72,18 @@ def show(app: App, session: str, as_json: bool) -> None:
     return None
 
 
+@command.command("dismiss", help=tr("rules.help_dismiss"))
+@click.argument("number", type=click.IntRange(1, 2**62))
+@json_option
+@pass_app
+def dismiss(app: App, number: int, as_json: bool) -> None:
+    app.breaches.dismiss(number)
+    if as_json:
+        print_json({"dismissed": number})
+    else:
+        say(Text("rules.dismissed"))
+
+
 @command.command("extract", help=tr("rules.help_extract"))
 @click.argument("file")
 @json_option

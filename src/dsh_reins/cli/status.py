@@ -68,6 +68,8 @@ def _show(item: Shown) -> None:
     say(indent(item.text.render(system_language()), "  "))
     if item.questions:
         say(Text("unattended.on_page", label=Text("unattended.answer")))
+    elif item.kind == "question":
+        say(Text("unattended.in_session", label=Text("unattended.answer")))
     for action in item.actions:
         say(
             Text(

@@ -105,6 +105,10 @@ TEXTS: Table = {
     "do_keep": ("    keep      {path}", "    保留  {path}"),
     "why_edited": ("changed again since, by you or another call", "之后又被你或其他调用改动过"),
     "why_unknown": ("it may have been you or another session that changed it", "改动它的也可能是你或其他会话"),
+    "why_open": (
+        "a running program has it open; stop that first, or what it writes next is lost",
+        "有正在运行的程序打开着它；请先停止该程序，否则它之后写入的内容会丢失",
+    ),
     "why_repository": ("the repository has changed since", "仓库之后又有变动"),
     "why_git": ("commits, branches, stashes and staged files", "提交、分支、贮藏和暂存内容"),
     "why_not_kept": ("what it held was not kept", "它原来的内容未被保存"),
@@ -115,6 +119,10 @@ TEXTS: Table = {
     "why_changed": ("it changed during the undo", "它在撤销过程中又被改动"),
     "why_cache": ("can be rebuilt; no copy is kept", "可重新生成，不保存副本"),
     "why_set_aside": ("what is there now is renamed to end in {suffix}", "现有内容会被改名，以 {suffix} 结尾"),
+    "doubt": (
+        "Changed while a command ran that does not name them: {paths}. Reins cannot tell an edit of yours in that time from the command's, and takes it back too. Redo brings it back.",
+        "以下文件在命令运行期间被改动，但命令并未指明它们：{paths}。Reins 无法区分你在此期间的编辑和命令的改动，会一并撤销。重做即可找回。",
+    ),
     "beyond": (
         "Undo cannot take back pushes, databases, or anything outside this folder.",
         "撤销无法收回推送、数据库操作，以及此文件夹之外的任何改动。",

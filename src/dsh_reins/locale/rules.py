@@ -31,8 +31,23 @@ TEXTS: Table = {
     ),
     "twice": ("That rule already stands.", "这条规则已经存在。"),
     "breach": (
-        "The agent changed {paths}, against the rule “{rule}”. /undo can take the change back.",
-        "智能体改动了 {paths}，违反了规则“{rule}”。可用 /undo 撤销。",
+        "The agent changed {paths}, against the rule “{rule}”.",
+        "智能体改动了 {paths}，违反了规则“{rule}”。",
+    ),
+    "maybe_breach": (
+        "{paths} changed while the agent's background job ran, against the rule “{rule}”. If that was not you, `/reins undo` or `reins undo` can take it back.",
+        "智能体的后台任务运行期间，{paths} 被改动，违反了规则“{rule}”。若不是你改的，可用 `/reins undo` 或 `reins undo` 撤销。",
+    ),
+    "take_back": ("Take it back", "撤销这些改动"),
+    "take_back_call": ("Take back the whole call", "撤销整个调用"),
+    "no_breach": (
+        "There is no item {number}. It may have been dismissed already.",
+        "没有第 {number} 项，可能已被忽略。",
+    ),
+    "dismissed": ("Dismissed.", "已忽略。"),
+    "help_dismiss": (
+        "Stop listing a change that broke a rule. `reins status` gives the number.",
+        "不再列出某项违反规则的改动。编号见 `reins status`。",
     ),
     "more_paths": ("{paths} and {count} more", "{paths} 及另外 {count} 个文件"),
     "dismiss": ("Dismiss", "知道了"),

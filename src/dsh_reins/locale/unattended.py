@@ -17,6 +17,10 @@ TEXTS: Table = {
     "chat_resume": ("/reins resume", "/reins resume"),
     # Why a run needs the user.
     "asks": ("The agent asks: {question}", "智能体提问：{question}"),
+    "plan_waits": (
+        "A plan waits for your approval, and nothing is done until you give it: {title}",
+        "有一份计划等你批准，批准之前不会执行：{title}",
+    ),
     "still_open": (
         "{question} (It went on without an answer. You can still give one.)",
         "{question}（它没等到回答，已继续工作。你仍可回答。）",
@@ -115,13 +119,14 @@ TEXTS: Table = {
     "item": ("{kind}  {place}", "{kind}  {place}"),
     "by_command": ("  → {label}: reins {command}", "  → {label}：reins {command}"),
     "on_page": ("  → {label}: on the Reins page in DSH Web", "  → {label}：在 DSH Web 的 Reins 页面"),
+    "in_session": ("  → {label}: open the session in DSH Web", "  → {label}：在 DSH Web 中打开该会话"),
     "kind_question": ("Question", "提问"),
     "kind_refused": ("Missed approval", "错过的审批"),
     "kind_loop": ("Loop", "循环"),
     "kind_limit": ("Limit", "上限"),
     "kind_error": ("Error", "错误"),
     "kind_interrupted": ("Interrupted", "已中断"),
-    "kind_changes": ("Lost files", "丢失的文件"),
+    "kind_changes": ("Your files", "你的文件"),
     "kind_plugin": ("Plugin", "插件"),
     "state_working": ("working", "工作中"),
     "state_retrying": ("retrying", "重试中"),

@@ -1,87 +1,112 @@
-"""Changes that happened to a path although a rule protects it. The user and the agent both hear of each."""
+"""The record of changes that broke a standing rule. Each needs the user until it is taken back or dismissed."""
 
 import os
-import threading
+import shlex
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from cachetools import LRUCache
+import msgspec
+from msgspec import Struct
 
 from dsh_reins.attention import Action, Item
-from dsh_reins.call_steps import Amendment, Cleared, Preparation
 from dsh_reins.dsh.calls import Call
 from dsh_reins.dsh.host import Link, publish, tell
+from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
 from dsh_reins.redact import redact
-from dsh_reins.rules.enforcing import broken_by, guards_paths
-from dsh_reins.rules.rule import Book
 from dsh_reins.store import Schema, Store
 
-SCHEMA = Schema(
-    "rule_breaches",
-    (
-        "CREATE TABLE rule_breaches (id INTEGER PRIMARY KEY AUTOINCREMENT, session TEXT NOT NULL, time REAL NOT NULL,"
-        " rule TEXT NOT NULL, paths TEXT NOT NULL, more INTEGER NOT NULL, UNIQUE (session, rule, paths))",
-    ),
-)
-PATHS_SHOWN = 3
+SCHEMA = Schema("rule_breaches", ("CREATE TABLE rule_breaches (id INTEGER PRIMARY KEY AUTOINCREMENT, breach BLOB)",))
+_PATHS_SHOWN = 3
+_PATHS_KEPT = 10
 _LISTED = 50
+
+InForce = Callable[[str, Collection[str]], set[tuple[str, str]]]
+"""Given a session and some of its calls: each call with each absolute path whose change has not been taken back."""
+
+
+class Breach(Struct, frozen=True, kw_only=True):
+    session: str
+    call: str
+    time: float
+    rule: str
+    shown: str
+    """The first few paths."""
+    more: int
+    paths: tuple[str, ...]
+    """All of them, absolute. Empty where a command cannot name them, so that the whole call is taken back."""
+    is_certain: bool
+
+    @property
+    def text(self) -> Text:
+        paths = Text("rules.more_paths", paths=self.shown, count=self.more) if self.more else self.shown
+        return Text("rules.breach" if self.is_certain else "rules.maybe_breach", rule=self.rule, paths=paths)
+
+
+def breach_of(call: Call, rule: str, paths: Sequence[str], *, is_certain: bool) -> Breach:
+    shown = ", ".join(path.removeprefix(os.path.join(call.workspace, "")) for path in paths[:_PATHS_SHOWN])
+    can_name = len(paths) <= _PATHS_KEPT and all(path.isprintable() and redact(path) == path for path in paths)
+    return Breach(
+        session=call.top_session,
+        call=call.call_id,
+        time=time.time(),
+        rule=redact(rule),
+        shown=redact(os.fsencode(shown).decode(errors="backslashreplace")),
+        more=len(paths[_PATHS_SHOWN:]),
+        paths=tuple(paths) if can_name else (),
+        is_certain=is_certain,
+    )
 
 
 class Breaches:
-    def __init__(self, store: Store, link: Link, changed_by: Callable[[Call], Sequence[str]]) -> None:
-        self._store, self._link, self._changed_by = store, link, changed_by
-        self._approved: LRUCache[int, frozenset[str]] = LRUCache(256)
-        """For each call under way, the files that it named when it was approved."""
-        self._lock = threading.Lock()
+    def __init__(self, store: Store, link: Link, in_force: InForce) -> None:
+        self._store, self._link, self._in_force = store, link, in_force
 
-    def watch(self, cleared: Cleared, book: Book) -> Preparation:
-        if not guards_paths(book):
-            return Preparation()
-        named = (effect.target for effect in cleared.effects if effect.kind in ("write", "delete") and cleared.approved)
-        with self._lock:
-            self._approved[cleared.call.ticket] = frozenset(map(os.path.normpath, named))
-        return Preparation(wants="ending")
-
-    def report(self, call: Call, book: Book) -> Amendment:
-        with self._lock:
-            approved = self._approved.pop(call.ticket, frozenset())
-        changed = [path for path in self._changed_by(call) if os.path.normpath(path) not in approved]
-        notes = []
-        for rule, paths in broken_by(book, changed, call.workspace):
-            shown = ", ".join(path.removeprefix(os.path.join(call.workspace, "")) for path in paths[:PATHS_SHOWN])
-            row = (redact(rule.text), redact(shown), max(0, len(paths) - PATHS_SHOWN))
-            tell(self._link, _text(*row))
-            notes.append(
-                f"That call changed {shown}, against this standing rule: {rule.text}\n"
-                "The user has been told. Make no further change there, and mention it in your reply."
-            )
-            with self._store.write(SCHEMA) as db:
-                db.execute(
-                    "REPLACE INTO rule_breaches VALUES (NULL, ?, ?, ?, ?, ?)", (call.top_session, time.time(), *row)
-                )
-            publish(self._link, "attention")
-        return Amendment(tuple(notes))
+    def add(self, breach: Breach) -> None:
+        tell(self._link, breach.text)
+        with self._store.write(SCHEMA) as db:
+            db.execute("INSERT INTO rule_breaches VALUES (NULL, ?)", (msgspec.json.encode(breach),))
+        publish(self._link, "attention")
 
     def attention(self) -> list[Item]:
-        sql = "SELECT id, session, time, rule, paths, more FROM rule_breaches ORDER BY id DESC LIMIT ?"
-        return [
-            Item(
-                id=f"rules-{number}",
-                kind="changes",
-                session=session,
-                time=when,
-                text=_text(*row),
-                actions=(Action(Text("rules.dismiss"), "rules.dismiss", {"id": number}),),
-            )
-            for number, session, when, *row in self._store.read(SCHEMA, sql, (_LISTED,))
-        ]
+        rows = self._store.read(SCHEMA, "SELECT id, breach FROM rule_breaches ORDER BY id DESC LIMIT ?", (_LISTED,))
+        breaches = {number: msgspec.json.decode(record, type=Breach) for number, record in rows}
+        calls = {breach.call for breach in breaches.values()}
+        in_force = {session: self._in_force(session, calls) for session in {each.session for each in breaches.values()}}
+        return [_item(number, each) for number, each in breaches.items() if _stands(each, in_force[each.session])]
 
     def dismiss(self, number: int) -> None:
         with self._store.write(SCHEMA) as db:
-            db.execute("DELETE FROM rule_breaches WHERE id = ?", (number,))
+            if not db.execute("DELETE FROM rule_breaches WHERE id = ?", (number,)).rowcount:
+                raise Refused("rules.no_breach", number=number)
         publish(self._link, "attention")
 
 
-def _text(rule: str, paths: str, more: int) -> Text:
-    return Text("rules.breach", rule=rule, paths=Text("rules.more_paths", paths=paths, count=more) if more else paths)
+def _stands(breach: Breach, in_force: set[tuple[str, str]]) -> bool:
+    return any(call == breach.call and (path in breach.paths or not breach.paths) for call, path in in_force)
+
+
+def _item(number: int, breach: Breach) -> Item:
+    words = [
+        "undo",
+        breach.session,
+        "--call",
+        breach.call,
+        *(word for path in breach.paths for word in ("--path", path)),
+    ]
+    take_back = Action(
+        Text("rules.take_back" if breach.paths else "rules.take_back_call"),
+        "checkpoints.take_back",
+        {"session": breach.session, "choice": {"what": "call", "call": breach.call, "paths": breach.paths}},
+        shlex.join(words),
+    )
+    dismiss = Action(Text("rules.dismiss"), "rules.dismiss", {"id": number}, f"rules dismiss {number}")
+    return Item(
+        id=f"rules-{number}",
+        kind="changes",
+        session=breach.session,
+        time=breach.time,
+        text=breach.text,
+        # What may be the user's own edit is taken back only after a preview.
+        actions=(take_back, dismiss) if breach.is_certain else (dismiss,),
+    )

@@ -8,7 +8,7 @@ from functools import partial
 from cachetools import LRUCache
 from msgspec import Struct
 
-from dsh_reins.call_steps import Amendment, Cleared, Preparation, Result
+from dsh_reins.call_steps import Amendment, Cleared, JobChanges, Preparation, Result
 from dsh_reins.config import Config
 from dsh_reins.dsh.calls import Call, is_reins_mode
 from dsh_reins.dsh.home import Home
@@ -21,11 +21,11 @@ from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Text
 from dsh_reins.rules import enforcing, listing
 from dsh_reins.rules.ancestry import Ancestry
-from dsh_reins.rules.breaches import Breaches
 from dsh_reins.rules.chain import Chain, key_of
 from dsh_reins.rules.edits import Edits
 from dsh_reins.rules.matching import may_change
 from dsh_reins.rules.notes import Notes
+from dsh_reins.rules.path_watch import PathWatch
 from dsh_reins.rules.reminder import Fit, fit, reminder
 from dsh_reins.rules.rule import Book, Rule
 from dsh_reins.rules.settings import Settings
@@ -55,11 +55,11 @@ class Rules:
         store: Store,
         lineage: Lineage,
         link: Link,
-        breaches: Breaches,
+        watch: PathWatch,
         *,
         in_dsh: bool,
     ) -> None:
-        self.breaches = breaches
+        self._watch = watch
         self.transcripts = Transcripts(home)
         self._config, self._lineage, self._link = config, lineage, link
         self._store, self._in_dsh = store, in_dsh
@@ -103,11 +103,15 @@ class Rules:
             return Preparation()
         with suppress(Problem):  # Review has met the same fault, and has had the user approve the call.
             self._pending.wait(self._ancestry.owner(cleared.call.top_session))
-            return self.breaches.watch(cleared, self.book(cleared.call.top_session))
+            return self._watch.before(cleared, self.book(cleared.call.top_session))
         return Preparation()
 
     def after(self, call: Call, result: Result) -> Amendment:
-        return self.breaches.report(call, self.book(call.top_session))
+        return self._watch.after(call, self.book(call.top_session))
+
+    def judge_job(self, job: JobChanges) -> list[str]:
+        """Gives notes for the agent."""
+        return self._watch.after_job(job, self.book(job.call.top_session))
 
     def fitted(self, session: str) -> Fit:
         """The rules that fit the budget, and the others. The user is told whenever more are left out than before."""

@@ -201,6 +201,9 @@ class Watch:
             return
         questions = tuple(map(_shown, event.questions))
         text = Text("unattended.asks", question=excerpt(" ".join(each.question for each in questions), 500))
+        if event.plan:
+            heading = excerpt(event.plan.lstrip("# \r\n"), 200).partition("\n")[0]
+            text = Text("unattended.plan_waits", title=heading)
         with self.run_of(event) as run:
             matter = Matter(
                 id=self._question_id(event, event.call_id),

@@ -5,4 +5,4 @@ from dsh_reins.rules.breaches import Breaches
 
 
 def build(app: App) -> Breaches:
-    return Breaches(app.store, app.link, lambda call: app.checkpoints.changed_by(call))
+    return Breaches(app.store, app.link, app.changes.in_force)

@@ -21,6 +21,7 @@ def build(app: App) -> Checkpoints:
         further_folders=lambda call: app.sandbox.writable_folders(call),
         git_has=known_objects,
         git_folder=git_folder,
+        judge_job=lambda changes: app.rules.judge_job(changes),
         in_dsh=app.in_dsh,
     )
     return Checkpoints(Vault(app.home.path), app.link, needs)

@@ -1,8 +1,10 @@
 """Builds the standing rules."""
 
 from dsh_reins.app import App
+from dsh_reins.rules.path_watch import PathWatch
 from dsh_reins.rules.service import Rules
 
 
 def build(app: App) -> Rules:
-    return Rules(app.home, app.config, app.store, app.lineage, app.link, app.breaches, in_dsh=app.in_dsh)
+    watch = PathWatch(app.breaches, lambda call: app.checkpoints.changed_by(call))
+    return Rules(app.home, app.config, app.store, app.lineage, app.link, watch, in_dsh=app.in_dsh)

@@ -65,6 +65,8 @@ class Asked(Agent, frozen=True, kw_only=True, tag="asked"):
     questions: tuple[Question, ...]
     timed: bool
     """False for a question that only its own card can answer, such as the approval of a plan."""
+    plan: str = ""
+    """The plan that is to be approved, in Markdown."""
 
 
 class Settled(Agent, frozen=True, kw_only=True, tag="settled"):

@@ -107,8 +107,13 @@ def undo(app: App, request: Request) -> Shown:
 @page
 def restore(app: App, turn: Turn) -> None:
     """A turn's lost files, as "what needs you" names them."""
-    done = app.checkpoints.undo(Request(turn.session, Choice("lost", turn.turn, session=turn.session)))
-    for row in done.files:
+    take_back(app, Request(turn.session, Choice("lost", turn.turn, session=turn.session)))
+
+
+@page
+def take_back(app: App, request: Request) -> None:
+    """For a button whose item has named the files. Whatever stays as it is makes it a refusal."""
+    for row in app.checkpoints.undo(request).files:
         if row.action == "keep":
             raise Refused("checkpoints.not_restored", path=row.path, why=row.why)
 

@@ -119,4 +119,4 @@ def restore(app: App, change: Change) -> None:
 
 @page
 def dismiss(app: App, dismissal: Dismissal) -> None:
-    app.rules.breaches.dismiss(dismissal.id)
+    app.breaches.dismiss(dismissal.id)

@@ -82,7 +82,10 @@ export async function timeQuestions(scope, reins, reports) {
   /** @param {Dsh} request @param {() => Promise<Dsh>} next */
   function onRequest({ agent, questions, wait }, next) {
     if (!agent) return next()
-    if (!wait) return reported(agent.session, randomUUID(), { questions: questions.map(described), timed: false }, next)
+    if (!wait) {
+      const plan = questions.find((/** @type {Dsh} */ { intent }) => intent?.kind === 'plan-review')?.detail
+      return reported(agent.session, randomUUID(), { questions: questions.map(described), timed: false, plan }, next)
+    }
     const key = `${agent.id} ${wait.callId}`
     const fromPage = new Promise((resolve) => waiting.set(key, resolve))
     return Promise.race([fromPage, next()]).finally(() => waiting.delete(key))

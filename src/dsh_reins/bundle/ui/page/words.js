@@ -17,7 +17,7 @@ export const WORDS = {
   limit: ['Limit', '上限'],
   error: ['Error', '出错'],
   interrupted: ['Interrupted', '已中断'],
-  changes: ['Lost files', '丢失的文件'],
+  changes: ['Your files', '你的文件'],
   plugin: ['Plugin', '插件'],
   sessions: ['Recent sessions', '最近的会话'],
   noSessions: ['No session has run yet.', '还没有运行过会话。'],
