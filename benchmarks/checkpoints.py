@@ -5,6 +5,7 @@ import os
 import random
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -44,6 +45,8 @@ def fill(workspace: Path, count: int) -> None:
             folder.mkdir(parents=True)
         start = seeded.randrange(len(source) - FILE_BYTES)
         (folder / f"f{number}.py").write_bytes(b"# %d\n%b" % (number, source[start : start + FILE_BYTES]))
+    if sys.platform != "win32":
+        os.sync()  # Or whichever goes first waits for these files to reach the disk.
     time.sleep(1.1)  # Git reads a file again for as long as it is as new as its index.
 
 

@@ -11,12 +11,13 @@ import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import filelock
 import zstandard
+from nacl.bindings import crypto_secretbox_easy
 from nacl.exceptions import CryptoError
 from nacl.secret import SecretBox
 
@@ -47,17 +48,19 @@ _LEVEL = -1
 
 class Key:
     def __init__(self, secret: bytes) -> None:
-        self._box = SecretBox(secret[:_HALF])
+        self._sealing = secret[:_HALF]
         self._naming = hmac.new(secret[_HALF:], digestmod="sha256")
         self.id = self.name_of(b"").hex()[:_ID_DIGITS]
 
     def seal(self, data: bytes) -> bytes:
-        return self._box.encrypt(data)
+        """As `SecretBox.encrypt`, whose wrapping of the result takes as long as sealing a small file."""
+        nonce = os.urandom(SecretBox.NONCE_SIZE)
+        return nonce + crypto_secretbox_easy(data, nonce, self._sealing)
 
     def unseal(self, sealed: bytes) -> bytes | None:
         """None for what is damaged, or sealed with another key."""
         with suppress(CryptoError):
-            return self._box.decrypt(sealed)
+            return SecretBox(self._sealing).decrypt(sealed)
         return None
 
     def name_of(self, data: bytes) -> bytes:
@@ -146,8 +149,7 @@ class Vault:
         """Take over a folder with one sealed piece in each file. It needs no key, and a kill loses nothing."""
         for path in folder.glob("[0-9a-f]" * 2 * NAME_BYTES):
             with self.store.write(SCHEMA) as db:
-                name = bytes.fromhex(path.name)
-                _insert(db, holder, [(name, path.read_bytes())], [name])
+                _insert(db, holder, {bytes.fromhex(path.name): path.read_bytes()}, [])
         self.store.read(SCHEMA, "PRAGMA wal_checkpoint(FULL)")  # On the disk, before the only other copy goes.
         shutil.rmtree(folder)
 
@@ -173,10 +175,10 @@ class Intake:
         """The transaction that stores them. They are sealed before it begins, so that others need not wait."""
         waiting, self._waiting, self.size = self._waiting, {}, 0
         sealed = {name: self._seal(waiting[name]) for name in self._missing(list(waiting))}
+        known = [name for name in waiting if name not in sealed]
         with self._store.write(SCHEMA) as db:
-            dropped_since = self._missing([name for name in waiting if name not in sealed])
-            sealed |= {name: self._seal(waiting[name]) for name in dropped_since}
-            _insert(db, self._holder, sealed.items(), waiting)
+            sealed |= {name: self._seal(waiting[name]) for name in self._missing(known)}  # Dropped since.
+            _insert(db, self._holder, sealed, known)
             yield db
 
     def flush(self) -> None:
@@ -195,7 +197,11 @@ class Intake:
         return [name for name in names if (name,) not in known]
 
 
-def _insert(db: sqlite3.Connection, holder: str, new: Iterable[tuple[bytes, bytes]], held: Iterable[bytes]) -> None:
-    db.executemany("INSERT OR IGNORE INTO pieces (name, sealed) VALUES (?, ?)", new)
+def _insert(db: sqlite3.Connection, holder: str, new: Mapping[bytes, bytes], known: Sequence[bytes]) -> None:
+    """Finding each piece by its name is slow, so the new ones are held by their ids."""
+    [last] = db.execute("SELECT coalesce(max(id), 0) FROM pieces").fetchone()
+    added = db.executemany("INSERT OR IGNORE INTO pieces (name, sealed) VALUES (?, ?)", new.items()).rowcount
+    db.execute("INSERT OR IGNORE INTO holds SELECT ?, id FROM pieces WHERE id > ?", (holder, last))
+    by_name = known if added == len(new) else (*known, *new)  # Another holder may just have stored the same.
     hold = "INSERT OR IGNORE INTO holds SELECT ?, id FROM pieces WHERE name = ?"
-    db.executemany(hold, [(holder, name) for name in held])
+    db.executemany(hold, [(holder, name) for name in by_name])

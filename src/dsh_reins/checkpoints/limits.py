@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections import Counter
 from collections.abc import Container
 from contextlib import suppress
@@ -51,7 +52,7 @@ class Survey:
 
     def advance(self) -> None:
         """Measure one more folder."""
-        folder = self._todo.pop()
+        folder, largest = self._todo.pop(), self._settings.file_mb * MB
         with suppress(OSError):
             with os.scandir(folder) as listing:
                 entries = {entry.name: entry for entry in listing}
@@ -59,13 +60,12 @@ class Survey:
                 return
             self._entries += len(entries)
             for entry in entries.values():
-                with suppress(OSError):
-                    self._count(entry)
-
-    def _count(self, entry: os.DirEntry[bytes]) -> None:
-        found = entry.stat(follow_symlinks=False)
-        if entry.is_dir(follow_symlinks=False):
-            if not is_link(found) and entry.path not in self._hidden:
-                self._todo.append(entry.path)
-        elif found.st_size <= self._settings.file_mb * MB:
-            self._sizes[found.st_size.bit_length()] += found.st_size
+                try:
+                    found = entry.stat(follow_symlinks=False)
+                except OSError:
+                    continue
+                if stat.S_ISDIR(found.st_mode):
+                    if not is_link(found) and entry.path not in self._hidden:
+                        self._todo.append(entry.path)
+                elif found.st_size <= largest:
+                    self._sizes[found.st_size.bit_length()] += found.st_size
