@@ -35,6 +35,8 @@ def command(app: App, as_json: bool) -> None:
     if sessions:
         say()
         table([Text(f"unattended.column_{name}") for name in _COLUMNS], map(_row, sessions))
+    say()
+    say(Text("unattended.see_also"))
 
 
 @command.command("dismiss", help=tr("unattended.help_dismiss"))

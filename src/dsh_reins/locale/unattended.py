@@ -116,6 +116,10 @@ TEXTS: Table = {
     # `reins status`.
     "needs_you": ("Needs you: {count}", "需要你处理：{count} 项"),
     "nothing": ("Nothing needs you.", "没有需要你处理的事项。"),
+    "see_also": (
+        "Files and undo: `reins changes SESSION`. Health: `reins doctor`.",
+        "文件与撤销：`reins changes 会话`。健康状况：`reins doctor`。",
+    ),
     "item": ("{kind}  {place}", "{kind}  {place}"),
     "by_command": ("  → {label}: reins {command}", "  → {label}：reins {command}"),
     "on_page": ("  → {label}: on the Reins page in DSH Web", "  → {label}：在 DSH Web 的 Reins 页面"),
