@@ -101,6 +101,10 @@ TEXTS: Table = {
         "它会创建指向 {subject} 的链接，该位置受保护或在工作区之外。",
     ),
     "remote": ("It may change a remote service or a database: {subject}.", "它可能改动远程服务或数据库：{subject}。"),
+    "calls-service": (
+        "It runs project code that may change a remote service ({subject}).",
+        "它运行的项目代码可能改动远程服务（{subject}）。",
+    ),
     "signal": ("It signals other processes: {subject}.", "它会向其他进程发送信号：{subject}。"),
     "risky-script": (
         "It may do more than test, build, check or run locally: {subject}.",
@@ -163,12 +167,12 @@ TEXTS: Table = {
         "它会删除智能体自己尚未提交的工作，且该调用未受完整隔离：{subject}。",
     ),
     "commits-users-work": (
-        "It stages uncommitted changes that the agent is not known to have made: {subject}.",
-        "它会暂存并非智能体所做（或无法确认）的未提交改动：{subject}。",
+        "It stages or commits changes that the agent is not known to have made: {subject}.",
+        "它会暂存或提交并非智能体所做（或无法确认）的未提交改动：{subject}。",
     ),
     "commits-users-work.hint": (
-        "Stage only the files that you changed, by name.",
-        "请按文件名只暂存你自己改动的文件。",
+        "Name the files that you changed, in both `git add` and `git commit`.",
+        "请在 `git add` 和 `git commit` 中都写明你自己改动的文件。",
     ),
     "shares-credentials": (
         "It needs the user's logins or git settings, and also runs code that could use them: {subject}.",

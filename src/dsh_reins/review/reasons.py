@@ -15,7 +15,7 @@ Reason = Literal[
     "dsh-home", "wide-read", "network", "environment", "other-project", "schedule", "mcp-tool", "unknown-tool",
     "bad-arguments", "terminal", "not-understood", "unknown-program", "unknown-path", "unknown-argument",
     "outside-argument", "project-code", "user-review", "git-change", "production", "may-overwrite",
-    "no-answer", "own-work", "commits-users-work", "shares-credentials",
+    "no-answer", "own-work", "commits-users-work", "shares-credentials", "calls-service",
 ]
 # fmt: on
 
@@ -71,6 +71,7 @@ _GRAVEST_FIRST = (
     Row("signal", allow_rule="prefix"),
     Row("risky-script", allow_rule="prefix"),
     Row("commits-users-work", allow_rule="exact"),
+    Row("calls-service", allow_rule="prefix", contained=True),
     Row("may-overwrite", allow_rule="prefix", contained=True),
     Row("screened-code", contained=True),
     Row("unseen-code", contained=True),

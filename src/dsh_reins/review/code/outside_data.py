@@ -6,6 +6,7 @@ No checkpoint brings that back, so it is reviewed even in a contained call.
 import re
 
 from dsh_reins.review import environment
+from dsh_reins.review.code import service_clients
 from dsh_reins.review.reasons import Reason
 
 _PUBLISHES = re.compile(
@@ -42,16 +43,18 @@ _HINTS = (
 _URL = re.compile(r"""https?://[^\s"'`]+""")
 
 
-def change_in(text: str) -> tuple[Reason, str] | None:
+def change_in(text: str, language: str = "", *, databases: bool = True) -> tuple[Reason, str] | None:
     """The reason, and the words that show it."""
     hinted = _around_hints(text)
     if found := _PUBLISHES.search(hinted):
         return "publish", found[0]
-    found = _CHANGES_A_SERVICE.search(hinted) or _CHANGES_A_DATABASE.search(hinted)
+    found = _CHANGES_A_SERVICE.search(hinted) or (_CHANGES_A_DATABASE.search(hinted) if databases else None)
     if found and not (found.re is _CHANGES_A_DATABASE and _uses_only_files(text)):
         return "remote", found[0].strip("\"'`;.( \t\n")
     if _SENDS.search(hinted) and (url := next(filter(environment.remote_address, _URL.findall(text)), "")):
         return "remote", url
+    if (client := service_clients.known_client(text, language)) and (call := service_clients.changing_call(text)):
+        return "remote", f"{call} ({client})"
     return None
 
 

@@ -21,8 +21,8 @@ _PYTHON = r"""
     (?:__import__|__builtins__|builtins|__subclasses__|__globals__|import_module|spec_from_file_location|runpy|ctypes
     |cffi|pty|pexpect|psutil|multiprocessing|winreg|webbrowser|marshal|b64decode|create_subprocess_\w+|open_connection
     |startfile|environb|pickle\.loads?|sys\.modules|Path\.home|shutil\.(?:move|copytree)|run_path|call_command|pardir)\b
-    |(?:import|from)\b[\w\s,.]{0,120}?(?<![\w.])(?:requests|httpx|aiohttp|urllib3?(?!\.parse)|http|ftplib|smtplib|imaplib
-    |poplib|telnetlib|xmlrpc|paramiko|fabric|invoke|plumbum|sh|boto3|botocore|google|azure|kubernetes|docker|git|pip
+    |(?:import|from)\b[\w\s,.]{0,120}?(?<![\w.])(?:requests|httpx|aiohttp|urllib3?(?!\.parse)|http|ftplib|imaplib
+    |poplib|telnetlib|xmlrpc|paramiko|fabric|invoke|plumbum|sh|google|docker|git|pip
     |redis|psycopg\w*|pymongo|pymysql|websockets?|grpc|openai|anthropic|posix|nt|_\w*thread)\b
     |os\s*\.\s*(?:remove|system|fork|kill|rename\w*|replace|link|__\w+)\b|os\s+as\b|shutil\s+as\b
     |from\s+(?:os|shutil)\s+import\s+(?!(?:path|getcwd|listdir|makedirs|sep)\s*[;\n])

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from dsh_reins import secret
 from dsh_reins.review import names, paths
-from dsh_reins.review.code import outside_data, snippets
+from dsh_reins.review.code import outside_data, service_clients, snippets
 from dsh_reins.review.code.risky_identifiers import risky_identifier
 from dsh_reins.review.disk.facts import MAX_TEXT
 from dsh_reins.review.reasons import Reason
@@ -58,7 +58,7 @@ def first_risk(run: Run, text: str, language: str, folder: str, *, routes: bool 
     """
     if not text.isascii() and language == "python":
         text = unicodedata.normalize("NFKC", text)  # As Python does to names.
-    if word := risky_identifier(text, language):
+    if word := risky_identifier(text, language) or service_clients.known_client(text, language):
         return word
     for name in _VARIABLE.findall(text) if "env" in text.lower() else ():
         if secret.is_secret_variable(name) or name in _FOLDER_VARIABLES:
@@ -102,15 +102,34 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
         folder, text = paths.parent(path) if path else run.cwds[0], text if len(text) <= MAX_TEXT else UNKNOWN
         if UNKNOWN in text:
             run.flag("unseen-code", path or run.program)
-        word = first_risk(run, text, language, folder)
-        change = None if names.auto_loaded_as(path) else outside_data.change_in(text)
-        if (word or change) and (not path or trace.is_fresh(path)):
-            _note_risk(run, word, change, text, language, path)
+        modules = []
         for neighbour in _neighbours(run, text, language, folder):
             if neighbour not in seen and len(seen) < _MAX_NEIGHBOURS and (found := trace.text(neighbour)):
                 seen.add(neighbour)
+                modules.append(found)
                 if is_new(run, neighbour):
                     waiting.append((neighbour, found))
+        word, change = first_risk(run, text, language, folder), None
+        if not names.auto_loaded_as(path):
+            word = word or _possible_service_call(run, text, language, folder, modules)
+            change = outside_data.change_in(text, language)
+        if (word or change) and (not path or trace.is_fresh(path)):
+            _note_risk(run, word, change, text, language, path)
+        elif change and (call := outside_data.change_in(text, language, databases=False)):
+            run.flag("calls-service", f"{paths.name(path)}: {call[1]}")
+
+
+def _possible_service_call(run: Run, text: str, language: str, folder: str, modules: list[str]) -> str:
+    """A change by way of a package that we do not know, or of one of the project's `modules` that uses a service."""
+    packages = service_clients.unknown_packages(text, language)
+    if not (packages or modules) or not (call := service_clients.changing_call(text)):
+        return ""
+    exists, roots = run.trace.facts.exists, _roots(run, folder) if language == "python" else ()
+    for package in packages:
+        own = [f"{root}/{package}{suffix}" for root in roots for suffix in ("", ".py")]
+        if not any(path in run.trace.new_contents or exists(path) for path in own):
+            return call
+    return call if any(service_clients.known_client(module, language) for module in modules) else ""
 
 
 def _note_risk(run: Run, word: str, change: tuple[Reason, str] | None, text: str, language: str, path: str) -> None:
@@ -136,13 +155,18 @@ def _neighbours(run: Run, text: str, language: str, folder: str) -> list[str]:
         return []
     imported = dict.fromkeys(_NEIGHBOUR[language].findall(text))
     if language == "python":
-        roots = dict.fromkeys((folder, run.cwds[0], f"{run.trace.place.workspace}/src"))
+        roots = _roots(run, folder)
         stems = [f"{root}/{module}" for each in imported for module in _modules(*each) for root in roots]
         suffixes: tuple[str, ...] = (".py", "/__init__.py")
     else:
         stems = [f"{folder}/{name}" for name in imported]
         suffixes = ("", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
     return [paths.normal(stem + suffix) for stem in dict.fromkeys(stems) for suffix in suffixes]
+
+
+def _roots(run: Run, folder: str) -> list[str]:
+    """Where Python may find the project's own modules, for code that lies in `folder`."""
+    return list(dict.fromkeys((folder, run.cwds[0], f"{run.trace.place.workspace}/src")))
 
 
 def _modules(package: str, listed: str) -> Iterator[str]:
