@@ -111,6 +111,8 @@ class Trace:
         """The files read since the last write, whose content may be on its way into the next."""
         self.copied_out: set[str] = set()
         """The files that were read before another was written, as for a backup, or an edit by way of a new file."""
+        self.staged: set[str] = set()
+        """The changed files that this call hands to git's index."""
         self.tasks_read: set[tuple[str, str]] = set()
         """Each file and task, or code and folder, whose commands are noted already."""
         self.ran: set[str] = set()

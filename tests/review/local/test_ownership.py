@@ -83,6 +83,33 @@ def test_a_sweeping_add_does_not_take_the_users_work(project):
     assert "b.py" in project.bash("git add -A", protection=project.protection()).reason.render("en")
 
 
+@pytest.mark.parametrize("contained", [True, False])
+def test_a_plain_commit_does_not_take_what_the_user_staged(project, contained):
+    project.commit({"a.py": "1", "lib/b.py": "1", "c.py": "1"})
+    project.agent_writes({"a.py": "2"})
+    project.write({"c.py": "not staged"})
+    project.git("add", "a.py")
+    assert rules(project, "git commit -m x", contained=contained) == ["local-git"]
+    project.write({"lib/b.py": "half done"})
+    project.git("add", "lib/b.py")
+    sweeping = ("git commit -m x", "git add a.py && git commit -m x", "git commit -i a.py -m x", "git -C lib commit")
+    assert rules(project, *sweeping, contained=contained) == ["commits-users-work"] * 4
+    assert "lib/b.py" in project.bash("git commit -m x").reason.render("en")
+    named = ("git commit -m x a.py", "git add lib/b.py && git commit -m x")
+    assert rules(project, *named, contained=contained) == ["local-git"] * 2
+
+
+def test_what_the_agent_staged_by_name_may_be_committed_until_the_user_changes_it(project):
+    project.commit({"a.py": "1"})
+    project.write({"a.py": "the user's"})
+    assert rules(project, "git add a.py") == ["local-git"]
+    project.git("add", "a.py")
+    assert rules(project, "git commit -m x") == ["local-git"]
+    project.write({"a.py": "the user's next idea"})
+    project.git("add", "a.py")
+    assert rules(project, "git add -A", "git commit -m x") == ["commits-users-work"] * 2
+
+
 @pytest.mark.parametrize(("content", "rule"), [("1", "local-git"), ("half done", "commits-users-work")])
 def test_a_file_that_the_agent_moved_is_its_change_unless_the_user_had_edited_it(project, content, rule):
     project.commit({"a.py": "1"})

@@ -25,6 +25,7 @@ class AgentFiles:
         self._written: FIFOCache[str, None] = FIFOCache(_MAX_FILES)
         self._committed: FIFOCache[str, None] = FIFOCache(_MAX_FILES)
         self._read: FIFOCache[str, Stamp | None] = FIFOCache(_MAX_FILES)
+        self._staged: FIFOCache[str, Stamp | None] = FIFOCache(_MAX_FILES)
         self._originals: FIFOCache[str, frozenset[int]] = FIFOCache(_MAX_ORIGINALS)
         self._expected: dict[str, tuple[str, int]] = {}
         self._outputs: FIFOCache[str, Stamp] = FIFOCache(_MAX_FILES)
@@ -46,6 +47,11 @@ class AgentFiles:
         stamps = {path: stamp_of(path) for path in paths}
         with self._lock:
             self._read.update(stamps)
+
+    def note_staged(self, paths: Iterable[str], stamp_of: Callable[[str], Stamp | None]) -> None:
+        stamps = {path: stamp_of(path) for path in paths}
+        with self._lock:
+            self._staged.update(stamps)
 
     def expect_outputs(self, contents: Mapping[str, str]) -> None:
         """A call is about to fill these files, which hold nobody else's work."""
@@ -75,6 +81,10 @@ class AgentFiles:
     def stamp_when_read(self, path: str) -> Stamp | None:
         with self._lock:
             return self._read.get(path)
+
+    def stamp_when_staged(self, path: str) -> Stamp | None:
+        with self._lock:
+            return self._staged.get(path)
 
     def original_lines(self) -> dict[str, frozenset[int]]:
         """The tests and build files among them, each with the lines that it had before the first write."""

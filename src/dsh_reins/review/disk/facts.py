@@ -83,6 +83,10 @@ class Facts:
         """Whether an earlier call was seen to write this file."""
         return False
 
+    def was_staged(self, path: str) -> bool:
+        """Whether an earlier call was allowed to stage this file as it is now."""
+        return False
+
     def is_seen(self, path: str) -> bool:
         """Whether the agent has read a file as it is now, or has read it and made its last change itself."""
         return False
@@ -268,6 +272,10 @@ class Disk(Facts):
 
     def was_written(self, path: str) -> bool:
         return self._agent_files.was_written(path)
+
+    def was_staged(self, path: str) -> bool:
+        stamp = self._agent_files.stamp_when_staged(path)
+        return bool(stamp) and stamp == self.stamp(path)
 
     def is_seen(self, path: str) -> bool:
         when_read = self._agent_files.stamp_when_read(path)

@@ -1,5 +1,6 @@
 """The questions that reading a call puts off with `Run.ask`, because they start git or scan a folder."""
 
+from collections.abc import Iterable
 from collections.abc import Set as AbstractSet
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -57,11 +58,27 @@ def staged(run: Run, folder: str, *, ignored_too: bool = False, tracked_only: bo
         if change.state in ("untracked", "ignored"):
             for path in facts.secrets(change.path) or filter(facts.is_secret, [change.path]):
                 run.read(path)
+    run.trace.staged.update(each.path for each in taken)
     if facts.is_folder(root):  # A file that the agent names is no accident.
-        theirs = list(islice((each.path for each in taken if _is_users(run, each)), _NAMED + 1))
-        if theirs:
-            named = [run.trace.place.local_part(path).lstrip("/") for path in theirs[:_NAMED]]
-            run.flag("commits-users-work", ", ".join(named + ["…"] * (len(theirs) > _NAMED)))
+        _note_users_work(run, taken)
+
+
+def already_staged(run: Run) -> None:
+    """What a commit takes from the index, although the agent did not put it there."""
+    trace = run.trace
+    for repository in filter(None, map(trace.facts.repository, run.cwds)):
+        changes = repository.changes(repository.top)
+        if changes is None:
+            run.flag("no-answer", repository.top)
+            continue
+        waiting = (each for each in changes if each.staged != each.committed and each.path not in trace.staged)
+        _note_users_work(run, (each for each in waiting if not trace.facts.was_staged(each.path)))
+
+
+def _note_users_work(run: Run, changes: Iterable[Change]) -> None:
+    if theirs := list(islice((each.path for each in changes if _is_users(run, each)), _NAMED + 1)):
+        named = [run.trace.place.local_part(path).lstrip("/") for path in theirs[:_NAMED]]
+        run.flag("commits-users-work", ", ".join(named + ["…"] * (len(theirs) > _NAMED)))
 
 
 def _is_taken(pattern: str, path: str) -> bool:

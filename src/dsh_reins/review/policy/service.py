@@ -144,6 +144,7 @@ class Policy:
             files.note_reads(
                 {each.path for each in trace.accesses if each.kind == "read" and not each.mode}, facts.stamp
             )
+            files.note_staged(trace.staged, facts.stamp)
             files.expect_outputs(_outputs(trace))
 
 

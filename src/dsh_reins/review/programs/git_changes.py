@@ -60,6 +60,8 @@ def commit(run: Run) -> None:
     everything = [run.trace.place.workspace] * options.spelled("-a", "--all")
     for folder in everything + [path for operand in options.operands for path in _located(run, operand)]:
         run.ask(questions.staged, folder, tracked_only=True)
+    if not options.operands or options.has("-i", "--include"):  # With paths, it leaves the rest of the index alone.
+        run.ask(questions.already_staged)
     if options.has("-n", "--no-verify"):
         run.flag("skips-hooks")
     if options.has("--amend"):
