@@ -52,9 +52,9 @@ def survey(trace: Trace) -> Findings:
         return Findings(fresh_scripts=fresh)
     known = [each for each in dict.fromkeys(trace.accesses) if UNKNOWN not in each.path]
     destroying = [each for each in known if destroys(each) and place.zone(each.path) == "workspace"]
-    reading = [each for each in known if each.kind in ("read", "search") and not each.mode]
+    reads = [each for each in known if each.kind in ("read", "search") and not each.mode]
     targets = _targets(facts, place, destroying) if destroying else {}
-    secrets = [each.path for each in reading if _holds_secret(facts, place, each)]
+    secrets = [each.path for each in reads if _holds_secret(facts, place, each)]
     return Findings(True, targets, frozenset(secrets), fresh, other_folder(trace))
 
 

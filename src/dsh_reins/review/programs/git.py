@@ -141,13 +141,13 @@ def _config(run: Run) -> None:
     options = Options(run, words("-f --file --type --default"))
     verb = options.operands[0] if options.operands[:1] in (["get"], ["set"], ["list"]) else ""
     operands = options.operands[bool(verb) :]
-    reading = words(
+    queries = words(
         "--get --get-all --get-regexp -l --list --global --local --system --show-origin --show-scope --bool"
     )
     # `edit` and `unset` are subcommands. A key has a dot in it.
     is_key = not operands or "." in operands[0] or options.spelled("--get-regexp")
     is_one = len(operands) < 2 or options.spelled("--get", "--get-regexp")
-    if options.only(reading) and verb != "set" and is_key and is_one:
+    if options.only(queries) and verb != "set" and is_key and is_one:
         run.understood()
         if any(map(_is_secret_setting, operands)):
             run.flag("secret")

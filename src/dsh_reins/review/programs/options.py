@@ -16,10 +16,11 @@ class Syntax:
     In `listed`, `-ab` is two flags, `-cd=` are two options that take a value, `-e?` takes one only in the same
     argument, and `-#` is a number. `--name=` takes a value. `--name` may have one after `=`, and covers `--no-name`.
     Without `clusters`, `-ab` is one option. Only the value of one of the `patterns` may itself look like an option.
+    Without `joins`, only a number may follow a short option in the same argument: `-Lo` may be two options there.
     """
 
-    def __init__(self, listed: str = "", *, clusters: bool = True, patterns: str = "") -> None:
-        self.clusters, self.patterns = clusters, words(patterns)
+    def __init__(self, listed: str = "", *, clusters: bool = True, patterns: str = "", joins: bool = True) -> None:
+        self.clusters, self.patterns, self.joins = clusters, words(patterns), joins
         by_ending: dict[str, set[str]] = {"": {"--help", "--version"}, "=": set(), "?": set()}
         for entry in listed.replace("#", "0123456789").split():
             name = entry.rstrip("=?")
@@ -33,7 +34,7 @@ class Syntax:
 class Options:
     """An option that takes no value, as far as we know, is a flag. So a value that we miss is judged as an operand."""
 
-    __slots__ = ("_attached", "_known", "_valued", "dashes", "given", "operands")
+    __slots__ = ("_attached", "_joined", "_known", "_valued", "dashes", "given", "operands")
 
     def __init__(
         self,
@@ -50,6 +51,7 @@ class Options:
         self.operands: list[str] = []
         self.dashes: int | None = None
         """How many operands came before `--`."""
+        self._joined: tuple[str, ...] = ()
         args = run.args if args is None else args
         if not isinstance(syntax, Syntax):
             self._valued, self._attached, self._known = syntax, _NONE, _NONE
@@ -62,7 +64,8 @@ class Options:
         for name, value in self.given:
             # Were the option a flag in this version of the program, its value would be another option.
             is_doubtful = value[:1] == "-" and name not in syntax.patterns and value in args
-            if name not in syntax.known or (is_doubtful and _LOOKS_LIKE_AN_OPTION.match(value)):
+            is_joined = not syntax.joins and name in self._joined and not value.isdigit()
+            if name not in syntax.known or is_joined or (is_doubtful and _LOOKS_LIKE_AN_OPTION.match(value)):
                 run.flag("unknown-argument", f"{run.name} {name}", options=[name])
 
     def _split(self, run: Run, args: Sequence[str], stop: bool, clusters: bool) -> None:
@@ -105,6 +108,7 @@ class Options:
                 return False
             if name in self._valued:
                 self.given.append((name, arg[index:] or following))
+                self._joined += (name,) * (index < len(arg))
                 return index == len(arg)
             self.given.append((name, ""))
         return False

@@ -88,6 +88,9 @@ def _verb(run: Run, verb: str, args: list[str], members: bool) -> None:
             _look_through(run, _LIFECYCLE, (), members)
     elif verb in _QUERIES or verb in _PRINTS or (verb == "audit" and "fix" not in args):
         Options(run, _REPORTING)
+        if run.name != "npm":  # A word that this version lacks is the name of a script.
+            run.flag("project-code")
+            _look_through(run, (verb,), args, members, main=verb)
         rows.query(run, network=verb not in _PRINTS)
         if verb not in _PRINTS:
             run.ask(logins.private_registry)

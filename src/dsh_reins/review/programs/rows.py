@@ -140,15 +140,15 @@ def tool(
     `listed` are the harmless options, as for `Syntax`. `reads` and `writes` are those that take a file to read and a
     file to write. The operands after the first `most` are written.
     """
-    reading, writing = reads.split(), writes.split()
-    syntax = Syntax(" ".join((listed, *(f"{name}=" for name in (*reading, *writing)))))
+    inputs, results = reads.split(), writes.split()
+    syntax = Syntax(" ".join((listed, *(f"{name}=" for name in (*inputs, *results)))))
 
     def handle(run: Run) -> str | None:
         options = Options(run, syntax)
         if options.given:
-            for value in options.values(*reading):
+            for value in options.values(*inputs):
                 run.read(value)
-            for value in options.values(*writing):
+            for value in options.values(*results):
                 (run.write if value in options.operands else run.overwrite)(value)
         files = options.operands
         for index, file in enumerate(files):

@@ -32,10 +32,14 @@ _RG = Syntax(
     patterns="-e --regexp",
 )
 _AG = Syntax(
-    "-acfFHhiLlnoQrRsStuUvw -ABCmGg= --ignore= --ignore-dir= --depth= --count --column --hidden --ignore-case"
+    "-acfFHiLlnoQrsStuUvw -ABCmGg= --ignore= --ignore-dir= --depth= --count --column --hidden --ignore-case"
     " --literal --files-with-matches --nocolor --nogroup --noheading --smart-case --case-sensitive --word-regexp"
 )
-_RECURSIVE_GREPS = {"rg": _RG, "rga": _RG, "ag": _AG, "ack": _AG}
+_ACK = Syntax(
+    "-cHhiLlnoQrRsSvw -ABCmgt= --ignore-dir= --type= --count --column --ignore-case --literal --files-with-matches"
+    " --nocolor --nogroup --noheading --smart-case --word-regexp"
+)
+_RECURSIVE_GREPS = {"rg": _RG, "rga": _RG, "ag": _AG, "ack": _ACK}
 _FD = Syntax(
     "-HIusigFaLp0lq1 -etEdScjo= --hidden --no-ignore --no-ignore-vcs --unrestricted --case-sensitive --ignore-case"
     " --glob --regex --fixed-strings --absolute-path --list-details --follow --full-path --print0 --prune --quiet"
@@ -50,19 +54,31 @@ _LS = Syntax(
     " --indicator-style --ignore= --hide= --width= --block-size= --time-style= --format= --sort="
 )
 _EZA = Syntax(
-    "-1lGxRTFaAdrDfbBghHimSuU -LIs= --oneline --long --grid --recurse --recursive --tree --classify --color --icons"
-    " --all --reverse --only-dirs --only-files --git --git-ignore --header --group-directories-first --level= --depth="
+    "-1lGxRTFaAdrDfbBghHimSuU -LIs= --oneline --long --grid --recurse --tree --classify --color --icons --all"
+    " --reverse --only-dirs --only-files --git --git-ignore --header --group-directories-first --level="
     " --ignore-glob= --sort= --no-permissions --no-user --no-time --no-filesize"
 )
+_LSD = Syntax(
+    "-1aAdFhilLrRStU -I= --all --almost-all --long --oneline --recursive --tree --classify --reverse --depth="
+    " --ignore-glob="
+)
+_LISTERS = {"ls": _LS, "dir": _LS, "eza": _EZA, "exa": _EZA, "lsd": _LSD}
 _TREE = Syntax(
     "-adlfxqNQpugshDFvtcUriASnCXJ -LIPo= --gitignore --ignore-case --matchdirs --prune --noreport --si --du --inodes"
-    " --dirsfirst --filesfirst --charset= --filelimit= --sort= --timefmt="
+    " --dirsfirst --filesfirst --charset= --filelimit= --sort= --timefmt=",
+    joins=False,
 )
 _DU = Syntax(
     "-0abcDHhkLlmPSsxAg -dBt= --all --apparent-size --bytes --total --human-readable --inodes --si --summarize --time"
     " --separate-dirs --one-file-system --max-depth= --exclude= --block-size= --threshold="
 )
-_COUNTERS = Syntax("-d= --exclude= --exclude-dir= --include-lang= --by-file --files --sort= --json --quiet")
+_MEASURERS = {
+    "du": _DU,
+    "dust": Syntax("-rs -dn= --depth="),
+    "cloc": Syntax("--exclude-dir= --include-lang= --by-file --json --quiet"),
+    "scc": Syntax("-cd --exclude-dir= --by-file --sort="),
+    "tokei": Syntax("--exclude= --files --sort="),
+}
 _DIFF = Syntax(
     "-#qscuenyptTrNiEZbwBad -xUCILWXF= --brief --report-identical-files --context --unified --side-by-side --text"
     " --suppress-common-lines --show-c-function --expand-tabs --recursive --new-file --ignore-case --ignore-all-space"
@@ -97,7 +113,7 @@ def grep(run: Run) -> str | None:
     options = _grep_options(run)
     is_grep = run.name not in _RECURSIVE_GREPS
     only_names = run.name == "rg" and options.spelled("--files", "--type-list")
-    patterned = options.has("-e", "--regexp", "-f", "--file") or only_names or (run.name == "ag" and options.has("-g"))
+    patterned = options.has("-e", "--regexp", "-f", "--file") or only_names or _finds_names(run, options)
     if patterned and UNKNOWN in run.args:
         run.flag("unknown-argument")
     files, recursive = _grep_scope(run, options, patterned=patterned, only_names=only_names)
@@ -107,7 +123,7 @@ def grep(run: Run) -> str | None:
     if recursive:
         globs = options.values("--include", "-g", "--glob", "--iglob")
         search_files(run, files, globs, content=not only_names)
-        if prints and (is_grep or options.has("--hidden", "-u", "-.")):
+        if prints and (is_grep or run.name == "ack" or options.has("--hidden", "-u", "-.")):
             run.ask(secret_files.search, files, pattern, globs)
     else:
         secret_files.search_files(run, files, pattern, prints=prints)
@@ -118,6 +134,10 @@ def grep(run: Run) -> str | None:
     return rows.some_lines(run) if not files and options.only(words("-v -i -E -F -e -w -x")) else None
 
 
+def _finds_names(run: Run, options: Options) -> bool:
+    return run.name in ("ag", "ack") and options.has("-g")
+
+
 def _grep_options(run: Run) -> Options:
     # A quoted pattern may be anything; it is the files that matter.
     first = next((index for index, arg in enumerate(run.args) if not arg.startswith("-")), 0)
@@ -125,6 +145,8 @@ def _grep_options(run: Run) -> Options:
     options = Options(run, _RECURSIVE_GREPS.get(run.name, _GREP), args)
     for value in options.values("-f", "--file", "--exclude-from"):
         run.read(value)
+    if run.name in ("ag", "ack") and not all(map(str.isdigit, options.values("-A", "-B", "-C"))):
+        run.flag("unknown-argument")  # Their number of lines is optional, so this word is the pattern.
     if run.name in ("ug", "ugrep", "rga"):  # They search as the others do, and can start converters.
         run.flag("unknown-program")
     return options
@@ -144,8 +166,8 @@ def _grep_scope(run: Run, options: Options, *, patterned: bool, only_names: bool
 
 
 def ls(run: Run) -> str | None:
-    options = Options(run, _LS if run.name in ("ls", "dir") else _EZA)
-    recursive = options.has("-R", "--recursive") or (run.name != "ls" and options.has("-T", "--tree"))
+    options = Options(run, _LISTERS[run.name])
+    recursive = options.has("-R", "--recursive", "--recurse") or (run.name != "ls" and options.has("-T", "--tree"))
     for operand in options.operands or ["."]:
         if recursive:
             run.search(operand, content=False)
@@ -169,7 +191,9 @@ def tree(run: Run) -> None:
 
 
 def measure(run: Run) -> None:
-    options = Options(run, _DU if run.name == "du" else _COUNTERS)
+    if run.name not in _MEASURERS:  # `ncdu` and `gdu` can delete, and their settings can name a file to write.
+        run.flag("unknown-program")
+    options = Options(run, _MEASURERS.get(run.name, frozenset()))
     search_files(run, options.operands or ["."], content=False)
 
 

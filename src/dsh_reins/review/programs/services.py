@@ -15,7 +15,7 @@ PORT = "port:"
 _GH_AUTH = Syntax("-at -h= --active --show-token --hostname=")
 # `-w` is left out: it opens a browser, except after `run list`.
 _GH_QUERY = Syntax(
-    "-cdvyi -RqtLsAaBHlSbuejm= --repo= --json= --jq= --template= --limit= --state= --author= --assignee= --base="
+    "-cdvy -RqtLsAaBHlSbuejmi= --repo= --json= --jq= --template= --limit= --state= --author= --assignee= --base="
     " --head= --label= --search= --branch= --user= --event= --job= --milestone= --workflow= --status="
     " --commit= --created="
     " --attempt= --interval= --mention= --app= --owner= --language= --topic= --sort= --order= --match= --visibility="
@@ -23,6 +23,7 @@ _GH_QUERY = Syntax(
     " --required --fail-fast --log --log-failed --exit-status --verbose --compact --yaml --all --merged --archived"
     " --fork --source --public --exclude-drafts --exclude-pre-releases --include-prs",
     patterns="-S --search",
+    joins=False,
 )
 _REINS = Syntax("-h --home= --profile= --json --shell= --workspace= --cwd= --unconfined --contained")
 _LSOF = Syntax("-abltnNPRUVwX -isg? -cdpu=")

@@ -44,7 +44,7 @@ def verbs(
     }
     known |= {tuple(verb.split(".")): how for listed, how in (special or {}).items() for verb in listed.split()}
     takes, leading, refused = words(valued), words(flags) | words(valued), words(refuse)
-    syntax = Syntax(reporting)
+    syntax = Syntax(reporting, joins=False)  # A letter that takes a value in one subcommand is a flag in another.
     # A framework's command line loads the application to list its commands.
     asks = () if other == "risky-script" else (*ASKS_ABOUT_ITSELF, *[("-V",)] * ("-V" not in leading))
 

@@ -126,6 +126,12 @@ def shell(run: Run) -> str | None:
     return None
 
 
+def xvfb_run(run: Run) -> str | None:
+    """It starts a server, whose own arguments can name folders to write."""
+    run.flag("project-code")
+    return wrapper("-s --server-args", "-a --auto-servernum")(run)
+
+
 def watch(run: Run) -> None:
     """It joins its operands, and hands them to a shell."""
     run.shell(" ".join(Options(run, _WATCH, stop=True).operands))

@@ -7,22 +7,24 @@ from dsh_reins.review.programs.table import (
     any_language,
     basics,
     compiled,
+    file_tools,
     javascript,
     jvm_dotnet,
     launchers,
     python,
-    reading,
     scripting,
+    search_tools,
     system,
+    text_tools,
     version_control,
-    writing,
 )
 
 _PROJECT_TOOLS = (*javascript.ROWS, *python.ROWS, *compiled.ROWS, *jvm_dotnet.ROWS, *scripting.ROWS, *any_language.ROWS)
 ROWS = (
     *basics.ROWS,
-    *reading.ROWS,
-    *writing.ROWS,
+    *text_tools.ROWS,
+    *search_tools.ROWS,
+    *file_tools.ROWS,
     *version_control.ROWS,
     *system.ROWS,
     *launchers.ROWS,

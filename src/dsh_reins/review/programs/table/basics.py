@@ -53,10 +53,13 @@ ROWS = (
         remote: tasklist /S other
         """,
     ),
-    Row("vmstat vm_stat mpstat iostat", reports("-adhmstwxz -P=", operands=True), "read-only: vmstat 1 3"),
+    Row("vmstat", reports("-admstw", operands=True), "read-only: vmstat 1 3"),
+    Row("iostat", reports("-dhmstxz", operands=True), "read-only: iostat -x 1 3"),
+    Row("mpstat", reports("-P=", operands=True), "read-only: mpstat -P ALL"),
     Row("pstree", reports("-aAlpsu", operands=True), "read-only: pstree -p"),
-    Row("lsusb lspci lsmod", reports("-kntv"), "read-only: lspci -v"),
-    Row("clear ver sync", reports(), "read-only: clear"),
+    Row("lspci", reports("-kntv"), "read-only: lspci -v"),
+    Row("lsusb", reports("-tv"), "read-only: lsusb -t"),
+    Row("clear ver sync lsmod vm_stat", reports(), "read-only: clear"),
     Row(
         "ifconfig ipconfig umask alias",
         only_reports("-a /all -S"),

@@ -36,6 +36,7 @@ ROWS = (
         project: pnpm --filter web lint
         project +install: yarn add left-pad
         project: bun run src/main.ts
+        project: bun root
         project +install: npm ci
         project +install: yarn
         publish +publish: yarn npm publish

@@ -38,7 +38,7 @@ ROWS = (
     Row("time", wrappers.wrapper("-f --format", "-p -v -l"), "read-only: time ls"),
     Row("exec", wrappers.wrapper("-a", "-c -l"), "read-only: exec ls"),
     Row("setsid", wrappers.wrapper(flags="-f -w"), "read-only: setsid ls"),
-    Row("xvfb-run", wrappers.wrapper("-s --server-args", "-a --auto-servernum"), "project +test: xvfb-run -a npm test"),
+    Row("xvfb-run", wrappers.xvfb_run, "project: xvfb-run -a ls"),
     Row("caffeinate", wrappers.wrapper("-t", "-d -i -s -m -u"), "read-only: caffeinate -i ls"),
     Row("taskset", wrappers.wrapper(flags="-c", skip=1), "read-only: taskset -c 0 ls"),
     Row("flock", wrappers.wrapper("-w -E", skip=1, rule="not-understood"), "not-understood: flock lock ls"),

@@ -3,14 +3,22 @@
 from dsh_reins.review.programs import services, web
 from dsh_reins.review.programs.rows import Row, always, only_reports
 from dsh_reins.review.programs.subcommands import verbs
+from dsh_reins.review.run import Run
 
 _INSTALLS = "install reinstall add update upgrade"
-_SYSTEM_PACKAGES = verbs(
-    local="list show search info policy depends deps outdated leaves desc madison query",
-    reporting="-a1 --installed --upgradable --all-versions --versions --formula --cask --json --tree --names-only",
-    flags="--installed",
+_BREW = verbs(
+    local="list leaves",
+    query="info search deps desc",  # `outdated` updates Homebrew first.
+    reporting="-1 --installed --versions --formula --cask --json --tree",
     other="system",
 )
+
+
+def _brew(run: Run) -> str | None:
+    if any("/" in arg or arg.endswith((".rb", ".json")) for arg in run.args):
+        run.flag("system")  # To describe a formula from a file or a tap, it runs that formula's Ruby.
+    return _BREW(run)
+
 
 ROWS = (
     Row(
@@ -85,11 +93,37 @@ ROWS = (
         """,
     ),
     Row(
-        "apt apt-cache brew dnf yum winget choco scoop",
-        _SYSTEM_PACKAGES,
+        "apt apt-cache",
+        verbs(
+            local="list show search policy depends madison",
+            reporting="-a --installed --upgradable --all-versions --names-only",
+            flags="--installed",
+            other="system",
+        ),
+        """
+        read-only: apt list --installed
+        system +install: apt install jq
+        """,
+        means={"install": _INSTALLS},
+    ),
+    Row(
+        "brew",
+        _brew,
         """
         read-only: brew list
+        query: brew info jq
+        system: brew info ./jq.rb
+        system: brew outdated
         system +install: brew install jq
+        """,
+        means={"install": _INSTALLS},
+    ),
+    Row(
+        "dnf yum winget choco scoop",
+        verbs(query="list search info", other="system"),
+        """
+        query: dnf list installed
+        system +install: winget install jq
         """,
         means={"install": _INSTALLS},
     ),

@@ -2,14 +2,29 @@
 
 from dsh_reins.review.programs import services
 from dsh_reins.review.programs.git import git
-from dsh_reins.review.programs.rows import Row
+from dsh_reins.review.programs.options import Options, Syntax
+from dsh_reins.review.programs.rows import Row, query
 from dsh_reins.review.programs.subcommands import verbs
+from dsh_reins.review.run import Run
 
 _GH_QUERIES = (
     "pr.view pr.list pr.diff pr.checks pr.status issue.view issue.list issue.status run.view run.list run.watch"
     " repo.view repo.list release.view release.list workflow.view workflow.list label.list search status"
     " gist.list project.list project.view project.item-list ruleset.list cache.list mr.view mr.list mr.diff ci.status"
 )
+_REPORTING = Syntax("-pquvG -rcl= --stat --rev= --limit= --patch", joins=False)
+
+
+def _reports_on_files(run: Run) -> None:
+    for operand in Options(run, _REPORTING).operands:
+        if "://" in operand:
+            run.flag("network")
+        else:
+            run.read(operand)
+    if run.name == "hg":  # It runs the hooks and extensions that the repository's own settings name.
+        run.flag("project-code")
+    query(run, network=run.name == "svn")
+
 
 ROWS = (
     Row(
@@ -86,6 +101,7 @@ ROWS = (
         secret: gh auth token
         secret: gh auth status -at
         unknown-argument: gh pr view -cw
+        unknown-argument: glab mr view -sw
         remote +push: gh pr create
         remote: gh api -X DELETE repos/a/b
         remote: gh api repos/a/b/issues -f title=x
@@ -109,13 +125,13 @@ ROWS = (
     ),
     Row(
         "hg svn",
-        verbs(
-            local="status st log diff info blame annotate summary",
-            reporting="-pquvG -rcl= --stat --rev= --limit= --patch",
-        ),
+        verbs(special={"status st log diff info blame annotate summary": _reports_on_files}),
         """
-        read-only: hg status
+        project: hg status
+        query: svn log -l 3
+        secret: svn diff .env
         unknown-argument: hg diff --config a.b=c
+        unknown-argument: hg status -cRother
         unknown-program +commit: hg commit -m x
         """,
         means={"commit": "commit ci", "push": "push"},
