@@ -10,6 +10,7 @@ import pytest
 from deepseek_harness import DeepSeekHarness
 
 from benchmarks.running import worker_of
+from dsh_reins.app import App
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.scripted import call
@@ -63,6 +64,9 @@ def test_no_faulty_worker_lets_a_call_run(stage, model, argv, causes):
     for refusal, cause in zip(refusals, causes, strict=True):
         assert cause in refusal
         assert "dsh.profile.bundles" in refusal
+    rows = App(stage.home).review.log(None, "refused", 99)  # DSH has ended, and no worker ever heard of them.
+    assert [(row.rule, row.action) for row in rows] == [("unchecked", "unchecked.txt")] * len(causes)
+    assert causes[-1] in rows[0].reason.render("en")
     assert not (stage.workspace / "unchecked.txt").exists()
 
 

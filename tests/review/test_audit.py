@@ -1,3 +1,4 @@
+import json
 import sqlite3
 import subprocess
 import sys
@@ -50,6 +51,19 @@ def test_a_row_shows_that_the_call_left_the_sandbox_and_what_its_review_cost(des
     desk.bash(PUSH, escalate="danger-full-access")
     [row] = desk.app.review.log(None, "all", 9)
     assert (row.widened_to, row.tokens, desk.app.review.stats(None).tokens) == ("danger-full-access", 1234, 1234)
+
+
+def test_a_refusal_that_the_bundle_left_is_recorded_once_and_redacted(desk):
+    folder = desk.app.home.reins / "unchecked"
+    folder.mkdir(parents=True)
+    call = {"tool": "bash", "arguments": None, "session": "s1", "callId": "missed"}
+    refusal = {"version": 1, "call": call, "why": {"en": f"It died: {TOKEN}", "zh": "已退出"}, "time": 1}
+    (folder / "a.json").write_text(json.dumps(refusal))
+    (folder / "newer.json").write_text(json.dumps(refusal | {"version": 2}))
+    desk.bash("ls")
+    assert [row.call_id for row in App(desk.app.home).review.log("s1", "all", 9)] == ["c1", "missed"]
+    assert TOKEN not in stored(desk)
+    assert [path.name for path in folder.iterdir()] == ["newer.json"]
 
 
 def test_the_audit_is_bounded(desk):

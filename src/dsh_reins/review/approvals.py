@@ -13,8 +13,7 @@ from dsh_reins.errors import Refused
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Text
 from dsh_reins.redact import excerpt
-from dsh_reins.review.audit.history import stored
-from dsh_reins.review.audit.record import Words
+from dsh_reins.review.audit.record import Words, stored
 from dsh_reins.store import Schema, Store
 
 SCHEMA = Schema(

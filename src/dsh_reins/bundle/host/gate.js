@@ -1,25 +1,41 @@
 /** Puts every tool call to Python, and runs it only on an explicit allow. */
+import { randomUUID } from 'node:crypto'
+import { mkdir, rename, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { describeCall } from './describe.js'
 import { messageOf, ReinsError } from './peer.js'
+import { HOME } from './reins.js'
 import { amended } from './results.js'
 
 /** @import { Reins } from './reins.js' */
-/** @import { Dsh } from './types.js' */
+/** @import { Dsh, Words } from './types.js' */
 /** @typedef {{allow: true, call: object, grant: string, prepared: Record<string, Dsh>, waiting: Record<string, string>}} Allowed */
 /** @typedef {Allowed | {allow: false, code: string, reason: string}} Decision */
 
 const ABORTED = AbortSignal.abort()
-const UNCHECKED_KEPT = 200
+
+/**
+ * Leave a refusal for the audit (review/audit/unchecked.py), without its arguments: only Python can redact them.
+ * @param {object} call @param {Words} why
+ */
+async function keepUnchecked(call, why) {
+  const folder = join(HOME, 'reins', 'unchecked')
+  const file = join(folder, randomUUID())
+  const refusal = { version: 1, call: { ...call, arguments: null }, why, time: Date.now() / 1000 }
+  await mkdir(folder, { recursive: true, mode: 0o700 })
+  const wellFormed = JSON.stringify(refusal, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value))
+  await writeFile(file, wellFormed, { mode: 0o600 })
+  await rename(file, `${file}.json`)
+}
 
 /** @param {Dsh} ctx @param {Reins} reins */
 export function attachGate(ctx, reins) {
   /** @type {WeakMap<object, {name: string, given: unknown, decision: Decision}>} */
   const decisions = new WeakMap()
-  /** The calls refused while the worker was down, for the next worker's audit. @type {object[]} */
-  const unchecked = []
   /** The running calls that may escalate once. @type {Set<{exec: Dsh, mode: string}>} */
   const grants = new Set()
   let tickets = 0
+  let hasUnchecked = false
 
   /** @param {Dsh} exec @returns {Promise<Decision>} */
   async function ask(exec) {
@@ -42,7 +58,8 @@ export function attachGate(ctx, reins) {
       const why = error instanceof ReinsError ? error.text : { en: messageOf(error), zh: messageOf(error) }
       const text = reins.withOffSwitch(why)
       reins.tell(text, 'fail', { aboutWorker: true })
-      if (call && unchecked.push({ call, why, time: Date.now() / 1000 }) > UNCHECKED_KEPT) unchecked.shift()
+      if (call) await keepUnchecked(call, why).catch(() => {}) // DSH's own log has the refusal too.
+      hasUnchecked = true
       if (reins.bridge.pid) reportUnchecked()
       return {
         allow: false,
@@ -53,7 +70,8 @@ export function attachGate(ctx, reins) {
   }
 
   function reportUnchecked() {
-    for (const refused of unchecked.splice(0)) reins.notify('review.unchecked', refused)
+    if (hasUnchecked) reins.notify('review.unchecked')
+    hasUnchecked = false
   }
 
   /** An allow holds only for what was checked, and a listener can put another name or other arguments in its place. @param {Dsh} exec */

@@ -17,7 +17,7 @@ from dsh_reins.dsh.host.review import call_events
 from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
 from dsh_reins.review.audit.logged_calls import ARGUMENT_CHARS, PastCall, past_calls, summary
-from dsh_reins.review.audit.record import Decider, Entry, Words
+from dsh_reins.review.audit.record import Decider, Entry, stored
 from dsh_reins.review.policy.settings import Rule
 
 _REMEMBERED = 2000
@@ -116,7 +116,3 @@ def _nearest(calls: Sequence[PastCall], time: float) -> PastCall | None:
 
 def _key(entry: Entry) -> tuple[int, float]:
     return entry.id, entry.detail.time
-
-
-def stored(words: Words) -> Text:
-    return Text("base.stored", **words)

@@ -15,6 +15,7 @@ from dsh_reins.dsh.host.model import Cost
 from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
 from dsh_reins.redact import excerpt, redact
+from dsh_reins.review.audit import unchecked
 from dsh_reins.review.audit.logged_calls import in_full
 from dsh_reins.review.policy.settings import Rule
 from dsh_reins.review.settings import ReviewerSettings
@@ -75,7 +76,7 @@ class Detail(Struct, frozen=True):
     reason: Words
     notes: list[Words]
     arguments: str | None
-    """None for a call that was allowed at once: DSH's own log has its arguments."""
+    """None for a call that was allowed at once, or never checked: DSH's own log has its arguments."""
     undecided: Undecided = "unanswered"
     widened_to: str = ""
     """The sandbox mode with which it was allowed to run."""
@@ -161,6 +162,8 @@ class Audit:
                 settings = self._settings()
             except Problem:  # The gate reports it. Until it is mended, nothing is pruned on a guess.
                 settings = None
+            for refused in unchecked.take(self._store.path.with_name(unchecked.FOLDER)):
+                self._unwritten.append(_row(_never_checked(refused), with_arguments=False))
             while self._decided:
                 self._unwritten.append(_row(self._decided.popleft(), bool(settings and settings.audit_arguments)))
             if self._unwritten:
@@ -225,6 +228,15 @@ class Audit:
             publish(self._link, "review")
 
 
+def _never_checked(refused: unchecked.Unchecked) -> Decided:
+    outcome = Outcome(False, "nobody", undecided="unchecked")
+    return Decided(refused.call, "unchecked", stored(refused.why), outcome, refused.time, refused.time)
+
+
+def stored(words: Words) -> Text:
+    return Text("base.stored", **words)
+
+
 def _among(sessions: Sequence[str] | None) -> str:
     return "1" if sessions is None else f"session IN ({', '.join('?' * len(sessions))})"
 
@@ -232,6 +244,7 @@ def _among(sessions: Sequence[str] | None) -> str:
 def _row(decided: Decided, with_arguments: bool) -> tuple[object, ...]:
     call, outcome, cost = decided.call, decided.outcome, decided.cost
     is_routine = outcome.allowed and outcome.by in _LOCAL and not decided.connection
+    is_left_to_the_log = outcome.undecided == "unchecked" or (is_routine and not with_arguments)
     detail = Detail(
         time=decided.began * 1000,
         milliseconds=round((decided.ended - decided.began) * 1000, 2),
@@ -243,9 +256,7 @@ def _row(decided: Decided, with_arguments: bool) -> tuple[object, ...]:
         sandbox=call.sandbox,
         reason=decided.reason.both(),
         notes=[note.both() for note in outcome.notes],
-        arguments=None
-        if is_routine and not with_arguments
-        else decided.connection or in_full(call.tool, call.arguments),
+        arguments=None if is_left_to_the_log else decided.connection or in_full(call.tool, call.arguments),
         undecided=outcome.undecided,
         is_connection=bool(decided.connection),
         widened_to=call.escalation if outcome.allowed and not decided.connection else "",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from dsh_reins.dsh.host.review import Ending, Recent
-from dsh_reins.review.audit.logged_calls import past_calls, subject
+from dsh_reins.review.audit.logged_calls import PastCall, past_calls, subject
 from dsh_reins.review.audit.record import Entry
 
 RECENT_CALLS = 12
@@ -31,11 +31,12 @@ class PastStep(Struct, frozen=True):
 
 def past_steps(recent: Recent, audited: Sequence[Entry], pending: str) -> list[PastStep]:
     """Oldest first. `audited` are the calls that were reviewed or refused; `pending` is the id of the one at hand."""
+    logged = {call.id: call for call in past_calls(recent.calls)}
     steps = [
         PastStep(
             entry.detail.time,
             "connection" if entry.detail.is_connection else entry.detail.tool,
-            (entry.detail.arguments or "")[:_CALL_CHARS],
+            _subject(entry, logged.get(entry.detail.call_id)),
             _result(entry, None if entry.detail.is_connection else recent.endings.get(entry.detail.call_id)),
         )
         for entry in audited
@@ -47,6 +48,11 @@ def past_steps(recent: Recent, audited: Sequence[Entry], pending: str) -> list[P
             result = _ended(ending) if ending else "under way"
             steps.append(PastStep(call.time, call.tool, subject(call.arguments, _CALL_CHARS), result))
     return sorted(steps, key=lambda step: step.time)
+
+
+def _subject(entry: Entry, call: PastCall | None) -> str:
+    """Of a call that was never checked, only DSH's log has the arguments."""
+    return (entry.detail.arguments or subject(call and call.arguments, _CALL_CHARS))[:_CALL_CHARS]
 
 
 def _result(entry: Entry, ending: Ending | None) -> str:

@@ -8,8 +8,8 @@ from dsh_reins.app import App
 from dsh_reins.dsh.calls import PRESET, SHELL, Call
 from dsh_reins.locale import Text
 from dsh_reins.review.approvals import Approval
-from dsh_reins.review.audit.history import Row, stored
-from dsh_reins.review.audit.record import MOST_ROWS, Decided, Only, Outcome, Stats, Words
+from dsh_reins.review.audit.history import Row
+from dsh_reins.review.audit.record import MOST_ROWS, Only, Stats
 from dsh_reins.review.permits import Offer, Permit, Scope, offer_of
 from dsh_reins.review.service import Pending
 from dsh_reins.worker.routing import host, page
@@ -44,12 +44,6 @@ class Named(Struct, frozen=True):
     id: str
 
 
-class Unchecked(Struct, frozen=True):
-    call: Call
-    why: Words
-    time: float
-
-
 @host
 def warm(app: App) -> None:
     """Load what the first verdict needs."""
@@ -59,12 +53,9 @@ def warm(app: App) -> None:
 
 
 @host
-def unchecked(app: App, refused: Unchecked) -> None:
-    """The bundle refused this call because no worker answered for it."""
-    outcome = Outcome(False, "nobody", undecided="unchecked")
-    app.review.audit.record(
-        Decided(refused.call, "unchecked", stored(refused.why), outcome, refused.time, refused.time)
-    )
+def unchecked(app: App) -> None:
+    """The bundle has refused calls because no worker answered for them. An open tab shows them at once."""
+    app.link.spawn(app.review.audit.flush)
 
 
 @page
