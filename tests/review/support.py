@@ -76,8 +76,8 @@ class FakeDsh:
     def sandbox_confinement(self, params):
         raise HostError("sandbox.confinement", "missing", "This stand-in has no sandbox.")
 
-    def model_has_key(self, params):
-        return True
+    def model_provider(self, params):
+        return {"name": params["provider"] or "deepseek"}
 
     def review_recent(self, params):
         return self.recent

@@ -267,3 +267,15 @@ def test_the_slash_command(web, project):
     assert str(old) not in typed("status")
     for wrong in ("frobnicate", "history -1", "allow", "check"):
         typed(wrong, "error")
+
+
+def test_the_reviewers_row_knows_whether_its_provider_has_a_key(web, project):
+    def row(provider):
+        configure(web, f"provider = '{provider}'")
+        [found] = [each for each in web.api.reins("reins.health") if each["id"] == "reviewer"]
+        return found["state"], found["detail"]["en"].partition(",")[0]
+
+    assert row("deepseek-official")[0] == "ok"
+    assert row("openai") == ("warn", "DSH has no provider openai")
+    web.api.call("settings/update", ns="llm-pi-ai", patch={"providers": {"openai": {"apiKeyEnv": "SHOP_MODEL_KEY"}}})
+    until(lambda: row("openai") == ("warn", "openai has no API key"), 20)

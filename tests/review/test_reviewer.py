@@ -68,9 +68,14 @@ def test_a_model_whose_output_limit_dsh_does_not_name_is_left_to_its_own(desk):
     assert desk.dsh.requests[0]["maxTokens"] is None
 
 
-def test_with_no_key_the_reviewers_row_warns(desk):
-    desk.dsh.model_has_key = lambda params: False
-    assert desk.app.review.health()[0].state == "warn"
+@pytest.mark.parametrize("provider", ["", "acme"])
+@pytest.mark.parametrize(("state", "said"), [({"lacksKey": True}, "no API key"), ({"isSetUp": False}, "no provider")])
+def test_the_reviewers_row_warns_of_a_provider_that_cannot_answer(desk, provider, state, said):
+    desk.configure(f"[reviewer]\nprovider = '{provider}'")
+    assert desk.app.review.health()[0].state == "ok"
+    desk.dsh.model_provider = lambda params: {"name": params["provider"], **state}
+    row = desk.app.review.health()[0]
+    assert (row.state, said in row.detail.render("en")) == ("warn", True)
 
 
 def test_the_output_grows_after_a_cut_off_answer_up_to_the_models_limit(desk):

@@ -154,8 +154,24 @@ TEXTS: Table = {
         "Until it answers again, you are asked instead. Routine calls go on.",
         "恢复之前将改为询问你，常规调用不受影响。",
     ),
-    "no_key": ("It has no API key, so you would be asked instead.", "没有 API 密钥，因此会改为询问你。"),
+    "no_key": (
+        "{provider} has no API key, so you would be asked instead.",
+        "{provider} 没有 API 密钥，因此会改为询问你。",
+    ),
     "no_key.hint": ("Enter a key in DSH Web, under Settings → Models.", "请在 DSH Web 的“设置 → 模型”中输入密钥。"),
+    "no_provider": (
+        "DSH has no provider {provider}, so you would be asked instead.",
+        "DSH 中没有提供方 {provider}，因此会改为询问你。",
+    ),
+    "no_provider.hint": (
+        "Add it in DSH Web, under Settings → Models, or correct `provider` under [reviewer].",
+        "请在 DSH Web 的“设置 → 模型”中添加，或更正 [reviewer] 下的 `provider`。",
+    ),
+    "key_unknown": (
+        "Only a running DSH can say whether {provider} has a key.",
+        "只有运行中的 DSH 才能确定 {provider} 是否有密钥。",
+    ),
+    "key_unknown.hint": ("Type /reins in a session.", "请在会话中输入 /reins。"),
     "audit": ("Audit", "审计记录"),
     "audit_kept": ("{count} decisions, of at most {limit}", "{count} 条决定，最多保留 {limit} 条"),
     # Decisions

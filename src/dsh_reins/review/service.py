@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from msgspec import Struct
 
@@ -10,6 +10,7 @@ from dsh_reins.attention import Item
 from dsh_reins.dsh.calls import Call
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.host import Link, publish
+from dsh_reins.dsh.host.model import Provider
 from dsh_reins.dsh.host.review import wake
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.health import Check
@@ -43,14 +44,15 @@ class Review:
         store: Store,
         lineage: Lineage,
         settings: Callable[[], ReviewerSettings],
-        has_key: Callable[[], bool],
+        provider: Callable[[str], Provider | None],
         current_generation: Callable[[str], str],
         user_is_back: Callable[[], None],
     ) -> None:
+        """`provider` gives None for one that only a running DSH knows."""
         self._link = link
         self._lineage = lineage
         self._settings = settings
-        self._has_key = has_key
+        self._provider = provider
         self._current_generation = current_generation
         self._user_is_back = user_is_back
         self._history = History(home, link)
@@ -146,9 +148,14 @@ class Review:
             return Check("reviewer", title, "ok", Text("review.off"))
         if outage := self.outage:
             return Check("reviewer", title, "warn", outage.reason, outage.hint or Text("review.outage_remedy"))
-        with suppress(Problem):
-            if not settings.provider and not self._has_key():
-                return Check("reviewer", title, "warn", Text("review.no_key"), Text("review.no_key.hint"))
+        try:
+            provider = self._provider(settings.provider)
+        except Problem as problem:
+            return Check("reviewer", title, "warn", problem.reason, problem.hint)
+        if provider is None or not provider.is_set_up or provider.lacks_key:
+            key = "key_unknown" if provider is None else "no_key" if provider.is_set_up else "no_provider"
+            detail = Text(f"review.{key}", provider=provider.name if provider else settings.provider)
+            return Check("reviewer", title, "warn", detail, Text(f"review.{key}.hint"))
         return Check(
             "reviewer", title, "ok", Text("review.uses", model=settings.model or Text("review.sessions_model"))
         )

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from dsh_reins.dsh.host import Link
 
+DEEPSEEK = "deepseek-official"
 RETRY_PAUSES = (0.5, 2.0)
 _PASSING_FAULTS = ("EMPTY_RESPONSE", "RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT")
 _POLL_SECONDS = 0.1
@@ -32,6 +33,13 @@ class ModelInfo(Struct, frozen=True, rename="camel"):
     def least_reasoning(self) -> str | None:
         """The lowest listed effort that still reasons."""
         return next((effort for effort in self.efforts if effort not in ("off", "none")), None)
+
+
+class Provider(Struct, frozen=True, rename="camel"):
+    name: str
+    is_set_up: bool = True
+    lacks_key: bool = False
+    """Its settings name a key, and DSH has none. Some providers log in by other means."""
 
 
 class Completion(Struct, frozen=True, rename="camel"):
@@ -104,9 +112,9 @@ def complete(
     return done
 
 
-def has_key(link: Link) -> bool:
-    """False only when new sessions use DeepSeek's own API, and DSH has no key for it."""
-    return link.call("model.has_key", None, bool)
+def provider_state(link: Link, provider: str) -> Provider:
+    """With no name, of the provider that new sessions use."""
+    return link.call("model.provider", {"provider": provider}, Provider)
 
 
 def _wait_until(link: Link, moment: float) -> None:

@@ -22,6 +22,15 @@ async function collect(chunks) {
   return completion
 }
 
+/** The variable in which a provider's settings say that its key is. @param {Dsh} ctx @param {string} provider */
+function keyVariableOf(ctx, provider) {
+  const entry = ctx.llm.listConfigurableProviders().find((/** @type {Dsh} */ each) => each.provider === provider)
+  const sections = ctx.get('settings')?.describe({ redactSecrets: true }) ?? []
+  let settings = sections.find((/** @type {Dsh} */ each) => each.ns === entry?.settingsNs)?.value
+  for (const key of entry?.settingsPath ?? []) settings = settings?.[key]
+  return settings?.apiKeyEnv
+}
+
 /** @param {Dsh} ctx @param {Reins} reins */
 export function attach(ctx, reins) {
   ctx.inject(['llm', 'sessions'], (/** @type {Dsh} */ scope) => {
@@ -45,9 +54,14 @@ export function attach(ctx, reins) {
       if (session) ctx.emit('reins/model-used', { session, tokens: completion.tokens })
       return completion
     })
-    reins.handle(scope, 'model.has_key', async () => {
-      if (ctx.get('agentDefaultModel').currentSelection().provider !== 'deepseek-official') return true
-      return (await ctx.get('credentials').describe('DEEPSEEK_API_KEY')).configured
+    reins.handle(scope, 'model.provider', async ({ provider }) => {
+      const name = provider || ctx.get('agentDefaultModel').currentSelection().provider
+      const variable = keyVariableOf(scope, name)
+      return {
+        name,
+        isSetUp: scope.llm.listProviders().some((/** @type {Dsh} */ each) => each.id === name),
+        lacksKey: Boolean(variable) && !(await ctx.get('credentials').describe(variable)).configured,
+      }
     })
   })
 }
