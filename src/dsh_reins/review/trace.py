@@ -61,6 +61,10 @@ class Access(Struct, frozen=True):
     implied: bool = False
     """A side effect of project code, such as a build's output. If it would lose work, that is `may-overwrite`."""
 
+    @property
+    def destroys(self) -> bool:
+        return self.kind == "delete" or self.mode in ("replace", "rewrite")
+
 
 class Concern(Struct, frozen=True):
     rule: Reason
@@ -187,6 +191,9 @@ class Trace:
 
     def walks_opened_folder(self) -> bool:
         return any(each.tree and self.place.is_opened(each.path) for each in self.accesses)
+
+    def writes_where_it_runs(self, argv: Argv) -> bool:
+        return argv[:1] == ("git",) or any("install" in each.actions for each in self.effects if each.argv == argv)
 
     def is_fresh(self, path: str) -> bool:
         return self.will_change(path) or self.facts.is_fresh(path)

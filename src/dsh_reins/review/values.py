@@ -20,6 +20,8 @@ LOOSE = UNKNOWN + MAYBE
 
 _MARKS = re.compile(f"[{UNKNOWN}{SOME}{MAYBE}]+")
 has_wildcard = re.compile(r"[*?\[]").search
+EVERY_FILE = "/**/*"
+"""How `find` and `Get-ChildItem -Recurse` list a folder. Unlike a shell's `*`, it takes in dot files."""
 
 
 class NotUnderstood(Exception):

@@ -5,7 +5,8 @@ import pytest
 from dsh_reins.needs import Needs
 from dsh_reins.review.disk import questions
 from dsh_reins.review.disk.agent_files import AgentFiles
-from dsh_reins.review.disk.facts import Disk, Facts
+from dsh_reins.review.disk.facts import Facts
+from dsh_reins.review.disk.live import Disk
 from dsh_reins.review.place import Place
 from dsh_reins.review.shell.commands import new_trace, read_command
 from dsh_reins.review.shell.state import State

@@ -1,36 +1,14 @@
-"""Single questions to the disk, for reading a call and for the survey."""
+"""The one way in which reading a call, and the survey, ask about the disk. `live.py` has the real answers."""
 
-import glob
-import os
-import re
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import lru_cache
-from itertools import islice
 
-from dsh_reins import secret
-from dsh_reins.protection import UNPROTECTED, FileFacts, Protection
-from dsh_reins.redact import holds_secret
-from dsh_reins.review import names, paths
-from dsh_reins.review.disk import search_path, secret_content
-from dsh_reins.review.disk.agent_files import AgentFiles, Stamp
+from dsh_reins.protection import FileFacts
+from dsh_reins.review import paths
+from dsh_reins.review.disk.agent_files import Stamp
 from dsh_reins.review.disk.git import Change, Repository
-from dsh_reins.review.values import UNKNOWN, has_wildcard, unmarked
-from dsh_reins.store import is_in_use
 
 MAX_TEXT = 256 << 10
-MAX_MATCHES = 2000
 BINARY = "\0"
-_MAX_SCANNED = 1000
-_MAX_ENTRIES = 50_000
-_MAX_SECRET_CHARS = 4000
-_TMP = "/tmp"
-_EXECUTABLE = (b"\x7fELF", b"MZ\x90", b"MZx", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
-_NAMES_A_PROGRAM = re.compile(
-    r"^\s*(?:\[[^\]\n]*\]\s*)?(?:fsmonitor|sshcommand|textconv|external|command|driver|program|askpass|gitproxy|pager"
-    r"|uploadpack|(?:clean|smudge|process)(?!\s*=\s*git-lfs [\w %-]*$))\s*=|^\s*\[include|helper\s*=\s*\"?!|ext::",
-    re.IGNORECASE | re.MULTILINE,
-)
 
 
 class Facts:
@@ -103,34 +81,6 @@ class Facts:
         """The file in the workspace that the PATH would run under this name, as with an active virtual environment."""
         return None
 
-    def holds_key(self, path: str) -> bool:
-        """Whether a tool's settings have anything in them that may be a credential."""
-        return holds_secret(self.text(path) or "")
-
-    def secrets(self, folder: str) -> list[str]:
-        """The secret files in and below a folder, among the entries nearest to it."""
-        found: list[str] = []
-        waiting, left = [] if has_wildcard(folder) else [folder], _MAX_SCANNED
-        for each in waiting:  # It grows as we go.
-            for name, is_folder in islice(self.entries(each).items(), _MAX_SCANNED):
-                left -= 1
-                path = f"{each}/.git/config" if is_folder and name == ".git" else f"{each}/{name}"
-                if is_folder and name != ".git":
-                    waiting += [] if names.is_build_output(name) else [path]
-                elif self.is_secret(path):
-                    found.append(path)
-            if left <= 0:
-                break
-        return found
-
-    def is_secret(self, path: str) -> bool:
-        """For one of many files: only those that look like settings are opened."""
-        if names.is_secret(path):
-            return True
-        if secret.may_hold_key(path):
-            return self.holds_key(path)
-        return secret_content.is_settings_file("/" + paths.name(path)) and bool(self.secret_lines(path))
-
     def changes(self, path: str) -> list[Change] | None:
         """What `git status` reports at or below `path`. None with no repository, or no answer."""
         repository = self.repository(path)
@@ -140,177 +90,3 @@ class Facts:
         """Those of the paths that a revision has, in the repository around a folder. None when git cannot say."""
         repository = self.repository(folder)
         return repository.files_in(revision, wanted) if repository else None
-
-    def git_settings(self, folder: str) -> list[str]:
-        """The files with the settings of the repository that a folder is in."""
-        if not (repository := self.repository(folder)):
-            return []
-        own = f"{repository.top}/.git"
-        if link := self.text(own):
-            own = paths.normal(link.removeprefix("gitdir:").strip(), repository.top)
-        common = paths.normal((self.text(f"{own}/commondir") or ".").strip(), own)
-        return [f"{common}/config", f"{own}/config.worktree"]
-
-    def git_runs_code(self, folder: str, *, hooks: bool) -> bool:
-        if self.exists(f"{folder}/HEAD") and not self.exists(f"{folder}/.git"):
-            return True  # A bare repository, whose settings any workspace write could have made.
-        if not (files := self.git_settings(folder)):
-            return False
-        settings = "".join(self.text(file) or "" for file in files)
-        if UNKNOWN in settings or _NAMES_A_PROGRAM.search(settings):
-            return True
-        if not hooks:
-            return False
-        installed = self.entries(f"{paths.parent(files[0])}/hooks")
-        return "hookspath" in settings.lower() or any(not name.endswith(".sample") for name in installed)
-
-
-class Disk(Facts):
-    """The facts for one call. Paths are as the call names them."""
-
-    live = True
-
-    def __init__(self, workspace: str, agent_files: AgentFiles, protection: Protection = UNPROTECTED) -> None:
-        self._workspace = workspace
-        self._agent_files = agent_files
-        self._protection = protection
-        self._real: dict[str, str] = {}
-        self._history: dict[str, FileFacts] = {}
-        self._repositories: dict[str, Repository | None] = {}
-
-    def _on_disk(self, path: str) -> str:
-        if path.startswith("//"):
-            return ""  # Looking at a network share would already log in to it.
-        return self._protection.host_path(path) if paths.inside(path, _TMP) else path
-
-    def _as_named(self, on_disk: str) -> str:
-        path = paths.normal(on_disk)
-        if paths.inside(path, _TMP) and paths.inside(path, own := self._protection.host_path(_TMP)):
-            return _TMP + path[len(own) :]
-        return path
-
-    def real(self, path: str) -> str:
-        if path not in self._real:
-            self._real[path] = self._resolve(path)
-        return self._real[path]
-
-    def _resolve(self, path: str) -> str:
-        if path.startswith(("//", "/dev/")) or paths.is_windows(path) != (os.name == "nt"):
-            return paths.collapse(path)
-        if path.startswith(("/proc/self/", "/proc/thread-self/")):  # That would be our process, not the command's.
-            return UNKNOWN if re.search(r"/(?:cwd|root|fd)\b", path) else paths.collapse(path)
-        try:
-            return self._as_named(os.path.realpath(self._on_disk(path)))
-        except (OSError, ValueError):
-            return UNKNOWN
-
-    def matches(self, pattern: str) -> list[str]:
-        if "**" in pattern or pattern.count("*/") > 2:
-            return []
-        matching = glob.iglob(self._on_disk(pattern), include_hidden=os.name == "nt")  # There `*` takes dot files.
-        found = [self._as_named(match) for match in islice(matching, MAX_MATCHES + 1)]
-        return [UNKNOWN] if len(found) > MAX_MATCHES else found
-
-    def exists(self, path: str) -> bool:
-        return os.path.lexists(self._on_disk(path))
-
-    def is_folder(self, path: str) -> bool:
-        return os.path.isdir(self._on_disk(path))
-
-    def is_link(self, path: str) -> bool:
-        return os.path.islink(self._on_disk(path))
-
-    def entries(self, folder: str) -> dict[str, bool]:
-        with suppress(OSError, ValueError), os.scandir(self._on_disk(folder)) as entries:
-            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in islice(entries, _MAX_ENTRIES)}
-        return {}
-
-    def stamp(self, path: str) -> Stamp | None:
-        try:
-            found = os.stat(self._on_disk(path))
-        except (OSError, ValueError):
-            return None
-        return found.st_size, max(found.st_mtime_ns, found.st_ctime_ns)
-
-    def text(self, path: str) -> str | None:
-        data = _first_bytes(self._on_disk(path))
-        if data is None:
-            return None
-        if data.startswith(_EXECUTABLE) and b"\0" in data[:16]:
-            return BINARY
-        if len(data) > MAX_TEXT or b"\0" in data:
-            return UNKNOWN
-        return unmarked(data.decode("utf-8-sig", "replace")).replace("\r\n", "\n")
-
-    def secret_lines(self, path: str) -> str:
-        local = path[len(self._workspace) :] if paths.inside(path, self._workspace) else "/" + paths.name(path)
-        if secret_content.is_made_up(local) or not (stamp := self.stamp(path)):
-            return ""
-        lines = _secret_lines(self._on_disk(path), local, stamp)
-        return "" if lines and self.history(path).made_by_agent else lines
-
-    def history(self, path: str) -> FileFacts:
-        if path not in self._history:
-            self._history[path] = self._protection.file_facts(path)
-        return self._history[path]
-
-    def repository(self, path: str) -> Repository | None:
-        passed = []
-        while path not in self._repositories:
-            if self.exists(f"{path}/.git"):
-                self._repositories[path] = Repository(self._workspace, path, self._on_disk(path))
-            elif paths.parent(path) == path:
-                self._repositories[path] = None
-            else:
-                passed.append(path)
-                path = paths.parent(path)
-        self._repositories.update(dict.fromkeys(passed, self._repositories[path]))
-        return self._repositories[path]
-
-    def original_lines(self) -> dict[str, frozenset[int]]:
-        return self._agent_files.original_lines()
-
-    def was_written(self, path: str) -> bool:
-        return self._agent_files.was_written(path)
-
-    def was_staged(self, path: str) -> bool:
-        stamp = self._agent_files.stamp_when_staged(path)
-        return bool(stamp) and stamp == self.stamp(path)
-
-    def is_seen(self, path: str) -> bool:
-        when_read = self._agent_files.stamp_when_read(path)
-        if when_read and when_read == self.stamp(path):
-            return True
-        known = self.history(path)
-        return bool(when_read) and known.changed_by_agent and known.restorable
-
-    def is_own_output(self, path: str) -> bool:
-        stamp = self._agent_files.stamp_as_output(path)
-        return bool(stamp) and stamp == self.stamp(path) and self.history(path) == FileFacts()
-
-    def is_fresh(self, path: str) -> bool:
-        return self.was_written(path) or self._agent_files.was_committed(path) or self.changes(path) != []
-
-    def shadow(self, program: str) -> str | None:
-        return search_path.in_workspace(program, self._workspace)
-
-
-def _first_bytes(on_disk: str) -> bytes | None:
-    """None for what is no plain file: opening a pipe would wait for ever. One that cannot be read looks binary."""
-    if not os.path.isfile(on_disk):
-        return None
-    if is_in_use(on_disk):
-        return b"\0"
-    try:
-        with open(on_disk, "rb") as file:
-            return file.read(MAX_TEXT + 1)
-    except OSError:
-        return b"\0"
-
-
-@lru_cache(maxsize=2048)
-def _secret_lines(on_disk: str, local_path: str, stamp: Stamp) -> str:
-    data = _first_bytes(on_disk) or b""
-    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    text = data.decode(encoding, "replace").replace("\r\n", "\n")
-    return "" if "\0" in text else secret_content.secret_lines(local_path, text)[:_MAX_SECRET_CHARS]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dsh_reins import secret
 from dsh_reins.review import paths
-from dsh_reins.review.trace import Concern, Trace
+from dsh_reins.review.trace import Trace
 from dsh_reins.review.values import UNKNOWN, has_wildcard
 
 
@@ -17,18 +17,14 @@ def other_folder(trace: Trace) -> str:
     return folders.pop() if len(folders) == 1 else ""
 
 
-def writes_where_it_runs(trace: Trace, concern: Concern) -> bool:
-    installs = any("install" in each.actions for each in trace.effects if each.argv == concern.argv)
-    return installs or concern.argv[:1] == ("git",)
-
-
 def _changed_outside(trace: Trace) -> Iterator[str]:
     zone = trace.place.zone
     for access in trace.accesses:
         if access.kind in ("write", "delete") and access.mode != "mention" and zone(access.path) == "outside":
             yield access.path
     for concern in trace.concerns:
-        if concern.rule == "other-project" and zone(concern.cwd) == "outside" and writes_where_it_runs(trace, concern):
+        is_elsewhere = concern.rule == "other-project" and zone(concern.cwd) == "outside"
+        if is_elsewhere and trace.writes_where_it_runs(concern.argv):
             yield concern.cwd
 
 

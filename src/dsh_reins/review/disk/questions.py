@@ -9,7 +9,9 @@ from dsh_reins.review import paths
 from dsh_reins.review.disk.build_output import is_litter
 from dsh_reins.review.disk.facts import BINARY
 from dsh_reins.review.disk.git import Change
+from dsh_reins.review.disk.git_settings import runs_code, settings_files
 from dsh_reins.review.disk.ownership import is_agents_change
+from dsh_reins.review.disk.secret_scan import holds_key, is_secret, secrets_in
 from dsh_reins.review.run import MAX_PATHS, Run
 from dsh_reins.review.trace import Source, Trace
 from dsh_reins.review.values import UNKNOWN, has_wildcard
@@ -27,18 +29,19 @@ def answer(trace: Trace) -> None:
 
 
 def git_runs_code(run: Run, *, hooks: bool) -> None:
-    if any(run.trace.facts.git_runs_code(cwd, hooks=hooks) for cwd in run.cwds):
+    if any(runs_code(run.trace.facts, cwd, hooks=hooks) for cwd in run.cwds):
         run.flag("project-code")
 
 
 def git_settings_hold_key(run: Run, *, users: bool = False) -> None:
     """A remote's address may have a token in it."""
     facts, home = run.trace.facts, run.trace.place.home
-    files = [file for cwd in run.cwds for file in facts.git_settings(cwd)]
+    files = [file for cwd in run.cwds for file in settings_files(facts, cwd)]
     if users:
         files += (f"{home}/.gitconfig", f"{home}/.config/git/config")
-    for file in filter(facts.holds_key, files):
-        run.flag("secret", file)
+    for file in files:
+        if holds_key(facts, file):
+            run.flag("secret", file)
 
 
 def staged(run: Run, folder: str, *, ignored_too: bool = False, tracked_only: bool = False) -> None:
@@ -56,7 +59,7 @@ def staged(run: Run, folder: str, *, ignored_too: bool = False, tracked_only: bo
     taken = [each for each in changes if each.state in states and _is_taken(folder, each.path)]
     for change in taken:
         if change.state in ("untracked", "ignored"):
-            for path in facts.secrets(change.path) or filter(facts.is_secret, [change.path]):
+            for path in secrets_in(facts, change.path) or [change.path] * is_secret(facts, change.path):
                 run.read(path)
     run.trace.staged.update(each.path for each in taken)
     if facts.is_folder(root):  # A file that the agent names is no accident.
@@ -100,10 +103,24 @@ def _is_users(run: Run, change: Change) -> bool:
 def _first_staged(run: Run, folder: str) -> None:
     listed = (run.trace.text(f"{folder}/.gitignore") or "").split("\n")
     ignored = [line.strip().strip("/") for line in listed]
-    for path in run.trace.facts.secrets(folder):
+    for path in secrets_in(run.trace.facts, folder):
         relative = path[len(folder) + 1 :]
         if not any(fnmatchcase(name, line) for line in ignored for name in (relative, *relative.split("/"))):
             run.read(path)
+
+
+def overwritten_by_git(run: Run, revision: str, folder: str, states: tuple[str, ...]) -> None:
+    """Note each file that git does not track here, and would replace with that of `revision` without a word."""
+    facts = run.trace.facts
+    changes = facts.changes(folder) if facts.repository(folder) else []
+    if changes is None:
+        run.flag("no-answer", folder)
+        return
+    # Git reports an ignored folder as a whole, even when it is asked about one file in it.
+    untracked = [max(each.path, folder, key=len) for each in changes if each.state in states]
+    if untracked:
+        for path in facts.files_in(run.cwds[0], revision, untracked) or ():
+            run.access("write", path, facts.is_folder(path), "replace")
 
 
 def replaced_files(run: Run, origin: str, goal: str, saved: AbstractSet[str]) -> None:

@@ -6,17 +6,15 @@ from fnmatch import fnmatch
 
 from dsh_reins import secret
 from dsh_reins.review import names, paths
+from dsh_reins.review.disk.secret_scan import secrets_in
 from dsh_reins.review.run import Run
 from dsh_reins.review.trace import Trace
-from dsh_reins.review.values import UNKNOWN
-
-EVERY_FILE = "/**/*"
-"""How `find` and `Get-ChildItem -Recurse` list a folder. Unlike a shell's `*`, it takes in dot files."""
+from dsh_reins.review.values import EVERY_FILE, UNKNOWN
 
 
 def holds_secrets(trace: Trace, folder: str) -> bool:
     """With no disk, the workspace's root is taken to have a `.env`."""
-    return bool(trace.facts.secrets(folder)) if trace.facts.live else folder == trace.place.workspace
+    return bool(secrets_in(trace.facts, folder)) if trace.facts.live else folder == trace.place.workspace
 
 
 def search(run: Run, roots: Sequence[str], pattern: str, globs: Sequence[str] = ()) -> None:
@@ -28,7 +26,7 @@ def search(run: Run, roots: Sequence[str], pattern: str, globs: Sequence[str] = 
             if len(pattern) < 2 or secret.is_secret_variable(pattern):
                 run.flag("secret")
             continue
-        for path in facts.secrets(folder):
+        for path in secrets_in(facts, folder):
             picked = not wanted or any("{" in glob or fnmatch(paths.name(path), glob) for glob in wanted)
             if picked and _may_match(pattern.lower(), _secret_part(run.trace, path).lower()):
                 run.read(path)

@@ -9,10 +9,10 @@ from dsh_reins.review.disk import questions
 from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.disk.other_folder import other_folder
 from dsh_reins.review.disk.ownership import Owner, Ownership
-from dsh_reins.review.disk.secret_files import EVERY_FILE
+from dsh_reins.review.disk.secret_scan import holds_key, secrets_in
 from dsh_reins.review.place import Place
 from dsh_reins.review.trace import Access, Trace
-from dsh_reins.review.values import SOME, UNKNOWN, TooLarge, has_wildcard
+from dsh_reins.review.values import EVERY_FILE, SOME, UNKNOWN, TooLarge, has_wildcard
 
 
 class Target(Struct, frozen=True):
@@ -51,15 +51,11 @@ def survey(trace: Trace) -> Findings:
     if not facts.live:
         return Findings(fresh_scripts=fresh)
     known = [each for each in dict.fromkeys(trace.accesses) if UNKNOWN not in each.path]
-    destroying = [each for each in known if destroys(each) and place.zone(each.path) == "workspace"]
+    destroying = [each for each in known if each.destroys and place.zone(each.path) == "workspace"]
     reads = [each for each in known if each.kind in ("read", "search") and not each.mode]
     targets = _targets(facts, place, destroying) if destroying else {}
     secrets = [each.path for each in reads if _holds_secret(facts, place, each)]
     return Findings(True, targets, frozenset(secrets), fresh, other_folder(trace))
-
-
-def destroys(access: Access) -> bool:
-    return access.kind == "delete" or access.mode in ("replace", "rewrite")
 
 
 def _scripts_in_question(trace: Trace) -> set[str]:
@@ -76,11 +72,11 @@ def _scripts_in_question(trace: Trace) -> set[str]:
 def _holds_secret(facts: Facts, place: Place, access: Access) -> bool:
     path = access.path
     if access.kind == "read" and path.endswith(EVERY_FILE):
-        return bool(facts.secrets(paths.fixed_part(path)))
+        return bool(secrets_in(facts, paths.fixed_part(path)))
     below = place.among_home_files(path)
     is_start_up_file = below.startswith(".") and "/" not in below  # Many export their keys from `.bashrc`.
     if is_start_up_file or secret.may_hold_key(path):
-        return facts.holds_key(path)
+        return holds_key(facts, path)
     return not place.is_library(path) and bool(facts.secret_lines(path))
 
 

@@ -3,7 +3,6 @@
 import re
 
 from dsh_reins.review import environment
-from dsh_reins.review.disk.other_folder import writes_where_it_runs
 from dsh_reins.review.programs import unknown
 from dsh_reins.review.reasons import REASONS
 from dsh_reins.review.trace import Concern, Trace
@@ -21,7 +20,7 @@ def waives(trace: Trace, concern: Concern) -> bool:
     if concern.rule == "network":
         return _stays_on_this_machine(concern) and not any(map(_DELETES.fullmatch, concern.argv))
     if concern.rule == "other-project":
-        return not writes_where_it_runs(trace, concern)  # The sandbox would make that fail.
+        return not trace.writes_where_it_runs(concern.argv)  # The sandbox would make that fail.
     return True
 
 

@@ -4,13 +4,12 @@ import re
 
 from dsh_reins import secret
 from dsh_reins.review import names, paths
-from dsh_reins.review.disk.secret_files import EVERY_FILE
-from dsh_reins.review.disk.survey import Findings, destroys
+from dsh_reins.review.disk.survey import Findings
 from dsh_reins.review.place import PERSONAL_FOLDERS, Place, holds_settings, whole
 from dsh_reins.review.policy import losses
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Access, Trace
-from dsh_reins.review.values import SOME, UNKNOWN, has_wildcard
+from dsh_reins.review.values import EVERY_FILE, SOME, UNKNOWN, has_wildcard
 
 _DEVICE = re.compile(r"/dev/(?!(?:u?random|zero|null|tty|shm/.+)$)|//|/proc/[^/]+/(?:cwd|root|fd)\b")
 _SHORT_NAME = re.compile(r"~\d+(?:\.\w{0,3})?(?:/|$)")
@@ -105,7 +104,7 @@ def _against_change(trace: Trace, findings: Findings, access: Access) -> Reason 
         return "unknown-path"  # Should the command that names this folder fail, the rest would count from the root.
     if zone == "temp":
         return _clears_temp(trace, access) if access.kind == "delete" else None
-    return losses.objection(trace, findings, access) if destroys(access) else None
+    return losses.objection(trace, findings, access) if access.destroys else None
 
 
 def _may_write_into_git(place: Place, access: Access) -> bool:

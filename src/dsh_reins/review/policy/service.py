@@ -18,7 +18,8 @@ from dsh_reins.protection import CONTAINED, UNPROTECTED, Protection
 from dsh_reins.review import paths
 from dsh_reins.review.calls import read_call
 from dsh_reins.review.disk.agent_files import AgentFiles
-from dsh_reins.review.disk.facts import Disk, Facts
+from dsh_reins.review.disk.facts import Facts
+from dsh_reins.review.disk.live import Disk
 from dsh_reins.review.disk.situation import Situation, gather
 from dsh_reins.review.disk.survey import survey
 from dsh_reins.review.place import Place

@@ -75,26 +75,14 @@ def _discard(run: Run, targets: list[str], revision: str = "") -> None:
         target = run.trace.place.workspace if target.startswith(":") else target
         run.delete(target, tree=True, mode="discard")
         for path in run.locate(target) if revision else ():
-            run.ask(_overwritten, revision, paths.fixed_part(path), ("untracked", "ignored"))
-
-
-def _overwritten(run: Run, revision: str, folder: str, states: tuple[str, ...]) -> None:
-    """Note each file that git does not track here, and would replace with that of `revision` without a word."""
-    facts = run.trace.facts
-    changes = facts.changes(folder) if facts.repository(folder) else []
-    if changes is None:
-        run.flag("no-answer", folder)
-        return
-    # Git reports an ignored folder as a whole, even when it is asked about one file in it.
-    untracked = [max(each.path, folder, key=len) for each in changes if each.state in states]
-    if untracked:
-        for path in facts.files_in(run.cwds[0], revision, untracked) or ():
-            run.access("write", path, facts.is_folder(path), "replace")
+            run.ask(questions.overwritten_by_git, revision, paths.fixed_part(path), ("untracked", "ignored"))
 
 
 def moves_to(run: Run, revision: str) -> None:
     """Git refuses to overwrite an untracked file, but not an ignored one."""
-    run.ask(_overwritten, "@{-1}" if revision == "-" else revision, run.trace.place.workspace, ("ignored",))
+    run.ask(
+        questions.overwritten_by_git, "@{-1}" if revision == "-" else revision, run.trace.place.workspace, ("ignored",)
+    )
 
 
 def checkout(run: Run) -> None:

@@ -7,6 +7,8 @@ import re
 
 from dsh_reins.review import paths
 from dsh_reins.review.disk import questions
+from dsh_reins.review.disk.git_settings import settings_files
+from dsh_reins.review.disk.secret_scan import holds_key
 from dsh_reins.review.run import Run
 
 _SIGNS = r"(?ims)^\s*\[{section}\][^\[]*?^\s*gpgsign\s*(?:=\s*\"?(\w+)|$)"
@@ -41,7 +43,7 @@ def git_settings(run: Run) -> str:
     """The user's settings, then the repository's, each followed by the files that it includes."""
     facts, place = run.trace.facts, run.trace.place
     texts: list[str] = []
-    for file in (f"{place.home}/.config/git/config", f"{place.home}/.gitconfig", *facts.git_settings(run.cwds[0])):
+    for file in (f"{place.home}/.config/git/config", f"{place.home}/.gitconfig", *settings_files(facts, run.cwds[0])):
         text = facts.text(file) or ""
         included = (paths.normal(place.expand(each.strip()), paths.parent(file)) for each in _INCLUDED.findall(text))
         texts += (text, *(facts.text(each) or "" for each in included))
@@ -63,7 +65,7 @@ def signs(run: Run) -> None:
 def new_tracking_branch(run: Run, branch: str) -> None:
     """Switching to a branch that only a remote has records which remote it follows."""
     facts = run.trace.facts
-    for folder in map(paths.parent, facts.git_settings(run.cwds[0])[:1]):
+    for folder in map(paths.parent, settings_files(facts, run.cwds[0])[:1]):
         packed = facts.text(f"{folder}/packed-refs") or ""
         is_local = facts.exists(f"{folder}/refs/heads/{branch}") or f" refs/heads/{branch}\n" in packed
         is_remote = facts.matches(f"{folder}/refs/remotes/*/{branch}") or f"/{branch}\n" in packed
@@ -76,7 +78,7 @@ def private_registry(run: Run) -> None:
     facts, home = run.trace.facts, run.trace.place.home
     name = re.sub(r"[\d.]+$", "", run.name)
     files = _LOGIN_FILES.get(name, "")
-    if any(facts.holds_key(f"{home}/{file}") for file in files.split()):
+    if any(holds_key(facts, f"{home}/{file}") for file in files.split()):
         run.needs("registry")
     elif files == _PIP_SETTINGS or name == "poetry":
         sources = _home_text(run, _PIP_SETTINGS) + _project_text(run, "pyproject.toml uv.toml requirements.txt")
