@@ -33,6 +33,7 @@ python -c "import openpyxl; openpyxl.Workbook().create_sheet('a')"
 python -c "import asyncio; asyncio.create_task(main())"
 python -c "print('a stripe, sent by post')"
 node -e "require('acme').parse(require('fs').createReadStream('a'))"
+node -e "require('acme-dom'); row.classList.remove('a'); row.removeChild(document.createTextNode('a'))"
 """)
 REFUNDS = "import stripe\n\ndef refund_all():\n    stripe.Refund.create(charge='ch_1')\n"
 on_disk = pytest.mark.skipif(sys.platform == "win32", reason="bash paths")
@@ -51,6 +52,12 @@ def test_a_possible_change_is_reviewed_unless_the_sandbox_judges_its_host(comman
 @pytest.mark.parametrize("command", HARMLESS)
 def test_a_near_miss_runs(command):
     assert judge(command).rule == "project"
+
+
+@pytest.mark.parametrize(("package", "rule"), [("stripe/stripe-go", "remote"), ("spf13/cobra", "project")])
+def test_a_go_import_is_known_by_its_owner_and_not_its_host(package, rule):
+    code = f'import "github.com/{package}"\nfunc main() {{ plans.Cancel(id) }}'
+    assert judge(f"cat > main.go <<'E'\n{code}\nE\ngo run main.go").rule == rule
 
 
 @on_disk

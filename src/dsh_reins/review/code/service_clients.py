@@ -9,15 +9,15 @@ _CLIENTS = words(
     """
     stripe braintree paypal paypalrestsdk adyen razorpay chargebee recurly plaid alipay wechatpayv3 shopify ccxt
     twilio vonage sendgrid mailgun postmark postmarker mailchimp mailjet resend nodemailer yagmail smtplib aiosmtplib
-    phpmailer slack discord telegram telebot tweepy praw lark larksuiteoapi dingtalk wechatpy
+    phpmailer slack discord telegram telebot tweepy praw larksuiteoapi dingtalk wechatpy
     boto boto3 botocore aioboto3 aws azure googleapis googleapiclient gspread firebase supabase cloudflare cloudinary
-    digitalocean hcloud heroku3 vercel netlify minio oss2 alibabacloud alicloud aliyunsdkcore tencentcloud qcloud qiniu
+    digitalocean hcloud heroku3 minio oss2 alibabacloud alicloud aliyunsdkcore tencentcloud qcloud qiniu
     kubernetes hvac auth0 okta octokit github github3 gitlab gitbeaker jira atlassian notion notionhq asana airtable
     pyairtable hubspot salesforce jsforce zenpy zendesk intercom contentful pagerduty datadog algoliasearch pinecone
     elasticsearch opensearchpy kafka kafkajs pika amqplib
     """
 )
-_NAMED_IN_TWO_PARTS = words("google-cloud google.cloud ali-oss simple_salesforce confluent_kafka")
+_NAMED_IN_TWO_PARTS = words("google-cloud google.cloud ali-oss lark_oapi simple_salesforce confluent_kafka")
 _LOCAL_LIBRARIES = words(
     """
     numpy pandas polars scipy sympy astropy matplotlib seaborn plotly sklearn statsmodels torch tensorflow jax xarray
@@ -46,7 +46,10 @@ _CHANGING_CALL = re.compile(
     rf"|(?:\.|::|->|\\)(?!path\.|environ\.|std)\w{{1,60}}(?:\(\))?(?:\.|::|->)(?!close)(?i:{_CHANGES}|del)(?=!?\s*\()"
     r"|(?:\.|::|->)(?i:create|delete|destroy|terminate|cancel|refund|send|publish|upload|upsert)(?=!?\s*\()"
 )
-_CHANGES_NOTHING = re.compile(r"(?i)create_?(?:client|app|engine|server|hash|\w*stream|interface|element|require)")
+_CHANGES_NOTHING = re.compile(
+    r"(?i)create_?(?:client|app|engine|server|hash|hmac|\w*stream|interface|require|element|text|root|context)"
+    r"|classList\.|remove(?:Child|Attribute|\w*Listener)|insert(?:Before|Adjacent)"
+)
 
 
 def imported(text: str, language: str) -> list[str]:
@@ -54,8 +57,9 @@ def imported(text: str, language: str) -> list[str]:
     if language == "python":
         listed = (package or names for package, names in _PYTHON_IMPORT.findall(text))
         return [name.split()[0] for names in listed for name in names.split(",") if name.strip()]
-    found: list[str] = _QUOTED_IMPORT.findall(text)
-    return found if language == "javascript" else found + ["".join(each) for each in _QUALIFIED.findall(text)]
+    quoted = [] if language == "compiled" else _QUOTED_IMPORT.findall(text)  # Go's start with their host.
+    qualified = [] if language == "javascript" else _QUALIFIED.findall(text)
+    return [*quoted, *map("".join, qualified)]
 
 
 def known_client(text: str, language: str) -> str:
