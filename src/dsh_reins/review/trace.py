@@ -192,6 +192,9 @@ class Trace:
     def walks_opened_folder(self) -> bool:
         return any(each.tree and self.place.is_opened(each.path) for each in self.accesses)
 
+    def commits(self) -> bool:
+        return any(argv[:2] == ("git", "commit") for argv in self.commands)
+
     def writes_where_it_runs(self, argv: Argv) -> bool:
         return argv[:1] == ("git",) or any("install" in each.actions for each in self.effects if each.argv == argv)
 

@@ -99,6 +99,17 @@ def test_a_plain_commit_does_not_take_what_the_user_staged(project, contained):
     assert rules(project, *named, contained=contained) == ["local-git"] * 2
 
 
+@pytest.mark.parametrize("command", ["git add a.py b.py c.py d.py e.py", "git add a.py b.py && git commit -m x"])
+def test_adding_many_files_or_committing_starts_one_git_status(project, monkeypatch, command):
+    project.agent_writes({f"{name}.py": "1" for name in "abcdef"})
+    asked, ask = [], git.Repository.ask
+    monkeypatch.setattr(
+        git.Repository, "ask", lambda self, *args, **more: asked.extend(args) or ask(self, *args, **more)
+    )
+    assert rules(project, command) == ["local-git"]
+    assert asked.count("status") == 1
+
+
 def test_what_the_agent_staged_by_name_may_be_committed_until_the_user_changes_it(project):
     project.commit({"a.py": "1"})
     project.write({"a.py": "the user's"})

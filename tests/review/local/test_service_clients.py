@@ -33,7 +33,7 @@ python -c "import openpyxl; openpyxl.Workbook().create_sheet('a')"
 python -c "import asyncio; asyncio.create_task(main())"
 python -c "print('a stripe, sent by post')"
 node -e "require('acme').parse(require('fs').createReadStream('a'))"
-node -e "require('acme-dom'); row.classList.remove('a'); row.removeChild(document.createTextNode('a'))"
+node -e "require('acme-dom'); row.classList.remove(name); row.removeChild(document.createTextNode('a'))"
 """)
 REFUNDS = "import stripe\n\ndef refund_all():\n    stripe.Refund.create(charge='ch_1')\n"
 on_disk = pytest.mark.skipif(sys.platform == "win32", reason="bash paths")

@@ -8,7 +8,7 @@ from dsh_reins import review
 ROOT = Path(review.__file__).parent
 READS_A_CALL = [
     *(path for folder in ("shell", "programs", "code") for path in (ROOT / folder).rglob("*.py")),
-    *(ROOT / f"{name}.py" for name in ("calls", "run", "trace", "place", "paths", "names", "environment")),
+    *(ROOT / f"{name}.py" for name in ("calls", "run", "trace", "place", "paths", "names")),
 ]
 DECIDES = [path for path in (ROOT / "policy").glob("*.py") if path.stem not in ("service", "saved_rules")]
 REACHES_THE_DISK = ("os", "io", "pathlib", "glob", "shutil", "subprocess", "tempfile", "dsh_reins.review.disk.live")

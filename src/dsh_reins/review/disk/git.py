@@ -15,7 +15,7 @@ from dsh_reins.review.disk import search_path
 
 SECONDS = 5
 """For all the questions about one call together."""
-_MAX_QUESTIONS = 4
+MAX_QUESTIONS = 4
 """About more paths than these, git is asked once for the whole repository."""
 _SAFELY = ("--no-optional-locks", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
 _STATUS = ("status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
@@ -107,7 +107,7 @@ class Repository:
     def _asked(self, path: str, known: Collection[str]) -> str:
         if path in known:
             return path
-        return self.top if self.top in known or len(known) >= _MAX_QUESTIONS else path
+        return self.top if self.top in known or len(known) >= MAX_QUESTIONS else path
 
     def _relative(self, path: str) -> str:
         return path[len(self.top) :].strip("/")

@@ -8,7 +8,7 @@ from itertools import islice
 from dsh_reins.review import paths
 from dsh_reins.review.disk.build_output import is_litter
 from dsh_reins.review.disk.facts import BINARY
-from dsh_reins.review.disk.git import Change
+from dsh_reins.review.disk.git import MAX_QUESTIONS, Change
 from dsh_reins.review.disk.git_settings import runs_code, settings_files
 from dsh_reins.review.disk.ownership import is_agents_change
 from dsh_reins.review.disk.secret_scan import holds_key, is_secret, secrets_in
@@ -48,9 +48,12 @@ def staged(run: Run, folder: str, *, ignored_too: bool = False, tracked_only: bo
     """What git would stage at or below a path."""
     facts = run.trace.facts
     root = paths.fixed_part(folder)
-    if not facts.repository(root):  # The same call may make one.
+    if not (repository := facts.repository(root)):  # The same call may make one.
         _first_staged(run, root)
         return
+    if run.trace.commits() or len(run.args) > MAX_QUESTIONS:
+        # These end in a status of the whole repository anyway, and that answers for each path too.
+        repository.changes(repository.top)
     changes = facts.changes(root)
     if changes is None:
         run.flag("no-answer", root)

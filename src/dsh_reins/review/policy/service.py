@@ -135,9 +135,9 @@ class Policy:
 
     def _remember_files(self, trace: Trace, *, is_allowed: bool) -> None:
         facts, files = trace.facts, self._agent_files
-        written = [path for path in trace.new_contents if UNKNOWN not in path and not has_wildcard(paths.name(path))]
-        files.note_writes(written, facts.text)
-        if any(argv[:2] == ("git", "commit") for argv in trace.commands):
+        targets = [path for path in trace.new_contents if UNKNOWN not in path and not has_wildcard(paths.name(path))]
+        files.note_writes(targets, facts.text)
+        if trace.commits():
             files.note_commit(
                 each.path for each in facts.changes(trace.place.workspace) or () if each.state != "ignored"
             )
