@@ -33,6 +33,17 @@ CASES = [
     ({}, {".npmignore": "**/*\n!dist/index.js\n!lib/*.js\n"}),
     ({}, {".npmignore": "*\n!/dist/deep/er/a.css\n"}),
     ({"files": ["dist/**/*.@(js|css)", "lib/a?(.min).js"]}, {}),
+    ({"files": ["dist", "!dist/index.js"]}, {}),
+    ({"files": ["dist", "!dist/index.js"], "main": "dist/index.js"}, {}),
+    ({"files": ["!dist/index.js", "dist"]}, {}),
+    ({"files": ["dist/index.js.map", "lib", "!**/*.map"]}, {}),
+    ({"files": ["dist/!(*.map)"]}, {}),
+    ({"files": ["src/**/!(*.test).ts", "lib/!(keep|a).@(log|js)"]}, {}),
+    ({"files": ["dist/*.!(map)", "bin/+([a-l]).js", "lib/*(a|b).js"]}, {}),
+    ({"files": ["lib", "!lib/*.!(js)"]}, {}),
+    ({"files": ["l*", "dist/d*", "b*/"]}, {}),
+    ({"files": ["*"]}, {}),
+    ({}, {".npmignore": "lib/!(keep.*)\n*.!(js|json|log|lock)\n"}),
     ({"files": ["lib"], "directories": {"bin": "./bin"}}, {}),
 ]
 

@@ -13,7 +13,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pathspec import GitIgnoreSpec, PathSpec
+from pathspec import GitIgnoreSpec, PathSpec, RegexPattern
 
 from dsh_reins import secret
 from dsh_reins.plugins import layout
@@ -26,6 +26,11 @@ _BY_DEFAULT = (
     *("npm-debug.log", ".*.swp", ".DS_Store", "._*", "*.orig", "archived-packages/"),
 )
 _ALWAYS = re.compile(r"(readme|copying|licen[sc]e)(\..*[^~$])?", re.IGNORECASE)
+_GROUP = re.compile(r"([@?+*]|(?<=.)!)\(([^()/]*)\)")
+"""A `!` at the very start negates the rule."""
+_GROUP_MARK = "\uf8ff"
+_END = "\uf8fe"
+"""A rule that ends in it takes a file, but not the files of a folder that it matches."""
 
 
 class _Ignores(NamedTuple):
@@ -39,9 +44,11 @@ def packed(source: Path, manifest: dict[str, Any]) -> set[str]:
     listed, entries = manifest.get("files"), list(_existing(source, _entries(manifest)))
     if isinstance(listed, list):
         patterns = [str(each) for each in listed]
-        wanted = _rules(_as_rule(pattern) for pattern in patterns)
-        files = {name for name in _walk(source, "", [_Ignores("", _rules(_BY_DEFAULT))]) if _matches(wanted, name)}
-        files |= {name for name in _existing(source, patterns) if _matches(wanted, name)}
+        wanted = _rules(rule for pattern in patterns for rule in _as_rules(source, pattern))
+        found = {*_walk(source, "", [_Ignores("", _rules(_BY_DEFAULT))]), *_existing(source, os.listdir(source))}
+        files = {name for name in found if _matches(wanted, name + _END)}
+        files |= set(_existing(source, patterns))  # A file that is named outranks every glob, in any order.
+        files -= set(_existing(source, (each[1:] for each in patterns if each.startswith("!"))))
     else:
         # Built code is often ignored by git. The folder of an entry is taken in spite of a rule against that folder.
         ignores = [_Ignores("", _rules(_BY_DEFAULT)), *_ignores_in(source, "")]
@@ -87,7 +94,8 @@ def _has_exception_inside(folder: str, ignores: list[_Ignores]) -> bool:
 
 
 def _sparing(rules: "PathSpec[Any]", folder: str) -> "PathSpec[Any]":
-    return PathSpec([rule for rule in rules.patterns if not (rule.include and rule.match_file(folder.lower()))])
+    kept = [rule for rule in rules.patterns if not (rule.include and rule.match_file(folder.lower()))]
+    return PathSpec(kept, backend="simple")
 
 
 def _ignores_in(source: Path, folder: str) -> list[_Ignores]:
@@ -97,35 +105,53 @@ def _ignores_in(source: Path, folder: str) -> list[_Ignores]:
     return []
 
 
-def _as_rule(pattern: str) -> str:
-    """An entry of `files` that is no glob names a path from the top. A glob with no slash matches there too."""
+def _as_rules(source: Path, pattern: str) -> list[str]:
+    """An entry of `files` starts at the top, unless it is a bare name after `!`. Names are matched with `_END`."""
     negation, path = "!" * pattern.startswith("!"), pattern.lstrip("!").removeprefix("./").lstrip("/")
-    if negation and "/" not in path.rstrip("/"):
-        return negation + path
-    return f"{negation}/{path}" if path not in ("", ".") else "*"
+    if path in ("", "."):
+        return ["*"]
+    rule = negation + path if negation and "/" not in path.rstrip("/") else f"{negation}/{path}"
+    takes_folders = negation or f"/{path}".endswith(("/*", "/**")) or os.path.isdir(source / path)
+    return [rule, rule + _END] if takes_folders else [rule + _END]
 
 
 def _rules(lines: Iterable[str]) -> "PathSpec[Any]":
     """npm's rules are git's, but ignore case and expand braces. A line that is no rule is passed over."""
     patterns: list[Any] = []
-    for rule in (each for line in lines for each in _expand_braces(_as_braces(line.strip().lower()))):
-        with suppress(ValueError, re.error):
-            patterns += GitIgnoreSpec.from_lines([rule]).patterns
-    return PathSpec(patterns)
+    for rule in (each for line in lines for each in _expand_braces(line.strip().lower())):
+        with suppress(ValueError, IndexError, re.error):
+            patterns.append(_pattern(rule))
+    return PathSpec(patterns, backend="simple")  # The faster ones cannot look ahead.
 
 
 def _matches(rules: "PathSpec[Any]", name: str) -> bool:
     return rules.match_file(name.lower())
 
 
-def _as_braces(pattern: str) -> str:
-    """`@(js|css)` as `{js,css}`, and `?(x)` as `{,x}`."""
+def _pattern(rule: str) -> RegexPattern:
+    """git knows no groups such as `@(js|css)` and `!(*.map)`, so they are put into the expression that it gives."""
+    pattern: RegexPattern = GitIgnoreSpec.from_lines([_GROUP.sub(_GROUP_MARK, rule)]).patterns[0]
+    if pattern.regex:
+        groups = _GROUP.finditer(rule)
+        pattern.regex = re.compile(re.sub(_GROUP_MARK, lambda _: _group_regex(next(groups)), pattern.regex.pattern))
+        pattern.pattern = _GROUP.sub("*", rule)
+    return pattern
 
-    def braces(group: re.Match[str]) -> str:
-        options = [""] * (group[1] == "?") + group[2].split("|")
-        return "{" + ",".join([*options, options[0]]) + "}"  # Braces need a comma, even round one option.
 
-    return re.sub(r"([@?+])\(([^()]*)\)", braces, pattern)
+def _group_regex(group: re.Match[str]) -> str:
+    kind, options = group[1], "|".join(map(_name_regex, group[2].split("|")))
+    if kind != "!":
+        return f"(?:{options}){kind.strip('@')}"
+    rest_of_name = group.string[group.end() :].partition("/")[0]
+    return f"(?!(?:{options}){_name_regex(rest_of_name)}(?:/|{_END}?$))[^/]*"
+
+
+def _name_regex(glob: str) -> str:
+    if group := _GROUP.search(f"/{glob}"):
+        return _name_regex(glob[: group.start() - 1]) + _group_regex(group) + _name_regex(glob[group.end() - 1 :])
+    wildcards = {"*": "[^/]*", "?": "[^/]"}
+    tokens = re.findall(r"\[[^]/]+]|.", glob)
+    return "".join(wildcards.get(each, each.replace("[!", "[^") if each[1:] else re.escape(each)) for each in tokens)
 
 
 def _expand_braces(pattern: str) -> list[str]:
