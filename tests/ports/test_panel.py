@@ -104,7 +104,7 @@ def test_find_a_server_see_its_call_go_to_its_session_and_stop_it(web, servers, 
     search.fill(f"127.0.0.1:{watched.port}")
     detail.get_by_role("button", name="End process").click()
     page.get_by_role("dialog", name=f"Free port {port}?").get_by_role("button", name="End process").click()
-    expect(dialog.get_by_role("status")).to_contain_text(f"Port {port} is free.")
+    expect(dialog.get_by_role("status")).to_contain_text(f"free for now. The server's parent, PID {watcher.pid} (")
     watcher.stdin.close()
     expect(dialog.get_by_role("status")).to_contain_text(f"its parent, PID {watcher.pid} (sh -c")
     expect(dialog.get_by_role("status")).to_have_attribute("data-tone", "warn")

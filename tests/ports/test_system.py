@@ -14,8 +14,10 @@ from dsh_reins.demo.stage import until
 from dsh_reins.errors import Refused
 from dsh_reins.ports import service
 from dsh_reins.ports.current import this_system
+from dsh_reins.ports.kinds import runs_by_itself
 from dsh_reins.ports.portable import Portable, parse_netstat
 from dsh_reins.ports.service import Ports
+from dsh_reins.ports.system import Process
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and POSIX signals")
 
@@ -166,6 +168,25 @@ def test_a_server_that_its_parent_restarts_is_not_called_free(reins, servers):
     servers.children.append(watcher)
     stopped = json.loads(reins("ports", "--json", "stop", server.port, "--yes", status=1).stdout)
     assert (stopped["process_ended"], stopped["port_free"], stopped["restarted_by"]) == (True, False, watcher.pid)
+
+
+@pytest.mark.parametrize(("then", "is_named"), [("read later", True), ("true", False)])
+def test_a_parent_that_outlives_the_server_is_named_and_a_wrapper_is_not(reins, servers, then, is_named):
+    server = servers.new()
+    parent = subprocess.Popen(["sh", "-c", f"{server.command}; {then}"], cwd=servers.folder, stdin=subprocess.PIPE)
+    servers.children.append(parent)
+    with parent.stdin:
+        stopped = json.loads(reins("ports", "--json", "stop", server.port, "--yes").stdout)
+    assert (stopped["port_free"], stopped["may_restart"]) == (True, parent.pid if is_named else None)
+    assert (f"PID {parent.pid} (sh -c" in str(stopped["report"])) == is_named
+
+
+@pytest.mark.parametrize(
+    ("argv", "may"), [("-bash", False), ("zsh -il", False), ("tmux new", False), ("bash loop.sh", True), ("node", True)]
+)
+def test_a_prompt_restarts_nothing(argv, may):
+    words = tuple(argv.split())
+    assert runs_by_itself(Process(7, exe=f"/usr/bin/{words[0].lstrip('-')}", argv=words)) == may
 
 
 def test_a_process_whose_command_line_psutil_calls_gone_is_still_running(monkeypatch):

@@ -138,6 +138,10 @@ TEXTS: Table = {
     "not_ended": ("Process {pid} is still running.", "进程 {pid} 仍在运行。"),
     "try_force": ("It ignored the request to end. `--force` kills it.", "它忽略了结束请求。可用 `--force` 强制结束。"),
     "free": ("Port {port} is free.", "端口 {port} 空闲。"),
+    "free_for_now": (
+        "Port {port} is free for now. The server's parent, PID {parent} ({command}), still runs and may start it again.",
+        "端口 {port} 暂时空闲。该服务的父进程 PID {parent}（{command}）仍在运行，可能会重新启动它。",
+    ),
     "still": ("Port {port} is still in use.", "端口 {port} 仍被占用。"),
     "taken_again": ("Port {port} is in use again, by PID {pids}.", "端口 {port} 又被 PID {pids} 占用了。"),
     "restarted": (

@@ -30,6 +30,8 @@ _FRAMEWORK = re.compile(r"(?:^|node_modules[\\/]|[\\/](?=[^\\/]*$))(vite|next)(?
 _BUILT = re.compile(r"[\\/](?:(?P<go>go-build\d*)|(?P<rust>target[\\/](?:debug|release)))[\\/]")
 _DSH_PROGRAM = re.compile(r"dsh|deepseek[- ]?harness.*")
 _DSH_SCRIPT = re.compile(r"(?:^|[\\/])dsh(?:\.[cm]?js)?$|@deepseek-ai[\\/]dsh[\\/]")
+_SHELLS = ("sh", "bash", "dash", "ash", "zsh", "ksh", "fish", "csh", "tcsh", "nu", "cmd", "powershell", "pwsh")
+_DESKS = ("tmux", "screen", "sshd", "explorer", "systemd", "init", "bwrap")
 _WORKER = "dsh_reins.worker.main"
 _PROJECT_FILES = (
     ".git",
@@ -75,6 +77,14 @@ def toolchain_of(process: Process) -> str:
         return framework[1] if framework else name
     built = None if name else _BUILT.search(process.exe)
     return built.lastgroup or "" if built else name
+
+
+def runs_by_itself(process: Process) -> bool:
+    """Unlike a shell's prompt, a desktop or the system, which start a program only when someone asks."""
+    program = _bare(program_of(process))
+    if program in _SHELLS:
+        return any(not word.startswith("-") for word in process.argv[1:])
+    return program not in _DESKS and toolchain_of(process) != "dsh"
 
 
 def is_personal(folder: str) -> bool:

@@ -33,10 +33,11 @@ from dsh_reins.ports.stop import (
     Stopped,
     attempt_of,
     end_process,
+    is_restarting,
     make_plan,
-    may_restart,
     name_of,
     outcome,
+    surviving_parent,
     wait_for_end,
 )
 from dsh_reins.ports.survey import Survey
@@ -126,8 +127,9 @@ class Ports:
         if left := self.view(port=plan.port).listeners:
             time.sleep(_LETTING_GO if ended else 0)
             left = self.view(port=plan.port, fresh=True).listeners
-        if not left and may_restart(self._system, attempt, began):
-            left = self._await_restart(plan.port)
+        if not left and surviving_parent(self._system, attempt):
+            time.sleep(_LETTING_GO)  # A mere wrapper, such as `npm run`, is about to end too.
+            left = self._await_restart(plan.port, _RESTARTING if is_restarting(self._system, attempt, began) else 0)
         stopped = outcome(self._system, attempt, left)
         if self._link:
             publish(self._link, "ports")
@@ -194,9 +196,9 @@ class Ports:
         traced = sum(listener.origin.level == "verified" for listener in view.listeners)
         return [Check("ports", title, "ok", Text("ports.healthy", count=len(view.listeners), traced=traced))]
 
-    def _await_restart(self, port: int) -> list[Listener]:
+    def _await_restart(self, port: int, seconds: float) -> list[Listener]:
         """A command answers only once, so it waits a little before it calls the port free."""
-        deadline = time.monotonic() + _RESTARTING
+        deadline = time.monotonic() + seconds
         while not (left := self.view(port=port).listeners) and time.monotonic() < deadline:
             time.sleep(0.1)
         return left

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
+from dsh_reins.ports.kinds import runs_by_itself
 from dsh_reins.ports.records import Holder, Listener, Owner
 from dsh_reins.ports.system import Process, Processes, System
 from dsh_reins.redact import excerpt
@@ -56,6 +57,8 @@ class Stopped(Struct, frozen=True):
     report: list[Text]
     restarted_by: int | None
     """The PID of the parent that has started the server again."""
+    may_restart: int | None
+    """While the port is free, the PID of a parent that has outlived the server, as a watcher does."""
     attempt: Attempt
 
 
@@ -143,17 +146,22 @@ def wait_for_end(system: System, target: Holder, seconds: float) -> bool:
     return True
 
 
-def may_restart(system: System, attempt: Attempt, since: float) -> bool:
-    """Whether the nearest ancestor that still runs has started anything since that time."""
+def surviving_parent(system: System, attempt: Attempt) -> Process | None:
+    """The nearest ancestor that still runs, if it may start the server again unasked."""
     processes = Processes(system)
+    ours = {each.pid for each in processes.family(me)} if (me := processes[os.getpid()]) else set()
     for pid, birth in attempt.ancestors:
         if (parent := processes[pid]) and parent.birth == birth:
-            with suppress(psutil.Error):
-                children = (
-                    processes[child.pid] for child in psutil.Process(pid).children() if child.pid != os.getpid()
-                )
-                return any(child and child.started >= since - system.slack for child in children)
-            break
+            return parent if runs_by_itself(parent) and pid not in ours else None
+    return None
+
+
+def is_restarting(system: System, attempt: Attempt, since: float) -> bool:
+    """Whether the surviving parent has started anything since that time."""
+    if parent := surviving_parent(system, attempt):
+        with suppress(psutil.Error):
+            children = (system.process(child.pid) for child in psutil.Process(parent.pid).children())
+            return any(child and child.started >= since - system.slack for child in children)
     return False
 
 
@@ -163,17 +171,23 @@ def outcome(system: System, attempt: Attempt, left: list[Listener]) -> Stopped:
     pids = {pid for listener in left for pid in listener.pids}
     parent = _restarter(system, attempt, pids.difference(attempt.sharing))
     facts = {"port": port, "pids": _listed(pids)}
+    watcher = surviving_parent(system, attempt) if ended and not left else None
     if parent:
-        command = excerpt(" ".join(parent.argv) or parent.name, _COMMAND_LIMIT)
-        state = Text("ports.restarted", parent=parent.pid, command=command, **facts)
+        state = Text("ports.restarted", parent=parent.pid, command=_command_of(parent), **facts)
+    elif watcher:
+        state = Text("ports.free_for_now", parent=watcher.pid, command=_command_of(watcher), port=port)
     elif not pids:
         state = Text("ports.still" if left else "ports.free", **facts)
     else:
         state = Text("ports.taken_again" if pids.isdisjoint(attempt.sharing) else "ports.still_held", **facts)
     closed = [Text("ports.closed", owner=name_of(attempt.owner))] if attempt.owner else []
     report = [*closed, Text("ports.ended" if ended else "ports.not_ended", pid=attempt.pid), state]
-    restarted_by = parent.pid if parent else None
-    return Stopped(port, attempt.pid, attempt.owner, ended, not left, left, report, restarted_by, attempt)
+    restarted_by, may_restart = (each.pid if each else None for each in (parent, watcher))
+    return Stopped(port, attempt.pid, attempt.owner, ended, not left, left, report, restarted_by, may_restart, attempt)
+
+
+def _command_of(process: Process) -> str:
+    return excerpt(" ".join(process.argv) or process.name, _COMMAND_LIMIT)
 
 
 def _restarter(system: System, attempt: Attempt, newcomers: set[int]) -> Process | None:
