@@ -37,6 +37,7 @@ class _Unfinished(Struct, frozen=True):
     target: int
     before: int
     undo: bool
+    version: Literal[1] = 1
 
 
 class Profile(ProfileState):
@@ -194,7 +195,7 @@ class Profile(ProfileState):
         return before
 
     def _read_unfinished(self) -> _Unfinished | None:
-        """It lapses with any other change, which its undo would otherwise take back too."""
+        """It lapses with any other change, which its undo would otherwise take back too, or in another format."""
         with suppress(OSError, msgspec.DecodeError):
             found = msgspec.json.decode(self._unfinished.read_bytes(), type=_Unfinished)
             listed = self.snapshots.list()
