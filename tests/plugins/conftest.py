@@ -1,8 +1,13 @@
+import os
+import shutil
+
 import pytest
 
 from dsh_reins.app import App
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.runtime import embedded_runtime
+from dsh_reins.errors import Refused
+from dsh_reins.plugins.source import pnpm
 from tests.plugins.support import profile, unasked
 
 
@@ -10,6 +15,20 @@ from tests.plugins.support import profile, unasked
 def brief_trials(monkeypatch):
     """Trials that a test runs in its own process do not idle after the start. Those of the `reins` command do."""
     monkeypatch.setattr("dsh_reins.plugins.trial.home.STAY", 0)
+
+
+@pytest.fixture(scope="session")
+def pnpm_folder(tmp_path_factory):
+    try:
+        return pnpm.pinned(Home(tmp_path_factory.mktemp("pnpm"))).parents[1]
+    except Refused:
+        pytest.skip("pnpm cannot be downloaded")
+
+
+@pytest.fixture
+def pinned_pnpm(app, pnpm_folder):
+    """The `app`'s home has it already."""
+    shutil.copytree(pnpm_folder, app.home.reins / pnpm_folder.name, copy_function=os.link)
 
 
 class Checker:

@@ -2,10 +2,14 @@
 
 import io
 import json
+import shutil
+import subprocess
 import sys
 import tarfile
+import tempfile
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +17,7 @@ from dsh_reins.errors import BadInput, Refused
 from dsh_reins.plugins import manifest
 from dsh_reins.plugins.source import pack
 from dsh_reins.plugins.source.candidate import Sources
-from dsh_reins.plugins.source.pnpm import Fetching
+from dsh_reins.plugins.source.pnpm import FetchFailed, Fetching
 from tests.plugins.support import contents, plugin
 
 
@@ -126,14 +130,33 @@ def test_a_pnpm_with_the_wrong_hash_is_not_run(sources, tmp_path, monkeypatch):
             got(sources, "some-plugin")
 
 
-def test_dependencies_are_fetched_with_no_node_and_no_script_runs(sources, tmp_path):
+@pytest.mark.skipif(not (shutil.which("git") and shutil.which("npm")), reason="needs git and npm")
+@pytest.mark.parametrize("script", ["prepare", "postinstall"])
+@pytest.mark.slow
+def test_a_checkout_or_a_folder_is_built_only_after_a_yes_to_that_very_source(
+    app, tmp_path, monkeypatch, pinned_pnpm, script
+):
+    monkeypatch.setenv("npm_config_registry", "http://127.0.0.1:9/")
+    monkeypatch.setenv("npm_config_offline", "true")
+    spec = folder = plugin(tmp_path, "p", scripts={script: "echo built > built.js"})
+    if script == "prepare":
+        for words in ("init", "add .", "-c user.name=t -c user.email=t@example.com commit -m first"):
+            subprocess.run(["git", *words.split()], cwd=folder, check=True, capture_output=True)
+        spec = f"git+{folder.as_uri()}"
+
+    def fetched(*approved):
+        (tmp_path / "pnpm-workspace.yaml").write_text(json.dumps({"allowBuilds": dict.fromkeys(approved, True)}))
+        scratch = Path(tempfile.mkdtemp(dir=tmp_path))
+        return contents(got(Sources(scratch, app.home, tmp_path, lambda step: None, Fetching("approved")), spec).folder)
+
+    with pytest.raises(FetchFailed, match=r"Ignored build scripts: p@(git|file)") as asked:
+        fetched("p", "p@1.0.0")
+    assert "built.js" in fetched(asked.value.output.partition(": ")[2])
+
+
+def test_dependencies_are_fetched_with_no_node_and_no_script_runs(sources, tmp_path, pinned_pnpm):
     pack.to_tarball(plugin(tmp_path, "helper"), tmp_path / "helper.tgz")
     needs = {"helper": f"file:{(tmp_path / 'helper.tgz').as_posix()}"}
     folder = plugin(tmp_path, "p", dependencies=needs, scripts={"postinstall": "echo > ran"})
-    try:
-        files = contents(got(sources, folder).folder)
-    except Refused as refusal:
-        if refusal.code != "plugins.no_pnpm":
-            raise
-        pytest.skip("pnpm cannot be downloaded")
+    files = contents(got(sources, folder).folder)
     assert "node_modules/helper/index.js" in files and "ran" not in files

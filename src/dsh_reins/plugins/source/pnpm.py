@@ -9,11 +9,11 @@ import shutil
 import subprocess
 import tempfile
 import urllib.request
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from ruamel.yaml.error import YAMLError
@@ -22,7 +22,7 @@ from dsh_reins import secret
 from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.patches import reader
-from dsh_reins.dsh.profile import PATCH, read_text
+from dsh_reins.dsh.profile import PATCH
 from dsh_reins.dsh.runtime import Runtime, embedded_runtime
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.files import private_dir
@@ -33,6 +33,8 @@ from dsh_reins.redact import excerpt
 SECONDS = 900
 _WORKSPACE = {"packages": ["."], "nodeLinker": "hoisted", "autoInstallPeers": False}
 _INSTALL_SCRIPTS = ("preinstall", "install", "postinstall")
+_PUBLISH_SCRIPTS = ("prepublish", "prepack", "publish")
+_GIT_HOST = "codeload.github.com"
 _QUIET = ("--config.update-notifier=false", "--reporter=append-only", "--ignore-pnpmfile")
 _FOR_FETCHING = ("NPM_", "NODE_AUTH", "PNPM_", "SSH_AUTH_SOCK")
 
@@ -78,23 +80,48 @@ def has_install_scripts(folder: Path) -> bool:
     return any(map(scripts.get, _INSTALL_SCRIPTS)) or (folder / "binding.gyp").is_file()
 
 
-def _script_answers(project: Path, profile: Path) -> dict[str, bool]:
-    """Whether each package that has install scripts may run them. DSH asks the user about those that it lacks."""
-    recorded = {}
-    with suppress(Problem, YAMLError):
-        recorded = layout.table(reader().load(read_text(profile / "pnpm-workspace.yaml")), "allowBuilds")
-    answers, unanswered = {}, []
+def _builds_from_git(folder: Path) -> bool:
+    """By pnpm's rule for a checkout."""
+    manifest = layout.manifest_of(folder)
+    scripts, is_built = layout.table(manifest, "scripts"), (folder / str(manifest.get("main", "index.js"))).exists()
+    return bool(scripts.get("prepare")) or (any(map(scripts.get, _PUBLISH_SCRIPTS)) and not is_built)
+
+
+def _with_scripts(project: Path) -> Iterator[tuple[str, str]]:
+    """Each package that has scripts to run: pnpm's key for it, and its name if a registry vouches for that."""
+    locked = _yaml_table(project / "pnpm-lock.yaml", "packages")
     for name, folder in layout.packages_in(project / layout.MODULES):
-        if has_install_scripts(folder):
-            exact = f"{name}@{layout.manifest_of(folder).get('version')}"
-            answer = recorded.get(exact, recorded.get(name))
-            if isinstance(answer, bool):
-                answers[name] = answer
-            else:
-                unanswered.append(exact)
+        installs, published = has_install_scripts(folder), f"{name}@{layout.manifest_of(folder).get('version')}"
+        if installs and published in locked:
+            yield published, name
+        for key in (each for each in locked if each.startswith(f"{name}@") and ":" in each):
+            source = layout.table(locked, key, "resolution")
+            is_checkout = source.get("type") == "git" or source.get("gitHosted") or _GIT_HOST in key
+            if installs or (is_checkout and _builds_from_git(folder)):
+                yield key, ""
+
+
+def _script_answers(project: Path, profile: Path) -> dict[str, bool]:
+    """Whether each package that has scripts may run them. DSH asks the user about those that it lacks."""
+    recorded = _yaml_table(profile / "pnpm-workspace.yaml", "allowBuilds")
+    answers, unanswered = {}, []
+    for key, name in _with_scripts(project):
+        asked = re.sub(r"(?<=://)[^/]*:[^/]*@|\?[^#]*", "", key)  # DSH stores it, so it must hold no password or token.
+        answer = recorded.get(asked, recorded.get(name))
+        if isinstance(answer, bool):
+            answers[key] = answer
+        else:
+            unanswered.append(asked)
     if unanswered:
-        raise FetchFailed("plugins.fetch_failed", f"Ignored build scripts: {', '.join(unanswered)}")
+        raise FetchFailed("plugins.fetch_failed", f"Ignored build scripts: {', '.join(dict.fromkeys(unanswered))}")
     return answers
+
+
+def _yaml_table(path: Path, key: str) -> dict[str, Any]:
+    """From the file's last document. Empty if it cannot be read."""
+    with suppress(OSError, UnicodeError, YAMLError, IndexError):
+        return layout.table(list(reader().load_all(path.read_text(encoding="utf-8-sig")))[-1], key)
+    return {}
 
 
 def _add(spec: str, scratch: Path, home: Home, profile: Path, registry: str, may_run: dict[str, bool] | None) -> Path:
