@@ -17,9 +17,10 @@ from dsh_reins.plugins.check import Check
 from dsh_reins.plugins.findings import Report, StageResult, fault
 from dsh_reins.plugins.job import Request, Result
 from dsh_reins.plugins.jobs import Jobs
+from dsh_reins.plugins.layout import third_party
 from dsh_reins.plugins.records import SetAside, StoredText
 from dsh_reins.plugins.source import pnpm
-from tests.plugins.support import installed, plugin, profile, unasked
+from tests.plugins.support import contents, installed, plugin, profile, unasked
 
 PASSED = Report("p", "1.0.0", None, ())
 FAILED = Report("p", "1.0.0", fault("alive", "late_crash", error="boom", status=1), ())
@@ -116,6 +117,25 @@ def test_a_killed_rollback_is_not_taken_up_after_a_change_through_dsh(bench, mon
     bench.profile.is_locked_by_dsh = False
     bench.profile.rollback(bench.profile.rollback(target))
     assert set(read_package(bench.folder).dependencies) == {"older", "p"}
+
+
+def test_a_rollback_is_tried_only_if_it_brings_something_in_and_as_it_will_be(bench, monkeypatch):
+    tried = []
+
+    def check_earlier(lab, name, earlier, agree):
+        with lab.trial_home(instead=earlier) as trial:
+            tried.append((name, contents(trial.profile / "node_modules/p"), third_party(read_package(trial.profile))))
+        return FAILED
+
+    monkeypatch.setattr("dsh_reins.plugins.admission.check_earlier", check_earlier)
+    empty = bench.profile.snapshots.take("good")
+    old = contents(installed(bench.folder, "p", "// the old one"))
+    with_old = bench.profile.snapshots.take("good")
+    installed(bench.folder, "p", "// the new one")
+    installed(bench.folder, "q")
+    assert not bench.admission().refusal_of_rollback(empty) and not tried
+    assert bench.admission().refusal_of_rollback(with_old) == FAILED and tried == [("p", old, ["p"])]
+    assert not bench.admission(overrule=True).refusal_of_rollback(with_old)
 
 
 def test_an_overrule_lasts_while_dsh_goes_through_its_mirrors_and_no_longer(monkeypatch):

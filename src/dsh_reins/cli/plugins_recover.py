@@ -18,18 +18,23 @@ from dsh_reins.cli.plugins_gate import (
     trials,
 )
 from dsh_reins.locale import Text, tr
-from dsh_reins.plugins import rollback_preview
+from dsh_reins.plugins import presence, rollback_preview
 from dsh_reins.plugins.bisection import Outcome
+from dsh_reins.plugins.findings import Report
 
 
 @click.command("rollback", help=tr("plugins.help_rollback"))
 @click.argument("id", type=int, required=False)
 @click.option("--undo", is_flag=True, help=tr("plugins.help_undo"))
+@force_option
+@dsh_option
 @profile_option
 @yes_option
 @json_option
 @pass_app
-def rollback(app: App, id: int | None, undo: bool, profile: str, yes: bool, as_json: bool) -> None:
+def rollback(
+    app: App, id: int | None, undo: bool, force: bool, dsh: str | None, profile: str, yes: bool, as_json: bool
+) -> None:
     found = app.plugins.profile(profile)
     target = found.rollback_target(id, undo=undo)
     had_reins, changes = found.has_reins(), rollback_preview.describe(found, target)
@@ -39,6 +44,11 @@ def rollback(app: App, id: int | None, undo: bool, profile: str, yes: bool, as_j
         say(Text("plugins.part", name=change), err=as_json)
     if can_ask():  # A script is not asked: it can undo a rollback as easily as it made it.
         confirm(Text("plugins.ask_rollback"), yes=yes)
+    if not force and presence.is_running(app.home, profile):
+        with trials(app, profile, dsh, yes) as (lab, agree):
+            if report := app.plugins.refusal_of_rollback(lab, target, consent(agree, force=False)):
+                _show_refusal(report, as_json)
+                sys.exit(1)
     before = found.rollback(target, undo=undo)
     if had_reins and not found.has_reins():
         say(Text("plugins.rolled_past_reins", option=found.option), colour="yellow", err=True)
@@ -47,6 +57,14 @@ def rollback(app: App, id: int | None, undo: bool, profile: str, yes: bool, as_j
     else:
         say(Text("plugins.rolled_back", id=target.id, about=about, plugins=", ".join(target.plugins) or "-"))
         say(Text("plugins.to_undo", id=before.id, option=found.option))
+
+
+def _show_refusal(report: Report, as_json: bool) -> None:
+    if as_json:
+        print_json(report_json(report) | {"restored": None})
+    else:
+        show_report(report)
+        say(Text("plugins.not_rolled_back"))
 
 
 @click.command("bisect", help=tr("plugins.help_bisect"))

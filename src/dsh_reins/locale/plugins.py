@@ -249,6 +249,10 @@ TEXTS: Table = {
     "to_undo": ("To undo: reins plugins rollback {id}{option}", "撤销命令：reins plugins rollback {id}{option}"),
     "restored": ("{name} is back.", "已恢复 {name}。"),
     "to_force": ("To go ahead all the same, add --force.", "如仍要继续，请加上 --force。"),
+    "not_rolled_back": (
+        "Nothing was changed, since the running DSH would load this at once. Stop DSH first, or add --force.",
+        "正在运行的 DSH 会立即加载这些内容，因此未作任何改动。请先停止 DSH，或加上 --force。",
+    ),
     "not_restored": ("{name} stays set aside.", "{name} 仍处于搁置状态。"),
     "not_failing": (
         "{name} is not on with a known fault, so it was left as it is.",
@@ -328,6 +332,10 @@ TEXTS: Table = {
     "job_installed": ("Installed {name}.", "已安装 {name}。"),
     "job_removed": ("Removed {name}.", "已移除 {name}。"),
     "job_set_aside": ("Set aside {name}.", "已搁置 {name}。"),
+    "job_update_refused": (
+        "{refusal} The version that was removed before this is in snapshot {id}, and Undo brings it back.",
+        "{refusal}此前移除的版本保存在快照 {id} 中，可通过“撤销”恢复。",
+    ),
     "job_rolled_back": ("The profile is back at snapshot {id}.", "配置档已回滚到快照 {id}。"),
     "job_cancelled": ("It was cancelled, and nothing was changed.", "已取消，未作任何改动。"),
     "job_gone": ("That refusal is no longer open. Try the change again.", "该拒绝记录已失效，请重新操作。"),

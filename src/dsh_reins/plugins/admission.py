@@ -6,15 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.profile import read_package, read_text
 from dsh_reins.errors import BadInput, Refused
 from dsh_reins.locale import Text
 from dsh_reins.plugins import installing, layout, set_aside, swap
-from dsh_reins.plugins.check import Check, check_change
+from dsh_reins.plugins.check import Check, check_change, check_earlier
 from dsh_reins.plugins.findings import Report, fault
 from dsh_reins.plugins.layout import EXEMPTIONS, MANIFEST, MODULES
 from dsh_reins.plugins.profile import Profile
 from dsh_reins.plugins.records import SetAside
+from dsh_reins.plugins.rollback_preview import brings_in
 from dsh_reins.plugins.snapshots import Snapshot
 from dsh_reins.plugins.source import pnpm
 from dsh_reins.plugins.source.candidate import Candidate, Sources, installed
@@ -22,6 +24,7 @@ from dsh_reins.plugins.trial.home import TrialHome, scratch_folder
 from dsh_reins.plugins.trial.lab import Lab, Part
 
 _CANNOT_TRY = ("plugins.no_baseline", "plugins.trial_broke")
+_NAMED = 3
 
 
 class Admitted(NamedTuple):
@@ -128,6 +131,17 @@ class Admission:
             if is_plugin:
                 self._record(report, admitted=admitted)
             return Admitted(report, profile.put_back(entries) if admitted else None)
+
+    def refusal_of_rollback(self, target: Snapshot) -> Report | None:
+        """A running DSH loads at once whatever a rollback brings in, so that is tried first."""
+        profile, lab = self._profile, self._lab
+        if not (names := brings_in(profile, target)):
+            return None
+        name = ", ".join(names[:_NAMED]) + ", …" * (len(names) > _NAMED)
+        with scratch_folder() as scratch:
+            profile.snapshots.unpack(target, Home(scratch).profile(lab.profile))
+            report = _or_untried(name, "", lambda: check_earlier(lab, name, Home(scratch), self._consent.agree))
+        return None if self._admits(report) else report
 
     def _try_rows(self, name: str, entries: list[SetAside]) -> Report:
         patches: dict[Path, str] = {}

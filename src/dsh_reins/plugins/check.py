@@ -5,11 +5,13 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.profile import read_package
 from dsh_reins.errors import Refused
 from dsh_reins.files import is_link
 from dsh_reins.locale import Text
 from dsh_reins.plugins import conflicts, installing, judge, layout, manifest
+from dsh_reins.plugins.bisection import parts_of
 from dsh_reins.plugins.findings import STAGES, Fault, Report, Stage, StageResult, fault, mentions
 from dsh_reins.plugins.layout import MODULES, OFFICIAL
 from dsh_reins.plugins.manifest import PatchRow
@@ -146,18 +148,35 @@ class Check:
 
 
 def check_change(lab: Lab, name: str, change: Callable[[TrialHome], None], agree: Callable[[Text], None]) -> Report:
-    """Try a change that is no package of its own, such as a row. Its page is loaded wherever there is a browser."""
+    """Try a change that is no package of its own, such as a row."""
     if not confine.sandbox():
         agree(Text("plugins.ask_unconfined", name=name))
-    base, wants_page = _baseline(lab, ()), bool(find_browser())
+    base = _baseline(lab, ())
     with lab.trial_home() as trial:
         change(trial)
-        lab.say(Text("plugins.doing_trial", name=name))
-        seen = trial.observe((*STEPS, "browser") if wants_page else STEPS, lab.patience(base), None, base)
-    faults = _faults(lab, (), seen, base)
-    return Report(
-        name, "", next(iter(faults), None), tuple(_stages(seen, faults, wants_page)), (), bool(confine.sandbox())
-    )
+        return _check_whole(lab, name, trial, (), base)
+
+
+def check_earlier(lab: Lab, name: str, earlier: Home, agree: Callable[[Text], None]) -> Report:
+    """Try the profile as another home holds it. If the present one is broken, a plain one is the baseline."""
+    if not confine.sandbox():
+        agree(Text("plugins.ask_unconfined", name=name))
+    without: Sequence[Part] = ()
+    base = lab.baseline(without, STEPS)
+    if not judge.restarts(base):
+        base = _baseline(lab, without := parts_of(lab))
+    with lab.trial_home(instead=earlier) as trial:
+        return _check_whole(lab, name, trial, without, base)
+
+
+def _check_whole(lab: Lab, name: str, trial: TrialHome, without: Sequence[Part], base: Observation) -> Report:
+    """Its page is loaded wherever there is a browser."""
+    wants_page = bool(find_browser())
+    lab.say(Text("plugins.doing_trial", name=name))
+    seen = trial.observe((*STEPS, "browser") if wants_page else STEPS, lab.patience(base), None, base)
+    faults = _faults(lab, without, seen, base)
+    stages = tuple(_stages(seen, faults, wants_page))
+    return Report(name, "", next(iter(faults), None), stages, (), bool(confine.sandbox()))
 
 
 def _baseline(lab: Lab, without: Sequence[Part]) -> Observation:

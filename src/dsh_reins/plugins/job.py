@@ -15,7 +15,7 @@ FOR_DSH: tuple[Action, ...] = ("install", "enable_bundle", "enable_row", "exempt
 """DSH's plugin manager waits for these, and shows their success itself."""
 UNDER_DSH_LOCK: tuple[Action, ...] = ("install", "uninstall", "take_back")
 """DSH holds its lock on the profile while it waits for these."""
-WITH_TRIAL: tuple[Action, ...] = ("install", "enable_bundle", "enable_row", "exempt", "check", "restore")
+WITH_TRIAL: tuple[Action, ...] = ("install", "enable_bundle", "enable_row", "exempt", "check", "restore", "rollback")
 """Only these take long, and only these can be cancelled."""
 
 

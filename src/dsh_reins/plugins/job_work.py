@@ -1,8 +1,11 @@
 """What each kind of job does."""
 
 import os
+import signal
 from collections.abc import Callable
 from contextlib import suppress
+
+from msgspec.structs import replace
 
 from dsh_reins.dsh.runtime import Runtime, embedded_runtime, find_runtime
 from dsh_reins.errors import Problem, Refused
@@ -14,6 +17,7 @@ from dsh_reins.plugins.job import UNDER_DSH_LOCK, WITH_TRIAL, Request, Result
 from dsh_reins.plugins.profile import Profile
 from dsh_reins.plugins.records import StoredText
 from dsh_reins.plugins.service import Plugins
+from dsh_reins.plugins.snapshots import Snapshot
 from dsh_reins.plugins.source.pnpm import FetchFailed, Fetching
 
 
@@ -42,14 +46,33 @@ def _with_trial(plugins: Plugins, profile: Profile, request: Request, say: Calla
             return _done("passed", name=target) if report.verdict == "pass" else _refusal(report, "check_failed")
         case "install":
             fetching = Fetching(scripts="approved", registry=request.registry)
-            return _verdict(admission.add(target, fetching, lambda: None, switch_on=False), "job_installed")
+            return _installed(profile, admission.add(target, fetching, lambda: None, switch_on=False))
         case "enable_bundle":
             return _verdict(admission.clear_bundle(target), "passed")
         case "enable_row":
             return _verdict(admission.clear_row(target), "passed")
         case "exempt":
             return _verdict(admission.clear_exemption(target, request.dsh_version), "passed")
+        case "rollback":
+            return _roll_back(profile, admission, profile.snapshots.get(int(target)))
     return _verdict(admission.restore(target), "restored")
+
+
+def _installed(profile: Profile, admitted: Admitted) -> Result:
+    """DSH updates a plugin by removing it first, so a refused update offers the way back to the old version."""
+    result, name = _verdict(admitted, "job_installed"), admitted.report.name
+    removal = next((each for each in profile.snapshots.list() if each.reason != "good"), None)
+    if admitted.before or not removal or (removal.reason, removal.subject) != ("remove", name):
+        return result
+    text = Text("plugins.job_update_refused", refusal=result.text.text, id=removal.id)
+    return replace(result, text=StoredText.of(text), snapshot=removal.id)
+
+
+def _roll_back(profile: Profile, admission: Admission, target: Snapshot) -> Result:
+    if report := admission.refusal_of_rollback(target):
+        return _verdict(Admitted(report, None), "job_rolled_back")
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The rollback may end the worker, which is no cancellation.
+    return _done("job_rolled_back", profile.rollback(target).id, id=target.id)
 
 
 def _at_once(profile: Profile, request: Request) -> Result:
@@ -63,9 +86,7 @@ def _at_once(profile: Profile, request: Request) -> Result:
             return _done("job_cancelled")
         case "remove":
             return _done("job_removed", profile.remove(target)[0].id, name=target)
-        case "set_aside":
-            return _done("job_set_aside", profile.set_aside_failed(target).id, name=target)
-    return _done("job_rolled_back", profile.rollback(profile.snapshots.get(int(target))).id, id=target)
+    return _done("job_set_aside", profile.set_aside_failed(target).id, name=target)
 
 
 def _done(key: str, snapshot: int | None = None, **params: object) -> Result:

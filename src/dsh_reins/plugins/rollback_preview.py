@@ -40,6 +40,20 @@ def describe(profile: Profile, target: Snapshot) -> list[Text]:
     return lines or [Text("plugins.will_change_nothing" if now == then else "plugins.will_change_files")]
 
 
+def brings_in(profile: Profile, target: Snapshot) -> list[str]:
+    """The bundles and the files that DSH would load anew. What only goes away is not among them."""
+    snapshots = profile.snapshots
+    with snapshots.locked():
+        now, then = snapshots.current(), snapshots.tree(target)
+        is_on, will_be_on = (_package(snapshots, tree).bundles for tree in (now, then))
+        is_off = {name for name, plugin in _plugins(snapshots, then).items() if not plugin.is_on}
+    changed = (unit for unit in then if then[unit] != now.get(unit) and unit not in (MANIFEST, layout.ARCHIVES))
+    loaded = (unit.removeprefix(f"{MODULES}/") for unit in changed if not layout.is_bookkeeping(unit))
+    names = [*(name for name in will_be_on if name not in is_on), *(name for name in loaded if name not in is_off)]
+    names += [patch for patch in (PATCH, HOME_PATCH) if patch in now and patch not in then]
+    return list(dict.fromkeys(name.removeprefix("../../") for name in names))
+
+
 def _changes(name: str, now: _Plugin | None, then: _Plugin) -> Iterator[Text]:
     if not now:
         yield Text("plugins.will_bring_back", name=name, version=then.version)

@@ -25,6 +25,7 @@ from dsh_reins.plugins.profile_state import profile_names
 from dsh_reins.plugins.records import Records
 from dsh_reins.plugins.rescue import Rescue
 from dsh_reins.plugins.settings import PluginSettings
+from dsh_reins.plugins.snapshots import Snapshot
 from dsh_reins.plugins.source.candidate import Sources, installed
 from dsh_reins.plugins.source.pnpm import Fetching
 from dsh_reins.plugins.trial import confine
@@ -88,6 +89,9 @@ class Plugins:
 
     def restore(self, lab: Lab, name: str, consent: Consent) -> Admitted:
         return Admission(self.profile(lab.profile), lab, consent).restore(name)
+
+    def refusal_of_rollback(self, lab: Lab, target: Snapshot, consent: Consent) -> Report | None:
+        return Admission(self.profile(lab.profile), lab, consent).refusal_of_rollback(target)
 
     def follow_change(self, name: str) -> None:
         """For a running DSH whose plugins may have changed behind our back."""

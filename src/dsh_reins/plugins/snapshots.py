@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -155,6 +156,22 @@ class Snapshots:
     def files(self, pieces: Iterable[str]) -> Iterator[File]:
         for piece in pieces:
             yield from msgspec.msgpack.decode(self._get(piece), type=tuple[File, ...])
+
+    def unpack(self, snapshot: Snapshot, folder: Path) -> None:
+        """Write the profile as it was into an empty folder, and the home's patch file two levels above that."""
+        with self.locked():
+            for file in self.files(chain.from_iterable(self.tree(snapshot).values())):
+                if (name := os.fsdecode(file.name)) == MODULES:  # A link, whose packages follow as plain files.
+                    continue
+                path = Path(os.path.normpath(folder / name))
+                path.parent.mkdir(parents=True, exist_ok=True)
+                if file.mode:
+                    path.write_bytes(file.data)
+                    path.chmod(file.mode)
+                    continue
+                target = Path(os.path.normpath((self.profile / name).parent / os.fsdecode(file.data)))
+                is_inside = target.is_relative_to(self.profile)
+                layout.make_link(path, str(folder / target.relative_to(self.profile) if is_inside else target))
 
     def _get(self, piece: str) -> bytes:
         try:

@@ -75,9 +75,9 @@ def copy_patch(
     The rest keeps its layout, since plugins that append to the file depend on that. `moves_along` says that the
     files beside it were copied too. `text` stands in for the source's own.
     """
-    if not source.exists():
+    if text is None and not source.exists():
         return []
-    text = text or read_text(source)
+    text = read_text(source) if text is None else text
     modules: list[Path] = []
     if not without and all(line.strip() in ("", "[]") or line.startswith("#") for line in text.splitlines()):
         target.write_bytes(redact(text).encode())

@@ -76,15 +76,20 @@ class Lab:
         return times * self._patience + 3 * baseline.start.seconds
 
     @contextmanager
-    def trial_home(self, without: Collection[Part] = ()) -> Iterator[TrialHome]:
-        """A copy of the profile as it is now. Any profile is tried under DSH Web, which has an API to drive."""
+    def trial_home(self, without: Collection[Part] = (), instead: Home | None = None) -> Iterator[TrialHome]:
+        """A copy of the profile as it is now, or as it is in another home.
+
+        Any profile is tried under DSH Web, which has an API to drive.
+        """
+        folder = (instead or self.home).profile(self.profile)
+        patches = zip(self.patch_files, (folder / PATCH, instead.path / PATCH), strict=True) if instead else ()
         with scratch_folder() as root:
             trial = TrialHome(root, self.runtime, self.home.path, self.say)
-            if (self.folder / layout.MANIFEST).exists():
-                trial.needed += copy_tree(self.folder, trial.profile)
+            if (folder / layout.MANIFEST).exists():
+                trial.needed += copy_tree(folder, trial.profile)
             elif not (dump := trial.dump()).ok:
                 raise Refused("plugins.no_baseline", error=dump.warnings)
-            self.copy_patches(trial, without)
+            self.copy_patches(trial, without, {own: read_text(it) if it.exists() else "[]\n" for own, it in patches})
             package = read_package(trial.profile)
             off = {part.name for part in without if not part.file}
             for name in layout.hoisted_core(trial.profile, package, off):

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from dsh_reins.app import App
 from dsh_reins.dsh.host import publish
+from dsh_reins.plugins import presence
 from dsh_reins.plugins.job import Request, Result
 from dsh_reins.worker.routing import host
 
@@ -28,6 +29,11 @@ class OfProfile(Struct, frozen=True):
 
 class Removing(OfProfile, frozen=True):
     name: str
+
+
+@host
+def serving(app: App, about: OfProfile) -> None:
+    presence.announce(app.home, about.profile)
 
 
 @host

@@ -49,6 +49,8 @@ export function attach(ctx, reins) {
   const profile = ctx.get('profileContext')
   if (!profile || process.env.REINS_TRIAL) return
   reportGoodStart(ctx, reins)
+  const announce = () => reins.notify('plugins.serving', { profile: reins.profile })
+  ctx.effect(() => ctx.get('appReady').onReady(() => reins.onWorker(ctx, announce)))
   reins.handle(ctx, 'plugins.launch', () => launch(ctx, reins))
   ctx.inject(['pluginManager'], (/** @type {Dsh} */ scope) => guardManager(scope, reins))
   ctx.inject(['connection'], (/** @type {Dsh} */ scope) => {

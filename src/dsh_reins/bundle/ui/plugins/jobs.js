@@ -11,6 +11,8 @@ import { WORDS } from './words.js'
 const { createPortal } = window.__reinsRequire('react-dom')
 /** DSH's install dialog, once it has left its first screen. */
 const DIALOG = '[data-install-phase]:has([data-install-subject])'
+/** @type {Record<string, 'installAnyway' | 'rollBackAnyway' | undefined>} */
+const ANYWAY = { install: 'installAnyway', rollback: 'rollBackAnyway' }
 
 /** @returns {Job[]} */
 export const useJobs = () => /** @type {Job[]} */ (useQuery('plugin_page.jobs', {}, { on: ['plugin-jobs'] }).data) ?? []
@@ -58,7 +60,7 @@ function Ended({ job, result, dialog }) {
   const { busy, error, run } = useAction()
   const dismiss = () => call('plugin_page.dismiss', { id: job.id })
   const [undoing, setUndoing] = React.useState(false)
-  const anyway = t(job.action === 'install' ? 'installAnyway' : 'enableAnyway')
+  const anyway = t(ANYWAY[job.action] ?? 'enableAnyway')
   const buttons = asking
     ? [
         button(t('back'), () => setAsking(false)),

@@ -41,6 +41,7 @@ export const WORDS = {
   details: ['The original error', '原始错误'],
   installAnyway: ['Install anyway', '仍然安装'],
   enableAnyway: ['Switch on anyway', '仍然启用'],
+  rollBackAnyway: ['Roll back anyway', '仍然回滚'],
   risk: [
     'What happened in the trial may then happen to this DSH, and to any turn that is running. A snapshot is taken first, so you can roll back.',
     '试运行中出现的问题可能同样发生在当前 DSH 和正在进行的对话上。会先保存快照，之后可以回滚。',
