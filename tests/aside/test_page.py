@@ -365,6 +365,6 @@ def test_another_spelling_never_reaches_the_agent_while_the_screens_load(web, sc
     page.get_by_role("button", name="Good response").wait_for()
     with page.expect_response("**/api/session/prompt") as answered:
         send(page, "/BTW why so early")
-    assert "Reins is still loading" in answered.value.text()
+    assert re.search("Reins is still loading|Reins 仍在加载", answered.value.text())  # As the last page that loaded.
     expect(composer(page)).to_have_text("/BTW why so early")
     assert not any("why so early" in request.text for request in web.stage.model.requests)
