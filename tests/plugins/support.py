@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 from dsh_reins.dsh.profile import edit_package
 
@@ -62,6 +63,15 @@ def settings(home, **values):
 def tool(name, parameters="{type: 'object', properties: {}}"):
     output = "{schema: {type: 'string'}, render: (_, text) => [{type: 'text', text}]}"
     return f"ctx.tools.register({{name: '{name}', description: 'd', parameters: {parameters}, output: {output}, execute: () => 'ok'}})"  # noqa: E501
+
+
+def without_node(folder):
+    """A PATH with the system's programs, but for Node and its package managers."""
+    folder.mkdir()
+    programs = {path.name: path for place in ("/bin", "/usr/bin") for path in Path(place).glob("*")}
+    for name in programs.keys() - {"node", "nodejs", "npm", "npx", "pnpm", "corepack"}:
+        (folder / name).symlink_to(programs[name])
+    return str(folder)
 
 
 def unasked(question):

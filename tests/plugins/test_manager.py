@@ -1,8 +1,7 @@
-"""DSH's own plugin manager under Reins, on a machine with no pnpm."""
+"""DSH's own plugin manager under Reins, on a machine with no pnpm and no Node."""
 
 import hashlib
 import json
-import shutil
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -19,7 +18,7 @@ from dsh_reins.dsh.scripted import Reply, ScriptedModel, call
 from dsh_reins.errors import Refused
 from dsh_reins.plugins.source import pack, pnpm
 from dsh_reins.plugins.trial.browser import find_browser
-from tests.plugins.support import NOTHING, contents, installed, plugin, tool
+from tests.plugins.support import NOTHING, contents, installed, plugin, tool, without_node
 from tests.support.approvals import answering
 from tests.support.browser import composer, screenshot
 
@@ -36,14 +35,10 @@ def with_tool(name):
 @pytest.fixture(scope="module")
 def web(tmp_path_factory):
     root = tmp_path_factory.mktemp("manager")
-    (root / "bin").mkdir()
-    for program in filter(None, map(shutil.which, ("bwrap", "sh", "bash"))):
-        (root / "bin" / program.rpartition("/")[2]).symlink_to(program)
     with ScriptedModel() as model:
         stage = Stage(root, model)
         stage.install()
-        system = [folder for folder in ("/usr/bin", "/bin") if not shutil.which("pnpm", path=folder)]
-        env = {"PATH": ":".join([str(root / "bin"), *system]), "CHROME_PATH": find_browser() or ""}
+        env = {"PATH": without_node(root / "bin"), "CHROME_PATH": find_browser() or ""}
         with stage.web(env=env) as started:
             started.api.timeout = TRIALS_MS / 1000
             yield started
@@ -55,6 +50,13 @@ def screens(screens, monkeypatch):
     expect.set_options(timeout=TRIALS_MS)
     monkeypatch.setattr("tests.support.browser.PATIENCE_MS", TRIALS_MS)
     return screens
+
+
+def still_page(screens, web, **options):
+    """With no graphics card, a spinner takes the processor from the trial."""
+    page = screens.open(web, **options)
+    page.add_style_tag(content="*, ::before, ::after { animation: none !important; transition: none !important }")
+    return page
 
 
 def folder_of(web):
@@ -88,7 +90,7 @@ def test_the_page_adds_a_good_plugin_and_refuses_bad_ones_while_a_turn_runs(web,
     hold, session = threading.Event(), web.session()
     steps = Reply("Working.", (("glob", {"pattern": "*"}),), hold=hold), "Finished."
     web.api.prompt(session, web.stage.model.on("Work for a long time.", *steps))
-    page = screens.open(web)
+    page = still_page(screens, web)
     page.get_by_role("button", name="Plugins", exact=True).click()
 
     dialog = begin_install(page, plugin(tmp_path, "good", with_tool("good_tool")))
@@ -121,7 +123,7 @@ def test_the_page_adds_a_good_plugin_and_refuses_bad_ones_while_a_turn_runs(web,
 
 
 def test_the_user_can_overrule_a_refusal_in_the_dialog(web, screens, tmp_path):
-    page = screens.open(web, locale="zh-CN", theme="dark")
+    page = still_page(screens, web, locale="zh-CN", theme="dark")
     page.get_by_role("button", name="插件", exact=True).click()
     page.get_by_role("button", name="添加插件", exact=True).click()
     dialog = page.get_by_role("dialog")
@@ -138,8 +140,7 @@ def test_the_user_can_overrule_a_refusal_in_the_dialog(web, screens, tmp_path):
 
     assert web.api.call("pluginManager/removeBundle", name="twice")["application"] == "applied"
     assert not (folder_of(web) / "node_modules/twice").exists()
-    abouts = [each["about"]["en"] for each in web.api.reins("plugin_page.overview")["snapshots"]]
-    assert abouts[:3] == ["before removing twice", "before switching on twice", "before adding twice"]
+    assert newest_snapshots(web, 3) == ["before removing twice", "before switching on twice", "before adding twice"]
 
 
 def test_cancel_ends_the_trial_and_changes_nothing(web, tmp_path):
@@ -153,35 +154,61 @@ def test_cancel_ends_the_trial_and_changes_nothing(web, tmp_path):
     assert "endless" not in read_package(folder_of(web)).dependencies and not web.api.reins("plugin_page.jobs")
 
 
+class Registry:
+    """An npm registry, and a market's index of it."""
+
+    def __init__(self, folder, url):
+        self.folder, self.url, self.packages = folder, url, {}
+
+    def publish(self, name, version, code, **more):
+        folder = plugin(self.folder / version, name, code, version=version, patch=row_of(name), **more)
+        pack.to_tarball(folder, tarball := folder.with_name(f"{folder.name}.tgz"))
+        shasum = hashlib.sha1(tarball.read_bytes()).hexdigest()
+        dist = {"tarball": self.url + tarball.relative_to(self.folder).as_posix(), "shasum": shasum}
+        versions = self.packages.setdefault(name, {})
+        versions[version] = json.loads((folder / "package.json").read_text()) | {"dist": dist}
+        about = {"name": name, "dist-tags": {"latest": version}, "versions": versions}
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        (self.folder / name).write_text(json.dumps(about | {"time": dict.fromkeys(versions, "2020-01-01T00:00:00Z")}))
+
+    def index(self):
+        listed = {"publishTimestamp": 1, "source": {"type": "npm", "registry": self.url}}
+        plugins = [
+            {"name": name, "versions": [listed | {"version": version} for version in versions]}
+            for name, versions in self.packages.items()
+        ]
+        (self.folder / "index.json").write_text(json.dumps({"format": 1, "title": "Ours", "plugins": plugins}))
+        return f"{self.url}index.json"
+
+
+def row_of(name):
+    return json.dumps([{"insert": [{"id": name.rpartition("/")[2], "name": name}]}])
+
+
 @pytest.fixture
-def registry(tmp_path):
-    """An npm registry on loopback, with one plugin whose install script builds its only module."""
-    build = {"postinstall": "cp source.js built.js"}
-    folder = plugin(tmp_path, "built", "export * from './built.js'", files=[("source.js", NOTHING)], scripts=build)
-    pack.to_tarball(folder, tmp_path / "built.tgz")
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
-    ) as server:
-        url, data = f"http://127.0.0.1:{server.server_port}/", (tmp_path / "built.tgz").read_bytes()
-        dist = {"tarball": f"{url}built.tgz", "shasum": hashlib.sha1(data).hexdigest()}
-        versions = {"1.0.0": json.loads((folder / "package.json").read_text()) | {"dist": dist}}
-        about = {"name": "built", "dist-tags": {"latest": "1.0.0"}, "versions": versions}
-        (tmp_path / "served").mkdir()
-        (tmp_path / "served/built.tgz").write_bytes(data)
-        (tmp_path / "served/built").write_text(json.dumps(about | {"time": {"1.0.0": "2020-01-01T00:00:00Z"}}))
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield url
-        server.shutdown()
-
-
-def test_a_name_is_fetched_and_its_install_script_runs_only_after_dshs_question(web, registry):
+def registry(web, tmp_path):
     try:
         pnpm.pinned(web.stage.home)
     except Refused:
         pytest.skip("pnpm cannot be downloaded")
-    options = {"registry": registry, "enabled": False}
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield Registry(tmp_path, f"http://127.0.0.1:{server.server_port}/")
+        server.shutdown()
+
+
+def newest_snapshots(web, count):
+    abouts = [each["about"]["en"] for each in web.api.reins("plugin_page.overview")["snapshots"]]
+    return [about for about in abouts if about.startswith("before")][:count]
+
+
+def test_a_name_is_fetched_and_its_install_script_runs_only_after_dshs_question(web, registry):
+    build = {"postinstall": "cp source.js built.js"}
+    registry.publish("built", "1.0.0", "export * from './built.js'", files=[("source.js", NOTHING)], scripts=build)
+    options = {"registry": registry.url, "enabled": False}
     assert (
-        web.api.call("pluginManager/inspect", spec="built@>=1", options={"registry": registry})["status"] == "accepted"
+        web.api.call("pluginManager/inspect", spec="built@>=1", options={"registry": registry.url})["status"]
+        == "accepted"
     )
     asked = web.api.call("pluginManager/installBundle", spec="built@>=1", options=options)
     assert asked.get("pendingBuilds") == ["built@1.0.0"], str(asked)
@@ -237,7 +264,7 @@ def test_a_plugin_that_got_in_another_way_is_tried_and_the_page_deals_with_it(we
     assert health(web)["stray"] == "unchecked"
     app = App(web.stage.home)
     assert "Not checked yet: stray" in app.plugins.health()[0].detail.render("en")
-    page = screens.open(web)
+    page = still_page(screens, web)
     page.get_by_role("button", name="Reins", exact=True).click()
     plugins, snapshots = (page.get_by_role("region", name=name, exact=True) for name in ("Plugins", "Snapshots"))
     entry = plugins.get_by_role("listitem").filter(has_text="stray")
@@ -269,6 +296,42 @@ def test_a_plugin_that_got_in_another_way_is_tried_and_the_page_deals_with_it(we
     page.get_by_role("dialog").get_by_role("button", name="Roll back", exact=True).click()
     expect(entry).to_contain_text("OK")
     app.store.close()
+
+
+def test_a_rollback_that_would_end_the_running_dsh_is_refused(web, reins):
+    profile = App(web.stage.home).plugins.profile("web")
+    patch = folder_of(web) / "cordis.patch.yml"
+    (folder_of(web) / "fatal.mjs").write_text("export function apply() { process.exit(6) }")
+    target = profile.snapshots.take("aside", "fatal", {patch.name: b"- insert: [{id: fatal, name: ./fatal.mjs}]\n"})
+    (folder_of(web) / "fatal.mjs").unlink()
+    before = patch.read_bytes()
+    refused = reins("plugins", "rollback", target.id, "--yes", on=web.stage, status=1).stdout
+    assert "process.exit(6)" in refused and "--force" in refused
+    assert patch.read_bytes() == before and web.process.returncode is None
+
+
+@pytest.mark.skipif(not find_browser(), reason="needs Chrome, Edge or Chromium")
+def test_an_optional_bundle_the_market_and_an_update_are_tried_after_a_snapshot(web, screens, registry):
+    market = "@deepseek-ai/dsh-experimental-plugin-market-bundle"
+    assert web.api.call("pluginManager/setBundleEnabled", name=market, enabled=True)["application"] == "applied"
+    installed(folder_of(web), "listed", on=False)
+    assert web.api.call("pluginManager/removeBundle", name="listed")["application"] == "applied"  # As an update begins.
+    assert newest_snapshots(web, 2) == ["before removing listed", f"before switching on {market}"]
+    registry.publish("listed", "2.0.0", THROWS)
+    web.api.call("pluginMarket/setIndexes", urls=[registry.index()])
+
+    page = still_page(screens, web)
+    page.get_by_role("button", name="Plugins", exact=True).click()
+    page.get_by_role("tab", name="Discover").click()
+    page.get_by_role("button", name="Install listed", exact=True).click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_role("button", name="Install", exact=True).click()
+    expect(dialog).to_contain_text("boom")
+    screenshot(page, "plugins-update-refused")
+    dialog.get_by_role("button", name="Undo…").click()
+    question = page.get_by_role("dialog", name="Roll back to snapshot")
+    expect(question).to_contain_text("listed 1.0.0")
+    assert "listed" not in read_package(folder_of(web)).dependencies
 
 
 def test_an_open_tab_comes_back_after_dsh_is_restarted_on_its_port(stage, screens):

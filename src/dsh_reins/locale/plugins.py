@@ -333,8 +333,8 @@ TEXTS: Table = {
     "job_removed": ("Removed {name}.", "已移除 {name}。"),
     "job_set_aside": ("Set aside {name}.", "已搁置 {name}。"),
     "job_update_refused": (
-        "{refusal} The version that was removed before this is in snapshot {id}, and Undo brings it back.",
-        "{refusal}此前移除的版本保存在快照 {id} 中，可通过“撤销”恢复。",
+        "The version that was removed before this is in snapshot {id}. Undo brings it back.",
+        "此前移除的版本保存在快照 {id} 中，可通过“撤销”恢复。",
     ),
     "job_rolled_back": ("The profile is back at snapshot {id}.", "配置档已回滚到快照 {id}。"),
     "job_cancelled": ("It was cancelled, and nothing was changed.", "已取消，未作任何改动。"),

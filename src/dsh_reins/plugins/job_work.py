@@ -64,8 +64,7 @@ def _installed(profile: Profile, admitted: Admitted) -> Result:
     removal = next((each for each in profile.snapshots.list() if each.reason != "good"), None)
     if admitted.before or not removal or (removal.reason, removal.subject) != ("remove", name):
         return result
-    text = Text("plugins.job_update_refused", refusal=result.text.text, id=removal.id)
-    return replace(result, text=StoredText.of(text), snapshot=removal.id)
+    return replace(result, remedy=StoredText.of(Text("plugins.job_update_refused", id=removal.id)), snapshot=removal.id)
 
 
 def _roll_back(profile: Profile, admission: Admission, target: Snapshot) -> Result:

@@ -101,9 +101,9 @@ class Jobs:
             job = Job(id or uuid.uuid4().hex, replace(request, overruled=overruled), in_background)
             ended = [old for old in self._jobs.values() if old.result]
             for old in () if in_background else ended:
-                # The Undo of an earlier success would take this change back too.
-                is_success = old.result and old.result.state == "done"
-                if is_success or _is_same(old.request, request) or old not in ended[-_ENDED_KEPT:]:
+                # An earlier Undo would take this change back too.
+                is_outdated = old.result and (old.result.state == "done" or old.result.snapshot)
+                if is_outdated or _is_same(old.request, request) or old not in ended[-_ENDED_KEPT:]:
                     del self._jobs[old.id]
             self._jobs[job.id] = job
         self._changed()
