@@ -18,7 +18,9 @@ from dsh_reins.plugins import manifest
 from dsh_reins.plugins.source import pack
 from dsh_reins.plugins.source.candidate import Sources
 from dsh_reins.plugins.source.pnpm import FetchFailed, Fetching
-from tests.plugins.support import contents, plugin
+from tests.plugins.support import contents, plugin, without_node
+
+BUILD = "setTimeout(() => require('node:fs').writeFileSync(process.argv[2], ''), 50)"
 
 
 @pytest.fixture
@@ -130,7 +132,7 @@ def test_a_pnpm_with_the_wrong_hash_is_not_run(sources, tmp_path, monkeypatch):
             got(sources, "some-plugin")
 
 
-@pytest.mark.skipif(not (shutil.which("git") and shutil.which("npm")), reason="needs git and npm")
+@pytest.mark.skipif(sys.platform == "win32" or not shutil.which("git"), reason="needs git and a shell")
 @pytest.mark.parametrize("script", ["prepare", "postinstall"])
 @pytest.mark.slow
 def test_a_checkout_or_a_folder_is_built_only_after_a_yes_to_that_very_source(
@@ -138,11 +140,12 @@ def test_a_checkout_or_a_folder_is_built_only_after_a_yes_to_that_very_source(
 ):
     monkeypatch.setenv("npm_config_registry", "http://127.0.0.1:9/")
     monkeypatch.setenv("npm_config_offline", "true")
-    spec = folder = plugin(tmp_path, "p", scripts={script: "echo built > built.js"})
+    spec = folder = plugin(tmp_path, "p", scripts={script: "node build.cjs built.js"}, files=[("build.cjs", BUILD)])
     if script == "prepare":
         for words in ("init", "add .", "-c user.name=t -c user.email=t@example.com commit -m first"):
             subprocess.run(["git", *words.split()], cwd=folder, check=True, capture_output=True)
         spec = f"git+{folder.as_uri()}"
+    monkeypatch.setenv("PATH", without_node(tmp_path / "bin"))
 
     def fetched(*approved):
         (tmp_path / "pnpm-workspace.yaml").write_text(json.dumps({"allowBuilds": dict.fromkeys(approved, True)}))

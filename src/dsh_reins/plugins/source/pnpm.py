@@ -5,11 +5,12 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
 import urllib.request
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -143,9 +144,11 @@ def _add(spec: str, scratch: Path, home: Home, profile: Path, registry: str, may
     if command := users_pnpm():
         status, output = _run(Runtime((command,)), args, env, project)
     else:
-        runner = _runner(scratch / "runner")
-        env |= {"DSH_HOME": str(runner), "REINS_PNPM": json.dumps([str(pinned(home, registry)), *args])}
-        status, output = _run(embedded_runtime(), ["--profile", "pnpm"], env, project)
+        script, runner = pinned(home, registry), scratch / "runner"
+        node = _as_node(runner)
+        _write_commands(runner / "bin", {"node": node.argv, "pnpm": (*node.argv, str(script))})
+        env |= {"DSH_HOME": str(runner), "PATH": os.pathsep.join([*os.get_exec_path(), str(runner / "bin")])}
+        status, output = _run(node, [str(script), *args], env, project)
     (project / ".npmrc").unlink(missing_ok=True)  # It holds tokens, and the plugin is about to run.
     if status != 0 or not layout.table(layout.manifest_of(project), "dependencies"):
         said = [line for line in output.splitlines() if line.strip() and not line.startswith("Progress:")]
@@ -175,12 +178,24 @@ def _run(
         return status, process.output
 
 
-def _runner(folder: Path) -> Path:
-    profile = private_dir(Home(folder).profile("pnpm"))
-    shutil.copyfile(Path(__file__).with_name("run-pnpm.mjs"), profile / "run-pnpm.mjs")
+def _as_node(home: Path) -> Runtime:
+    """With this home, the embedded DSH does nothing but run a script."""
+    profile = private_dir(Home(home).profile("node"))
+    shutil.copyfile(Path(__file__).with_name("run-as-node.mjs"), profile / "run-as-node.mjs")
     (profile / layout.MANIFEST).write_text('{"dsh": {"profile": {"bundles": []}}}', encoding="utf-8")
-    (profile / PATCH).write_text("- insert: [{id: pnpm, name: ./run-pnpm.mjs}]\n", encoding="utf-8")
-    return folder
+    (profile / PATCH).write_text("- insert: [{id: node, name: ./run-as-node.mjs}]\n", encoding="utf-8")
+    return Runtime((*embedded_runtime().argv, "--profile", "node", "--"))
+
+
+def _write_commands(folder: Path, commands: Mapping[str, Sequence[str]]) -> None:
+    """For the scripts of a package that is built here."""
+    for name, argv in commands.items():
+        if os.name == "nt":
+            text = f"@chcp 65001 >nul\n@{subprocess.list2cmdline(argv).replace('%', '%%')} %*\n"
+            (private_dir(folder) / f"{name}.cmd").write_text(text, encoding="utf-8")
+        else:
+            (private_dir(folder) / name).write_bytes(os.fsencode(f'#!/bin/sh\nexec {shlex.join(argv)} "$@"\n'))
+            (folder / name).chmod(0o700)
 
 
 def pinned(home: Home, registry: str = "") -> Path:
