@@ -102,7 +102,7 @@ def rescue_where(app, monkeypatch, behaviour):
     installed(folder, "b")
 
     def observe(self, without, steps, patience):
-        return behaviour({name for name in "ab" if Part(name) not in without}, patience)
+        return behaviour({name for name in read_package(folder).bundles[2:] if Part(name) not in without}, patience)
 
     monkeypatch.setattr(Lab, "observe", observe)
     monkeypatch.setattr("dsh_reins.plugins.rescue.WebApi", lambda url, timeout: None)
@@ -236,9 +236,18 @@ def test_a_baseline_from_before_an_install_still_serves(app, monkeypatch):
     installed(folder, "a", dependencies={"library": "1"})
     plugin(folder / "node_modules", "library")
     lab.baseline([Part("a")], ())
+    installed(folder, "off", on=False)
+    lab.baseline([Part("a")], ())
+    lab.adopt((), (), Observation(UP), "off")
+    package = read_package(folder)
+    package.bundles.append("off")
+    package.save()
+    lab.baseline([], ())
+    assert lab.baselines == 1
+    lab.baseline([Part("a"), Part("off")], ())
     assert lab.baselines == 1
     plugin(folder / "node_modules", "@deepseek-ai/dsh-tools")
-    lab.baseline([Part("a")], ())
+    lab.baseline([Part("a"), Part("off")], ())
     assert lab.baselines == 2
 
 

@@ -64,7 +64,7 @@ class Admission:
             before = self._install(candidate, None if candidate.published else sources.pack(candidate), switch_on)
             self._profile.forget_aside(candidate.name)
             self._record(report, admitted=True)
-            if switch_on and is_as_tried and report.verdict == "pass":
+            if is_as_tried and report.verdict == "pass":
                 check.keep_as_baseline()
             return Admitted(report, before)
 

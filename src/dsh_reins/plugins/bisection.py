@@ -64,7 +64,8 @@ def browser_matters(lab: Lab) -> bool:
     """Whether anything that the user added could change how the page loads."""
     if not (lab.folder / layout.MANIFEST).exists():
         return False
-    modules = (folder for name, folder in layout.packages_in(lab.folder / MODULES) if name not in layout.OURS)
+    unloaded = {*layout.OURS, *layout.dormant(lab.folder, read_package(lab.folder))}
+    modules = (folder for name, folder in layout.packages_in(lab.folder / MODULES) if name not in unloaded)
     patches = [*lab.patch_files]
     for name in layout.third_party(read_package(lab.folder)):
         if layout.manifest_of(lab.folder / MODULES / name):

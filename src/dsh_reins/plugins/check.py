@@ -35,7 +35,7 @@ class Check:
         self.base: Observation | None = None
         """Set once plugin code has run."""
         self._seen: Observation | None = None
-        self._profile_key = lab.key(())
+        self._profile_key = self._key()
         listed = (lab.folder / layout.MANIFEST).exists() and candidate.name in read_package(lab.folder).bundles
         self._without = [Part(candidate.name)] if listed else []
 
@@ -55,7 +55,7 @@ class Check:
         self._note(rows, tree)
         with lab.trial_home() as trial:
             self._place(trial)
-            trial.own_code_only = all(row.inserted and f"{row.name}/".startswith(f"{candidate.name}/") for row in rows)
+            trial.own_code_only = manifest.are_own(rows, candidate.name)
             if self._names_versions() and (found := judge.skipped_in(trial.dump().warnings).get(candidate.name)):
                 return self._static(found)
             if not confine.sandbox():
@@ -69,16 +69,22 @@ class Check:
         if faults and faults[0].stage in _STATIC:
             return self._static(faults[0])
         found = self._explained(faults, conflicts.changed_rows(rows, tree)) if faults else None
-        return self._report(found, _stages(seen, faults, wants_page))
+        report = self._report(found, _stages(seen, faults, wants_page))
+        if candidate.installed and report.verdict == "pass" and self.is_current():
+            self.keep_as_baseline()
+        return report
 
     def is_current(self) -> bool:
         """Whether the profile is still exactly as it was tried."""
-        return self._profile_key == self.lab.key(())
+        return self._profile_key == self._key()
 
     def keep_as_baseline(self) -> None:
-        """Once the plugin is installed, its trial is the baseline for the next one."""
+        """Once the plugin is installed and on, its trial is the baseline for the next one."""
         if self._seen:
-            self.lab.adopt((), STEPS, replace(self._seen, page=None))
+            self.lab.adopt((), STEPS, replace(self._seen, page=None), self.candidate.name)
+
+    def _key(self) -> str:
+        return self.lab.key((), switched_on=[self.candidate.name])
 
     def _tree(self) -> conflicts.Tree:
         with self.lab.trial_home(self._without) as trial:

@@ -13,7 +13,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from dsh_reins.dsh.profile import PATCH, Package, read_package
+from dsh_reins.dsh.profile import PATCH, Package
 from dsh_reins.errors import Refused
 from dsh_reins.files import is_link
 
@@ -91,9 +91,15 @@ def make_link(path: Path, target: str) -> None:
         path.symlink_to(target)
 
 
-def fingerprint(profile: Path, without: Collection[str] = ()) -> str:
+def dormant(profile: Path, package: Package) -> set[str]:
+    """The plugins that are off, and of which DSH therefore loads nothing."""
+    off = (name for name in package.dependencies if name not in package.bundles and is_package_name(name))
+    bundles = (name for name in off if table(manifest_of(profile / MODULES / name), "dsh", "bundle"))
+    return {name for name in bundles if not hoisted_core(profile, package, [name])}
+
+
+def fingerprint(profile: Path, package: Package, without: Collection[str]) -> str:
     """Changes whenever anything that DSH loads does, but for these plugins and what came with them."""
-    package = read_package(profile)
     gone = tuple(f"{MODULES}/{name}/" for name in only_for(profile, package, without)) if without else ()
     facts: list[object] = [[name for name in package.bundles if name not in without]]
     facts += [sorted(package.dependencies.keys() - without)]
@@ -154,6 +160,11 @@ def exported(manifest: dict[str, Any], subpath: str) -> str | None:
     while isinstance(target, dict):
         target = next((value for key, value in target.items() if key in ("node", "import", "default")), None)
     return target if isinstance(target, str) else None
+
+
+def has_rows(patch: Path) -> bool:
+    lines = (line.strip() for line in patch.read_bytes().splitlines()) if patch.is_file() else ()
+    return any(line[:1] not in b"#" and line != b"[]" for line in lines)
 
 
 def has_browser_half(folder: Path) -> bool:

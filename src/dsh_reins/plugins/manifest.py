@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,6 +48,11 @@ def inspect(folder: Path) -> tuple[Fault | None, list[PatchRow]]:
     except _Found as found:
         return found.fault, []
     return None, rows
+
+
+def are_own(rows: Sequence[PatchRow], name: str) -> bool:
+    """Whether there are rows, and all only insert modules of this package."""
+    return bool(rows) and all(row.inserted and f"{row.name}/".startswith(f"{name}/") for row in rows)
 
 
 def _manifest(folder: Path) -> dict[str, Any]:

@@ -101,10 +101,7 @@ class Profile(ProfileState):
 
     def is_customised(self) -> bool:
         """Whether it has a plugin, or a patch file with rows."""
-        patches = (path.read_bytes() for path in (self.folder / PATCH, self.home.path / PATCH) if path.is_file())
-        rows = any(
-            line.strip()[:1] not in b"#" and line.strip() != b"[]" for text in patches for line in text.splitlines()
-        )
+        rows = any(map(layout.has_rows, (self.folder / PATCH, self.home.path / PATCH)))
         return rows or bool(layout.third_party(read_package(self.folder)))
 
     @contextmanager

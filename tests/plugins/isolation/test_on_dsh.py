@@ -13,7 +13,7 @@ from dsh_reins.dsh.profile import PATCH, edit_package
 from dsh_reins.dsh.scripted import ScriptedModel, call
 from dsh_reins.plugins.isolation import rows
 from tests.plugins.isolation.support import LIMITS, UNRULY, unruly_patch
-from tests.plugins.support import installed
+from tests.plugins.support import installed, settings
 from tests.review.support import reviewing, says
 
 
@@ -31,7 +31,8 @@ def web(tmp_path_factory):
         stage.install()
         installed(stage.home.profile("web"), "unruly", UNRULY, patch=unruly_patch(stage.root))
         assert isolate(stage, "--stall", "4")["tools"] == ["unruly", "unruly_slow"]
-        with stage.web() as running:
+        settings(stage.home, background="false")
+        with stage.web(env={"CHROME_PATH": "no-browser"}) as running:  # Trials of a switch-on then load no page.
             yield running
 
 

@@ -1,7 +1,7 @@
 """The process that runs one trial. It is confined together with DSH, the model and the browser, to reach them.
 
-It reads a Job from its first line of input, prints the name of each stage and then the Observation, and ends
-everything that it started as soon as its input closes.
+It reads a Job from its first line of input, prints the name of each stage, ends everything that it started, and then
+prints the Observation. It also ends everything as soon as its input closes.
 """
 
 import os
@@ -29,7 +29,7 @@ def main() -> None:
     threading.Thread(target=_end_with_input, args=(job,), daemon=True).start()
     try:
         with ScriptedModel() as model:
-            _print(_observe(job, model))
+            _end(job, _observe(job, model))
     except BaseException:
         sys.excepthook(*sys.exc_info())
     _end(job)
@@ -73,7 +73,9 @@ def _first_start(job: Job, model: ScriptedModel) -> _FirstRun:
         dsh = stack.enter_context(TrialDsh(job, model.url))
         if not (url := dsh.wait_ready()):
             return _FirstRun(Observation(dsh.result()))
-        browser = Browser(job) if "browser" in job.steps and job.browser else None
+        wants_page = "browser" in job.steps and job.browser
+        has_failed = wants_page and job.baseline and _has_failed_row(dsh.result(), job.baseline.start)
+        browser = Browser(job) if wants_page and not has_failed else None
         if browser:
             stack.callback(browser.close)
         session, taken, page = "", None, None
@@ -97,6 +99,13 @@ def _is_worth_restarting(seen: Observation, base: Observation) -> bool:
     if not seen.turn or seen.turn.problem or seen.start.status is not None or seen.start.stall:
         return False
     return {row.key for row in seen.start.rows} <= {row.key for row in base.start.rows}
+
+
+def _has_failed_row(start: Start, base: Start) -> bool:
+    """That is the verdict, and loading the page could not change it."""
+    return any(
+        row.state in ("import", "failed") and row.key not in {each.key for each in base.rows} for row in start.rows
+    )
 
 
 def _restart(job: Job, model: ScriptedModel, seen: Observation, session: str) -> Observation:
@@ -129,7 +138,7 @@ def _end_with_input(job: Job) -> None:
     _end(job)
 
 
-def _end(job: Job) -> None:
+def _end(job: Job, seen: Observation | None = None) -> None:
     """A process that has left our tree is known by the marker that it inherited."""
     ours = set(psutil.Process().children(recursive=True))
     for process in psutil.process_iter():
@@ -142,4 +151,6 @@ def _end(job: Job) -> None:
     if sys.platform == "win32":  # Their files cannot be deleted until they are gone.
         psutil.wait_procs(ours, timeout=5)
     sys.stderr.flush()
+    if seen:
+        _print(seen)
     os._exit(0)

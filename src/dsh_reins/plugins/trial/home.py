@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -135,7 +136,6 @@ class TrialHome:
 
     def _drive(self, argv: list[str], env: dict[str, str], job: Job) -> Observation:
         pipe = subprocess.PIPE
-        seen = None
         with tempfile.TemporaryFile() as errors:
             # In its own session, so that Ctrl-C reaches only us and the trial ends in good order.
             driver = subprocess.Popen(
@@ -156,16 +156,17 @@ class TrialHome:
                     for line in driver.stdout:
                         message = msgspec.json.decode(line, type=str | Observation)
                         if isinstance(message, Observation):
-                            seen = message
-                        else:
-                            self._say(Text(f"plugins.doing_{message}"))
+                            return message
+                        self._say(Text(f"plugins.doing_{message}"))
                 finally:
                     driver.stdin.close()
-                    with suppress(subprocess.TimeoutExpired):
-                        driver.wait(10)
-                    driver.kill()
-            if seen is None:
-                errors.seek(0)
-                said = cleaned(errors.read().decode(errors="replace").strip(), self.root)
-                raise Refused("plugins.trial_broke", error=said.rpartition("\n")[2] or driver.returncode)
-        return seen
+                    impatience = threading.Timer(10, driver.kill)  # A wait with a time-out polls, and wakes late.
+                    impatience.start()
+                    try:
+                        driver.wait()
+                    finally:
+                        impatience.cancel()
+                        driver.kill()
+            errors.seek(0)
+            said = cleaned(errors.read().decode(errors="replace").strip(), self.root)
+            raise Refused("plugins.trial_broke", error=said.rpartition("\n")[2] or driver.returncode)

@@ -16,7 +16,7 @@ from dsh_reins.dsh.profile import PATCH, read_package, read_text
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.errors import Problem, Refused
 from dsh_reins.locale import Text
-from dsh_reins.plugins import judge, layout
+from dsh_reins.plugins import judge, layout, manifest
 from dsh_reins.plugins.records import Records
 from dsh_reins.plugins.trial import confine
 from dsh_reins.plugins.trial.copy import copy_patch, copy_tree
@@ -118,6 +118,7 @@ class Lab:
     def observe(self, without: Collection[Part], steps: Sequence[Step], patience: float) -> Observation:
         self.trials += 1
         with self.trial_home(without) as trial:
+            trial.own_code_only = _has_own_rows_only(trial)
             return trial.observe(steps, patience)
 
     def baseline(self, without: Collection[Part], steps: Sequence[Step]) -> Observation:
@@ -131,11 +132,11 @@ class Lab:
         self.adopt(without, steps, seen)
         return seen
 
-    def adopt(self, without: Collection[Part], steps: Sequence[Step], seen: Observation) -> None:
-        """Keep a trial of the profile as it is now as its baseline."""
+    def adopt(self, without: Collection[Part], steps: Sequence[Step], seen: Observation, *switched_on: str) -> None:
+        """Keep a trial of the profile as it is now, or will be with these bundles, as its baseline."""
         up = judge.is_up(seen.start) and (seen.restart is None or judge.restarts(seen))
         if up and not (seen.turn and seen.turn.problem) and (seen.page is None or seen.page.state == "ok"):
-            self._records.remember(self.key(without, "baseline", *steps), seen)
+            self._records.remember(self.key(without, "baseline", *steps, switched_on=switched_on), seen)
 
     def cached(self, without: Collection[Part], name: str, kind: type[T], make: Callable[[], T]) -> T:
         """Any other fact that holds until the profile or the runtime changes."""
@@ -144,13 +145,17 @@ class Lab:
             self._records.remember(key, known := make())
         return known
 
-    def key(self, without: Collection[Part], *what: str) -> str:
-        """Plugins that are left out do not count, so that a baseline from before their install still serves."""
+    def key(self, without: Collection[Part], *what: str, switched_on: Sequence[str] = ()) -> str:
+        """Plugins that are off or left out do not count, so that a baseline from before their install still serves."""
         patches = [path.read_bytes() if path.exists() else b"" for path in (*self.patch_files, *self._overlays)]
-        off = {part.name for part in without if not part.file}
         rows = sorted(str(part) for part in without if part.file)
-        named = {name for name in off if any(name.encode() in patch for patch in patches)}  # A row may still load it.
-        files = layout.fingerprint(self.folder, off - named) if (self.folder / layout.MANIFEST).exists() else ""
+        files, named = "", set[str]()
+        if (self.folder / layout.MANIFEST).exists():
+            package = read_package(self.folder)
+            package.bundles = list(dict.fromkeys([*package.bundles, *switched_on]))
+            off = {part.name for part in without if not part.file} | layout.dormant(self.folder, package)
+            named = {name for name in off if any(name.encode() in patch for patch in patches)}  # A row may load it.
+            files = layout.fingerprint(self.folder, package, off - named)
         facts = (__version__, self._runtime_stamp, self.profile, files, patches, sorted(named), rows, what)
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
@@ -163,6 +168,15 @@ class Lab:
     def _runtime_stamp(self) -> object:
         program = os.stat(self.runtime.argv[0])
         return self.runtime.argv, self.runtime.version, program.st_size, program.st_mtime_ns, confine.sandbox()
+
+
+def _has_own_rows_only(trial: TrialHome) -> bool:
+    """No patch of the user's or of a plugin's changes or adds one of DSH's rows."""
+    patches = (trial.profile / PATCH, trial.home.path / PATCH, *(trial.root / "overlays").iterdir())
+    return not any(map(layout.has_rows, patches)) and all(
+        manifest.are_own(manifest.inspect(trial.profile / layout.MODULES / name)[1], name)
+        for name in layout.third_party(read_package(trial.profile))
+    )
 
 
 def _worker_paths(profile: Path) -> list[Path]:

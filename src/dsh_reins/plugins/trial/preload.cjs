@@ -17,6 +17,15 @@ const PLUGIN = /profiles.web.node_modules.(?!dsh-reins[\\/])/
 /** @param {string} name @param {unknown} text */
 const note = (name, text) => writeFileSync(join(NOTES, name), String(text))
 
+/** The file of each frame. DSH sets many timers, and the text of a stack is slow to make. @returns {string[]} */
+function callers() {
+  const usual = Error.prepareStackTrace
+  Error.prepareStackTrace = (_error, sites) => sites.map((site) => site.getScriptNameOrSourceURL() ?? '')
+  const { stack } = new Error()
+  Error.prepareStackTrace = usual
+  return Array.isArray(stack) ? stack : String(stack).split('\n').slice(1) // V8 gives text while it is making another.
+}
+
 /** The trial stays for work that a plugin put off, since that is where late crashes come from. */
 function watchLaterWork() {
   /** @type {{any: boolean, timers: Map<object, number>}} */
@@ -28,7 +37,7 @@ function watchLaterWork() {
     function seen(made, args) {
       const wait = waitFor?.(args) ?? 0
       const timed = wait > SHORTEST_TIMER_MS && wait <= LONGEST_TIMER_MS
-      const frames = timed || !work.any ? (new Error().stack ?? '').split('\n').slice(3) : []
+      const frames = timed || !work.any ? callers().slice(3) : []
       work.any ||= frames.some((frame) => PLUGIN.test(frame))
       if (timed && PLUGIN.test(frames[0] ?? '')) work.timers.set(made, Date.now() + wait)
       return made

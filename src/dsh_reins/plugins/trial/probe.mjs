@@ -1,5 +1,5 @@
 /** A row in a trial's DSH that writes down every row that is not running. It has no `inject`, so it loads early. */
-import { renameSync, writeFileSync } from 'node:fs'
+import { existsSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { inspect } from 'node:util'
 
@@ -8,7 +8,9 @@ import { inspect } from 'node:util'
 const FILE = join(process.env.REINS_TRIAL ?? '', 'notes', 'probe')
 const [PENDING, LOADING, ACTIVE, FAILED] = [0, 1, 2, 3]
 const NOT_A_PLUGIN = /^(@deepseek-ai\/|cordis:|dsh-reins$)|probe\.mjs$/
-const EVERY_MS = 100
+const ASKED = join(process.env.REINS_TRIAL ?? '', 'notes', 'asked')
+/** It reports at each tick while it is asked, and otherwise at every tenth. */
+const [TICK_MS, TICKS] = [10, 10]
 
 /** @param {unknown} error */
 const describe = (error) => (error instanceof Error ? inspect(error, { depth: 1 }) : String(error))
@@ -174,7 +176,8 @@ export function apply(ctx) {
   }
   // A plugin may have every call approved, and a trial has no user to ask about its one harmless call.
   ctx.on('approval/request', () => 'allowed-once', { global: true, prepend: true })
-  const timer = setInterval(report, EVERY_MS)
+  let ticks = 0
+  const timer = setInterval(() => (++ticks % TICKS === 0 || existsSync(ASKED)) && report(), TICK_MS)
   ctx.effect(() => () => clearInterval(timer))
   ctx.get('appReady').onReady(() => {
     ready = true

@@ -22,8 +22,8 @@ PROFILE = "web"
 OVERLAY = "trial.patch.yml"
 MARKER = "REINS_TRIAL"
 TEXT_LIMIT = 6000
-_TICK = 0.02
-_FRESH = 0.1
+_TICK = 0.01
+_REPORTS_EVERY = 0.1
 _LOOK = 0.5
 _AT_WORK = 0.1
 """The share of a processor that an idle DSH stays under."""
@@ -119,17 +119,19 @@ class TrialDsh:
     def stay(self, seconds: float, if_calm: float) -> None:
         """For that long after the start, and until the timers that plugins have set by now are due."""
         if seconds:
-            self._hear_from(time.time() + _FRESH)
+            self._hear_from(time.time())
         self.process.wait(self.ready_at + if_calm - time.time())
         probe = self._probe()
         self.process.wait(max(self.ready_at + seconds * probe.restless, probe.due + _AFTER_TIMER) - time.time())
 
     def _hear_from(self, since: float) -> None:
-        """A DSH that is crashing or stuck writes no more."""
-        self._silent = self._silent and self._probe().time < since
-        while self.ready and self.alive and self._probe().time < since - _FRESH and not self._silent:
+        """Wait for a report that was begun after that time. A DSH that is crashing or stuck writes no more."""
+        self._silent = self._silent and self._probe().time < since - 2 * _REPORTS_EVERY
+        (asked := self.notes / "asked").touch()
+        while self.ready and self.alive and self._probe().time < since and not self._silent:
             self._silent = time.time() > since + self.patience
             self.process.wait(_TICK)
+        asked.unlink(missing_ok=True)
 
     def result(self) -> Start:
         self._hear_from(asked := time.time())

@@ -39,7 +39,7 @@ def run(dsh: TrialDsh, url: str, model: ScriptedModel) -> tuple[str, Turn]:
     events: list[Event] = []
     unreadable = ""
     while dsh.alive and time.monotonic() < deadline and not any(decoded(events, TurnEnd)):
-        time.sleep(0.03)
+        time.sleep(0.01)
         try:
             events = list(logs.events(log)) if (log := logs.find(home_in(dsh.root), session)) else []
         except Problem as problem:
