@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -67,6 +68,8 @@ class TrialDsh:
         preload = (self.root / "preload.cjs").as_posix()
         env = scratch_env(home_in(self.root), self.root / "user", model_url)
         env |= {MARKER: job.root, "NODE_OPTIONS": f'--require "{preload}"'}
+        # The embedded DSH unpacks thousands of files, which would otherwise be surveyed with the home's.
+        env["PKG_NATIVE_CACHE_PATH"] = tempfile.gettempdir()
         args = ["--profile", PROFILE]
         for overlay in (*sorted((self.root / "overlays").glob("*.yml")), self.root / OVERLAY):
             args += ["--patch", str(overlay)]
