@@ -1,5 +1,6 @@
 """When a change is tried, and what is remembered of it. A stand-in gives each trial's verdict."""
 
+import subprocess
 import sys
 import time
 
@@ -11,7 +12,7 @@ from dsh_reins.dsh.profile import edit_package, read_package
 from dsh_reins.dsh.runtime import embedded_runtime
 from dsh_reins.errors import Refused
 from dsh_reins.locale import Text
-from dsh_reins.plugins import swap
+from dsh_reins.plugins import presence, swap
 from dsh_reins.plugins.admission import Admission, Consent
 from dsh_reins.plugins.check import Check
 from dsh_reins.plugins.findings import Report, StageResult, fault
@@ -136,6 +137,17 @@ def test_a_rollback_is_tried_only_if_it_brings_something_in_and_as_it_will_be(be
     assert not bench.admission().refusal_of_rollback(empty) and not tried
     assert bench.admission().refusal_of_rollback(with_old) == FAILED and tried == [("p", old, ["p"])]
     assert not bench.admission(overrule=True).refusal_of_rollback(with_old)
+
+
+def test_a_dsh_counts_as_running_on_its_own_profile_until_its_worker_is_killed(app):
+    code = "from dsh_reins.dsh.home import Home; from dsh_reins.plugins import presence; import sys; "
+    code += "presence.announce(Home.find(sys.argv[1]), 'web'); print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code, app.home.path], **pipes) as worker:
+        worker.stdout.readline()
+        assert presence.is_running(app.home, "web") and not presence.is_running(app.home, "other")
+        worker.kill()
+    assert not presence.is_running(app.home, "web")
 
 
 def test_an_overrule_lasts_while_dsh_goes_through_its_mirrors_and_no_longer(monkeypatch):
