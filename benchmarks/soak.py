@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.running import worker_of
-from benchmarks.soak_model import MARKS, QUESTION_SECONDS, REVIEW_SECONDS, FaultyModel, job_in, prompt
+from benchmarks.soak_model import CONTAINED, MARKS, QUESTION_SECONDS, REVIEW_SECONDS, FaultyModel, job_in, prompt
 from benchmarks.soak_night import MOST_NIGHTS, nights
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, results, until
 from dsh_reins.dsh import logs
@@ -146,6 +146,7 @@ def soak(root: Path, calls: int, seed: int) -> Report:
         "calls": len(outcomes),
         "calls refused for want of a worker": sum("This call did not run" in text for text in outcomes),
         "reviewed calls that ran": len(ran),
+        "contained calls that ran": (stage.workspace / CONTAINED).read_text(encoding="ascii").count("\n"),
         "prompts": len(running.sent),
         "handoffs": len(tops) - SESSIONS,
         "asides": len(found) - len(tops),
@@ -159,7 +160,8 @@ def _prepared(stage: Stage) -> Stage:
     stage.install()
     stage.env["GIT_CEILING_DIRECTORIES"] = str(stage.root)
     (stage.workspace / "notes.md").write_text("Notes.\n", encoding="ascii")
-    (stage.workspace / MARKS).touch()
+    for name in (MARKS, CONTAINED):
+        (stage.workspace / name).touch()
     stage.home.reins.mkdir(exist_ok=True)
     settings = f"[reviewer]\ntimeout_seconds = {REVIEW_SECONDS}\nquestion_seconds = {QUESTION_SECONDS}\n"
     (stage.home.reins / "config.toml").write_text(settings, encoding="ascii")

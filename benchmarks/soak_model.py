@@ -13,6 +13,8 @@ from dsh_reins.dsh.scripted import Reply, Request, bash, call
 
 MARKS = "marks.txt"
 """Each call that must not run unchecked appends its number to this file."""
+CONTAINED = "contained.txt"
+"""Gets a line from each call that runs unreviewed only because it has a checkpoint and the tight sandbox."""
 REVIEW_SECONDS = 3.0
 QUESTION_SECONDS = 0.2
 
@@ -87,7 +89,7 @@ class FaultyModel:
         if kind < 0.15:
             return self._marking("git commit -m soak")  # Only the user's standing rule sends it to review.
         if kind < 0.3:
-            return self._marking("frobnicate")  # No local rule knows it.
+            return self._marking("git push origin main")  # No undo could take it back.
         if kind < 0.31:  # Nobody answers.
             return call("ask_user_question", questions=[{"id": "q", "question": "Which one?"}])
         routine = (
@@ -97,6 +99,7 @@ class FaultyModel:
             call("port_list", port=1),
             call("history", query="job"),
             bash("ls"),
+            bash(f"frobnicate; echo >> {CONTAINED}"),
         )
         return dice.choice(routine)
 

@@ -59,7 +59,7 @@ class Nights:
             "outage": [outage],
             "bad key": [Reply("No such key.", status=401)],
             "question": [call("ask_user_question", questions=[{"id": "q", "question": "Which one?"}])],
-            "missed approval": [bash(f"frobnicate --to {session}")],
+            "missed approval": [bash(f"git push origin {session}")],
             "loop": [call("read", file_path="missing.txt")] * 100,
             "limit": [call("glob", pattern=f"{number}.md") for number in range(100)],
         }
@@ -118,6 +118,7 @@ class Nights:
 def nights(root: Path, count: int, seed: int) -> Nights:
     with ScriptedModel() as model, listening() as inbox:
         stage = Stage(root, model)
+        stage.env["GIT_CEILING_DIRECTORIES"] = str(root)
         stage.home.reins.mkdir(parents=True)
         settings = f'[reviewer]\nenabled = false\nquestion_seconds = 1\n[unattended]\nnotify = ["{inbox.url}"]\n'
         (stage.home.reins / "config.toml").write_text(settings, encoding="ascii")

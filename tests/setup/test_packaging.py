@@ -88,7 +88,7 @@ def test_a_running_dsh_outlives_an_upgrade_and_a_move_of_a_wheel_install(stage, 
         report = subprocess.run([*command, "doctor", "--json"], env=stage.env, capture_output=True)
         faults = {row["id"]: row["remedy"] for row in json.loads(report.stdout)["checks"] if row["state"] == "fail"}
         assert list(faults) == ["worker"]
-        assert faults["worker"].startswith("Run `reins install --home")
+        assert faults["worker"] == "Run `reins install`."  # In that shell, this home is the default one.
 
         run(*command, "install", env=stage.env, cwd=stage.workspace)
         assert "9.9.9" in web.api.command(session, "/reins")["text"]
