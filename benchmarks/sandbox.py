@@ -20,6 +20,7 @@ from dsh_reins.demo.stage import RunningWeb, Stage
 from dsh_reins.dsh.calls import PRESET, Call
 from dsh_reins.dsh.profile import edit_package
 from dsh_reins.dsh.scripted import ScriptedModel, bash
+from dsh_reins.sandbox import credentials
 from dsh_reins.sandbox.selftest import command_line
 from dsh_reins.sandbox.service import Orders
 
@@ -74,7 +75,11 @@ def _commands(stage: Stage, folder: Path, runs: int) -> Iterator[Figure]:
     with (
         patch.dict(os.environ, stage.env, clear=True),
         subprocess.Popen(
-            ["node", *script], cwd=stage.workspace, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            ["node", *script, *_hidden(stage)],
+            cwd=stage.workspace,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
         ) as peer,
     ):
         assert peer.stdin and peer.stdout
@@ -92,6 +97,12 @@ def _commands(stage: Stage, folder: Path, runs: int) -> Iterator[Figure]:
         value = statistics.median(times)
         beside = f"sandbox-runtime {theirs:.1f} ms"
         yield Figure(f"Added to a command that {kind}", value, "ms", "half the peer's", value <= theirs / 2, beside)
+
+
+def _hidden(stage: Stage) -> list[str]:
+    """The peer hides nothing by default, so it is told to hide what we do."""
+    paths = credentials.guarded(tuple(os.get_exec_path())).paths
+    return [str(stage.home.path), *(path for path, access in paths.items() if access == "hidden")]
 
 
 def _confined(app: App, workspace: Path, read_only: bool) -> None:

@@ -1,4 +1,5 @@
 // For each line of input, runs it under @anthropic-ai/sandbox-runtime and bare, and prints the two times.
+// The arguments are the package's entry file, then the paths to hide.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
@@ -7,7 +8,7 @@ import { pathToFileURL } from 'node:url'
 const { SandboxManager } = await import(pathToFileURL(process.argv[2]).href)
 await SandboxManager.initialize({
   network: { allowedDomains: ['registry.npmjs.org'], deniedDomains: [] },
-  filesystem: { denyRead: ['~/.ssh', '~/.aws'], allowWrite: ['.'], denyWrite: [] },
+  filesystem: { denyRead: process.argv.slice(3), allowWrite: ['.'], denyWrite: [] },
 })
 
 /** @param {() => Promise<string> | string} command */

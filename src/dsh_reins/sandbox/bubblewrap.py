@@ -6,7 +6,7 @@ import sys
 import msgspec
 
 import dsh_reins
-from dsh_reins.sandbox import seccomp
+from dsh_reins.sandbox import seccomp, supervisor
 from dsh_reins.sandbox.credentials import real_path
 from dsh_reins.sandbox.plan import Plan, Wrapping, layers, parents, pins
 from dsh_reins.sandbox.state import State
@@ -29,8 +29,9 @@ def stock(workspace: str) -> list[str]:
 
 def python_running(module: str) -> list[str]:
     """Starts `main` of one of the supervisor's modules. Nothing in the working folder is imported."""
-    boot = f"import sys; sys.path.append(sys.argv[1]); from {module} import main; main(sys.argv[2:])"
-    return [sys.executable, "-I", "-S", "-c", boot, os.path.dirname(os.path.dirname(dsh_reins.__file__))]
+    boot = f"import sys; sys.path += sys.argv[1:3]; from {module} import main; main(sys.argv[3:])"
+    folders = (supervisor.__path__[0], os.path.dirname(dsh_reins.__path__[0]))
+    return [real_path(sys.executable) or sys.executable, "-I", "-S", "-c", boot, *folders]
 
 
 def wrap(plan: Plan, state: State, machine: Machine) -> Wrapping:
@@ -43,7 +44,7 @@ def wrap(plan: Plan, state: State, machine: Machine) -> Wrapping:
         return Wrapping(runner=RUNNER, before=before, arguments=[*arguments, "--seccomp", _FILTER_HANDLE], inner=inner)
     if resolver := real_path("/etc/resolv.conf"):
         arguments += ["--ro-bind", state.file_with(_RESOLVER), resolver]
-    before = python_running("dsh_reins.sandbox.supervisor.launch")
+    before = python_running("launch")
     before += [str(machine.seccomp), seccomp.supervised(machine).hex(), msgspec.json.encode(plan.network).decode()]
     return Wrapping(runner=RUNNER, before=before, arguments=arguments, inner=inner, key=plan.network.key)
 
@@ -53,6 +54,8 @@ def _mounts(plan: Plan, state: State) -> list[str]:
     own_temp = TMP not in plan.paths
     found = layers({TMP: "hidden", **plan.paths} if own_temp else plan.paths)
     mounts = found | dict.fromkeys(pins(found), "write")
+    if mounts.get(plan.workspace) == "write" and mounts.keys().isdisjoint(parents(plan.workspace)):
+        del mounts[plan.workspace]  # No mount of ours covers DSH's own.
     links = {link: target for link, target in plan.links.items() if mounts.get(os.path.dirname(link)) == "hidden"}
     has_below = {parent for path in (*mounts, *plan.stand_ins, *links) for parent in parents(path)}
     arguments, to_seal = [], []

@@ -42,6 +42,7 @@ _LOGIN_IN_URL = re.compile(r"(?<=://)(?!git@)[^/\s@]+@")
 _LOGIN_LINE = re.compile(
     r"(?i):_(?:auth|password)|^\s*_auth|npmAuth|<password>|<passphrase>|password\"|^BUNDLE_\w+__\w+__"
 )
+_LOCKED_ACCOUNTS = re.compile(r"(?:[^:\n]*+:[!*x]*+:.*+\n)++")
 _NAMES_A_KEY = re.compile(r"""(?i)\s*signingkey\s*=""")
 """Git's setting gives a key's file or its number, never the key."""
 
@@ -86,7 +87,7 @@ def homes() -> list[str]:
 
         with suppress(KeyError):
             found.append(pwd.getpwuid(os.geteuid()).pw_dir)
-    return [home for home in dict.fromkeys(map(os.path.realpath, found)) if home != os.sep]
+    return [home for home in dict.fromkeys(map(real_path, found)) if home not in ("", os.sep)]
 
 
 @lru_cache(maxsize=1)
@@ -105,13 +106,14 @@ class Guarded(NamedTuple):
 def guarded(search_path: tuple[str, ...]) -> Guarded:
     """The programs on the PATH must go on working."""
     found = Guarded({}, {}, {})
-    hidden = [*secret.SYSTEM_CREDENTIALS]
+    hidden = list(filter(_needs_hiding, secret.SYSTEM_CREDENTIALS))
     for home in homes():
         survey = _survey(home, os.stat(home).st_mtime_ns if os.path.exists(home) else 0, search_path)
+        listed = _listed_in(home)
         found.paths.update({path: "read" for path in survey.readable if os.access(path, os.F_OK)})
         found.links.update(survey.links)
-        hidden += [*survey.secrets, f"{home}/.config", *(f"{home}/{name}" for name in secret.CREDENTIALS_AT_HOME)]
-        for path in (*survey.settings, *(f"{home}/{name}" for name in (*_KEYED_SETTINGS, *_GIT_SETTINGS))):
+        hidden += [*survey.secrets, *listed.secrets]
+        for path in (*survey.settings, *listed.settings):
             if os.access(path, os.R_OK) and (copy := _without_secrets(path)) is not None:
                 found.stand_ins[real_path(path)] = copy
     found.paths.update({real_path(path): "hidden" for path in hidden if os.access(path, os.F_OK)})
@@ -120,6 +122,33 @@ def guarded(search_path: tuple[str, ...]) -> Guarded:
 
 real_path: UntilChanged[str] = UntilChanged(os.path.realpath, "")
 """Empty for a path that does not exist."""
+
+
+def _needs_hiding(path: str) -> bool:
+    """Each mount costs every command time. Most users cannot read these anyway, and a container has no passwords."""
+    if not (os.access(path, os.R_OK) or os.access(path, os.X_OK)):
+        return False
+    return not (path.endswith(("shadow", "shadow-")) and _lacks_passwords(path))
+
+
+_lacks_passwords = UntilChanged(lambda path: bool(_LOCKED_ACCOUNTS.fullmatch(read_text(path))), False)
+
+
+class _Listed(NamedTuple):
+    secrets: list[str]
+    settings: list[str]
+
+
+def _list_known(home: str) -> _Listed:
+    """The paths on our lists that may exist, because the home has the entry with which they begin."""
+
+    def candidates(*names: str) -> list[str]:
+        return [f"{home}/{name}" for name in names if os.path.lexists(f"{home}/{name.partition('/')[0]}")]
+
+    return _Listed(candidates(".config", *secret.CREDENTIALS_AT_HOME), candidates(*_KEYED_SETTINGS, *_GIT_SETTINGS))
+
+
+_listed_in = UntilChanged(_list_known, _Listed([], []))
 
 
 class _Survey(NamedTuple):

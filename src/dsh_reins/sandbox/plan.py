@@ -35,6 +35,8 @@ class Network(Struct, frozen=True, kw_only=True):
 class Plan(Struct, frozen=True, kw_only=True):
     paths: dict[str, Access]
     """Real paths. The deepest entry above a file decides, and a file with none can be read."""
+    workspace: str = ""
+    """What DSH's own sandbox has made writable."""
     stand_ins: dict[str, bytes] = {}
     """Files of settings, each with the copy that is shown in its place, which lacks the secrets."""
     links: dict[str, str] = {}

@@ -67,6 +67,7 @@ class Planner:
         self._context = context
         self._protected = protected
         self._environment = context.confinement.environment
+        self._home = real_path(os.path.expanduser("~")) or real("~")
         self._roots = (context.workspace, *context.folders)
         self._repositories = {root: git.repository_of(root) for root in self._roots}
         arguments = cleared.call.arguments
@@ -104,6 +105,7 @@ class Planner:
             variables |= dict.fromkeys(("npm_config_store_dir", "pnpm_config_store_dir"), store)
         return Plan(
             paths=paths,
+            workspace=context.workspace,
             stand_ins=stand_ins,
             links=links,
             swaps=swaps,
@@ -122,7 +124,7 @@ class Planner:
         context = self._context
         found, stand_ins, links = credentials.guarded(tuple(os.get_exec_path()))
         found |= dict.fromkeys(self._elsewhere(), "hidden")
-        projects = [root for root in self._roots if not inside(real("~"), root)]
+        projects = [root for root in self._roots if not inside(self._home, root)]
         readable = [path for path in map(real, context.settings.readable) if os.path.exists(path)]
 
         def stays(path: str) -> bool:
@@ -191,8 +193,8 @@ class Planner:
         if not self._cleared.read_only:
             yield from (("cache", path) for root in self._roots for path in hard_links.separate(root))
         yield "program", dsh_reins.__path__[0]
-        if inside(home := real("~"), self._context.workspace):
-            yield from (("program", f"{home}/{name}") for name in _START_UP_FILES)
+        if inside(self._home, self._context.workspace):
+            yield from (("program", f"{self._home}/{name}") for name in _START_UP_FILES)
 
     def _is_lifted(self, guard: str, path: str) -> bool:
         cleared = self._cleared

@@ -29,7 +29,7 @@ def wrap(plan: Plan, others_ports: Iterable[int] = ()) -> Wrapping:
     if not plan.network:
         return Wrapping(runner=RUNNER, profile=" ".join(rules), inner=inner)
     rules += _network_rules(plan, plan.network, others_ports)
-    before = [*python_running("dsh_reins.sandbox.supervisor.macos"), msgspec.json.encode(plan.network).decode()]
+    before = [*python_running("macos"), msgspec.json.encode(plan.network).decode()]
     return Wrapping(runner=RUNNER, before=before, profile=" ".join(rules), inner=inner, key=plan.network.key)
 
 

@@ -55,6 +55,7 @@ class Unattended:
     def step(self, step: host.Step) -> Verdict:
         """A failure goes to the bundle, which pauses an agent that it cannot check for long."""
         with self._lock:
+            self.hear(step.unheard)
             return self._watch.step(step)
 
     def recovery(self, failure: host.Failure) -> outages.Recovery:

@@ -44,7 +44,7 @@ function folderOf(ctx, { agent, signal }) {
 const confirmed = new WeakSet()
 
 /** @param {Dsh} ctx @param {Dsh} session */
-function presetOf(ctx, session) {
+export function presetOf(ctx, session) {
   const state = stateOf(ctx, session, 'permissions')
   if (confirmed.has(state)) return state.preset
   const preset = ctx.get('permissionPresets')?.current(session)

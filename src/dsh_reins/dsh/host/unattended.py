@@ -95,6 +95,8 @@ class Step(Agent, frozen=True, kw_only=True):
     calls: tuple[Finished, ...] = ()
     """Those since its last step."""
     goal_armed: bool = False
+    unheard: tuple[Event, ...] = ()
+    """What happened before it, and has not been reported yet."""
 
 
 class Failure(Agent, frozen=True, kw_only=True):

@@ -8,7 +8,6 @@ import _ctypes
 import _signal  # type: ignore[import-not-found]
 import _thread
 import posix
-import select
 import sys
 
 assert sys.platform == "linux"
@@ -68,6 +67,8 @@ def _supervise(installed: _thread.LockType, listener: list[int], rules: str) -> 
     """If this fails the listener closes, and the kernel then fails each connection."""
     installed.acquire()
     try:
+        import select  # While the command starts.
+
         select.select(listener, [], [])
         from dsh_reins.sandbox.supervisor.linux import serve  # Most commands never connect.
 

@@ -14,8 +14,8 @@ const MARKER = 'DSH_REINS_CALL'
 const VERSION = 1
 /** Reports are dropped while the worker is down, so the next worker is told these again. */
 const ROOTS_KEPT = 256
-/** So that no call waits for a report, and a short command's start and end make one. */
-const REPORT_AFTER_MS = 25
+/** So that no call waits for a report, and a few short commands make one. */
+const REPORT_AFTER_MS = 200
 
 const now = () => Date.now() / 1000
 

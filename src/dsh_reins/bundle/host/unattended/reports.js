@@ -1,5 +1,5 @@
 /** Tells Python what each run does, in order. What a worker did not hear is kept for the next. */
-import { ancestry, isAside, stateOf } from '../describe.js'
+import { ancestry, isAside, presetOf, stateOf } from '../describe.js'
 import { asKind, backwards, isLateAnswer, isTyped } from '../events.js'
 
 /** @import { Reins } from '../reins.js' */
@@ -8,6 +8,8 @@ import { asKind, backwards, isLateAnswer, isTyped } from '../events.js'
 const MOST_UNSENT = 5000
 /** A subagent's end wakes its parent a moment later, and that is not the end of the run. */
 const WAKING_MS = 1000
+/** A count of tokens waits this long for the next step's request to take it along. */
+const SPENT_WAITS_MS = 500
 
 /** As dsh/host/unattended.py's `Agent`. @param {Dsh} ctx @param {Dsh} session */
 export function describeAgent(ctx, session) {
@@ -15,7 +17,7 @@ export function describeAgent(ctx, session) {
   return {
     session: session.id,
     ancestors,
-    preset: top && ctx.get('permissionPresets')?.current(top),
+    preset: top && presetOf(ctx, top),
     title: (top && stateOf(ctx, top, 'title')) ?? '',
     folder: top?.header.cwd,
   }
@@ -43,6 +45,8 @@ export class Reports {
   #sending = Promise.resolve()
   /** The agents at work, each with whether its goal was blocked already. @type {Map<Dsh, {wasBlocked: boolean}>} */
   #running = new Map()
+  /** @type {NodeJS.Timeout | undefined} */
+  #sendLater
   #ctx
   #reins
 
@@ -82,12 +86,29 @@ export class Reports {
 
   /** Settles once Python has had its chance to hear everything so far. */
   heard() {
+    this.#send()
     return this.#sending
+  }
+
+  /** Asks whether a step may go ahead, in one request with whatever Python has yet to hear. @param {object} step @param {AbortSignal} signal */
+  async askAbout(step, signal) {
+    await this.#sending
+    signal.throwIfAborted()
+    const unheard = this.#unsent.splice(0)
+    return this.#reins.request('unattended.step', { ...step, unheard }, { signal }).catch((error) => {
+      if (error.kind === 'worker') this.#unsent.unshift(...unheard)
+      throw error
+    })
+  }
+
+  /** @param {object} event */
+  #keep(event) {
+    if (this.#unsent.push(event) > MOST_UNSENT) this.#unsent.shift()
   }
 
   /** @param {object} event */
   #queue(event) {
-    if (this.#unsent.push(event) > MOST_UNSENT) this.#unsent.shift()
+    this.#keep(event)
     this.#send()
   }
 
@@ -167,6 +188,9 @@ export class Reports {
   /** @param {string} id @param {number} tokens */
   #spent(id, tokens) {
     const session = tokens > 0 && this.#ctx.get('sessions')?.get(id)
-    if (session) this.#queue({ event: 'spent', session: id, ancestors: ancestry(this.#ctx, session).ancestors, tokens })
+    if (!session) return
+    this.#keep({ event: 'spent', session: id, ancestors: ancestry(this.#ctx, session).ancestors, tokens })
+    clearTimeout(this.#sendLater)
+    this.#sendLater = setTimeout(() => this.#send(), SPENT_WAITS_MS).unref()
   }
 }

@@ -62,8 +62,7 @@ export function checkSteps(ctx, reins, reports) {
         calls: state.calls.splice(0).slice(-MOST_CALLS),
         goalArmed: isArmed(goalOf(ctx, agent)),
       }
-      await reports.heard()
-      const verdict = await reins.request('unattended.step', step, { signal })
+      const verdict = await reports.askAbout(step, signal)
       state.unchecked = 0
       return verdict ?? {}
     } catch (error) {
