@@ -8,7 +8,6 @@ from typing import Any, TypeVar, cast
 
 import filelock
 import msgspec
-import tomlkit
 
 from dsh_reins.errors import BadInput
 from dsh_reins.files import private_dir, write_atomic
@@ -44,6 +43,8 @@ class Config:
 
     def edit(self, name: str, change: Callable[[Any], None]) -> None:
         """Let `change` alter one section's tomlkit table, keeping the user's comments."""
+        import tomlkit  # Every command reads the settings, and few write them.
+
         with filelock.FileLock(private_dir(self.path.parent) / "config.lock"), self._lock:
             self._refresh()
             document = tomlkit.parse(self._text() if self._stamp else f"version = {VERSION}\n")

@@ -12,7 +12,7 @@ import pytest
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.runtime import Runtime
-from dsh_reins.dsh.scripted import call
+from dsh_reins.dsh.scripted import bash, call
 from dsh_reins.errors import Refused
 from dsh_reins.plugins.records import Records
 from dsh_reins.setup import start
@@ -34,10 +34,12 @@ def test_up_use_uninstall_and_stock_dsh_opens_the_session(stage, reins):
         assert mode_of(web, session) == "reins"
         with answering(web):
             web.play(session, call("glob", pattern="*.md"), saying="First words.")
+            assert "[]" in web.play(session, bash('echo "[$NODE_COMPILE_CACHE]"'))[0]
         started = psutil.Process(web.process.pid).children(recursive=True)
         os.kill(web.process.pid, signal.SIGINT)
         assert web.process.wait(60) == 0
         until(lambda: gone(started))
+    assert any((stage.home.reins / "compiled").rglob("*"))
     token = web.url.partition("token=")[2].encode()
     assert not any(data and token in data for data in contents(stage.home.path).values())
 

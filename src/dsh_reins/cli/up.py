@@ -12,8 +12,10 @@ from dsh_reins.app import App
 from dsh_reins.attention import Item
 from dsh_reins.cli.options import pass_app, profile_option, yes_option
 from dsh_reins.cli.output import ask, say
+from dsh_reins.dsh.home import Home
 from dsh_reins.dsh.launch import RunningDsh, spawn, url_in
 from dsh_reins.errors import Problem
+from dsh_reins.files import private_dir
 from dsh_reins.locale import Text, tr
 from dsh_reins.plugins.mend import needs_mending
 from dsh_reins.setup import access, age, choice, sandbox
@@ -68,7 +70,7 @@ def command(
     def launch(again_on: int | None) -> RunningDsh:
         install(home, profile, runtime, manifest(lasting(home)), switch_on=False)  # A rescue may roll it back.
         again = ["--no-open", "--port", str(again_on)] if again_on else []
-        return RunningDsh(spawn(runtime.command([*args, *again]), {**os.environ, "DSH_HOME": str(home.path)}), _relay)
+        return RunningDsh(spawn(runtime.command([*args, *again]), _environment(home)), _relay)
 
     def on_death(problem: Problem | None) -> None:
         app.unattended.recover()
@@ -85,6 +87,11 @@ def command(
         return app.plugins.rescue(profile, runtime, list(patches), _warn)
 
     serve(Supervisor(launch, while_loading, _warn, on_death))
+
+
+def _environment(home: Home) -> dict[str, str]:
+    """Node keeps DSH's compiled code, which saves a tenth of a start. bundle/host/index.js hides that from commands."""
+    return {"NODE_COMPILE_CACHE": str(private_dir(home.reins) / "compiled"), **os.environ, "DSH_HOME": str(home.path)}
 
 
 def _warn(words: Text) -> None:

@@ -18,6 +18,8 @@ const SEAMS = new URL('seams/', import.meta.url)
 
 /** @param {Dsh} ctx */
 export async function apply(ctx) {
+  // `reins up` sets this for DSH alone.
+  if (/reins[\\/]compiled$/.test(process.env.NODE_COMPILE_CACHE ?? '')) delete process.env.NODE_COMPILE_CACHE
   if (tooOld) return console.error(`reins: ${withHome(tooOld, HOME)[localeLanguage()]}`)
   const reins = new Reins(ctx)
   ctx.effect(() => () => reins.bridge.close())
