@@ -20,7 +20,7 @@ from dsh_reins.demo.stage import RunningWeb, Stage
 from dsh_reins.dsh.calls import PRESET, Call
 from dsh_reins.dsh.profile import edit_package
 from dsh_reins.dsh.scripted import ScriptedModel, bash
-from dsh_reins.sandbox import credentials
+from dsh_reins.sandbox import bubblewrap, credentials
 from dsh_reins.sandbox.selftest import command_line
 from dsh_reins.sandbox.service import Orders
 
@@ -39,7 +39,7 @@ def run(quick: bool) -> Iterator[Figure]:
             _furnish(stage)
         with edit_package(stock.home.profile("web")) as package:
             package.bundles.remove("dsh-reins")
-        yield from _commands(ours, root / "peer", 10 if quick else 40)
+        yield from _commands(ours, root / "peer", 10 if quick else 100)
         with ours.web() as our_web, stock.web() as stock_web:
             yield from _install(our_web, stock_web, quick)
 
@@ -65,13 +65,13 @@ def _furnish(stage: Stage) -> None:
 
 
 def _commands(stage: Stage, folder: Path, runs: int) -> Iterator[Figure]:
-    """Each side's time includes making its plan and running bubblewrap, and has its own bare run taken off."""
+    """Each side's time includes making its plan. DSH runs bubblewrap anyway, so our share is given both ways."""
     folder.mkdir()
     subprocess.run(["npm", "install", "--silent", "--prefix", folder, f"{PEER}@{PEER_VERSION}"], check=True)
     script = [Path(__file__).with_name("sandbox_peer.mjs"), folder / "node_modules" / PEER / "dist/index.js"]
     if not all(map(shutil.which, ("socat", "rg"))):
         raise SystemExit(f"{PEER} needs socat and ripgrep.")
-    added: dict[str, list[float]] = {"peer": [], "runs project code": [], "only reads": []}
+    added: dict[str, list[float]] = {"peer": [], "DSH": [], "runs project code": [], "only reads": []}
     with (
         patch.dict(os.environ, stage.env, clear=True),
         subprocess.Popen(
@@ -89,14 +89,17 @@ def _commands(stage: Stage, folder: Path, runs: int) -> Iterator[Figure]:
             wrapped, bare = map(float, peer.stdout.readline().split())
             added["peer"].append(wrapped - bare)
             bare = median_ms(partial(subprocess.run, ["bash", "-c", "true"]), 1)
+            stock = [*bubblewrap.stock(str(stage.workspace)), "--", "bash", "-c", "true"]
+            added["DSH"].append(median_ms(partial(subprocess.run, stock, check=True), 1) - bare)
             for kind in ("runs project code", "only reads"):
                 added[kind].append(median_ms(partial(_confined, app, stage.workspace, kind == "only reads"), 1) - bare)
         app.store.close()
-    theirs = statistics.median(added.pop("peer"))
+    theirs, dsh = statistics.median(added.pop("peer")), statistics.median(added.pop("DSH"))
+    beside = f"sandbox-runtime {theirs:.1f} ms"
     for kind, times in added.items():
-        value = statistics.median(times)
-        beside = f"sandbox-runtime {theirs:.1f} ms"
-        yield Figure(f"Added to a command that {kind}", value, "ms", "half the peer's", value <= theirs / 2, beside)
+        ours = statistics.median(times) - dsh
+        yield Figure(f"Added to a command that {kind}", ours, "ms", "half the peer's", ours <= theirs / 2, beside)
+        yield Figure("The same, with DSH's own bubblewrap", ours + dsh, "ms", beside=beside)
 
 
 def _hidden(stage: Stage) -> list[str]:

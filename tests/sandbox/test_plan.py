@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from dsh_reins import secret
 from dsh_reins.call_steps import Cleared
 from dsh_reins.dsh.calls import PRESET, Call
 from dsh_reins.effects import Effect
@@ -246,6 +247,23 @@ def test_an_approved_push_writes_the_local_remote_that_it_names_but_not_its_hook
     said = run("git push origin main; touch ~/origin.git/hooks/a ~/backup.git/a", effects=(push,), approved=True)
     assert git(home / "origin.git", "log", "--format=%s", "main") == "First\n"
     assert said.count("Read-only file system") == 2
+
+
+@pytest.mark.parametrize(
+    ("accounts", "shown"),
+    [("root:*:1::\nana:!:2::\n", True), ("root:*:1::\nana:!$y$j9T$abc:2::\n", False), ("ana:abJnggxhB/yWI:2::", False)],
+)
+def test_the_systems_password_file_is_hidden_once_it_holds_a_password(run, home, monkeypatch, accounts, shown):
+    write(shadow := home / "etc/shadow", accounts)
+    monkeypatch.setattr(secret, "SYSTEM_CREDENTIALS", (str(shadow),))
+    assert run(f"cat {shadow}") == accounts * shown
+
+
+def test_a_credential_that_appears_later_is_hidden_and_its_folder_cannot_be_written(run, home):
+    run("true")
+    write(home / ".kube/config", "later")
+    assert "No such file" in run("cat ~/.kube/config")
+    assert "Permission denied" in run("touch ~/.kube/new")
 
 
 def test_a_git_file_cannot_claim_another_repository(home):

@@ -35,15 +35,17 @@ def python_running(module: str) -> list[str]:
 
 
 def wrap(plan: Plan, state: State, machine: Machine) -> Wrapping:
+    # First, since it may make the DSH home, which the mounts must hide.
+    filter_or_resolver = state.file_with(_RESOLVER if plan.network else seccomp.offline(machine))
     arguments = ["--cap-drop", "ALL", "--unshare-ipc", *_mounts(plan, state)]
     for name, value in plan.environment.items():
         arguments += ["--setenv", name, value]
     inner = ["bash", "-c", _WATCH_FOR_LEFTOVERS, f"[sandbox: {plan.if_left_running}]"] if plan.if_left_running else []
     if not plan.network:
-        before = ["/bin/sh", "-c", f'exec "$@" {_FILTER_HANDLE}<"$0"', state.file_with(seccomp.offline(machine))]
+        before = ["/bin/sh", "-c", f'exec "$@" {_FILTER_HANDLE}<"$0"', filter_or_resolver]
         return Wrapping(runner=RUNNER, before=before, arguments=[*arguments, "--seccomp", _FILTER_HANDLE], inner=inner)
     if resolver := real_path("/etc/resolv.conf"):
-        arguments += ["--ro-bind", state.file_with(_RESOLVER), resolver]
+        arguments += ["--ro-bind", filter_or_resolver, resolver]
     before = python_running("launch")
     before += [str(machine.seccomp), seccomp.supervised(machine).hex(), msgspec.json.encode(plan.network).decode()]
     return Wrapping(runner=RUNNER, before=before, arguments=arguments, inner=inner, key=plan.network.key)
@@ -67,9 +69,10 @@ def _mounts(plan: Plan, state: State) -> list[str]:
         elif path in has_below:
             arguments += ["--tmpfs", path]
             to_seal += ["--remount-ro", path]
+        elif os.path.isdir(path):  # For any mount that it makes read-only, bubblewrap reads the whole table of mounts.
+            arguments += ["--perms", "0555", "--tmpfs", path]
         else:
-            blank = state.empty_folder() if os.path.isdir(path) else state.file_with(b"{}" * path.endswith(".json"))
-            arguments += ["--ro-bind", blank, path]
+            arguments += ["--ro-bind", state.file_with(b"{}" * path.endswith(".json")), path]
     for link, target in links.items():
         arguments += ["--symlink", target, link]
     for path, ours in plan.swaps.items():

@@ -35,10 +35,6 @@ class State:
             write_atomic(Path(path), content)
         return path
 
-    def empty_folder(self) -> str:
-        path = f"{self._folder}/empty"
-        return path if os.path.exists(path) else str(self._made("empty"))
-
     def servers(self, workspace: str) -> str:
         return f"{self._folder}/servers/{short_hash(workspace)}"
 
