@@ -5,14 +5,12 @@ import re
 import shutil
 import threading
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
 from dsh_reins.demo.stage import until
-from dsh_reins.dsh import logs
 from dsh_reins.dsh.scripted import Reply, bash, call
 from tests.checkpoints.support import shell, tree, write
 from tests.handoff.support import hand_off
@@ -218,14 +216,18 @@ def test_another_plugin_can_have_undo_and_work_survives_a_kill_of_dsh_in_a_call(
     assert tree(stage.workspace) == before
 
 
-def test_the_turns_button_and_the_changes_tab(web, screens):
-    page, model = screens.open(web), web.stage.model
-    send(page, model.on("Where are we?", "In the workspace."))
-    expect(page.get_by_text("In the workspace.")).to_be_visible()
-    session = next(request.session for request in model.requests if request.from_agent and "Where are" in request.text)
-    project = Path(logs.header(logs.find(web.stage.home, session)).cwd)
+def test_the_turns_button_and_the_changes_tab(web, project, screens):
+    def open_session(**options):
+        page = screens.open(web, **options)
+        page.get_by_role("treeitem").filter(has_text="Tidying up").click()
+        expect(page.get_by_text("In the workspace.")).to_be_visible()
+        return page
+
+    session, model = web.session(project), web.stage.model
     web.api.command(session, "/permission danger-full-access")
-    write(project, START)
+    web.play(session, "In the workspace.", saying="Where are we?")
+    web.api.call("session/rename", request={"sessionId": session, "title": "Tidying up"})
+    page = open_session()
     before = tree(project)
     steps = (bash("python3 summary.py"), bash("python3 cleanup.py; echo '<b>x</b>' > '<i>.txt'"), "Tidied.")
     send(page, model.on("Summarise and tidy up", *steps))
@@ -252,8 +254,7 @@ def test_the_turns_button_and_the_changes_tab(web, screens):
     expect(tab).to_contain_text("All changes are undone")
     assert tree(project) == before
 
-    page = screens.open(web, locale="zh-CN", theme="dark")
-    page.get_by_role("treeitem").filter(has_text="Scripted session").first.click()
+    page = open_session(locale="zh-CN", theme="dark")
     page.get_by_role("button", name="改动", exact=True).click()
     page.get_by_role("region", name="改动").get_by_role("button", name="report.md", exact=True).last.click()
     expect(page.locator(".reins-diff")).to_be_visible()
