@@ -19,7 +19,7 @@ from playwright.sync_api import Page
 
 from benchmarks.measure import SHARED, Figure, from_outside_data, median_ms, scratch
 from benchmarks.review import usual_commands
-from benchmarks.running import page_of
+from benchmarks.running import click_until, page_of
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, Stage, results, until
 from dsh_reins.dsh.profile import edit_package
 from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, bash
@@ -32,12 +32,6 @@ _BATCH = 100
 _LATEST = 60
 """A session is filled in batches, which is quicker. Its latest steps, which the page loads, have one call each."""
 _ROWS = ".reins-review .reins-decision"
-_CLICK_TO_ROWS = f"""(button) => new Promise((done) => {{
-  const start = performance.now()
-  const look = () => document.querySelector('{_ROWS}') ? done(performance.now() - start) : requestAnimationFrame(look)
-  button.click()
-  requestAnimationFrame(look)
-}})"""
 
 
 def run(quick: bool) -> Iterator[Figure]:
@@ -161,8 +155,7 @@ def _screens(web: RunningWeb, runs: int) -> Iterator[Figure]:
 
 
 def _open_tab(page: Page) -> float:
-    """From the click to the first frame with its rows."""
-    took: float = page.get_by_role("button", name="Review", exact=True).evaluate(_CLICK_TO_ROWS)
+    took = click_until(page.get_by_role("button", name="Review", exact=True), _ROWS)
     page.get_by_role("tab", name="Review").get_by_role("button").click()
     page.locator(_ROWS).first.wait_for(state="detached")
     return took

@@ -6,13 +6,25 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from dsh_reins.demo.stage import PATIENCE, RunningWeb, until
 from dsh_reins.plugins.trial.browser import find_browser
 
 REINS = str(Path(sys.executable).with_name("reins"))
 COMPOSER = "[contenteditable=true]"
+
+
+def click_until(button: Locator, selector: str) -> float:
+    """Milliseconds from the click to the first frame that has such an element."""
+    script = """(button, selector) => new Promise((done) => {
+      const start = performance.now()
+      const look = () =>
+        document.querySelector(selector) ? done(performance.now() - start) : requestAnimationFrame(look)
+      button.click()
+      requestAnimationFrame(look)
+    })"""
+    return float(button.evaluate(script, selector))
 
 
 def workers(web: RunningWeb) -> list[psutil.Process]:

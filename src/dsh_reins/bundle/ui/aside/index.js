@@ -2,6 +2,7 @@
 import { takeOverCommand } from '../kit/commands.js'
 import { fill, h, Icon, React } from '../kit/dsh.js'
 import { addToHeader } from '../kit/header.js'
+import { registerTab } from '../kit/tabs.js'
 import { translator, useWords } from '../kit/words.js'
 import { GLYPH, TAB } from './controls.js'
 import { AboveEmptyComposer, AskAboutAnswer, BringBack, InHeader, UnderAnswer } from './entries.js'
@@ -19,14 +20,12 @@ const t = translator(WORDS)
 const KEY = { code: 'Period', modifiers: ['primary', 'shift'] }
 const SYSTEMS = ['web', 'desktop'].flatMap((app) => ['macos', 'windows', 'linux'].map((system) => `${app}:${system}`))
 
-const Glyph = (/** @type {{size?: number}} */ { size }) => h(Icon, { name: GLYPH, size })
-const Title = () => h(React.Fragment, null, h(Glyph), useWords(WORDS)('asides'))
+const Title = () => h(React.Fragment, null, h(Icon, { name: GLYPH }), useWords(WORDS)('asides'))
 
 /** @param {Dsh} ctx @param {Open} open */
 function addPanel(ctx, open) {
   const title = () => t('asides')
-  const guide = [{ id: TAB, commandId: 'reins.aside', order: 50, title, description: () => t('guide'), icon: Glyph }]
-  ctx.effect(() => ctx.sidebarRightTabs.register({ id: TAB, kind: TAB, title, guide }))
+  registerTab(ctx, { id: TAB, commandId: 'reins.aside', order: 50, icon: GLYPH, title, description: () => t('guide') })
   const children = { [TRANSCRIPT_SLOT]: { kind: 'single', scope: 'session' } }
   fill(ctx, { name: 'sidebar.right.pane.tab', key: TAB, children }, (tab) => h(Panel, { ctx, open, tab }))
   fill(ctx, { name: 'sidebar.right.pane.tab.title', key: TAB }, Title)

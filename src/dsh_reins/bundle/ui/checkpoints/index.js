@@ -1,7 +1,8 @@
 /** Undo: the Changes tab, its button in the header, and a line under each turn that changed files. */
-import { fill, h, Icon } from '../kit/dsh.js'
+import { fill, h } from '../kit/dsh.js'
 import { addToHeader, HeaderButton } from '../kit/header.js'
 import { call } from '../kit/rpc.js'
+import { registerTab } from '../kit/tabs.js'
 import { translator, useWords } from '../kit/words.js'
 import { UndoDialog } from './dialog.js'
 import { TAB } from './open.js'
@@ -17,12 +18,8 @@ const ICON = 'CompareSplit'
 /** @param {Dsh} ctx */
 function addTab(ctx) {
   const say = translator(WORDS)
-  const title = () => say('changes')
   const openTab = () => ctx.sidebarRight.openTab(TAB)
-  /** @param {{size?: number}} props */
-  const icon = ({ size }) => h(Icon, { name: ICON, size })
-  const guide = [{ id: TAB, order: 45, title, description: () => say('about'), icon }]
-  ctx.effect(() => ctx.sidebarRightTabs.register({ id: TAB, kind: TAB, title, guide }))
+  registerTab(ctx, { id: TAB, order: 45, icon: ICON, title: () => say('changes'), description: () => say('about') })
   fill(ctx, { name: 'sidebar.right.pane.tab', key: TAB }, Tab)
   fill(ctx, { name: 'conversation.chat.turnTail', id: TAB, order: 100 }, ({ sessionId, turn }) =>
     h(TurnTail, { session: sessionId, number: turn.turn, openTab }),

@@ -1,9 +1,10 @@
 /** Review: a tab beside each conversation, a button that opens it, and a summary on the Reins page. */
-import { fill, h, Icon, React } from '../kit/dsh.js'
+import { fill, h, React } from '../kit/dsh.js'
 import { addToHeader, HeaderButton } from '../kit/header.js'
 import { Section, whenLoaded } from '../kit/pieces.js'
 import { useQuery } from '../kit/rpc.js'
 import { addSection } from '../kit/sections.js'
+import { registerTab } from '../kit/tabs.js'
 import { translator, useWords } from '../kit/words.js'
 import { Decisions, Totals } from './decisions.js'
 import { Permits } from './permits.js'
@@ -35,11 +36,13 @@ function Summary() {
 /** @param {Dsh} ctx */
 function addTab(ctx) {
   const say = translator(WORDS)
-  const title = () => say('review')
-  /** @param {{size?: number}} props */
-  const icon = ({ size }) => h(Icon, { name: 'Checklist', size })
-  const guide = [{ id: TAB, order: 50, title, description: () => say('about'), icon }]
-  ctx.effect(() => ctx.sidebarRightTabs.register({ id: TAB, kind: TAB, title, guide }))
+  registerTab(ctx, {
+    id: TAB,
+    order: 50,
+    icon: 'Checklist',
+    title: () => say('review'),
+    description: () => say('about'),
+  })
   fill(ctx, { name: 'sidebar.right.pane.tab', key: TAB }, Tab)
   addToHeader(ctx, 'review', () => {
     const t = useWords(WORDS)
