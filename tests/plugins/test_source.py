@@ -18,6 +18,7 @@ from dsh_reins.plugins import manifest
 from dsh_reins.plugins.source import pack
 from dsh_reins.plugins.source.candidate import Sources
 from dsh_reins.plugins.source.pnpm import FetchFailed, Fetching
+from tests.plugins import support
 from tests.plugins.support import contents, plugin, without_node
 
 BUILD = "setTimeout(() => require('node:fs').writeFileSync(process.argv[2], ''), 50)"
@@ -138,9 +139,8 @@ def test_a_pnpm_with_the_wrong_hash_is_not_run(sources, tmp_path, monkeypatch):
 def test_a_checkout_or_a_folder_is_built_only_after_a_yes_to_that_very_source(
     app, tmp_path, monkeypatch, pinned_pnpm, script
 ):
-    monkeypatch.setenv("npm_config_registry", "http://127.0.0.1:9/")
-    monkeypatch.setenv("npm_config_offline", "true")
-    spec = folder = plugin(tmp_path, "p", scripts={script: "node build.cjs built.js"}, files=[("build.cjs", BUILD)])
+    profile, scripts = support.profile(app.home), {script: "pnpm run build", "build": "node build.cjs built.js"}
+    spec = folder = plugin(tmp_path, "p", scripts=scripts, files=[("build.cjs", BUILD)])
     if script == "prepare":
         for words in ("init", "add .", "-c user.name=t -c user.email=t@example.com commit -m first"):
             subprocess.run(["git", *words.split()], cwd=folder, check=True, capture_output=True)
@@ -148,9 +148,9 @@ def test_a_checkout_or_a_folder_is_built_only_after_a_yes_to_that_very_source(
     monkeypatch.setenv("PATH", without_node(tmp_path / "bin"))
 
     def fetched(*approved):
-        (tmp_path / "pnpm-workspace.yaml").write_text(json.dumps({"allowBuilds": dict.fromkeys(approved, True)}))
+        (profile / "pnpm-workspace.yaml").write_text(json.dumps({"allowBuilds": dict.fromkeys(approved, True)}))
         scratch = Path(tempfile.mkdtemp(dir=tmp_path))
-        return contents(got(Sources(scratch, app.home, tmp_path, lambda step: None, Fetching("approved")), spec).folder)
+        return contents(got(Sources(scratch, app.home, profile, lambda step: None, Fetching("approved")), spec).folder)
 
     with pytest.raises(FetchFailed, match=r"Ignored build scripts: p@(git|file)") as asked:
         fetched("p", "p@1.0.0")

@@ -37,6 +37,7 @@ _INSTALL_SCRIPTS = ("preinstall", "install", "postinstall")
 _PUBLISH_SCRIPTS = ("prepublish", "prepack", "publish")
 _GIT_HOST = "codeload.github.com"
 _QUIET = ("--config.update-notifier=false", "--reporter=append-only", "--ignore-pnpmfile")
+_FOR_BUILDS = ("--config.update-notifier=false", "--config.strict-dep-builds=false")
 _FOR_FETCHING = ("NPM_", "NODE_AUTH", "PNPM_", "SSH_AUTH_SOCK")
 
 
@@ -146,7 +147,8 @@ def _add(spec: str, scratch: Path, home: Home, profile: Path, registry: str, may
     else:
         script, runner = pinned(home, registry), scratch / "runner"
         node = _as_node(runner)
-        _write_commands(runner / "bin", {"node": node.argv, "pnpm": (*node.argv, str(script))})
+        for_builds = (*node.argv, str(script), *_FOR_BUILDS, *[f"--config.registry={registry}"] * bool(registry))
+        _write_commands(runner / "bin", {"node": node.argv, "pnpm": for_builds, "npm": for_builds})
         env |= {"DSH_HOME": str(runner), "PATH": os.pathsep.join([*os.get_exec_path(), str(runner / "bin")])}
         status, output = _run(node, [str(script), *args], env, project)
     (project / ".npmrc").unlink(missing_ok=True)  # It holds tokens, and the plugin is about to run.
@@ -188,7 +190,7 @@ def _as_node(home: Path) -> Runtime:
 
 
 def _write_commands(folder: Path, commands: Mapping[str, Sequence[str]]) -> None:
-    """For the scripts of a package that is built here."""
+    """For the scripts of a package that is built here. They come last on PATH, so the user's own are preferred."""
     for name, argv in commands.items():
         if os.name == "nt":
             text = f"@chcp 65001 >nul\n@{subprocess.list2cmdline(argv).replace('%', '%%')} %*\n"
