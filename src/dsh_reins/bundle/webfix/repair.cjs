@@ -1,8 +1,10 @@
 // DSH's Python wheel is a single executable, packed without some files that DSH expects. Each repair acts only
-// there, and only where the file is really missing.
+// there, and changes nothing that works.
 const fs = require('node:fs')
 const { registerHooks, syncBuiltinESMExports } = require('node:module')
 const path = require('node:path')
+const { fileURLToPath } = require('node:url')
+const threads = require('node:worker_threads')
 
 const PICKER = '@deepseek-ai/dsh-host-directory-picker'
 const wheel = /** @type {{pkg?: {entrypoint: string}}} */ (process).pkg
@@ -41,7 +43,15 @@ function forgetMissingIcons(folder) {
     return typeof icon === 'string' && !fs.existsSync(path.join(file, '..', icon)) ? JSON.stringify(rest) : text
   }
   fs.readFileSync = withoutIcon
-  syncBuiltinESMExports()
+}
+
+/** The market reads its index in a thread. A thread's packed script is found by its path, but not by its URL. */
+function startThreadsByPath() {
+  /** @param {unknown} script */
+  const asPath = (script) => (script instanceof URL && script.protocol === 'file:' ? fileURLToPath(script) : script)
+  threads.Worker = new Proxy(threads.Worker, {
+    construct: (Worker, [script, ...rest], kind) => Reflect.construct(Worker, [asPath(script), ...rest], kind),
+  })
 }
 
 /** Whether this is the wheel, and it has no Office converter for the `office-to-pdf` row to import. */
@@ -54,4 +64,6 @@ exports.lacksOffice = () => {
 if (packed) {
   redirectPicker()
   forgetMissingIcons(packed)
+  startThreadsByPath()
+  syncBuiltinESMExports()
 }

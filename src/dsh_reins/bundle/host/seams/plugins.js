@@ -2,7 +2,6 @@
 import { watch } from 'node:fs'
 import { reportGoodStart } from '../plugins/last-good.js'
 import { guardManager } from '../plugins/manager.js'
-import { startThreadsByPath } from '../plugins/market.js'
 
 /** @import { Dsh } from '../types.js' */
 /** @import { Reins } from '../reins.js' */
@@ -54,7 +53,6 @@ export function attach(ctx, reins) {
   ctx.effect(() => ctx.get('appReady').onReady(() => reins.onWorker(ctx, announce)))
   reins.handle(ctx, 'plugins.launch', () => launch(ctx, reins))
   ctx.inject(['pluginManager'], (/** @type {Dsh} */ scope) => guardManager(scope, reins))
-  if ('pkg' in process) ctx.inject(['pluginMarket'], (/** @type {Dsh} */ scope) => scope.effect(startThreadsByPath))
   ctx.inject(['connection'], (/** @type {Dsh} */ scope) => {
     serveReadiness(scope)
     reportChanges(scope, reins, profile.dir)
