@@ -12,7 +12,7 @@ portable=(
   tests/aside/test_{guard,thread}.py tests/handoff/test_{brief,history}.py tests/ports/test_{origin,system}.py
   tests/review/test_{approvals,audit,connections,context,gate,opinion,replay,reviewer}.py tests/review/local/test_{guard,rules}.py
   tests/rules/test_{bans,cli,local_pass,service}.py tests/sessions/test_upkeep.py tests/setup/test_{age,checks}.py
-  tests/checkpoints/test_{cli,keep,undo}.py tests/sandbox/test_masks.py tests/unattended/test_{loops,runs}.py
+  tests/checkpoints/test_portable.py tests/sandbox/test_masks.py tests/unattended/test_{loops,runs}.py
   tests/plugins/test_{mend,snapshots,source,static}.py
   tests/plugins/isolation/test_{fitness,rows}.py tests/plugins/drift/test_{inputs,schemas}.py
 )

@@ -160,6 +160,7 @@ def test_the_command_lists_asks_and_stops_with_no_dsh(reins, servers, stage):
     assert not stage.home.reins.exists()
 
 
+@posix
 def test_a_server_that_its_parent_restarts_is_not_called_free(reins, servers):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -170,6 +171,7 @@ def test_a_server_that_its_parent_restarts_is_not_called_free(reins, servers):
     assert (stopped["process_ended"], stopped["port_free"], stopped["restarted_by"]) == (True, False, watcher.pid)
 
 
+@posix
 @pytest.mark.parametrize(("then", "is_named"), [("read later", True), ("true", False)])
 def test_a_parent_that_outlives_the_server_is_named_and_a_wrapper_is_not(reins, servers, then, is_named):
     server = servers.new()

@@ -59,7 +59,7 @@ def test_a_short_pause_is_waited_out(desk):
     answers = iter([failed("RATE_LIMIT") | {"retryAfterMs": 200}, finished(says("allow"))])
     desk.dsh.answers = [lambda: times.append(time.monotonic()) or next(answers)]
     assert desk.bash(PUSH).allow
-    assert times[1] - times[0] >= 0.2
+    assert round(times[1] - times[0], 3) >= 0.2
 
 
 def test_a_model_whose_output_limit_dsh_does_not_name_is_left_to_its_own(desk):

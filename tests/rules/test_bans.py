@@ -125,5 +125,6 @@ def test_a_ban_on_all_changes_spares_scratch_files_but_not_a_workspace_among_the
     [ban] = bans_in(rule)
     assert not breaks(run("echo a > /tmp/reins-scratch.txt && rm /tmp/reins-scratch.txt"), ban, ROOT)
     assert not breaks([Effect("write", str(tmp_path / "a.txt"))], ban, str(workspace))
-    for path in (workspace / "a", tmp_path / "link/a", tmp_path / "*", tmp_path):
+    through_link = [tmp_path / "link/a"] if (tmp_path / "link").exists() else []  # Wine makes no links.
+    for path in (workspace / "a", *through_link, tmp_path / "*", tmp_path):
         assert breaks([Effect("delete", str(path), recursive=True)], ban, str(workspace))

@@ -53,13 +53,13 @@ def test_npms_dsh_cmd_is_found_and_gets_its_arguments_whole(tmp_path, monkeypatc
     (tmp_path / "my npm").mkdir()
     (tmp_path / "my npm" / "dsh").write_text("#!/bin/sh\n")  # npm puts this beside it, for Git Bash.
     (tmp_path / "my npm" / "dsh.cmd").write_text(
-        f'@"{sys.executable}" -c "import sys; print(ascii(sys.argv[1:]))" %*\n'
+        f'@"{sys.executable}" -c "import sys; print(ascii(sys.argv[1:]), \'0.2.1\')" %*\n'
     )
     monkeypatch.setenv("PATH", str(tmp_path / "my npm"), prepend=os.pathsep)
     args = ["--patch", r"C:\R&D\a,b (1).yml", "C:\\folder\\", "plain"]
     with DshProcess(find_runtime(), args, env=os.environ) as process:
         assert process.wait(60) == 0
-    assert process.output == ascii(args)
+    assert process.output == f"{args!a} 0.2.1"
 
 
 @pytest.mark.parametrize("error", [psutil.AccessDenied(), OSError(87, "bad parameter"), RuntimeError(), SystemError()])

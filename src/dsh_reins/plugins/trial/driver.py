@@ -141,9 +141,10 @@ def _end_with_input(job: Job) -> None:
 def _end(job: Job, seen: Observation | None = None) -> None:
     """A process that has left our tree is known by the marker that it inherited."""
     ours = set(psutil.Process().children(recursive=True))
+    spared = (os.getpid(), os.getppid())  # On Windows our parent is Python's launcher, and we would end with it.
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError, SystemError, RuntimeError):  # macOS's protected ones raise the last two.
-            if process.pid != os.getpid() and process.environ().get(MARKER) == job.root:
+            if process.pid not in spared and process.environ().get(MARKER) == job.root:
                 ours.add(process)
     for process in ours:
         with suppress(psutil.Error):
