@@ -219,3 +219,8 @@ def is_secret_value(name: str, value: str) -> bool:
         return True
     is_suspect = is_secret_variable(name) or bool(_OPAQUE.fullmatch(value))
     return is_suspect and looks_random(value) and not _PUBLIC.search(name)
+
+
+def without_logins(text: str) -> str:
+    """Each URL loses its user and password, since a token may stand as either. The `git@` of SSH is no login."""
+    return re.sub(r"(?<=://)(?!git@)(?:[^/\s@]+@)+", "", text)

@@ -15,7 +15,7 @@ import pytest
 
 from dsh_reins.errors import BadInput, Refused
 from dsh_reins.plugins import manifest
-from dsh_reins.plugins.source import pack
+from dsh_reins.plugins.source import pack, pnpm
 from dsh_reins.plugins.source.candidate import Sources
 from dsh_reins.plugins.source.pnpm import FetchFailed, Fetching
 from tests.plugins import support
@@ -155,6 +155,23 @@ def test_a_checkout_or_a_folder_is_built_only_after_a_yes_to_that_very_source(
     with pytest.raises(FetchFailed, match=r"Ignored build scripts: p@(git|file)") as asked:
         fetched("p", "p@1.0.0")
     assert "built.js" in fetched(asked.value.output.partition(": ")[2])
+
+
+@pytest.mark.parametrize(
+    ("source", "asked"),
+    [
+        ("git+https://me:se@cret@git.example/p.git#1", "git+https://git.example/p.git#1"),
+        ("git+https://secret@git.example/p.git#1", "git+https://git.example/p.git#1"),
+        ("https://git.example/p.tgz?key=secret", "https://git.example/p.tgz"),
+        ("git+ssh://git@git.example/p.git#1", "git+ssh://git@git.example/p.git#1"),
+    ],
+)
+def test_the_question_about_a_packages_scripts_holds_no_login(tmp_path, source, asked):
+    plugin(tmp_path / "node_modules", "p", scripts={"postinstall": "true"})
+    (tmp_path / "pnpm-lock.yaml").write_text(json.dumps({"packages": {f"p@{source}": {}}}))
+    with pytest.raises(FetchFailed) as question:
+        pnpm._script_answers(tmp_path, tmp_path)
+    assert question.value.output == f"Ignored build scripts: p@{asked}"
 
 
 def test_dependencies_are_fetched_with_no_node_and_no_script_runs(sources, tmp_path, pinned_pnpm):

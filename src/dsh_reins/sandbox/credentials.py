@@ -38,7 +38,6 @@ _ENTRIES_SEARCHED = 100
 _LARGEST_SETTINGS = 32 << 10
 _LARGEST_BUNDLE = 2 << 20
 _MOST_HIDDEN_SINGLY = 3
-_LOGIN_IN_URL = re.compile(r"(?<=://)(?!git@)[^/\s@]+@")
 _LOGIN_LINE = re.compile(
     r"(?i):_(?:auth|password)|^\s*_auth|npmAuth|<password>|<passphrase>|password\"|^BUNDLE_\w+__\w+__"
 )
@@ -230,7 +229,7 @@ _holds_login = UntilChanged(
 def _cleaned(path: str) -> bytes | None:
     """None for a file that has no secret."""
     text = read_text(path)
-    lines = _LOGIN_IN_URL.sub("", text).splitlines(keepends=True)
+    lines = secret.without_logins(text).splitlines(keepends=True)
     kept = "".join(
         line for line in lines if _NAMES_A_KEY.match(line) or not (_LOGIN_LINE.search(line) or holds_secret(line))
     )

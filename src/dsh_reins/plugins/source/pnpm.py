@@ -108,7 +108,7 @@ def _script_answers(project: Path, profile: Path) -> dict[str, bool]:
     recorded = _yaml_table(profile / "pnpm-workspace.yaml", "allowBuilds")
     answers, unanswered = {}, []
     for key, name in _with_scripts(project):
-        asked = re.sub(r"(?<=://)[^/]*:[^/]*@|\?[^#]*", "", key)  # DSH stores it, so it must hold no password or token.
+        asked = re.sub(r"\?[^#]*", "", secret.without_logins(key))  # DSH stores it, so it must hold no token.
         answer = recorded.get(asked, recorded.get(name))
         if isinstance(answer, bool):
             answers[key] = answer
