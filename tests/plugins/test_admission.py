@@ -124,6 +124,7 @@ def test_a_rollback_is_tried_only_if_it_brings_something_in_and_as_it_will_be(be
     tried = []
 
     def check_earlier(lab, name, earlier, agree):
+        assert earlier.path.is_relative_to(lab.home.path), "It may hold keys, and a trial can read other folders."
         with lab.trial_home(instead=earlier) as trial:
             tried.append((name, contents(trial.profile / "node_modules/p"), third_party(read_package(trial.profile))))
         return FAILED

@@ -138,7 +138,7 @@ class Admission:
         if not (names := brings_in(profile, target)):
             return None
         name = ", ".join(names[:_NAMED]) + ", …" * (len(names) > _NAMED)
-        with scratch_folder() as scratch:
+        with scratch_folder(lab.home.reins) as scratch:  # A snapshot may hold keys, and no trial can read there.
             profile.snapshots.unpack(target, Home(scratch).profile(lab.profile))
             report = _or_untried(name, "", lambda: check_earlier(lab, name, Home(scratch), self._consent.agree))
         return None if self._admits(report) else report

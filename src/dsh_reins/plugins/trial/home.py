@@ -42,13 +42,13 @@ class Dump(NamedTuple):
 
 
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """Also clears away the folders of runs that were killed outright."""
-    for old in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+    for old in Path(parent or tempfile.gettempdir()).glob(f"{_PREFIX}*"):
         with suppress(OSError):
             if time.time() - old.lstat().st_mtime > _ABANDONED_SECONDS:
                 layout.delete(old)
-    folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+    folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent)).resolve()
     try:
         yield folder
     finally:
