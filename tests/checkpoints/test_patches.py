@@ -40,6 +40,13 @@ def test_a_hand_edit_comes_back_and_review_knows_that_the_rest_does_not(agent, r
     assert (root / packages / "p/a").read_text() == "patched"
 
 
+def test_no_path_in_the_search_ends_in_a_dot_which_a_long_path_on_windows_cannot(agent, root, packages, monkeypatch):
+    lstat = os.lstat
+    monkeypatch.setattr(os, "lstat", lambda path, **how: lstat("" if os.fsdecode(path)[-2:] == "/." else path, **how))
+    agent.does(f"rm -r {packages}")
+    assert set(agent.files()) == {packages}
+
+
 def test_a_patch_is_kept_though_the_turns_search_has_not_run_yet(agent, root, packages):
     agent.does("true")
     agent.link.later = []

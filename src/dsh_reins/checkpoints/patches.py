@@ -88,7 +88,8 @@ def _node_clues(folder: bytes, deadline: float) -> Iterator[tuple[Clue, bytes]]:
         # Build tools keep their caches here, under names such as `.cache` and `.vite`.
         folders[:] = [name for name in folders if name == b".pnpm" or not name.startswith(b".")]
         if b"package.json" in names:
-            unpacked[parent] = min(_modified(os.path.join(parent, name)) for name in (b"package.json", b".", *folders))
+            inside = (os.path.join(parent, name) for name in (b"package.json", *folders))
+            unpacked[parent] = min(map(_modified, (parent, *inside)))
         else:
             unpacked[parent] = unpacked[os.path.dirname(parent)]
         for place in (os.path.join(parent, name) for name in names):
