@@ -184,7 +184,12 @@ def test_a_parent_that_outlives_the_server_is_named_and_a_wrapper_is_not(reins, 
 
 
 @pytest.mark.parametrize(
-    ("argv", "may"), [("-bash", False), ("zsh -il", False), ("tmux new", False), ("bash loop.sh", True), ("node", True)]
+    ("argv", "may"),
+    [
+        *((prompt, False) for prompt in ("-bash", "zsh -il", "tmux new", "bash --init-file editor.sh")),
+        *((prompt, False) for prompt in ("pwsh -NoExit -Command editor.ps1", "cmd /K activate.bat")),
+        *((program, True) for program in ("bash loop.sh", "cmd /c loop.bat", "node")),
+    ],
 )
 def test_a_prompt_restarts_nothing(argv, may):
     words = tuple(argv.split())

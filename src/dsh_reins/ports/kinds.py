@@ -31,6 +31,8 @@ _BUILT = re.compile(r"[\\/](?:(?P<go>go-build\d*)|(?P<rust>target[\\/](?:debug|r
 _DSH_PROGRAM = re.compile(r"dsh|deepseek[- ]?harness.*")
 _DSH_SCRIPT = re.compile(r"(?:^|[\\/])dsh(?:\.[cm]?js)?$|@deepseek-ai[\\/]dsh[\\/]")
 _SHELLS = ("sh", "bash", "dash", "ash", "zsh", "ksh", "fish", "csh", "tcsh", "nu", "cmd", "powershell", "pwsh")
+_KEEP_A_PROMPT = {"--init-file", "--rcfile", "--init-command", "-noexit", "/k"}
+"""With these an editor's terminal runs its own set-up, and then waits for the user."""
 _DESKS = ("tmux", "screen", "sshd", "explorer", "systemd", "init", "bwrap")
 _WORKER = "dsh_reins.worker.main"
 _PROJECT_FILES = (
@@ -83,7 +85,8 @@ def runs_by_itself(process: Process) -> bool:
     """Unlike a shell's prompt, a desktop or the system, which start a program only when someone asks."""
     program = _bare(program_of(process))
     if program in _SHELLS:
-        return any(not word.startswith("-") for word in process.argv[1:])
+        words = [word.lower() for word in process.argv[1:]]
+        return _KEEP_A_PROMPT.isdisjoint(words) and any(not word.startswith("-") for word in words)
     return program not in _DESKS and toolchain_of(process) != "dsh"
 
 
