@@ -110,6 +110,12 @@ def test_adding_many_files_or_committing_starts_one_git_status(project, monkeypa
     assert asked.count("status") == 1
 
 
+def test_a_commit_that_only_stops_tracking_a_file_takes_no_work(project):
+    project.commit({"notes.txt": "1"})
+    project.git("rm", "--cached", "notes.txt")
+    assert rules(project, "git commit -m x") == ["local-git"]
+
+
 def test_what_the_agent_staged_by_name_may_be_committed_until_the_user_changes_it(project):
     project.commit({"a.py": "1"})
     project.write({"a.py": "the user's"})

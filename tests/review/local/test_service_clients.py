@@ -18,6 +18,7 @@ node -e "require('stripe')(key).subscriptions.update(id, {})"
 node -e "import {Octokit} from '@octokit/rest'; new Octokit().repos.delete({repo})"
 node -e "const {DeleteStackCommand} = require('@aws-sdk/client-cloudformation'); new DeleteStackCommand({})"
 ruby -e "Stripe::Refund.create(charge: id)"
+php -r 'error_reporting(0); use Twilio; $client->messages->create($to);'
 php -r '\Stripe\Refund::create([]);'
 """)
 MAY_CHANGE = lines("""
@@ -34,6 +35,7 @@ python -c "import asyncio; asyncio.create_task(main())"
 python -c "print('a stripe, sent by post')"
 node -e "require('acme').parse(require('fs').createReadStream('a'))"
 node -e "require('acme-dom'); row.classList.remove(name); row.removeChild(document.createTextNode('a'))"
+ruby -e "puts create_list(1) # Sorted using GitHub's order"
 """)
 REFUNDS = "import stripe\n\ndef refund_all():\n    stripe.Refund.create(charge='ch_1')\n"
 on_disk = pytest.mark.skipif(sys.platform == "win32", reason="bash paths")
@@ -76,3 +78,15 @@ def test_a_committed_script_that_changes_a_service_is_reviewed_where_no_host_is_
     assert project.bash("python fix.py", rules=[Rule("allow", command="python fix.py")]).verdict == "allow"
     assert project.bash("python fix.py", protection=project.protection()).rule == "contained"
     assert [project.bash(each).rule for each in ("python report.py", "pytest test_fix.py")] == ["project"] * 2
+
+
+@on_disk
+def test_a_module_beside_the_script_is_no_service_for_being_named_after_one(project):
+    project.commit({"jira_export.py": "def merge_rows(): ...", "supabase/config.toml": ""})
+    project.agent_writes({"report.py": "from jira_export import merge_rows\nmerge_rows()"})
+    assert project.bash("python report.py").rule == "project"
+    assert project.bash("python -c 'import supabase; supabase.storage.remove(name)'").rule == "remote"
+
+
+def test_code_that_is_handed_to_an_unknown_program_is_not_waived_as_contained():
+    assert judge("shopctl 'Stripe::Refund.create(charge: id)'", contained=True).verdict == "review"

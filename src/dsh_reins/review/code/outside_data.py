@@ -43,8 +43,8 @@ _HINTS = (
 _URL = re.compile(r"""https?://[^\s"'`]+""")
 
 
-def change_in(text: str, language: str = "", *, databases: bool = True) -> tuple[Reason, str] | None:
-    """The reason, and the words that show it."""
+def change_in(text: str, client: str = "", *, databases: bool = True) -> tuple[Reason, str] | None:
+    """The reason, and the words that show it. `client` is a service's library that the code imports."""
     hinted = _around_hints(text)
     if found := _PUBLISHES.search(hinted):
         return "publish", found[0]
@@ -53,7 +53,7 @@ def change_in(text: str, language: str = "", *, databases: bool = True) -> tuple
         return "remote", found[0].strip("\"'`;.( \t\n")
     if _SENDS.search(hinted) and (url := next(filter(environment.remote_address, _URL.findall(text)), "")):
         return "remote", url
-    if (client := service_clients.known_client(text, language)) and (call := service_clients.changing_call(text)):
+    if client and (call := service_clients.changing_call(text)):
         return "remote", f"{call} ({client})"
     return None
 

@@ -58,7 +58,7 @@ def first_risk(run: Run, text: str, language: str, folder: str, *, routes: bool 
     """
     if not text.isascii() and language == "python":
         text = unicodedata.normalize("NFKC", text)  # As Python does to names.
-    if word := risky_identifier(text, language) or service_clients.known_client(text, language):
+    if word := risky_identifier(text, language) or _service_client(run, text, language, folder):
         return word
     for name in _VARIABLE.findall(text) if "env" in text.lower() else ():
         if secret.is_secret_variable(name) or name in _FOLDER_VARIABLES:
@@ -109,14 +109,25 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
                 modules.append(found)
                 if is_new(run, neighbour):
                     waiting.append((neighbour, found))
-        word, change = first_risk(run, text, language, folder), None
+        word, change, client = first_risk(run, text, language, folder), None, ""
         if not names.auto_loaded_as(path):
             word = word or _possible_service_call(run, text, language, folder, modules)
-            change = outside_data.change_in(text, language)
+            client = _service_client(run, text, language, folder)
+            change = outside_data.change_in(text, client)
         if (word or change) and (not path or trace.is_fresh(path)):
             _note_risk(run, word, change, text, language, path)
-        elif change and (call := outside_data.change_in(text, language, databases=False)):
+        elif change and (call := outside_data.change_in(text, client, databases=False)):
             run.flag("calls-service", f"{paths.name(path)}: {call[1]}")
+
+
+def _service_client(run: Run, text: str, language: str, folder: str) -> str:
+    """Python takes a module beside the code before any library, so `jira_export.py` there is the project's own."""
+
+    def is_own(module: str) -> bool:
+        stem = f"{folder}/{module.partition('.')[0]}"
+        return language == "python" and any(run.trace.text(stem + end) is not None for end in (".py", "/__init__.py"))
+
+    return service_clients.known_client(text, language, is_own)
 
 
 def _possible_service_call(run: Run, text: str, language: str, folder: str, modules: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Callable
 
 from dsh_reins.review.values import words
 
@@ -33,7 +34,8 @@ _PYTHON_IMPORT = re.compile(
 )
 _QUOTED_IMPORT = re.compile(r"""\b(?:from|import|require(?:_once)?)[\s(]{0,4}["']([@\w][^"'\s]{0,200})["']""")
 _QUALIFIED = re.compile(
-    r"\b([A-Z]\w{1,30})(?:::|\\)[A-Z]|\b(?:use|using|import)\s+(?:com\.)?(\w+)|\"github\.com/([\w-]+)/"
+    r"(?m)\b([A-Z]\w{1,30})(?:::|\\)[A-Z]|\"github\.com/([\w-]+)/"
+    r"|(?:^|;|<\?php)[ \t]*(?:pub |global )?(?:use|using|import)\s+(?:com\.)?(\w+)"
 )
 _CHANGES = (
     "create|delete|destroy|terminate|modify|cancel|refund|charge|capture|transfer|pay|send|post|put|patch|publish"
@@ -62,9 +64,9 @@ def imported(text: str, language: str) -> list[str]:
     return [*quoted, *map("".join, qualified)]
 
 
-def known_client(text: str, language: str) -> str:
+def known_client(text: str, language: str, is_own: Callable[[str], bool] = lambda module: False) -> str:
     """The first library of a known service that code imports; empty when there is none."""
-    return next(filter(_is_client, imported(text, language)), "")
+    return next((each for each in imported(text, language) if _is_client(each) and not is_own(each)), "")
 
 
 def _is_client(package: str) -> bool:

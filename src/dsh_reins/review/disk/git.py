@@ -34,6 +34,11 @@ class Change(NamedTuple):
     """The id of its content in the last commit."""
     staged: str = ""
 
+    @property
+    def has_staged_content(self) -> bool:
+        """Git gives an id of zeros for a file that is only to be removed."""
+        return self.staged != self.committed and bool(self.staged.strip("0"))
+
 
 class Repository:
     """The answers for one call. Each is None when git fails or is late."""

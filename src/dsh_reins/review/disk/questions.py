@@ -77,7 +77,7 @@ def already_staged(run: Run) -> None:
         if changes is None:
             run.flag("no-answer", repository.top)
             continue
-        waiting = (each for each in changes if each.staged != each.committed and each.path not in trace.staged)
+        waiting = (each for each in changes if each.has_staged_content and each.path not in trace.staged)
         _note_users_work(run, (each for each in waiting if not trace.facts.was_staged(each.path)))
 
 

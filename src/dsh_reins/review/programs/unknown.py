@@ -3,7 +3,7 @@
 import re
 
 from dsh_reins.review import environment, names
-from dsh_reins.review.code import outside_data
+from dsh_reins.review.code import outside_data, service_clients
 from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.run import Run
 from dsh_reins.review.trace import Argv, Trace
@@ -31,7 +31,8 @@ def says_it_does_more(argv: Argv) -> bool:
         return True
     if any(environment.remote_address(each) for each in arguments if " " not in each):
         return True
-    return bool(outside_data.change_in(" ".join(f"'{each}'" for each in argv)))
+    text = " ".join(f"'{each}'" for each in argv)
+    return bool(outside_data.change_in(text, service_clients.known_client(text, "")))
 
 
 def note_carried_command(run: Run) -> None:

@@ -95,13 +95,14 @@ ROWS = (
     Row(
         "apt apt-cache",
         verbs(
-            local="list show search policy depends madison",
+            local="list show info search policy depends madison",
             reporting="-a --installed --upgradable --all-versions --names-only",
             flags="--installed",
             other="system",
         ),
         """
         read-only: apt list --installed
+        read-only: apt info jq
         system +install: apt install jq
         """,
         means={"install": _INSTALLS},
@@ -120,9 +121,10 @@ ROWS = (
     ),
     Row(
         "dnf yum winget choco scoop",
-        verbs(query="list search info", other="system"),
+        verbs(query="list search info show", reporting="--installed --available", other="system"),
         """
-        query: dnf list installed
+        query: dnf list --installed
+        query: winget show jq
         system +install: winget install jq
         """,
         means={"install": _INSTALLS},
