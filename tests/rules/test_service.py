@@ -54,6 +54,15 @@ def configure(app, text):
     (app.home.reins / "config.toml").write_text(f"[rules]\n{text}\n")
 
 
+def test_the_rules_can_be_read_at_the_moment_of_a_handoff(app, monkeypatch):
+    write_log(app.home, "a", ["Never commit without asking me."])
+    current = app.lineage.current
+    monkeypatch.setattr(
+        app.lineage, "current", lambda session: app.lineage.add_generation("a", "b") or current(session)
+    )
+    assert texts(app) == ["Never commit without asking me."]
+
+
 def fork(home, source, session, messages):
     return write_log(home, session, messages, parentSession=source, isSeeded=True)
 

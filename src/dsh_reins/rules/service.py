@@ -250,6 +250,8 @@ class Rules:
         """The chain, up to date and held, with its first session's id."""
         owner = self._ancestry.owner(session)
         generations, current = self._lineage.chain(owner), self._lineage.current(owner)
+        if current not in generations:  # A handoff has come between the two questions.
+            current = generations[-1]
         origin, sessions = generations[0], self._ancestry.sessions(generations)
         self._tell_of_loss()
         with self._lock:
