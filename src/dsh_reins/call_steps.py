@@ -39,6 +39,8 @@ class JobChanges(Struct, frozen=True):
     """Files that changed after a call had returned, while it went on as a background job."""
 
     call: Call
+    turn: int
+    """The turn in which the call began."""
     paths: tuple[str, ...]
     is_certain: bool
     """Otherwise the user, or another session, may have changed them."""

@@ -4,10 +4,12 @@ import itertools
 import json
 import shlex
 
+import msgspec
 import pytest
 
 from dsh_reins.app import App
 from dsh_reins.call_steps import Cleared, Result
+from dsh_reins.checkpoints.undo import Request
 from dsh_reins.dsh.calls import Call
 from dsh_reins.effects import Effect
 from tests.checkpoints.support import Listener, write
@@ -25,10 +27,10 @@ def app(stage):
     app.checkpoints.folders.close()
 
 
-def run(app, root, files, job="", names=()):
+def run(app, root, files, job="", names=(), id=""):
     """One call that writes those files. Gives what the agent is told."""
     ticket = next(_tickets)
-    call = Call(tool="bash", arguments={}, ticket=ticket, call_id=f"c{ticket}", session="s", workspace=str(root))
+    call = Call(tool="bash", arguments={}, ticket=ticket, call_id=id or f"c{ticket}", session="s", workspace=str(root))
     for step in (app.checkpoints, app.rules):
         step.before(Cleared(call, tuple(Effect("write", str(root / name)) for name in names)))
     write(root, files)
@@ -66,3 +68,19 @@ def test_each_command_that_status_prints_deals_with_its_item(app, stage, reins):
     assert len(listed(app)) == 1
     reins(*dismiss)
     assert listed(app) == [] and "already" in reins(*dismiss, status=1).stderr
+
+
+@pytest.mark.parametrize("way", ["button", "command"])
+def test_the_call_that_broke_the_rule_is_taken_back_though_a_later_one_has_its_id(app, stage, reins, way):
+    root = stage.workspace
+    for turn, files in enumerate(({f"vendor/{n}.c": "" for n in range(11)}, {"good.txt": "new"}), 1):
+        app.checkpoints.begin_turn("s", turn, str(root), "")
+        run(app, root, files, id="call_0")
+        app.checkpoints.end_turn("s", turn, str(root))
+    [item] = app.breaches.attention()
+    if way == "button":
+        app.checkpoints.undo(msgspec.convert(item.actions[0].params, Request))
+    else:
+        reins(*shlex.split(item.actions[0].command), "--yes")
+    assert (root / "good.txt").exists() and not (root / "vendor/0.c").exists()
+    assert listed(app) == []

@@ -45,6 +45,10 @@ class Running(Struct):
     reported: int = 0
     """For a job, the latest change that has been passed on."""
 
+    @property
+    def turn(self) -> int:
+        return next((about.turn for _, _, about in self.steps), 0)
+
 
 class Keeper:
     def __init__(self, folders: Folders, turns: Turns, losses: Losses, needs: KeeperNeeds) -> None:
@@ -224,7 +228,7 @@ class Keeper:
                 for change in self._journal.changes(step, later):
                     paths[change.blame][folder.absolute(change.path)] = None
                     job.reported = max(job.reported, change.id)
-        return [JobChanges(job.call, tuple(each), is_certain=blame == "job") for blame, each in paths.items()]
+        return [JobChanges(job.call, job.turn, tuple(each), is_certain=blame == "job") for blame, each in paths.items()]
 
     def left_open(self, session: str, call_id: str | None) -> list[int]:
         """The tickets of a session's calls, or of one, that were not ended, as when DSH refuses one after us."""
@@ -265,6 +269,11 @@ class Keeper:
         steps = running.steps if running else []
         changes = ((folder, change) for folder, step, _ in steps for change in self._journal.changes(step))
         return tuple(dict.fromkeys(folder.absolute(change.path) for folder, change in changes))
+
+    def turn_of(self, ticket: int) -> int:
+        with self._lock:
+            running = self._ended.get(ticket)
+        return running.turn if running else 0
 
     def _say_once(self, text: Text | None) -> None:
         if not text:

@@ -43,16 +43,17 @@ class Overview:
         """How many files the chain of each of these top-level sessions has changed, and not had taken back."""
         return {session: self._count_files(self._lineage.chain(session)) for session in sessions}
 
-    def in_force(self, session: str, calls: Collection[str]) -> set[tuple[str, str]]:
-        """Each of those calls with each absolute path whose change has not been taken back."""
+    def in_force(self, session: str, calls: Collection[str]) -> set[tuple[int, str, str]]:
+        """The turn, the call and the absolute path of each change by those calls that has not been taken back."""
         history = History(self._store, self._lineage.chain(session))
         return {
             (
+                step.about.turn,
                 step.about.call,
                 os.fsdecode(os.path.normpath(os.path.join(history.folders[step.folder].root, change.path))),
             )
             for step in history.steps.values()
-            if step.about.call in calls
+            if step.session == session and step.about.call in calls
             for change in history.changes(step)
             if not history.is_undone(change)
         }

@@ -155,6 +155,10 @@ class Checkpoints:
         """The absolute paths that a call changed. Ask in a later step's `after`."""
         return self._keeper.changed_by(call.ticket)
 
+    def turn_of(self, call: Call) -> int:
+        """The turn under which a call's changes are recorded. Ask in a later step's `after`."""
+        return self._keeper.turn_of(call.ticket)
+
     def listing(self, session: str, most_files: int | None = None) -> Listing:
         sessions = self._needs.chain(session)
         history = History(self.folders.store, sessions)

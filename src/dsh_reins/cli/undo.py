@@ -71,10 +71,11 @@ def command(
 
 
 def _choice(call: str | None, turn: int | None, everything: bool, redo: bool, lost: bool) -> Choice:
-    if sum((call is not None, turn is not None, everything, redo)) > 1 or (lost and turn is None):
+    is_named, is_whole_turn = call is not None or turn is not None, call is None and turn is not None
+    if sum((is_named, everything, redo)) > 1 or (lost and not is_whole_turn):
         raise BadInput("checkpoints.one_choice")
     if call is not None:
-        return Choice("call", call=call)
+        return Choice("call", turn, call)
     if turn is not None:
         return Choice("lost" if lost else "turn", turn)
     if redo:

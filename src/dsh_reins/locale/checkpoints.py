@@ -176,8 +176,8 @@ TEXTS: Table = {
     "no_call.hint": ("`reins changes` lists the calls.", "`reins changes` 可列出各个调用。"),
     "outside": ("{path} is not in {folder}.", "{path} 不在 {folder} 中。"),
     "one_choice": (
-        "Give only one of --call, --turn, --all and --redo. --lost goes with --turn.",
-        "--call、--turn、--all 和 --redo 只能选一个；--lost 需与 --turn 同用。",
+        "Give only one of --turn, --all and --redo. --call goes alone or with --turn, and --lost only with --turn.",
+        "--turn、--all 和 --redo 只能选一个；--call 可单独使用或与 --turn 同用，--lost 只能与 --turn 同用。",
     ),
     # Chat.
     "chat_changes": ("/reins changes", "/reins changes"),

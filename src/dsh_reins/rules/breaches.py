@@ -21,12 +21,14 @@ _PATHS_SHOWN = 3
 _PATHS_KEPT = 10
 _LISTED = 50
 
-InForce = Callable[[str, Collection[str]], set[tuple[str, str]]]
-"""Given a session and some of its calls: each call with each absolute path whose change has not been taken back."""
+InForce = Callable[[str, Collection[str]], set[tuple[int, str, str]]]
+"""Given a session and some of its calls: the turn, call and absolute path of each change that is not taken back."""
 
 
 class Breach(Struct, frozen=True, kw_only=True):
     session: str
+    turn: int
+    """A model may use a call's id again in a later turn."""
     call: str
     time: float
     rule: str
@@ -43,11 +45,12 @@ class Breach(Struct, frozen=True, kw_only=True):
         return Text("rules.breach" if self.is_certain else "rules.maybe_breach", rule=self.rule, paths=paths)
 
 
-def breach_of(call: Call, rule: str, paths: Sequence[str], *, is_certain: bool) -> Breach:
+def breach_of(call: Call, turn: int, rule: str, paths: Sequence[str], *, is_certain: bool) -> Breach:
     shown = ", ".join(path.removeprefix(os.path.join(call.workspace, "")) for path in paths[:_PATHS_SHOWN])
     can_name = len(paths) <= _PATHS_KEPT and all(path.isprintable() and redact(path) == path for path in paths)
     return Breach(
         session=call.top_session,
+        turn=turn,
         call=call.call_id,
         time=time.time(),
         rule=redact(rule),
@@ -82,22 +85,19 @@ class Breaches:
         publish(self._link, "attention")
 
 
-def _stands(breach: Breach, in_force: set[tuple[str, str]]) -> bool:
-    return any(call == breach.call and (path in breach.paths or not breach.paths) for call, path in in_force)
+def _stands(breach: Breach, in_force: set[tuple[int, str, str]]) -> bool:
+    changed = (path for turn, call, path in in_force if (turn, call) == (breach.turn, breach.call))
+    return any(path in breach.paths or not breach.paths for path in changed)
 
 
 def _item(number: int, breach: Breach) -> Item:
-    words = [
-        "undo",
-        breach.session,
-        "--call",
-        breach.call,
-        *(word for path in breach.paths for word in ("--path", path)),
-    ]
+    words = ["undo", breach.session, "--turn", str(breach.turn), "--call", breach.call]
+    words += (word for path in breach.paths for word in ("--path", path))
+    choice = {"what": "call", "turn": breach.turn, "call": breach.call, "paths": breach.paths}
     take_back = Action(
         Text("rules.take_back" if breach.paths else "rules.take_back_call"),
         "checkpoints.take_back",
-        {"session": breach.session, "choice": {"what": "call", "call": breach.call, "paths": breach.paths}},
+        {"session": breach.session, "choice": choice},
         shlex.join(words),
     )
     dismiss = Action(Text("rules.dismiss"), "rules.dismiss", {"id": number}, f"rules dismiss {number}")

@@ -16,8 +16,10 @@ _TOLD = "The user has been told. Make no further change there, and mention it in
 
 
 class PathWatch:
-    def __init__(self, breaches: Breaches, changed_by: Callable[[Call], Sequence[str]]) -> None:
-        self._breaches, self._changed_by = breaches, changed_by
+    def __init__(
+        self, breaches: Breaches, changed_by: Callable[[Call], Sequence[str]], turn_of: Callable[[Call], int]
+    ) -> None:
+        self._breaches, self._changed_by, self._turn_of = breaches, changed_by, turn_of
         self._settled: LRUCache[int, set[str]] = LRUCache(1024)
         """For each call, the files that it named when it was approved, and those that have been reported."""
         self._lock = threading.Lock()
@@ -33,7 +35,7 @@ class PathWatch:
     def after(self, call: Call, book: Book) -> Amendment:
         notes = (
             f"That call changed {breach.shown}, against this standing rule: {rule}\n{_TOLD}"
-            for rule, breach in self._report(call, self._changed_by(call), book, is_certain=True)
+            for rule, breach in self._report(call, self._turn_of(call), self._changed_by(call), book, is_certain=True)
         )
         return Amendment(tuple(notes))
 
@@ -41,11 +43,11 @@ class PathWatch:
         return [
             f"{breach.shown} changed while your background job ran, against this standing rule: {rule}\n"
             f"If the job did that and still runs, stop it. {_TOLD}"
-            for rule, breach in self._report(job.call, job.paths, book, is_certain=job.is_certain)
+            for rule, breach in self._report(job.call, job.turn, job.paths, book, is_certain=job.is_certain)
         ]
 
     def _report(
-        self, call: Call, paths: Sequence[str], book: Book, *, is_certain: bool
+        self, call: Call, turn: int, paths: Sequence[str], book: Book, *, is_certain: bool
     ) -> Iterator[tuple[str, Breach]]:
         """Each breach with its rule as the user typed it."""
         with self._lock:
@@ -53,6 +55,6 @@ class PathWatch:
         changed = [path for path in paths if os.path.normpath(path) not in settled]
         for rule, broken in broken_by(book, changed, call.workspace):
             settled.update(map(os.path.normpath, broken))
-            breach = breach_of(call, rule.text, broken, is_certain=is_certain)
+            breach = breach_of(call, turn, rule.text, broken, is_certain=is_certain)
             self._breaches.add(breach)
             yield rule.text, breach
