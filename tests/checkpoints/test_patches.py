@@ -2,6 +2,7 @@
 
 import os
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -93,6 +94,17 @@ def test_a_patch_moves_back_with_its_folder(agent, root, packages):
     agent.does(f"mv {packages.split('/')[0]} moved")
     agent.undo()
     assert tree(root) == before
+
+
+def test_a_patch_is_kept_before_its_folder_is_deleted_however_late_the_search(agent, root, packages, monkeypatch):
+    agent.does("true")
+    agent.link.later = []
+    write(root, {f"{packages}/p/a": "patched"})
+    late = SimpleNamespace(monotonic=lambda: time.monotonic() + 60)
+    monkeypatch.setattr("dsh_reins.checkpoints.patches.time", late)
+    agent.does(f"rm -r {packages}", names=[packages], kind="delete")
+    agent.undo()
+    assert (root / packages / "p/a").read_text() == "patched"
 
 
 def test_a_patch_goes_with_the_install_that_it_is_in(agent, root):

@@ -1,5 +1,6 @@
 """A checkpoint before each call that may change files, and another after it to see what it changed."""
 
+import math
 import os
 import threading
 import time
@@ -170,7 +171,9 @@ class Keeper:
     def _open(self, folder: Folder, about: About, cleared: Cleared, deadline: float) -> tuple[Folder, int, About]:
         with folder.locked(deadline):
             about = self._prepare(folder, about, deadline)
-            if not about.only_named and (folder.patches.is_owed or _endangers_patches(folder, about, cleared)):
+            if not about.only_named and _endangers_patches(folder, about, cleared):
+                folder.find_patches(math.inf)  # The install or the deletion itself takes longer.
+            elif not about.only_named and folder.patches.is_owed:
                 folder.find_patches(deadline)
             if cleared.contained and (about.uncovered or folder.index.noted("gap", 1)):
                 raise Refused("checkpoints.no_longer_covered", folder=folder.root)
