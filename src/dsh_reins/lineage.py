@@ -101,7 +101,8 @@ class Lineage:
     def _column(self, sql: str, *values: str) -> list[str]:
         while True:
             epoch = self._store.epoch
-            self._rebuild_if_lost()
+            if self._empty_in_epoch != epoch:
+                self._rebuild_if_lost()
             rows = self._store.read(SCHEMA, sql, values)
             if self._store.epoch == epoch:
                 return [row[0] for row in rows]

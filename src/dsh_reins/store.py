@@ -52,7 +52,7 @@ class Store:
 
     def __init__(self, path: Path, *, pragmas: Sequence[str] = (), damaged: str = "store.damaged") -> None:
         """`pragmas` shape a new file. `damaged` is the message that says what to do about a damaged one."""
-        self.path = path
+        self.path, self._name = path, str(path)
         self._pragmas, self._damaged = pragmas, damaged
         _locked_files.update(os.path.realpath(path) + suffix for suffix in ("", "-wal", "-shm"))
         self.losses = LossRecord(path.parent)
@@ -142,7 +142,7 @@ class Store:
 
     def _has(self, schema: Schema) -> bool:
         if schema.area not in self._current:
-            if not self._inode_now() or self._version(schema) == 0:
+            if not (self._connection or self._inode_now()) or self._version(schema) == 0:
                 return False
             self._migrate(schema)
         return True
@@ -150,7 +150,7 @@ class Store:
     def _inode_now(self) -> int:
         """Zero for a file that is missing or empty."""
         try:
-            found = self.path.stat()
+            found = os.stat(self._name)
         except FileNotFoundError:
             return 0
         return (found.st_ino or 1) if found.st_size else 0

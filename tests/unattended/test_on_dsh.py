@@ -115,6 +115,17 @@ def test_a_limit_stops_subagents_keeps_a_message_and_rearms_the_goal(web):
     assert "<goal_round>" in requests(model, session)[-1].text
 
 
+def test_a_limit_that_is_set_while_a_calm_run_goes_on_holds(web):
+    session = web.session()
+
+    def limited(request):
+        web.api.command(session, "/reins limit 2 steps")
+        return call("glob", pattern="limited")
+
+    globs = [call("glob", pattern=f"{number}.md") for number in range(12)]
+    assert len(web.play(session, *globs[:3], limited, *globs[3:])) in (6, 7)  # Its own step may be counted late.
+
+
 def test_polling_and_a_command_that_changes_files_are_not_loops(web):
     for command in (f"sleep 0.01; {FAILS}", f"echo x >> tries.txt; {FAILS}"):
         session = web.session()

@@ -13,7 +13,7 @@ from benchmarks.inbox import listening
 from dsh_reins.attention import Item
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.host.handoff import Owed
-from dsh_reins.dsh.host.unattended import Agent, Failure, Named, Rested, Spent, Started, Step
+from dsh_reins.dsh.host.unattended import Agent, Failure, Finished, Named, Rested, Spent, Started, Step
 from dsh_reins.errors import BadInput, Refused
 from dsh_reins.handoff.journal import Journal, Move
 from dsh_reins.locale import Text
@@ -55,6 +55,16 @@ def test_any_text_is_a_positive_limit_or_a_clear_refusal(typed):
     except BadInput:
         return
     assert all(amount >= 1 for amount in amounts.values())
+
+
+def test_a_verdict_is_calm_only_with_no_limit_and_no_recent_failure(app):
+    def is_calm(*failed):
+        calls = tuple(Finished("bash", {"command": "make"}, each, "") for each in failed)
+        return app.unattended.step(Step(session="s", preset="reins", calls=calls)).is_calm
+
+    assert [is_calm(False), is_calm(True), is_calm(*[False] * 4), is_calm(False)] == [True, False, False, True]
+    app.unattended.set_limits("s", "100 steps")
+    assert not is_calm(False)
 
 
 def test_a_limit_counts_subagents_handoffs_and_asides(app):

@@ -37,13 +37,14 @@ def python_running(module: str) -> list[str]:
 def wrap(plan: Plan, state: State, machine: Machine) -> Wrapping:
     # First, since it may make the DSH home, which the mounts must hide.
     filter_or_resolver = state.file_with(_RESOLVER if plan.network else seccomp.offline(machine))
-    arguments = ["--cap-drop", "ALL", "--unshare-ipc", *_mounts(plan, state)]
+    arguments = ["--cap-drop", "ALL", *_mounts(plan, state)]
     for name, value in plan.environment.items():
         arguments += ["--setenv", name, value]
     inner = ["bash", "-c", _WATCH_FOR_LEFTOVERS, f"[sandbox: {plan.if_left_running}]"] if plan.if_left_running else []
     if not plan.network:
         before = ["/bin/sh", "-c", f'exec "$@" {_FILTER_HANDLE}<"$0"', filter_or_resolver]
         return Wrapping(runner=RUNNER, before=before, arguments=[*arguments, "--seccomp", _FILTER_HANDLE], inner=inner)
+    arguments.append("--unshare-ipc")
     if resolver := real_path("/etc/resolv.conf"):
         arguments += ["--ro-bind", filter_or_resolver, resolver]
     before = python_running("launch")

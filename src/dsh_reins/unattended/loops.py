@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
@@ -53,6 +54,11 @@ class LoopWatch:
     @property
     def is_repeating(self) -> bool:
         return self._cycle(2) is not None
+
+    @property
+    def may_be_in_a_cycle(self) -> bool:
+        """If not, there can be no loop until another call fails."""
+        return any(seen.failure for seen in islice(reversed(self._seen), LONGEST_CYCLE))
 
     def add(self, calls: Iterable[Finished]) -> Loop | None:
         """A loop when the agent is to be told of it, and again when it is to be paused."""

@@ -40,6 +40,8 @@ class Verdict(Struct, frozen=True):
     pause: Text | None = None
     note: str = ""
     """For the agent, with this step."""
+    is_calm: bool = False
+    """Only a failed call could change the next verdict, so a step that follows none need not wait for it."""
 
 
 class Watch:
@@ -101,7 +103,8 @@ class Watch:
                 self._matters.close_stops(run.chain)
         if loop:
             return Verdict(note=Text("unattended.loop_note", call=loop.call, count=loop.rounds).render("en"))
-        return Verdict()
+        is_watched = limits.in_force(run, self._settings()) or self.loops_of(step.session).may_be_in_a_cycle
+        return Verdict(is_calm=not is_watched)
 
     @contextmanager
     def run_of(self, agent: Agent) -> Iterator[Run]:

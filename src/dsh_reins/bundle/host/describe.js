@@ -56,7 +56,7 @@ export function presetOf(ctx, session) {
 export async function describeCall(ctx, exec) {
   const { agent, callId, rootCallId } = exec
   const session = agent?.session
-  const sandbox = ctx.get('sandboxPolicy')?.resolve({ session })
+  const sandbox = unwrap(ctx.get('sandboxPolicy'))?.resolve({ session })
   const workspace = sandbox?.workspaceRoot ?? session?.header.cwd ?? process.cwd()
   const call = {
     tool: exec.name,

@@ -1,5 +1,5 @@
 /** Tells Python what each run does, in order. What a worker did not hear is kept for the next. */
-import { ancestry, isAside, presetOf, stateOf } from '../describe.js'
+import { ancestry, isAside, presetOf, stateOf, unwrap } from '../describe.js'
 import { asKind, backwards, isLateAnswer, isTyped } from '../events.js'
 
 /** @import { Reins } from '../reins.js' */
@@ -25,7 +25,7 @@ export function describeAgent(ctx, session) {
 
 /** @param {Dsh} ctx @param {Dsh} agent */
 export const goalOf = (ctx, agent) =>
-  ctx.get('agents')?.get(agent.id) === agent ? ctx.get('goals')?.get(agent) : undefined
+  unwrap(ctx.get('agents'))?.get(agent.id) === agent ? unwrap(ctx.get('goals'))?.get(agent) : undefined
 
 /** @param {Dsh} goal */
 export const isArmed = (goal) => goal?.phase === 'active' && goal.activation === 'armed'
@@ -91,14 +91,17 @@ export class Reports {
   }
 
   /** Asks whether a step may go ahead, in one request with whatever Python has yet to hear. @param {object} step @param {AbortSignal} signal */
-  async askAbout(step, signal) {
-    await this.#sending
-    signal.throwIfAborted()
-    const unheard = this.#unsent.splice(0)
-    return this.#reins.request('unattended.step', { ...step, unheard }, { signal }).catch((error) => {
-      if (error.kind === 'worker') this.#unsent.unshift(...unheard)
-      throw error
+  askAbout(step, signal) {
+    const asking = this.#sending.then(() => {
+      signal.throwIfAborted()
+      const unheard = this.#unsent.splice(0)
+      return this.#reins.request('unattended.step', { ...step, unheard }, { signal }).catch((error) => {
+        if (error.kind === 'worker') this.#unsent.unshift(...unheard)
+        throw error
+      })
     })
+    this.#sending = asking.catch(() => {})
+    return asking
   }
 
   /** @param {object} event */

@@ -42,7 +42,7 @@ function pause(ctx, agent, claimed) {
 
 /** @param {Dsh} ctx @param {Reins} reins @param {Reports} reports */
 export function checkSteps(ctx, reins, reports) {
-  /** @type {WeakMap<object, {calls: object[], unchecked: number}>} */
+  /** `calmIn` is the turn in which Python's last verdict was a calm one. @type {WeakMap<object, {calls: {failed: boolean}[], unchecked: number, calmIn?: number}>} */
   const states = new WeakMap()
   /** @param {Dsh} agent */
   function stateOf(agent) {
@@ -51,7 +51,7 @@ export function checkSteps(ctx, reins, reports) {
     return state
   }
 
-  /** @param {Dsh} agent @param {Message | undefined} prompt @param {AbortSignal} signal @returns {Promise<{pause?: Words, note?: string}>} */
+  /** @param {Dsh} agent @param {Message | undefined} prompt @param {AbortSignal} signal @returns {Promise<{pause?: Words, note?: string, is_calm?: boolean}>} */
   async function verdictOn(agent, prompt, signal) {
     const state = stateOf(agent)
     try {
@@ -76,11 +76,19 @@ export function checkSteps(ctx, reins, reports) {
   }
 
   /** @param {Dsh} payload @param {() => Dsh} next */
-  async function beforeStep({ agent, messages, signal }, next) {
+  async function beforeStep({ agent, messages, signal, turn }, next) {
     if (isAside(agent.session)) return next()
     const prompt = messages.find(isTyped)
-    if (prompt) stateOf(agent).unchecked = 0
-    const verdict = await verdictOn(agent, prompt, signal)
+    const state = stateOf(agent)
+    if (prompt) state.unchecked = 0
+    const needsNoWait = state.calmIn === turn && !state.calls.some((call) => call.failed)
+    state.calmIn = undefined
+    const asking = verdictOn(agent, prompt, signal).then((answer) => {
+      state.calmIn = answer.is_calm ? turn : undefined
+      return answer
+    })
+    if (needsNoWait) return next()
+    const verdict = await asking
     if (verdict.pause && !signal.aborted) {
       reins.tell(verdict.pause, 'warn')
       return pause(ctx, agent, messages)
