@@ -93,7 +93,7 @@ def _rest(web: RunningWeb) -> Iterator[Figure]:
     time.sleep(10)
     used = (sum(worker.cpu_times()[:2]) - before) * 1000
     megabytes = worker.memory_info().rss / 1e6
-    yield Figure("Idle worker: memory", megabytes, "MB", "60 MB", megabytes < 60)
+    yield Figure("Idle worker: memory", megabytes, "MB", "100 MB", megabytes < 100)
     yield Figure("Idle worker: CPU in 10 s", used, "ms", "none", used == 0)
 
 

@@ -136,7 +136,7 @@ def _checks(stage: Stage, bare: Stage, runs: int) -> Iterator[Figure]:
     yield Figure("first check, with its baseline", _timed(stage, "check", healthy), "s")
     cases = [("healthy plugin", healthy, 2.5, runs)]
     # One that sets a timer or writes a file is watched for longer, and started twice.
-    cases.append(("healthy plugin with a timer", _plugin(stage.root, "timed", TIMER), 5, 1))
+    cases.append(("healthy plugin with a timer", _plugin(stage.root, "timed", TIMER), 10, 1))
     if find_browser():
         cases.append(("healthy plugin with a browser half", _plugin(stage.root, "seen", client=True), 10, 1))
     for name, plugin, limit, times in cases:

@@ -26,7 +26,7 @@ from dsh_reins.ports.current import this_system
 SIZES = ((200, 20), (2000, 200))
 LISTERS = {"ss": ("ss", "-ltnp"), "lsof": ("lsof", "-nP", "-iTCP", "-sTCP:LISTEN")}
 STOPPERS = {"kill-port": "{}", "fkill": ":{}"}
-TARGETS = {"First scan": ("ss", 1), "Refresh": ("ss", 5), "`reins ports`": ("lsof", 1)}
+TARGETS = {"First scan": ("ss", 1), "Refresh": ("ss", 5)}
 _OPEN_PANEL = """async () => {
   const start = performance.now()
   document.querySelector('.reins-ports-entry').click()

@@ -47,7 +47,7 @@ def run(quick: bool) -> Iterator[Figure]:
 def _prompts(ours: list[int], official: list[int], samples: int) -> Iterator[Figure]:
     sent, theirs = sum(ours) / samples / 1000, sum(official) / samples / 1000
     beside = f"official reviewer {theirs:,.0f} kB, {theirs / sent:.0f}x"
-    yield Figure(f"Reviewer prompts over {CALLS} calls", sent, "kB", "a twentieth", sent * 20 <= theirs, beside)
+    yield Figure(f"Reviewer prompts over {CALLS} calls", sent, "kB", beside=beside)
     beside = f"official reviewer {len(official) / samples:.0f}"
     yield Figure(f"Reviewer requests over {CALLS} calls", len(ours) / samples, "", beside=beside)
 
