@@ -17,7 +17,7 @@ from dsh_reins.dsh.scripted import Reply, Request, ScriptedModel, call
 from dsh_reins.sessions.quarantine import CACHE
 
 USUAL = 15_000
-IDLE_MB = 60
+IDLE_MB = 100
 EVENTS_AN_ORPHAN = 150
 
 

@@ -14,7 +14,7 @@ from dsh_reins.secret import LABEL_ENDING, LABEL_WORDS
 MASK = "[redacted]"
 
 _JUDGED_CHARS = 200
-_VALUE = r"""\\?(?:"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|[^\s"'&;|,)}<>，。；]++)"""
+_VALUE = r"""\\?(?:"(?>(?:[^"\\\n]|\\.)*)"?|'[^'\n]*+'?|[^\s"'&;|,)}<>，。；]++)"""
 _SAME_COMMAND = r"[^\n|;&]{0,300}?"
 _NAME_SO_FAR = re.compile(r"[\w./\\-]*", re.ASCII)
 _UNQUOTED = re.compile(r"""\\?"((?:[^"\\]|\\[^"])*)(?:\\?")?|'([^']*)'?""")

@@ -169,9 +169,9 @@ def label_of(name: str) -> Label:
 # Values
 
 TOKEN_SHAPES = re.compile(
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^-]++|-(?!----END))*+(?:-----END [A-Z ]{0,50}-----)?"
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?>(?:[^-]++|-(?!----END))*)(?:-----END [A-Z ]{0,50}-----)?"
     r"|(?=[srgnhxpALe])(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt]))(?:"  # In JSON, a line begins after the letter of its `\n`.
-    r"(?!(?:[a-z]{2,12}+[_-]){2,12}+[a-z]{1,12}+(?![\w-]))"  # `npm_config_ignore_scripts` is made of words.
+    r"(?!(?>(?:[a-z]{2,12}+[_-]){2,12})[a-z]{1,12}+(?![\w-]))"  # `npm_config_ignore_scripts` is made of words.
     r"(?:(?:sk|rk)[-_][\w-]{16,}+|(?:gh[pousr]|github_pat|npm|hf)_\w{20,}+|(?:glpat|xox[abeprs]|pypi)-[\w-]{16,}+)"
     r"|(?:AKIA|ASIA|LTAI)[A-Za-z0-9]{12,}+|AIza[\w-]{30,}+|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)",
     re.ASCII,
@@ -184,8 +184,8 @@ _NO_VALUE = re.compile(
     r"|\d{0,3}|[*.…x_-]+|[\[{(]+\]?|\$[A-Z_][A-Z\d_]*|\$(?:env:)?[A-Za-z_]+|%\w+%|%s|<[A-Za-z _-]+>"
     r"|\$\{\w+\}?|\$\{\{[\w. ]*(?:\}\})?|\$\([a-z][^\n]*|\{\{?[A-Za-z_. ]*\}?\}?"
 )
-_WORD = r"(?:[a-z]{1,15}+|[A-Z][a-z]{1,14}+|[A-Z]{1,12}+)(?:[A-Z][a-z]{1,14}+)*+\d{0,4}+|\d{1,10}+"
-_WORDS = re.compile(rf"[\W_]*+(?:(?:{_WORD})(?:[\W_]++|$))*+", re.ASCII)
+_WORD = r"(?:[a-z]{1,15}+|[A-Z][a-z]{1,14}+|[A-Z]{1,12}+)(?>(?:[A-Z][a-z]{1,14}+)*)\d{0,4}+|\d{1,10}+"
+_WORDS = re.compile(rf"[\W_]*+(?>(?:(?:{_WORD})(?:[\W_]++|$))*)", re.ASCII)
 
 
 def is_placeholder(value: str) -> bool:

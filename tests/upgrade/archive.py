@@ -27,7 +27,7 @@ def pack(user: Path, archive: Path) -> None:
 
 def unpack(archive: Path, user: Path) -> None:
     with tarfile.open(archive) as tar:
-        tar.extractall(user, filter="data")
+        tar.extractall(user)
     relocate(user, NEUTRAL, str(user))
 
 

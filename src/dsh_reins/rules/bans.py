@@ -66,9 +66,9 @@ CONFINED = _pattern(r"^only (?:edit|modify|change|touch)\b|^只(?:能|许|准|�
 _OUTSIDE = _pattern(r"\boutside\b|\bother than\b|[之以]外")
 _BY_HAND = _pattern(r"by hand|hand.edit|manually|directly|generated|手[动動改]|直接|生成")
 _FILLER = _pattern(
-    r"(?:\s|\b(?:ever|you|to|run(?= `?git )|any|more|auto|automatically|directly|manually|hand|even|try|be|do|an?|the"
-    r"|go|and|want|should|may|must|allowed)\b|-(?=[a-z])|再|去|你|自己|自[动動]|主[动動]|擅自|私自|直接|随[便意]|乱|手动?"
-    r"|[帮幫替给]我|以[后後]|今后|每次|任何|所有|进行|[往向在对].{1,24}?(?=提交|推|push|commit))*+"
+    r"(?>(?:\s|\b(?:ever|you|to|run(?= `?git )|any|more|auto|automatically|directly|manually|hand|even|try|be|do|an?"
+    r"|the|go|and|want|should|may|must|allowed)\b|-(?=[a-z])|再|去|你|自己|自[动動]|主[动動]|擅自|私自|直接|随[便意]|乱|手动?"
+    r"|[帮幫替给]我|以[后後]|今后|每次|任何|所有|进行|[往向在对].{1,24}?(?=提交|推|push|commit))*)"
 )
 _OR = _pattern(r",|\b(?:or|nor|and)\b|、|或者?|和|(?<=commit)/|(?<=push)/")
 _ACTIONS = {

@@ -23,8 +23,8 @@ def pattern(*forms: str) -> re.Pattern[str]:
 _BULLET = re.compile(r"\s*(?:[-*+•]\s+|\d{1,2}[.)、]\s*)?")
 _BREAK = pattern(r"[,;:]\s+|[，；：]\s*|\s[-–—]+\s|\s(?=(?:and|but) (?:please )?(?:never|don['’]?t|do not|always)\b)")
 _LEAD = pattern(
-    r"(?:[\s*_]|(?:and|but|also|so|ok|okay|btw|please|pls|just|again|oh|remember(?: to)?)\b"
-    r"|[请請你但也还先]|另外|而且|注意|千万|暂时|这次|本次)*+"
+    r"(?>(?:[\s*_]|(?:and|but|also|so|ok|okay|btw|please|pls|just|again|oh|remember(?: to)?)\b"
+    r"|[请請你但也还先]|另外|而且|注意|千万|暂时|这次|本次)*)"
 )
 _QUESTION = pattern(r"[?？]\W{0,3}$|[吗嗎呢]\W{0,3}$")
 FROM_NOW_ON = pattern(

@@ -41,7 +41,7 @@ _MOST_HIDDEN_SINGLY = 3
 _LOGIN_LINE = re.compile(
     r"(?i):_(?:auth|password)|^\s*_auth|npmAuth|<password>|<passphrase>|password\"|^BUNDLE_\w+__\w+__"
 )
-_LOCKED_ACCOUNTS = re.compile(r"(?:[^:\n]*+:[!*x]*+:.*+\n)++")
+_LOCKED_ACCOUNTS = re.compile(r"(?>(?:[^:\n]*+:[!*x]*+:.*+\n)+)")
 _NAMES_A_KEY = re.compile(r"""(?i)\s*signingkey\s*=""")
 """Git's setting gives a key's file or its number, never the key."""
 

@@ -26,7 +26,7 @@ _NOT_SEARCHED = re.compile(
 )
 _SETTING = re.compile(
     r"""(?m)(?<![\w.-])(?P<name>[\w.-]{1,100}+)["']?[ \t]*+[=:](?!//)[ \t]*+"""
-    r"""(?:"(?P<double>(?:[^"\\\n]|\\.)*+)"|'(?P<single>[^'\n]*+)'|(?P<bare>[^\s"'\[{][^\r\n]*+))"""
+    r"""(?:"(?P<double>(?>(?:[^"\\\n]|\\.)*))"|'(?P<single>[^'\n]*+)'|(?P<bare>[^\s"'\[{][^\r\n]*+))"""
     r"""|\b(?P<netrc>password)[ \t]++(?P<word>\S++)"""
 )
 _COMMENT = re.compile(r"[ \t]+#.*")

@@ -33,14 +33,14 @@ _STARTS = words(
 _WORTH_READING = re.compile(
     r"rm|remove|rimraf|emptyDir|walk|glob|readdir|system|popen|shell_exec|passthru|subprocess|child_process"
 )
-_QUOTED = r"""'(?:[^'\\\n]++|\\.)*+'?|"(?:[^"\\\n]++|\\.)*+"?"""
+_QUOTED = r"""'(?>(?:[^'\\\n]++|\\.)*)'?|"(?>(?:[^"\\\n]++|\\.)*)"?"""
 _TOKENS = {
     "python": re.compile(
         rf"""#.*|(?i:[rbfu]{{0,2}})(?:(?s:'{{3}}.*?(?:'{{3}}|$)|"{{3}}.*?(?:"{{3}}|$))|{_QUOTED})|\w+|[=!<>]=|\S|\n"""
     ),
     "javascript": re.compile(
-        rf"//.*|(?s:/\*.*?(?:\*/|$))|{_QUOTED}|`(?:[^`\\]++|\\[\s\S])*+`?"
-        r"|(?<=[(,=:])[ ]?/(?:[^/\\\n]|\\.){1,300}+/|[\w$]+|[=!<>]=+|=>|\S|\n"  # A pattern, where no division can be.
+        rf"//.*|(?s:/\*.*?(?:\*/|$))|{_QUOTED}|`(?>(?:[^`\\]++|\\[\s\S])*)`?"
+        r"|(?<=[(,=:])[ ]?/(?>(?:[^/\\\n]|\\.){1,300})/|[\w$]+|[=!<>]=+|=>|\S|\n"  # A pattern, never a division.
     ),
     "other": re.compile(rf"#.*|{_QUOTED}|[\w$]+|[=!<>]=|\S|\n"),
 }

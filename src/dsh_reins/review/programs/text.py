@@ -33,13 +33,13 @@ _SED = Syntax(
 _SED_SIMPLE = re.compile(rf"(?:[\d${SOME}]+(?:,[+\d${SOME}]+)?[pdq];?\s*)+")
 _SED_DROPS_ALL = re.compile(r"\s*(?:(?:[12],\$|/[.^]\*?/)?d|\d*[qQ])\s*;?")
 _SED_ADDRESS = re.compile(rf"[\s;,!{{}}$~+\d{SOME}]*")
-_SED_LINE = re.compile(r"(?:[^\\\n]++|\\.?)*+", re.DOTALL)
+_SED_LINE = re.compile(r"(?>(?:[^\\\n]++|\\.?)*)", re.DOTALL)
 _SED_FLAGS = re.compile(r"[gpiImM\d]*")
 _SED_LABEL = re.compile(r"[ \t]*[\w.-]*")
 _BRACKET = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]")
 _AWK_TOKEN = re.compile(
-    r'"(?:[^"\\\n]|\\.)*+"'  # A string.
-    r"|(?:^|(?<=[(,~!{};&|\n]))[ \t]*/(?:[^/\\\n\[]|\\.|\[[^\]/\n]*\])++/"  # A pattern, where no division can be.
+    r'"(?>(?:[^"\\\n]|\\.)*)"'  # A string.
+    r"|(?:^|(?<=[(,~!{};&|\n]))[ \t]*/(?>(?:[^/\\\n\[]|\\.|\[[^\]/\n]*\])+)/"  # A pattern, where no division can be.
     r"|#.*|\|\||[A-Za-z_]\w*|\S|\n"
 )
 _MAX_AWK = 8192

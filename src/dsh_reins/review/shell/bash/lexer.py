@@ -9,7 +9,7 @@ from dsh_reins.review.shell.bash.syntax import Arithmetic, Literal, Node, Part, 
 from dsh_reins.review.values import TooLarge
 
 _END = r"(?=[ \t\n;&|)]|[<>](?!\()|\Z)"
-_BLANK = re.compile(r"(?:[ \t]+|\\\n)*+(?:#[^\n]*)?")
+_BLANK = re.compile(r"(?>(?:[ \t]+|\\\n)*)(?:#[^\n]*)?")
 _WHOLE = re.compile(rf"""([^ \t\n;&|()<>'"\\$`{{~]++){_END}|'([^']*+)'{_END}|"([^"\\$`]*+)"{_END}""")
 _BARE = re.compile(r"""[^ \t\n;&|()<>'"\\$`]+""")
 _IN_QUOTES = re.compile(r'[^"\\$`]+')
@@ -19,8 +19,8 @@ _IN_ARITHMETIC = re.compile(r"[\w \t\n+*/%<>=!&|^~?:,;#-]+")
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
 _BRACED = re.compile(r"(#?)([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])(\[(?:[@*]|\d+)\])?")
 _OPERATOR = re.compile(r":?[-=?+]|##?|%%?|/|\^\^?|,,?|:[ \d:-]+(?=\})|(?=\})")
-_BACKTICKS = re.compile(r"((?:[^`\\]++|\\.)*+)`", re.DOTALL)
-_ANSI = re.compile(r"((?:[^'\\]++|\\.)*+)'", re.DOTALL)
+_BACKTICKS = re.compile(r"((?>(?:[^`\\]++|\\.)*))`", re.DOTALL)
+_ANSI = re.compile(r"((?>(?:[^'\\]++|\\.)*))'", re.DOTALL)
 
 
 class Lexer(Cursor, ABC):

@@ -17,7 +17,7 @@ _FUNCTION = re.compile(r"(?:function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\))?|([\w:.
 _LOOP_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*(?=[ \t\n;])")
 _TEST_OPERATOR = re.compile(r"&&|\|\||[()|]|[<>](?!\()")
 _ARM_END = re.compile(r";;&?|;&")
-_PLAIN_WORDS = re.compile(r"""(?:[ \t]++[^ \t\n;&|()<>'"\\$`{~#]++(?=[ \t\n;&|)]|\Z))++""")
+_PLAIN_WORDS = re.compile(r"""(?>(?:[ \t]++[^ \t\n;&|()<>'"\\$`{~#]++(?=[ \t\n;&|)]|\Z))+)""")
 _SPACED = re.compile(r"[^ \t]+")
 
 

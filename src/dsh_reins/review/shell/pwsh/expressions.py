@@ -9,9 +9,9 @@ from dsh_reins.review.values import UNKNOWN
 
 DASH = "[-\u2013\u2014\u2015]"
 
-_BLANK = re.compile(r"(?:[^\S\n]+|`\n|<#.*?#>|#[^\n]*)*+", re.DOTALL)
+_BLANK = re.compile(r"(?>(?:[^\S\n]+|`\n|<#.*?#>|#[^\n]*)*)", re.DOTALL)
 _VARIABLE = re.compile(r"\$(?:\{([^{}`]+)\}|([\w?]+(?::(?!:)[\w?]+)?|[$^]))")
-_SINGLE = re.compile(r"'((?:[^']++|'')*+)'")
+_SINGLE = re.compile(r"'((?>(?:[^']++|'')*))'")
 _HERE = re.compile(r"""@(['"])[^\S\n]*(?=\n)(.*?)\n\1@""", re.DOTALL)
 _NUMBER = re.compile(r"(?:0x[\da-f]+|\d+(?:\.\d+)?)(?:[kmgtp]b)?(?![\w\\`]|\.(?!\.))", re.IGNORECASE)
 _TYPE = re.compile(r"\[([\w.]+)(?:\[\])?\]")
