@@ -5,6 +5,7 @@ import os
 import statistics
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -15,6 +16,8 @@ from dsh_reins.dsh.launch import DshProcess
 from dsh_reins.dsh.profile import edit_package
 from dsh_reins.dsh.runtime import Runtime
 from dsh_reins.dsh.scripted import Reply, ScriptedModel, bash, call
+
+_ROUNDS = 6
 
 
 def run(quick: bool) -> Iterator[Figure]:
@@ -30,8 +33,9 @@ def run(quick: bool) -> Iterator[Figure]:
             package.bundles.remove("dsh-reins")  # The page's repair stays.
         runs = 3 if quick else 11
         yield from _starts(ours, stock, runs)
-        with ours.web() as our_web, stock.web() as stock_web:
-            yield from _steps(our_web, stock_web, 3 if quick else 10)
+        yield from _steps(ours, stock, 1 if quick else 5)
+        with ours.web() as our_web:
+            step_times(our_web, [bash("cat small.txt"), bash("echo more >> small.txt")])
             yield from _rest(our_web)
             yield _page(our_web, runs)
         yield from _setup(ours, runs)
@@ -56,7 +60,8 @@ def _starts(ours: Stage, stock: Stage, runs: int) -> Iterator[Figure]:
         yield Figure(name, (value / bare - 1) * 100, "% more", "15%", value <= bare * 1.15, f"stock {bare:.0f} ms")
 
 
-def _steps(ours: RunningWeb, stock: RunningWeb, rounds: int) -> Iterator[Figure]:
+def _steps(ours: Stage, stock: Stage, starts: int) -> Iterator[Figure]:
+    """Over several starts, since one DSH process can stay a millisecond slower than the next."""
     python = os.path.realpath(sys.executable)
     scripts = {
         "a command that only reads": (1.2, [bash(f"cat small.txt | head -{n + 1}") for n in range(20)]),
@@ -64,11 +69,13 @@ def _steps(ours: RunningWeb, stock: RunningWeb, rounds: int) -> Iterator[Figure]
         "the `read` tool": (0, [call("read", file_path="small.txt", limit=n + 1) for n in range(20)]),
         "a `write` of 100 kB": (0, [call("write", file_path=f"{n}.txt", content="word " * 20_000) for n in range(8)]),
     }
-    for name, (most, script) in scripts.items():
-        samples: dict[RunningWeb, list[float]] = {ours: [], stock: []}
-        for _, web in itertools.product(range(rounds), samples):
-            samples[web] += step_times(web, script)
-        with_us, without = (statistics.median(times) for times in samples.values())
+    samples: defaultdict[tuple[str, Stage], list[float]] = defaultdict(list)
+    for _ in range(starts):
+        with ours.web() as our_web, stock.web() as stock_web:
+            for name, _, web in itertools.product(scripts, range(_ROUNDS), (our_web, stock_web)):
+                samples[name, web.stage] += step_times(web, scripts[name][1])
+    for name, (most, _script) in scripts.items():
+        with_us, without = (statistics.median(samples[name, stage]) for stage in (ours, stock))
         target, met = (f"{most}x", with_us <= most * without) if most else ("", None)
         beside = f"{with_us:.1f} ms; stock {without:.1f} ms"
         yield Figure(f"A whole step: {name}", with_us / without, "x stock", target, met, beside)
@@ -102,7 +109,7 @@ def _page(web: RunningWeb, runs: int) -> Figure:
         ways = {"Reins": page.get_by_text("Nothing needs you."), "New Session": page.locator(COMPOSER).first}
 
         def opening(name: str) -> None:
-            page.get_by_role("button", name=name).first.dispatch_event("click")
+            page.get_by_role("button", name=name, exact=name == "Reins").first.dispatch_event("click")
             ways[name].wait_for()
 
         times = side_by_side({name: partial(opening, name) for name in ways}, runs)

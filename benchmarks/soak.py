@@ -29,7 +29,7 @@ from dsh_reins.dsh.web import WebError
 SESSIONS = 8
 MB = 1 << 20
 # What "flat" allows, between six tenths of the calls and their end. Imports and bounded caches fill before that.
-WORKER_GROWTH = 3 * MB
+WORKER_GROWTH = 5 * MB  # Each of our two databases has 2 MB of cache to fill, and the user's messages are kept.
 BUNDLE_GROWTH = 1 * MB
 
 _RULE = "Never commit without asking me."

@@ -64,7 +64,7 @@ def _page(web: RunningWeb, runs: int) -> Iterator[Figure]:
         }
 
         def opening(name: str) -> None:
-            page.get_by_role("button", name=name).first.dispatch_event("click")
+            page.get_by_role("button", name=name, exact=name == "Reins").first.dispatch_event("click")
             for part in ways[name]:
                 part.wait_for()
 
