@@ -45,7 +45,8 @@ class Screens:
 
 
 def composer(page):
-    return page.locator(COMPOSER).first
+    """An aside holds a hidden one, which is the only editable one while a command runs."""
+    return page.locator(COMPOSER).filter(visible=True).first
 
 
 def send(page, text):
