@@ -1,12 +1,16 @@
 """People's own work inside folders that are left out."""
 
+import math
 import os
+import sys
 import time
 from types import SimpleNamespace
 
 import pytest
 
 from dsh_reins.call_steps import Cleared
+from dsh_reins.checkpoints import patches
+from dsh_reins.checkpoints.watch import Blind
 from dsh_reins.effects import Effect
 from tests.checkpoints.support import TAG, shell, tree, write
 
@@ -135,3 +139,32 @@ def test_code_in_a_tagged_environment_is_kept(agent, root):
     write(root, {"project/pyvenv.cfg": "", "project/CACHEDIR.TAG": TAG, "project/main.py": "mine"})
     agent.does("rm project/main.py")
     assert agent.undo() == {"project/main.py": "restore"}
+
+
+@pytest.mark.parametrize("watcher", ["usual", "none", "too few watches"])
+def test_a_patch_made_within_a_turn_outlives_a_script_that_names_nothing(agent, root, packages, watcher, monkeypatch):
+    monkeypatch.setattr(patches, "_QUICK_SECONDS", math.inf)
+    if watcher == "none":
+        monkeypatch.setattr(patches, "watch", lambda *_: Blind())
+    elif watcher == "too few watches":
+        monkeypatch.setattr(patches, "_SHARE_OF_WATCHES", 1e-12)
+    with agent.turn():
+        agent.call("true")
+        write(root, {f"{packages}/p/a": "patched"})
+        agent.call(f"rm -r {packages}")
+    agent.undo()
+    assert (root / packages / "p/a").read_text() == "patched"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="inotify")
+def test_watched_packages_are_not_searched_again_for_a_cache_or_a_known_patch(agent, root, packages, monkeypatch):
+    write(root, {f"{packages}/p/a": "patched"})
+    with agent.turn():
+        monkeypatch.setattr(patches.PatchSearch, "run", lambda *_: pytest.fail("searched"))
+        agent.call(f"cd {packages}; mkdir .vite p/__pycache__; touch .vite/a p/__pycache__/a.pyc")
+        write(root, {f"{packages}/p/a": "patched again"})
+        agent.call("true")
+        monkeypatch.undo()
+        agent.call(f"rm {packages}/p/a")
+    agent.undo()
+    assert (root / packages / "p/a").read_text() == "patched again"

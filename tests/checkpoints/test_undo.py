@@ -3,13 +3,13 @@
 import os
 import subprocess
 import sys
-import time
 
 import pytest
 from msgspec import structs
 
 from dsh_reins import vault
-from dsh_reins.checkpoints import restore, undo
+from dsh_reins.call_steps import Cleared
+from dsh_reins.checkpoints import blame, restore, undo
 from dsh_reins.errors import BadInput, Refused
 from tests.checkpoints.support import shell, tree, write
 
@@ -187,14 +187,47 @@ def test_a_file_that_a_running_program_writes_to_goes_back_only_if_the_user_says
         server.wait()
 
 
-def test_the_preview_says_which_edits_during_a_long_command_may_be_the_users_and_redo_keeps_them(agent, root):
+def test_an_edit_during_a_long_command_is_in_doubt_and_can_be_kept_or_redone(agent, root, monkeypatch):
+    monkeypatch.setattr(blame, "_LONG_CALL_SECONDS", 0)
     with agent.turn():
-        agent.call("echo 1 > quick")
         call = agent.begin("make > log", names=["log"])
-        write(root, {"log": "built", "draft": "mine"})
-        time.sleep(1)
+        write(root, {"log": "built", "new/draft": "mine", "new/built": ""})
         agent.end(call)
-    assert "name them: draft. Reins cannot tell" in agent.checkpoints.preview(agent.request()).warnings[0].render("en")
+    assert {path for path, file in agent.files().items() if file.in_doubt} == {"new/draft", "new/built"}
+    warning = agent.checkpoints.preview(agent.request()).warnings[0].render("en")
+    assert "name them: new/built, new/draft. Reins cannot tell" in warning
+    agent.checkpoints.undo(structs.replace(agent.request(), keep=("new/draft",)))
+    assert texts(root) == {"new/draft": "mine"} and not agent.files()["new/draft"].undone
     agent.undo()
+    assert set(tree(root)) == {"."}
     agent.undo("undo")
-    assert (root / "draft").read_text() == "mine"
+    assert texts(root) == {"new/draft": "mine"}
+
+
+def test_a_repository_is_kept_whole_if_any_of_it_is_to_be_kept(agent, root):
+    shell(root, "git init -q .; echo 1 > a; git add a; git commit -qm first")
+    agent.does("echo 2 > a; git commit -qam second")
+    before = tree(root / ".git")
+    agent.checkpoints.undo(structs.replace(agent.request(), keep=(".git/HEAD",)))
+    assert tree(root / ".git") == before and (root / "a").read_text() == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "by"),
+    [
+        ("sleep 5; echo 1 > a", "unknown"),
+        ("until [ -e go ]; do sleep 1; done; cat b >> a", "unknown"),
+        ("sleep 5; python3 x.py > a", "call"),
+        ("sleep 5; echo 1 | tee a $OTHER", "call"),
+        ("sleep 5; for f in *; do cp $f $f.old; done; touch a", "call"),
+    ],
+)
+def test_a_command_that_only_waits_and_writes_what_it_names_is_not_blamed_for_more(app, agent, root, command, by):
+    with agent.turn():
+        call = agent.describe(command=command)
+        agent.checkpoints.before(Cleared(call, app.gate.assess(call).found.effects))
+        write(root, {"a": "1", "other": "mine"})
+        agent.end(call)
+    assert {path: file.by for path, file in agent.files().items()} == {"a": "call", "other": by}
+    assert (str(root / "other") in agent.checkpoints.changed_by(call)) == (by == "call")
+    assert agent.undo() == {"a": "remove", "other": "keep" if by == "unknown" else "remove"}

@@ -48,6 +48,8 @@ def undo(app: App, session: str, typed: str) -> Iterator[Text]:
     checkpoints.offered[session] = request
     if preview.acts:
         yield Text("checkpoints.chat_confirm")
+    if any(row.in_doubt and row.action != "keep" for row in preview.files):
+        yield Text("checkpoints.chat_keep")
     if is_disputed:
         yield Text("checkpoints.chat_overwrite")
 
@@ -62,7 +64,7 @@ def _carry_out(app: App, request: Request) -> Iterator[Text]:
 def _parsed(session: str, typed: str) -> tuple[Request, bool]:
     """The words of `reins undo`, with or without their dashes. Also gives whether `--yes` is among them."""
     words = ["".join(groups) for groups in _WORD.findall(typed)]
-    choice, at_once, overwrite = Choice(), False, False
+    choice, at_once, overwrite, keep = Choice(), False, False, list[str]()
     while words:
         word = words.pop(0)
         match word.lower().removeprefix("--"), words[:1]:
@@ -72,6 +74,8 @@ def _parsed(session: str, typed: str) -> tuple[Request, bool]:
                 choice = structs.replace(choice, what="call", call=words.pop(0))
             case "path", [_]:
                 choice = structs.replace(choice, paths=(*choice.paths, words.pop(0)))
+            case "keep", [_]:
+                keep.append(words.pop(0))
             case "all", _:
                 choice = structs.replace(choice, what="all")
             case "redo", _:
@@ -82,4 +86,4 @@ def _parsed(session: str, typed: str) -> tuple[Request, bool]:
                 at_once = True
             case _:
                 raise BadInput("checkpoints.chat_usage", word=word)
-    return Request(session, choice, overwrite_all=overwrite), at_once
+    return Request(session, choice, overwrite_all=overwrite, keep=tuple(keep)), at_once

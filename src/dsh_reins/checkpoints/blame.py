@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from dsh_reins.checkpoints.journal import Blame, Step
-from dsh_reins.checkpoints.states import ancestors, changed_at, has_fine_clock
+from dsh_reins.checkpoints.journal import Blame, Change, Step
+from dsh_reins.checkpoints.states import ancestors, changed_at, has_fine_clock, repository_of
 
 _CLOCK_LAG_SECONDS = 0.01
 """How far a file's time can be behind the true time."""
+_LONG_CALL_SECONDS = 1
+"""Long enough for a person to save a file in."""
 _IGNORES_CASE = sys.platform in ("win32", "darwin")
 
 
@@ -27,7 +29,19 @@ class Open(NamedTuple):
 
 def authors(steps: Open, path: bytes, *, deleted: bool) -> list[tuple[Step, Blame]]:
     """Empty when no agent can have made it. Where it cannot be told, one step of each session that may have."""
-    return _by_name(steps, path, deleted) or _by_running(steps.running) or _by_lingering(steps, deleted)
+    return (
+        _by_name(steps, path, deleted)
+        or _by_running([step for step in steps.running if not step.about.mostly_waits])
+        or _by_lingering(steps, deleted)
+        or _suspected([step for step in _unbounded(steps.running) if step.about.mostly_waits])
+    )
+
+
+def is_in_doubt(step: Step, change: Change) -> bool:
+    """No system says who wrote a file, so an edit by the user while a command runs looks like the command's."""
+    is_edit = bool(change.after and change.after.kind == "file") and not repository_of(change.path)
+    is_long = step.about.kind == "call" and step.ended - step.began >= _LONG_CALL_SECONDS
+    return is_edit and is_long and change.blame != "unknown" and not _names(step, change.path, with_content=False)
 
 
 def _by_name(steps: Open, path: bytes, deleted: bool) -> list[tuple[Step, Blame]]:

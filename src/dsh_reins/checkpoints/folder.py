@@ -171,6 +171,7 @@ class Folder(Location):
     def close(self) -> None:
         self._watch.close()
         self._watch = Blind()
+        self.patches.close()
 
     def _is_measured(self, deadline: float) -> bool:
         settings = self._shared.settings()

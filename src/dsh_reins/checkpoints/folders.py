@@ -15,7 +15,7 @@ from dsh_reins.errors import BadInput
 from dsh_reins.vault import Vault
 
 _FOLLOWED = 16
-"""Each takes one of the user's inotify instances, of which there are often only 128."""
+"""Each takes one or two of the user's inotify instances, of which there are often only 128."""
 
 
 class Folders:

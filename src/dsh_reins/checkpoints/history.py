@@ -84,7 +84,7 @@ class History:
 
     def choose(self, choice: Choice, session: str) -> tuple[list[Step], list[Change]]:
         """The chosen steps, and those of their changes that are in force, oldest first."""
-        paths = self._paths(choice.paths)
+        paths = self.locate(choice.paths)
         for steps in self._candidates(choice, choice.session or session):
             changes = [
                 change
@@ -135,7 +135,8 @@ class History:
                 return True
         return False
 
-    def _paths(self, typed: Sequence[str]) -> dict[int, list[bytes]]:
+    def locate(self, typed: Sequence[str]) -> dict[int, list[bytes]]:
+        """The typed paths in each folder."""
         found: dict[int, list[bytes]] = {id: [] for id in self.folders}
         for each in typed:
             place = os.path.join(os.fsdecode(self.workspace), each)

@@ -14,6 +14,9 @@ from dsh_reins.redact import excerpt
 
 FILE_TOOLS = ("write", "edit", "str_replace_editor")
 """They change the file that they name, and no other."""
+_PLAIN_PROGRAMS = frozenset(
+    ": [ [[ cat cd cp date echo false grep head ls mkdir mv printf rm sed seq sleep tail tee test touch true wc".split()  # noqa: SIM905
+)
 _ACTION_CHARS = 200
 _READ_AHEAD = 8192
 _MOST_TARGETS = 2000
@@ -56,6 +59,19 @@ def deletes_widely(effects: Sequence[Effect], places: Sequence[str], root: str) 
     deleted = [effect.target for effect in effects if effect.kind == "delete"]
     is_unlisted = root in places or len(places) == _MOST_TARGETS or any("…" in target for target in deleted)
     return bool(deleted) and is_unlisted
+
+
+def mostly_waits(effects: Sequence[Effect]) -> bool:
+    """See `About.mostly_waits`."""
+    programs = {effect.target for effect in effects if effect.kind == "run"}
+    if "sleep" not in programs or not programs <= _PLAIN_PROGRAMS:
+        return False
+    unclear = (effect.target for effect in effects if effect.does("write") and not _is_one_path(effect.target))
+    return not any(unclear) and all(effect.kind != "unknown" for effect in effects)
+
+
+def _is_one_path(target: str) -> bool:
+    return "…" not in target and glob.escape(target) == target
 
 
 def beyond(effects: Sequence[Effect], places: Sequence[str], roots: Sequence[str]) -> tuple[tuple[str, str], ...]:

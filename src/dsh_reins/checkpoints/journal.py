@@ -47,6 +47,8 @@ class About(Struct, frozen=True, omit_defaults=True, weakref=True):
     """It says that it deletes more than `named` can list."""
     only_named: bool = False
     """No other change counts as its own: it makes none, or the rest of the folder was not seen before it began."""
+    mostly_waits: bool = False
+    """It sleeps, and its other programs write only what it names. Any other change is probably someone else's."""
     uncovered: bool = False
     """It ran without a whole checkpoint."""
     finished: bool = False

@@ -154,6 +154,7 @@ class Keeper:
                         self.about(call),
                         named=intent.named_in(folder, places),
                         deletes_widely=intent.deletes_widely(cleared.effects, places, folder.root),
+                        mostly_waits=intent.mostly_waits(cleared.effects),
                         beyond=beyond,
                     )
                     running.steps.append(self._open(folder, about, cleared, deadline))
@@ -173,7 +174,9 @@ class Keeper:
             about = self._prepare(folder, about, deadline)
             if not about.only_named and _endangers_patches(folder, about, cleared):
                 folder.find_patches(math.inf)  # The install or the deletion itself takes longer.
-            elif not about.only_named and folder.patches.is_owed:
+            elif not about.only_named and (
+                folder.patches.is_owed(folder.index) or folder.patches.schedule == "before_call"
+            ):
                 folder.find_patches(deadline)
             if cleared.contained and (about.uncovered or folder.index.noted("gap", 1)):
                 raise Refused("checkpoints.no_longer_covered", folder=folder.root)
@@ -247,7 +250,7 @@ class Keeper:
                     is_seen = self._see(folder, about, deadline)
                     self._journal.move_on(step, "job" if goes_on else "done" if is_seen else "closing", ended)
                     lost += self._losses.mark(folder, step, about.chain)
-                    may_be_patched = folder.patches.has_rested and folder.index.noted("packages", 1)
+                    may_be_patched = folder.patches.is_owed(folder.index) or folder.patches.schedule == "background"
                 if may_be_patched:
                     self._link.spawn(partial(self.catch_up, folder, with_patches=True))
             except Problem as problem:
@@ -270,7 +273,11 @@ class Keeper:
         with self._lock:
             running = self._ended.get(ticket)
         steps = running.steps if running else []
-        changes = ((folder, change) for folder, step, _ in steps for change in self._journal.changes(step))
+        changes = (
+            (folder, change)
+            for folder, step, about in steps
+            for change in self._journal.changes(step, "blame != 'unknown'" if about.mostly_waits else "1")
+        )
         return tuple(dict.fromkeys(folder.absolute(change.path) for folder, change in changes))
 
     def turn_of(self, ticket: int) -> int:

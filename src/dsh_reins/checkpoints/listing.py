@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from dsh_reins.checkpoints import states
+from dsh_reins.checkpoints.blame import is_in_doubt
 from dsh_reins.checkpoints.history import History, grouped, is_cache, is_routine
 from dsh_reins.checkpoints.index import Index
 from dsh_reins.checkpoints.journal import Blame, Change, Journal, Step
@@ -23,6 +24,8 @@ class ChangedFile(Struct, frozen=True, gc=False):
     kind: Literal["created", "modified", "deleted"]
     type: Literal["file", "link", "folder", "repository"]
     by: Blame
+    in_doubt: bool
+    """It counts as the call's, but the user may have saved it while the call ran."""
     lost: bool
     """It took away the user's only copy."""
     undone: bool
@@ -166,6 +169,7 @@ def files_of(history: History, step: Step, changes: Sequence[Change]) -> Iterato
             kind="modified" if before and after else "created" if after else "deleted",
             type="repository" if is_repository else state.kind,
             by=_blame(each),
+            in_doubt=any(is_in_doubt(step, change) for change in each),
             lost=any(change.lost for change in each),
             undone=all(map(history.is_undone, each)),
             restorable=not (before and before.left_out),

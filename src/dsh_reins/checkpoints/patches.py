@@ -3,16 +3,18 @@
 import csv
 import math
 import os
+import threading
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Literal
 
 from dsh_reins.checkpoints.index import Index
 from dsh_reins.checkpoints.location import Location
 from dsh_reins.checkpoints.rebuildable import NODE_MARKS
-from dsh_reins.checkpoints.states import ancestors, is_within, join
+from dsh_reins.checkpoints.states import ancestors, is_within, join, split
+from dsh_reins.checkpoints.watch import Blind, watch
 
 Clue = Literal["newer_than_record", "newer_than_package", "other_size", "unrecorded"]
 
@@ -21,39 +23,82 @@ _MOST_BY_HAND = 500
 _INSTALL_SECONDS = 2
 _BUILD_SECONDS = 600
 """What a package's install script builds is newer than the package, but not by this much."""
+_QUICK_SECONDS = 0.05
 _REST_AFTER_SEARCH = 30
 """As a multiple of the time that the search took."""
+_SHARE_OF_WATCHES = 1 / 8
+"""The user's editor and dev server need the rest."""
 
 
 class PatchSearch:
-    """No watcher follows installed packages, so they are searched. It needs no lock."""
+    """Finds patches by their clues. A watcher only says when to search again. It needs no lock of the folder's."""
 
     def __init__(self, location: Location) -> None:
         self._location = location
-        self._suspected, self._searched, self._rest_ends = 0.0, -math.inf, 0.0
+        self._suspected, self._searched, self._took = 0.0, -math.inf, 0.0
+        self._watch = Blind()
+        self._watched: frozenset[bytes] = frozenset()
+        self._lock = threading.Lock()
 
     def suspect(self) -> None:
         self._suspected = time.monotonic()
 
-    @property
-    def is_owed(self) -> bool:
+    def is_owed(self, index: Index) -> bool:
         """No call that may destroy a patch should run before the next search."""
+        if not (folders := index.noted("packages")):
+            return False
+        with self._lock:
+            seen = self._watch.changed() if self._watch.sees else ()
+            written = {path for path in seen if not _is_a_tools_own(split(path)[1])}
+            if self._watched != frozenset(folders) or (written and not written.issubset(index.noted("patch"))):
+                self.suspect()
         return self._suspected > self._searched
 
     @property
-    def has_rested(self) -> bool:
-        """One more in the background would keep searching to a small share of the time."""
-        return time.monotonic() >= self._rest_ends
+    def schedule(self) -> Literal["", "before_call", "background"]:
+        """When to search for want of a watcher. A slow search is kept to a small share of the time."""
+        if self._watch.sees or not self._watched:
+            return ""
+        if self._took < _QUICK_SECONDS:
+            return "before_call"
+        return "background" if time.monotonic() >= self._searched + self._took * _REST_AFTER_SEARCH else ""
 
-    def run(self, folders: Iterable[bytes], deadline: float) -> list[bytes]:
+    def run(self, folders: Collection[bytes], deadline: float) -> list[bytes]:
         began = time.monotonic()
-        found = [join(path, name) for path in folders for name in _edited_in(self._location.place(path), deadline)]
-        self._rest_ends = began + (time.monotonic() - began) * _REST_AFTER_SEARCH
+        with self._lock:
+            if self._watched != frozenset(folders):
+                self._watch.close()
+                self._watch = watch(self._location.root, _SHARE_OF_WATCHES) if folders else Blind()
+                self._watched = frozenset(folders)
+        found = [path for folder in folders for path in self._edited_in(folder, deadline)]
+        if time.monotonic() > deadline:
+            self.close()  # Some of them are not watched.
+        self._took = time.monotonic() - began
         return found
 
     def settle(self, began: float) -> None:
         """What a search that began then has found is in the store."""
         self._searched = max(self._searched, began)
+
+    def close(self) -> None:
+        with self._lock:
+            self._watch.close()
+
+    def _edited_in(self, folder: bytes, deadline: float) -> set[bytes]:
+        top = self._location.place(folder)
+
+        def path_of(place: bytes) -> bytes:
+            return join(folder, place[len(top) + 1 :].replace(os.sep.encode(), b"/"))
+
+        def follow(place: bytes) -> None:
+            with self._lock:
+                self._watch.add(path_of(place), place)
+
+        clues = _node_clues if os.path.basename(top) == b"node_modules" else _python_clues
+        by_clue = defaultdict(list)
+        for clue, place in clues(top, deadline, follow):
+            by_clue[clue].append(place)
+        return {path_of(place) for places in by_clue.values() if len(places) <= _MOST_BY_HAND for place in places}
 
 
 def among_packages(index: Index, paths: Iterable[bytes]) -> set[bytes]:
@@ -68,25 +113,20 @@ def reach_packages(index: Index, paths: Collection[bytes]) -> bool:
     return any(is_within(folder, path) or is_within(path, folder) for folder in folders for path in paths)
 
 
-def _edited_in(folder: bytes, deadline: float) -> set[bytes]:
-    """Relative to the folder."""
-    clues = _node_clues if os.path.basename(folder) == b"node_modules" else _python_clues
-    by_clue = defaultdict(list)
-    for clue, place in clues(folder, deadline):
-        by_clue[clue].append(place)
-    found = (place for places in by_clue.values() if len(places) <= _MOST_BY_HAND for place in places)
-    return {os.path.relpath(place, folder).replace(os.sep.encode(), b"/") for place in found}
+def _is_a_tools_own(name: bytes) -> bool:
+    """Build tools keep their caches among the packages, under names such as `.cache` and `.vite`."""
+    return name == b"__pycache__" or (name.startswith(b".") and name != b".pnpm")
 
 
-def _node_clues(folder: bytes, deadline: float) -> Iterator[tuple[Clue, bytes]]:
+def _node_clues(folder: bytes, deadline: float, follow: Callable[[bytes], None]) -> Iterator[tuple[Clue, bytes]]:
     """Any install renews the package manager's record, so each file is also compared with its own package."""
     recorded = max(_modified(os.path.join(folder, mark)) for mark in NODE_MARKS)
     unpacked = {os.path.dirname(folder): recorded}
     for parent, folders, names in os.walk(folder):
         if time.monotonic() > deadline:
             return
-        # Build tools keep their caches here, under names such as `.cache` and `.vite`.
-        folders[:] = [name for name in folders if name == b".pnpm" or not name.startswith(b".")]
+        follow(parent)
+        folders[:] = [name for name in folders if not _is_a_tools_own(name)]
         if b"package.json" in names:
             inside = (os.path.join(parent, name) for name in (b"package.json", *folders))
             unpacked[parent] = min(map(_modified, (parent, *inside)))
@@ -100,21 +140,25 @@ def _node_clues(folder: bytes, deadline: float) -> Iterator[tuple[Clue, bytes]]:
                 yield "newer_than_package", place
 
 
-def _python_clues(folder: bytes, deadline: float) -> Iterator[tuple[Clue, bytes]]:
-    recorded: set[bytes] = set()
+def _python_clues(folder: bytes, deadline: float, follow: Callable[[bytes], None]) -> Iterator[tuple[Clue, bytes]]:
+    recorded, parents = set[bytes](), {folder}
+    follow(folder)
     for record in (os.path.join(folder, name, b"RECORD") for name in _names(folder) if name.endswith(b".dist-info")):
         if time.monotonic() > deadline:
             return
         installed = _modified(record)
         for name, size in _sizes_in(record).items():
             recorded.add(place := os.path.join(folder, name))
+            if (parent := os.path.dirname(place)) not in parents:
+                parents.add(parent)
+                follow(parent)
             with suppress(OSError):
                 found = os.lstat(place)
                 if found.st_mtime > installed + _INSTALL_SECONDS:
                     yield "newer_than_record", place
                 if size not in ("", str(found.st_size)) and not os.path.islink(place):
                     yield "other_size", place
-    for parent in {folder, *map(os.path.dirname, recorded)}:
+    for parent in parents:
         sources = (os.path.join(parent, name) for name in _names(parent) if name.endswith((b".py", b".pth")))
         yield from (("unrecorded", place) for place in sources if place not in recorded)
 

@@ -31,9 +31,9 @@ from dsh_reins.files import is_link
 Dispute = Literal["", "edited", "unknown", "repository", "open"]
 """Why the user is asked: someone else changed it later; it may not have been the agent; the repository moved on; or a
 running program has it open."""
-Obstacle = Literal["", "not_kept", "only_copy", "in_use", "blocked"]
-"""Why it stays as it is: what it held was not kept; what it holds now is not; it is a folder with other files in it; or
-something that is no folder stands above it."""
+Obstacle = Literal["", "not_kept", "only_copy", "in_use", "blocked", "spared"]
+"""Why it stays as it is: what it held was not kept; what it holds now is not; it is a folder with other files in it;
+something that is no folder stands above it; or the user said so."""
 
 _PATH = attrgetter("path")
 
@@ -67,6 +67,8 @@ class Circumstances(NamedTuple):
     """The changes since the first chosen one that are not chosen."""
     overwrite: Callable[[bytes], bool]
     """Whether the user has said that a disputed path, or repository, goes back all the same."""
+    spared: Sequence[bytes]
+    """The paths that the user has said stay as they are, with all below them."""
     half_done: Callable[[bytes], bool]
     """Whether an undo was killed while it worked on the path."""
     spans: Sequence[tuple[float, float]]
@@ -80,6 +82,7 @@ def plan(folder: Folder, changes: Sequence[Change], given: Circumstances) -> lis
     by_path = groupby(sorted(changes, key=_PATH), _PATH)
     items = {path: _item(folder, path, tuple(each), given) for path, each in by_path}
     _treat_repositories_whole(folder, items, given)
+    _spare(items, given.spared)
     _find_moves(items)
     # What vanished without a copy may lie in a folder that is not looked into.
     is_missing = any(_is_missing(item) and not is_cache(item.goal, None) for item in items.values())
@@ -146,6 +149,17 @@ def _changed_by_others(
     return {repository_of(path) or b"" for path in lasting if not is_routine(path)}
 
 
+def _spare(items: dict[bytes, Item], spared: Sequence[bytes]) -> None:
+    whole = {repository_of(path) or path for path in spared}
+    around: set[bytes] = set()
+    for path, item in reversed(items.items()) if whole else ():
+        is_needed = path in around and not states.is_folder(item.goal)
+        if is_needed or ((item.acts or item.dispute) and not whole.isdisjoint((path, *ancestors(path)))):
+            item.stop("spared")
+            item.dispute = ""
+            around.update(ancestors(path) if item.now else ())
+
+
 def _find_moves(items: dict[bytes, Item]) -> None:
     leaving = {
         item.now.content: item
@@ -184,7 +198,7 @@ def _drop_patches_with_their_packages(items: dict[bytes, Item]) -> None:
         if not (item.goal or item.original or item.moves) and is_cache(None, item.changes[0].after)
     }
     for path, item in items.items() if going else ():
-        if not item.dispute and not going.isdisjoint(ancestors(path)):
+        if not item.dispute and item.obstacle != "spared" and not going.isdisjoint(ancestors(path)):
             item.goal = None
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from dsh_reins.checkpoints import states
+from dsh_reins.checkpoints.blame import is_in_doubt
 from dsh_reins.checkpoints.history import History, is_cache
 from dsh_reins.checkpoints.journal import Step
 from dsh_reins.checkpoints.overview import names
@@ -18,8 +19,6 @@ from dsh_reins.locale import Text
 Action = Literal["restore", "revert", "remove", "keep"]
 """Bring back what is gone, put back an earlier state, remove what was made, or leave it as it is."""
 _REPOSITORY_ACTIONS: tuple[Action, ...] = ("restore", "remove")
-_LONG_CALL_SECONDS = 1
-"""Long enough for a person to save a file in."""
 
 
 class Row(Struct, frozen=True, gc=False):
@@ -29,6 +28,8 @@ class Row(Struct, frozen=True, gc=False):
     """The user decides: it goes back all the way only if it is among the paths to overwrite."""
     failed: bool = False
     why: Text | None = None
+    in_doubt: bool = False
+    """It may hold an edit of the user's, but goes back unless it is among the paths to keep."""
 
 
 class Preview(Struct, frozen=True):
@@ -60,7 +61,7 @@ def rows(history: History, folder: int, items: Sequence[Item], failures: Mapping
         elif item.path in failures:
             yield Row(path, "keep", failed=True, why=failures[item.path])
         elif item.path not in implied or not _is_plain_folder(item):
-            yield Row(path, _action(item), bool(item.dispute), why=_why(item))
+            yield Row(path, _action(item), bool(item.dispute), why=_why(item), in_doubt=_is_in_doubt(history, item))
     for repository, inside in repositories.items():
         failure = next((failures[item.path] for item in inside if item.path in failures), None)
         disputed = any(item.dispute for item in inside)
@@ -68,6 +69,11 @@ def rows(history: History, folder: int, items: Sequence[Item], failures: Mapping
         yield Row(
             history.shown(folder, repository), _repository_action(repository, inside), disputed, bool(failure), why
         )
+
+
+def _is_in_doubt(history: History, item: Item) -> bool:
+    is_at_stake = item.now is not None and not item.dispute and item.obstacle in ("", "spared")
+    return is_at_stake and any(is_in_doubt(history.steps[change.step], change) for change in item.changes)
 
 
 def _is_plain_folder(item: Item) -> bool:
@@ -101,20 +107,9 @@ def _why(item: Item) -> Text | None:
     return None
 
 
-def doubts(history: History, plans: Mapping[int, Sequence[Item]]) -> list[Text]:
-    """No system says who wrote a file, so an edit by the user while a command runs looks like the command's."""
-    paths = {
-        history.shown(folder, item.path): None
-        for folder, items in plans.items()
-        for item in items
-        if item.acts and not item.dispute and item.now and item.now.kind == "file" and not repository_of(item.path)
-        if any(_may_be_the_users(history.steps[change.step], item.path) for change in item.changes)
-    }
-    return [Text("checkpoints.doubt", paths=names(list(paths)))] if paths else []
-
-
-def _may_be_the_users(step: Step, path: bytes) -> bool:
-    return step.about.kind == "call" and step.ended - step.began >= _LONG_CALL_SECONDS and path not in step.about.named
+def doubts(files: Sequence[Row]) -> list[Text]:
+    paths = [row.path for row in files if row.in_doubt and row.action != "keep"]
+    return [Text("checkpoints.doubt", paths=names(paths))] if paths else []
 
 
 def warnings(steps: Sequence[Step]) -> list[Text]:

@@ -41,6 +41,8 @@ class Request(Struct, frozen=True):
     overwrite: tuple[str, ...] = ()
     """The disputed paths, as they were shown, that go back all the same."""
     overwrite_all: bool = False
+    keep: tuple[str, ...] = ()
+    """The paths that stay as they are: absolute, or relative to the workspace."""
     token: str = ""
     """Of the preview that the user agreed to."""
 
@@ -125,6 +127,7 @@ class Undo:
         given = Circumstances(
             others=(each for _, each in self._journal.changes_since(id, changes[0].id) if each.id not in chosen),
             overwrite=lambda path: request.overwrite_all or history.shown(id, repository_of(path) or path) in overwrite,
+            spared=history.locate(request.keep)[id],
             half_done=half_done.__contains__,
             spans=[(step.began, step.ended) for step in steps],
             being_written=open_for_writing(),
@@ -171,8 +174,8 @@ class Undo:
             session=request.session,
             folder=os.fsdecode(history.workspace),
             subject=_subject(request.choice, planned.steps),
-            files=sorted(files, key=lambda row: (not row.failed, not row.disputed, row.why is None)),
-            warnings=[*preview.doubts(history, plans), *preview.warnings(planned.steps)],
+            files=sorted(files, key=lambda row: (not row.failed, not row.disputed, not row.in_doubt, row.why is None)),
+            warnings=[*preview.doubts(files), *preview.warnings(planned.steps)],
             token=preview.token(plans),
         )
 
@@ -185,6 +188,8 @@ def _killed_undos(history: History, folder: int, after: int) -> list[Step]:
 def _taken_back(item: Item) -> Sequence[Change]:
     """Its changes from the one that began at the goal. What can never be taken back counts too, so that the next
     undo goes on to the turn before."""
+    if item.obstacle == "spared":
+        return []
     if item.obstacle == "not_kept" or (item.obstacle and not item.original) or not (item.dispute or item.obstacle):
         return item.changes
     first = next((index for index, change in enumerate(item.changes) if same(change.before, item.goal)), None)

@@ -5,14 +5,17 @@ has happened, and no thread has to run in between. macOS and Windows deliver eve
 never reports another machine's writes. There every checkpoint looks at every path.
 """
 
+import math
 import os
 import sys
+from pathlib import Path
 
 import psutil
 
 from dsh_reins.checkpoints.states import ROOT, join, relative
 
 _LOCAL = frozenset("bcachefs btrfs exfat ext2 ext3 ext4 f2fs jfs ntfs3 overlay ramfs tmpfs vfat xfs zfs".split())  # noqa: SIM905
+_WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
 
 
 class Blind:
@@ -41,8 +44,8 @@ if sys.platform == "linux":
     class _Inotify(Blind):
         sees = True
 
-        def __init__(self) -> None:
-            self._queue = INotify()
+        def __init__(self, most: float) -> None:
+            self._queue, self._most = INotify(), most
             self._folders: dict[int, bytes] = {}
 
         def add(self, path: bytes, place: bytes) -> None:
@@ -53,6 +56,8 @@ if sys.platform == "linux":
             except (FileNotFoundError, NotADirectoryError, PermissionError):
                 pass  # Its parent reports the change that lets it be read.
             except OSError:  # The user's watches are used up, and other programs need them too.
+                self.close()
+            if len(self._folders) > self._most:
                 self.close()
 
         def changed(self) -> set[bytes]:
@@ -70,13 +75,16 @@ if sys.platform == "linux":
             return paths
 
         def close(self) -> None:
+            self.sees = False
             self._queue.close()
 
 
-def watch(root: str) -> Blind:
+def watch(root: str, share: float | None = None) -> Blind:
+    """It goes blind rather than take more than that share of the user's watches."""
     if sys.platform == "linux":
         try:
-            return _Inotify() if _is_local(root) else Blind()
+            most = int(_WATCH_LIMIT.read_text()) * share if share else math.inf
+            return _Inotify(most) if _is_local(root) else Blind()
         except OSError:
             return Blind()
     else:

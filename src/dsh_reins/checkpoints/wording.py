@@ -24,6 +24,8 @@ def listing_lines(listing: Listing) -> Iterator[Text]:
             yield from map(file_line, call.files)
             if call.more:
                 yield Text("checkpoints.more", count=call.more)
+            if any(file.in_doubt for file in call.files):
+                yield Text("checkpoints.call_in_doubt")
     if listing.others or listing.not_kept:
         yield _BLANK
     for key, by_session in (("by_you", False), ("by_others", True)):

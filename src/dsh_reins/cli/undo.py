@@ -28,6 +28,7 @@ _ASKED_ONE_BY_ONE = 10
 @click.option("--all", "everything", is_flag=True, help=tr("checkpoints.help_all"))
 @click.option("--redo", is_flag=True, help=tr("checkpoints.help_redo"))
 @click.option("--path", "paths", metavar="PATH", multiple=True, help=tr("checkpoints.help_path"))
+@click.option("--keep", metavar="PATH", multiple=True, help=tr("checkpoints.help_keep"))
 @click.option("--lost", is_flag=True, help=tr("checkpoints.help_lost"))
 @click.option("--overwrite", is_flag=True, help=tr("checkpoints.help_overwrite"))
 @yes_option
@@ -41,6 +42,7 @@ def command(
     everything: bool,
     redo: bool,
     paths: Sequence[str],
+    keep: Sequence[str],
     lost: bool,
     overwrite: bool,
     yes: bool,
@@ -48,7 +50,7 @@ def command(
 ) -> None:
     session = chosen_session(app, session)
     choice = structs.replace(_choice(call, turn, everything, redo, lost), paths=_places(app, session, paths))
-    request = Request(session, choice, overwrite_all=overwrite)
+    request = Request(session, choice, overwrite_all=overwrite, keep=_places(app, session, keep))
     preview = _show(app, request, as_json)
     disputed = [row.path for row in preview.files if row.disputed and not overwrite]
     if not yes and (agreed := _ask_about(disputed)):
@@ -96,6 +98,8 @@ def _show(app: App, request: Request, as_json: bool) -> Preview:
     preview = app.checkpoints.preview(request)
     for line in wording.preview_lines(preview, _FILES):
         say(line, err=as_json)
+    if any(row.in_doubt and row.action != "keep" for row in preview.files):
+        say(Text("checkpoints.cli_keep"), err=as_json)
     return preview
 
 

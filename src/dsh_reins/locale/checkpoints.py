@@ -76,6 +76,10 @@ TEXTS: Table = {
     "mark_parallel": ("by this call or one beside it", "来自此调用或与其并行的调用"),
     "mark_job": ("by its background job", "来自它的后台任务"),
     "mark_unknown": ("cannot tell who changed it", "无法确定是谁改的"),
+    "call_in_doubt": (
+        "    If you saved a file while this ran, it is listed here too: Reins cannot tell who wrote it.",
+        "    如果你在它运行期间保存过文件，也会列在这里：Reins 无法确定是谁写的。",
+    ),
     "by_you": ("Changed by you or your programs: {paths}", "你或你的程序改动了：{paths}"),
     "by_others": ("Changed by other sessions: {paths}", "其他会话改动了：{paths}"),
     "gap": ("Not kept: {path} ({why})", "未保存：{path}（{why}）"),
@@ -116,6 +120,7 @@ TEXTS: Table = {
     "why_only_copy": ("too large to keep a copy of; delete it yourself", "无法为其保存副本，请自行删除"),
     "why_in_use": ("the folder has other files in it now", "该文件夹中现在还有其他文件"),
     "why_blocked": ("a link or a file stands where its folder was", "它所在文件夹的位置现在是链接或文件"),
+    "why_spared": ("as you asked", "按你的要求"),
     "why_changed": ("it changed during the undo", "它在撤销过程中又被改动"),
     "why_cache": ("can be rebuilt; no copy is kept", "可重新生成，不保存副本"),
     "why_set_aside": ("what is there now is renamed to end in {suffix}", "现有内容会被改名，以 {suffix} 结尾"),
@@ -187,8 +192,8 @@ TEXTS: Table = {
     ),
     "chat_usage": ("Cannot follow “{word}”.", "无法识别“{word}”。"),
     "chat_usage.hint": (
-        "Use /reins undo [turn N | call ID | all | redo] [path PATH].",
-        "用法：/reins undo [turn N | call ID | all | redo] [path 路径]。",
+        "Use /reins undo [turn N | call ID | all | redo] [path PATH] [keep PATH].",
+        "用法：/reins undo [turn N | call ID | all | redo] [path 路径] [keep 路径]。",
     ),
     "chat_confirm": (
         "Nothing has changed yet. To go ahead, type: /reins undo yes",
@@ -197,6 +202,10 @@ TEXTS: Table = {
     "chat_overwrite": (
         "To take back the files with later changes too, type: /reins undo overwrite",
         "如要一并撤销之后又被改动的文件，请输入：/reins undo overwrite",
+    ),
+    "chat_keep": (
+        "To keep a file that you edited, repeat the command with: keep PATH",
+        "如要保留你编辑过的文件，请在命令后加上：keep 路径",
     ),
     "chat_way_back": ("To reverse this: /reins undo call {call}", "如需反悔：/reins undo call {call}"),
     # The terminal.
@@ -221,6 +230,8 @@ TEXTS: Table = {
     "help_all": ("Take back everything, across handoffs.", "撤销全部改动，包括交接之前的。"),
     "help_redo": ("Take back the last undo.", "收回上一次撤销。"),
     "help_path": ("Only this file or folder. May be repeated.", "只处理此文件或文件夹，可重复使用。"),
+    "help_keep": ("Leave this file or folder as it is. May be repeated.", "保留此文件或文件夹不动，可重复使用。"),
+    "cli_keep": ("To keep a file that you edited, add --keep PATH.", "如要保留你编辑过的文件，请加上 --keep 路径。"),
     "help_lost": (
         "With --turn: only your own files that it deleted or emptied.",
         "与 --turn 同用：只恢复该轮删除或清空的你自己的文件。",

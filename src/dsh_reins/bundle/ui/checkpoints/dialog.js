@@ -30,7 +30,7 @@ function Planned({ row, ticked, toggle }) {
       { className: 'reins-row' },
       h(Badge, { tone: row.failed ? 'fail' : TONES[row.action] }, t(row.failed ? 'failed' : row.action)),
       h('span', { className: 'reins-path reins-grow' }, row.path),
-      row.disputed && toggle && h(Tick, { label: t('overwrite'), checked: ticked, onChange: toggle }),
+      toggle && h(Tick, { label: t(row.disputed ? 'overwrite' : 'mine'), checked: ticked, onChange: toggle }),
     ),
     row.why && h('div', { className: 'reins-muted' }, t(row.why)),
   )
@@ -40,9 +40,10 @@ function Planned({ row, ticked, toggle }) {
 function Dialog({ session, choice, close }) {
   const t = useWords(WORDS)
   const [overwrite, setOverwrite] = React.useState(/** @type {string[]} */ ([]))
+  const [keep, setKeep] = React.useState(/** @type {string[]} */ ([]))
   const [everything, setEverything] = React.useState(false)
   const [outcome, setOutcome] = React.useState(/** @type {Shown | undefined} */ (undefined))
-  const request = { session, choice, overwrite, overwrite_all: everything }
+  const request = { session, choice, overwrite, keep, overwrite_all: everything }
   /** @type {ReturnType<typeof useQuery<Shown>>} */
   const query = useQuery('checkpoints.preview', request, { on: ['turn-changes'], enabled: !outcome })
   // The list stays while it is worked out again for a tick, but only the new one can be agreed to.
@@ -57,22 +58,19 @@ function Dialog({ session, choice, close }) {
       if (done.preview.files.some((row) => row.failed)) setOutcome(done)
       else close()
     })
-  /** @param {string} path */
-  const toggle = (path) =>
-    setOverwrite(overwrite.includes(path) ? overwrite.filter((other) => other !== path) : [...overwrite, path])
+  /** @param {Row} row */
+  function planned(row) {
+    const { path, disputed } = row
+    const [paths, setPaths] = disputed ? [overwrite, setOverwrite] : [keep, setKeep]
+    const ticked = paths.includes(path)
+    const canTick = !outcome && (disputed ? !everything : row.in_doubt || ticked)
+    const toggle = () => setPaths(ticked ? paths.filter((other) => other !== path) : [...paths, path])
+    return h(Planned, { key: path, row, ticked, toggle: canTick ? toggle : undefined })
+  }
 
   /** @param {Shown} shown */
   function draw({ preview: { files, warnings }, total }) {
     if (!total) return h(Empty, null, t('nothing'))
-    const canTick = !outcome && !everything
-    /** @param {Row} row */
-    const planned = (row) =>
-      h(Planned, {
-        key: row.path,
-        row,
-        ticked: overwrite.includes(row.path),
-        toggle: canTick ? () => toggle(row.path) : undefined,
-      })
     return h(
       React.Fragment,
       null,
@@ -99,7 +97,8 @@ function Dialog({ session, choice, close }) {
 
   const shown = outcome ?? (query.error ? undefined : last.current)
   // With nothing left to write, agreeing only records that the changes are gone.
-  const canAct = query.data && (query.data.acting > 0 || !query.data.preview.files.some((row) => row.disputed))
+  const isLeftToUser = keep.length > 0 || query.data?.preview.files.some((row) => row.disputed)
+  const canAct = query.data && (query.data.acting > 0 || !isLeftToUser)
   const footer = h(
     React.Fragment,
     null,

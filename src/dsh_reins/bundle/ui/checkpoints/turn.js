@@ -70,6 +70,7 @@ function Call({ session, turn, call, showMore }) {
         turn.calls.length > 1 && h(Button, { size: 'sm', disabled: call.undone, onClick }, t('undoCall')),
       ),
     call.files.map((file) => h(File, { key: file.first, file, undo: undoOf(file.path) })),
+    call.files.some((file) => file.in_doubt) && h('div', { className: 'reins-muted' }, t('inDoubt')),
     call.more > 0 &&
       h(
         Button,

@@ -6,6 +6,7 @@ export interface ChangedFile {
   kind: 'created' | 'modified' | 'deleted'
   type: 'file' | 'link' | 'folder' | 'repository'
   by: 'call' | 'parallel' | 'job' | 'unknown'
+  in_doubt: boolean
   lost: boolean
   undone: boolean
   restorable: boolean
@@ -66,6 +67,7 @@ export interface Row {
   path: string
   action: 'restore' | 'revert' | 'remove' | 'keep'
   disputed: boolean
+  in_doubt: boolean
   failed: boolean
   why: Words | null
 }

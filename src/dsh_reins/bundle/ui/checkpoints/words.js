@@ -32,6 +32,10 @@ export const WORDS = {
   parallel: ['This call or one beside it', '此调用或与其并行的调用'],
   job: ['Background job', '后台任务'],
   unknown: ['Cannot tell who', '无法确定是谁'],
+  inDoubt: [
+    'If you saved a file while this ran, it is listed here too: Reins cannot tell who wrote it.',
+    '如果你在它运行期间保存过文件，也会列在这里：Reins 无法确定是谁写的。',
+  ],
   repository: ['Commits, branches, stashes or staged files.', '提交、分支、贮藏或暂存内容。'],
   empty: ['No content.', '没有内容。'],
   more: ['Show {n} more', '显示其余 {n} 个'],
@@ -53,6 +57,7 @@ export const WORDS = {
   keep: ['Keep', '保留'],
   failed: ['Failed', '失败'],
   overwrite: ['Take it back all the same', '仍然撤销'],
+  mine: ['I edited this: keep it', '这是我改的，保留'],
   overwriteAll: ['Take back every file with later changes', '一并撤销之后又被改动的所有文件'],
   reversible: ['You can reverse this afterwards.', '之后仍可收回此操作。'],
   someFailed: ['Some files could not be taken back.', '部分文件未能撤销。'],
