@@ -123,7 +123,19 @@ def test_a_limit_that_is_set_while_a_calm_run_goes_on_holds(web):
         return call("glob", pattern="limited")
 
     globs = [call("glob", pattern=f"{number}.md") for number in range(12)]
-    assert len(web.play(session, *globs[:3], limited, *globs[3:])) in (6, 7)  # Its own step may be counted late.
+    assert len(web.play(session, *globs[:3], limited, *globs[3:])) in (5, 6)  # Its own step may be counted late.
+
+
+def test_a_limit_that_is_saved_while_a_calm_run_goes_on_stops_the_very_next_step(web):
+    session = web.session()
+
+    def limited(request):
+        until(lambda: row(web, session).get("steps") == 4)
+        configure(web.stage.home, max_steps=4)
+        return call("glob", pattern="limited")
+
+    globs = [call("glob", pattern=f"{number}.md") for number in range(6)]
+    assert len(web.play(session, *globs[:3], limited, *globs[3:])) == 4
 
 
 def test_polling_and_a_command_that_changes_files_are_not_loops(web):

@@ -13,7 +13,19 @@ from benchmarks.inbox import listening
 from dsh_reins.attention import Item
 from dsh_reins.demo.stage import until
 from dsh_reins.dsh.host.handoff import Owed
-from dsh_reins.dsh.host.unattended import Agent, Failure, Finished, Named, Rested, Spent, Started, Step
+from dsh_reins.dsh.host.unattended import (
+    Agent,
+    Asked,
+    Failure,
+    Finished,
+    Named,
+    Question,
+    Rested,
+    Settled,
+    Spent,
+    Started,
+    Step,
+)
 from dsh_reins.errors import BadInput, Refused
 from dsh_reins.handoff.journal import Journal, Move
 from dsh_reins.locale import Text
@@ -113,6 +125,31 @@ def test_only_working_time_counts(app, monkeypatch):
         assert bool(app.unattended.step(Step(session="a")).pause) == paused
         app.unattended.hear([Rested(session="a", outcome="completed")])
         clock[0] += 3600
+
+
+def test_a_night_spent_waiting_for_a_plans_approval_uses_up_no_time_limit(app, monkeypatch):
+    clock = [2e9]
+    monkeypatch.setattr("time.time", lambda: clock[0])
+    configure(app.home, max_minutes=10)
+    app.unattended.hear([Started(session="a", dsh=os.getpid())])
+    app.unattended.step(Step(session="a"))
+    clock[0] += 60
+    app.unattended.hear([Asked(session="a", call_id="c", questions=(), timed=False, plan="# Plan")])
+    clock[0] += 8 * 3600
+    assert [(row.state, row.seconds) for row in status_of(app).sessions()] == [("waiting", 60)]
+    assert "with 9 min left" in list(app.unattended.describe("a"))[-1].render("en")
+    app.unattended.hear([Settled(session="a", call_id="c", outcome="answered")])
+    assert not app.unattended.step(Step(session="a")).pause
+
+
+def test_status_says_where_to_answer_and_resume_and_that_the_settings_are_unusable(app, reins):
+    question = Question("q", "Which database?", ("SQLite", "Postgres"))
+    asked = Asked(session="a", call_id="c", questions=(question,), timed=True)
+    app.unattended.hear([asked, Rested(session="b", outcome="error", code="QUOTA")])
+    configure(app.home, max_steps="many")
+    said = reins("status").stdout
+    for words in ("SQLite | Postgres", "type /reins resume in the session", "`reins up", "max_steps"):
+        assert words in said
 
 
 def test_a_slip_in_the_settings_lifts_no_limit(app):

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterator
 from textwrap import indent
 
 import click
@@ -32,10 +33,15 @@ def command(app: App, as_json: bool) -> None:
     say(Text("unattended.needs_you", count=len(items)) if items else Text("unattended.nothing"))
     for item in items:
         _show(item)
+    if any(map(_needs_dsh, items)):
+        say()
+        say(Text("unattended.where_page"))
     if sessions:
         say()
         table([Text(f"unattended.column_{name}") for name in _COLUMNS], map(_row, sessions))
     say()
+    if any(row.servers for row in sessions):
+        say(Text("unattended.see_ports"))
     say(Text("unattended.see_also"))
 
 
@@ -68,18 +74,27 @@ def _show(item: Shown) -> None:
     say()
     say(Text("unattended.item", kind=Text(f"unattended.kind_{item.kind}"), place=place), colour="yellow")
     say(indent(item.text.render(system_language()), "  "))
-    if item.questions:
-        say(Text("unattended.on_page", label=Text("unattended.answer")))
-    elif item.kind == "question":
-        say(Text("unattended.in_session", label=Text("unattended.answer")))
+    for question in item.questions:
+        if question.options:
+            say(Text("unattended.options", options=" | ".join(question.options)))
+    for line in _ways(item):
+        say(line)
+
+
+def _ways(item: Shown) -> Iterator[Text]:
+    """Nothing outside DSH's own page can speak to an agent, so some actions only say where they are."""
+    if item.kind == "question":
+        yield Text("unattended.on_page" if item.questions else "unattended.in_session", label=Text("unattended.answer"))
     for action in item.actions:
-        say(
-            Text(
-                "unattended.by_command" if action.command else "unattended.on_page",
-                label=action.label,
-                command=action.command,
-            )
-        )
+        if action.command:
+            yield Text("unattended.by_command", label=action.label, command=action.command)
+        else:
+            way = "unattended.on_page_or_in_chat" if action.route == "unattended.resume" else "unattended.on_page"
+            yield Text(way, label=action.label)
+
+
+def _needs_dsh(item: Shown) -> bool:
+    return item.kind == "question" or not all(action.command for action in item.actions)
 
 
 def _row(row: Session) -> tuple[object, ...]:

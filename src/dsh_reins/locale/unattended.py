@@ -123,6 +123,16 @@ TEXTS: Table = {
     "item": ("{kind}  {place}", "{kind}  {place}"),
     "by_command": ("  → {label}: reins {command}", "  → {label}：reins {command}"),
     "on_page": ("  → {label}: on the Reins page in DSH Web", "  → {label}：在 DSH Web 的 Reins 页面"),
+    "on_page_or_in_chat": (
+        "  → {label}: on the Reins page in DSH Web, or type /reins resume in the session",
+        "  → {label}：在 DSH Web 的 Reins 页面，或在该会话中输入 /reins resume",
+    ),
+    "options": ("  Options: {options}", "  选项：{options}"),
+    "where_page": (
+        "The Reins page is in DSH Web's sidebar. If DSH is not running, `reins up` starts it.",
+        "Reins 页面在 DSH Web 的侧边栏中。若 DSH 未运行，可用 `reins up` 启动。",
+    ),
+    "see_ports": ("To see or stop the servers: `reins ports`.", "查看或停止这些服务：`reins ports`。"),
     "in_session": ("  → {label}: open the session in DSH Web", "  → {label}：在 DSH Web 中打开该会话"),
     "kind_question": ("Question", "提问"),
     "kind_refused": ("Missed approval", "错过的审批"),

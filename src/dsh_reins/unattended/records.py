@@ -59,6 +59,8 @@ class Run(Struct, kw_only=True):
     steps: int = 0
     tokens: int = 0
     goal_armed: bool = False
+    is_asking: bool = False
+    """It has taken no step since its question began to wait, so its time stands still."""
     limits: dict[Measure, Limit] = {}
 
     def used(self, measure: Measure) -> float:
@@ -66,7 +68,7 @@ class Run(Struct, kw_only=True):
 
     def touch(self) -> None:
         now = time.time()
-        if self.dsh:
+        if self.dsh and not self.is_asking:
             self.seconds += max(now - self.touched, 0)
         self.touched = now
 

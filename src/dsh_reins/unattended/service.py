@@ -155,6 +155,7 @@ class Unattended:
         with self.records.editing(self._lineage.origin(session)) as run:
             run.touch()
             run.limits |= {measure: Limit(amount, run.used(measure)) for measure, amount in amounts.items()}
+        host.limits_set(self._link)
 
     def describe(self, session: str) -> Iterator[Text]:
         """What the session has used, and its limits."""

@@ -41,7 +41,7 @@ class Verdict(Struct, frozen=True):
     note: str = ""
     """For the agent, with this step."""
     is_calm: bool = False
-    """Only a failed call could change the next verdict, so a step that follows none need not wait for it."""
+    """Only a failed call or a new limit could change the next verdict, so without one that step need not wait."""
 
 
 class Watch:
@@ -97,7 +97,7 @@ class Watch:
             run.goal_armed |= step.goal_armed
             if pause := self._limit(run) or (loop and loop.must_pause and self._loop(run, step, loop)):
                 return Verdict(pause)
-            run.steps += 1
+            run.steps, run.is_asking = run.steps + 1, False
             if not step.ancestors:
                 run.state, run.goal_armed = "working", step.goal_armed
                 self._matters.close_stops(run.chain)
@@ -218,11 +218,15 @@ class Watch:
                 questions=questions if event.timed else (),
                 is_waiting=True,
             )
+            run.is_asking = True
             self._matters.open(run, matter)
 
     def _settled(self, event: Settled) -> None:
         if not (matter := self._records.matter(self._question_id(event, event.call_id))):
             return
+        with self._records.editing(matter.chain) as run:
+            run.touch()
+            run.is_asking = False
         if event.outcome == "unanswered":
             self._matters.stop_waiting(matter)
         else:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from dsh_reins.app import App
 from dsh_reins.attention import Item
-from dsh_reins.capability import declared
+from dsh_reins.capability import declared, settings_sections
 from dsh_reins.errors import Problem
 from dsh_reins.review.settings import ReviewerSettings
 from dsh_reins.unattended.service import Unattended, UnattendedNeeds
@@ -30,8 +30,17 @@ def status_of(app: App) -> Status:
     def attention(part: str) -> Callable[[], list[Item]]:
         return lambda: getattr(app, part).attention()
 
+    def unusable_settings() -> list[Item]:
+        """Status lists what a source raises. The other health checks take too long for it."""
+        for name, kind in settings_sections().items():
+            app.config.section(name, kind)
+        return []
+
     sources = Sources(
-        attention=[attention(part) for capability in declared() for part in capability.needs_user],
+        attention=[
+            unusable_settings,
+            *(attention(part) for capability in declared() for part in capability.needs_user),
+        ],
         files_changed=lambda sessions: app.changes.files_changed(sessions),
         refusals=lambda sessions: app.review.refusals(sessions),
         awaiting_approval=lambda: {item.session for item in app.review.attention() if item.kind == "question"},

@@ -1,4 +1,4 @@
-"""What the bundle reports of each run, and the two things that Python asks of one: to go on, and to take an answer."""
+"""What the bundle reports of each run, and what Python asks of one."""
 
 from msgspec import Struct
 
@@ -116,6 +116,11 @@ class Answer(Struct, frozen=True, omit_defaults=True):
 
 def resume(link: Link, session: str, note: str, *, arm_goal: bool) -> None:
     link.call("unattended.resume", {"session": session, "text": note, "armGoal": arm_goal}, object, _LOAD_SECONDS)
+
+
+def limits_set(link: Link) -> None:
+    """Each run's next step then waits for its verdict, however calm the last one was."""
+    link.notify("unattended.limitsSet", None)
 
 
 def answer(link: Link, session: str, call_id: str, questions: tuple[Question, ...], answers: list[Answer]) -> None:

@@ -94,11 +94,7 @@ export class Reports {
   askAbout(step, signal) {
     const asking = this.#sending.then(() => {
       signal.throwIfAborted()
-      const unheard = this.#unsent.splice(0)
-      return this.#reins.request('unattended.step', { ...step, unheard }, { signal }).catch((error) => {
-        if (error.kind === 'worker') this.#unsent.unshift(...unheard)
-        throw error
-      })
+      return this.#deliver((unheard) => this.#reins.request('unattended.step', { ...step, unheard }, { signal }))
     })
     this.#sending = asking.catch(() => {})
     return asking
@@ -117,12 +113,19 @@ export class Reports {
 
   #send() {
     this.#sending = this.#sending.then(async () => {
-      const events = this.#unsent.splice(0)
-      if (events.length === 0) return
-      await this.#reins.request('unattended.hear', events).catch((error) => {
-        if (error.kind === 'worker') this.#unsent.unshift(...events)
-        else this.#reins.tell(this.#reins.wordsOf(error), 'warn')
+      if (this.#unsent.length === 0) return
+      await this.#deliver((events) => this.#reins.request('unattended.hear', events)).catch((error) => {
+        if (error.kind !== 'worker') this.#reins.tell(this.#reins.wordsOf(error), 'warn')
       })
+    })
+  }
+
+  /** Hands every unsent event to `request`, and takes them back if no worker heard it. @param {(events: object[]) => Promise<Dsh>} request */
+  #deliver(request) {
+    const events = this.#unsent.splice(0)
+    return request(events).catch((error) => {
+      if (error.kind === 'worker') this.#unsent.unshift(...events)
+      throw error
     })
   }
 

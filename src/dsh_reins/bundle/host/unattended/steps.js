@@ -1,7 +1,10 @@
 /** Asks Python before each step whether the run goes on, and after each failed request whether DSH keeps trying. */
 import { createHash } from 'node:crypto'
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
 import { isAside } from '../describe.js'
 import { appendMessage, isGoalRound, isTyped, note, textsOf } from '../events.js'
+import { HOME } from '../reins.js'
 import { describeAgent, goalOf, isArmed } from './reports.js'
 
 /** @import { Message } from '../events.js' */
@@ -13,6 +16,17 @@ const LONGEST_TEXT = 4000
 const MOST_CALLS = 200
 /** With no answer from Python nothing watches for loops or limits, so an agent gets only so many such steps unasked. */
 const MOST_UNCHECKED = 12
+const SETTINGS = join(HOME, 'reins', 'config.toml')
+
+/** Differs once the settings have been saved again. */
+function settingsStamp() {
+  try {
+    const found = statSync(SETTINGS, { throwIfNoEntry: false })
+    return found && `${found.ino} ${found.size} ${found.ctimeMs}`
+  } catch {
+    return 'unreadable' // Python reports it.
+  }
+}
 
 /** @param {string} text */
 const ends = (text) =>
@@ -42,8 +56,10 @@ function pause(ctx, agent, claimed) {
 
 /** @param {Dsh} ctx @param {Reins} reins @param {Reports} reports */
 export function checkSteps(ctx, reins, reports) {
-  /** `calmIn` is the turn in which Python's last verdict was a calm one. @type {WeakMap<object, {calls: {failed: boolean}[], unchecked: number, calmIn?: number}>} */
+  /** `calmIn` is the turn, the settings and the limits under which Python's last verdict was a calm one. @type {WeakMap<object, {calls: {failed: boolean}[], unchecked: number, calmIn?: string}>} */
   const states = new WeakMap()
+  let limitsSet = 0
+  reins.handle(ctx, 'unattended.limitsSet', () => void ++limitsSet)
   /** @param {Dsh} agent */
   function stateOf(agent) {
     const state = states.get(agent) ?? { calls: [], unchecked: 0 }
@@ -81,10 +97,11 @@ export function checkSteps(ctx, reins, reports) {
     const prompt = messages.find(isTyped)
     const state = stateOf(agent)
     if (prompt) state.unchecked = 0
-    const needsNoWait = state.calmIn === turn && !state.calls.some((call) => call.failed)
+    const circumstances = `${turn} ${settingsStamp()} ${limitsSet}`
+    const needsNoWait = state.calmIn === circumstances && !state.calls.some((call) => call.failed)
     state.calmIn = undefined
     const asking = verdictOn(agent, prompt, signal).then((answer) => {
-      state.calmIn = answer.is_calm ? turn : undefined
+      state.calmIn = answer.is_calm ? circumstances : undefined
       return answer
     })
     if (needsNoWait) return next()
