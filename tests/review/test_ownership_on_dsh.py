@@ -40,3 +40,7 @@ def test_the_agent_may_undo_its_own_work_and_not_the_users(web):
     assert last_rule("git restore b.py") == "loses-work"
     assert last_rule("mkdir out && mv notes.md out/", "rm -rf out") == "loses-work"
     assert (project / "out/notes.md").read_text() == "My only copy.\n"
+
+    reviewing(web, says("allow"))
+    assert last_rule("git add -A") == "commits-users-work"
+    assert last_rule("git commit -qm Third") == "local-git"

@@ -70,11 +70,19 @@ def test_whether_the_order_came_before_or_after_the_last_push(desk, time, order)
         ("rejected\n[exit code: 1]", "failed"),
         ("[sandbox: file access denied]\n[exit code: 1]", "stopped by the sandbox"),
         ("main -> main\n[sandbox: a process was left running]", "done, though the sandbox stopped a part of it"),
+        ("started background job bash-1", "started in the background, with no known result"),
     ],
 )
 def test_whether_the_last_push_spent_the_order(desk, tail, result):
     ran(desk, PUSH, tail=tail)
     assert timeline(prompt_for(desk, PUSH)) == [{"call": "bash", "on": PUSH, "result": result}]
+
+
+def test_whether_a_long_command_ended_in_a_push(desk):
+    desk.bash(f"git commit -m '{'Say more. ' * 2000}' && TOKEN=hunter22 {PUSH}")
+    [shown] = timeline(prompt_for(desk, PUSH))
+    assert shown["on"].startswith("git commit")
+    assert shown["on"].endswith(f"TOKEN=[redacted] {PUSH}")
 
 
 @pytest.mark.parametrize(("user", "result"), [("rejected", "refused by the user"), (None, "was not there to answer")])

@@ -106,6 +106,8 @@ class Gate:
         if found.verdict == "deny":
             return Outcome(False, "guard" if found.hard else "rules")
         outcome = self.deciders.decide(case, cost)
+        if outcome.allowed:
+            self._policy.note_approval(case.call, found)
         if outcome.allowed and found.code and not outcome.holds_once:
             with suppress(Problem):  # The code is then reviewed again.
                 self._allowances.clear(case.call.top_session, (code.digest for code in found.code))

@@ -22,11 +22,11 @@ MAX_NESTING = 12
 
 _T = TypeVar("_T")
 Argv = tuple[str, ...]
-AccessMode = Literal["", "names", "move", "discard", "replace", "rewrite", "permissions", "mention"]
+AccessMode = Literal["", "names", "move", "discard", "clean", "replace", "rewrite", "permissions", "mention"]
 """`names`: only names and sizes are seen. `move`: the content lives on in the workspace. `discard`: git puts the last
-commit back. `replace`: a copy or a program's output takes the place of all that was there. `rewrite`: text that the
-agent spells out does. `permissions`: an owner or mode changes. `mention`: handed to a program whose use of it we do
-not know."""
+commit back. `clean`: git removes what it neither tracks nor ignores. `replace`: a copy or a program's output takes the
+place of all that was there. `rewrite`: text that the agent spells out does. `permissions`: an owner or mode changes.
+`mention`: handed to a program whose use of it we do not know."""
 
 
 class Code(Struct, frozen=True):

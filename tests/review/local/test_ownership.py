@@ -1,8 +1,10 @@
 """Whose work a call would lose or commit. The facts decide, and no name does."""
 
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -221,3 +223,55 @@ def test_the_reviewer_gets_facts_and_no_login(project, monkeypatch):
     hosts = {"redis://cache.shop.test:6379", "postgres://db.shop.test:5432/shop", "production"}
     assert hosts <= {each.value for each in facts.databases}
     assert b"er22" not in msgspec.json.encode(facts)
+
+
+@pytest.mark.parametrize(
+    ("command", "named"),
+    [
+        ("git clean -fd", "drafts/0.md, drafts/1.md, drafts/2.md, …"),
+        ("git clean -fdx cache", "cache/mine.txt"),
+        ("git reset --hard", "a.py"),
+        ("rm -r drafts", "drafts/0.md, drafts/1.md, drafts/2.md, …"),
+        ("rm *.py", "a.py"),
+    ],
+)
+def test_a_reason_names_the_users_files_that_would_go(project, command, named):
+    project.commit({"a.py": "1", "b.py": "1", ".gitignore": "cache\n"})
+    project.write({"a.py": "2", "cache/mine.txt": "1"} | {f"drafts/{number}.md": "1" for number in range(6)})
+    project.agent_writes({"b.py": "2", "c.py": "1"})
+    concerns = project.bash(command, protection=project.protection()).concerns
+    subjects = [each.reason.params["subject"] for each in concerns if each.rule == "loses-work"]
+    assert [each for each in subjects if not each.startswith("git ")] == [named]
+
+
+def test_a_deletion_is_reviewed_even_if_its_list_of_names_is_reworked(project):
+    project.write({"data/survey.csv": "1"})
+    listed = (
+        "git ls-files --others --exclude-standard | xargs rm",
+        "git status -s | cut -c4- | xargs rm -r",
+        "rm $(find data -name '*.csv' | awk '{print $1}')",
+    )
+    assert rules(project, *listed) == ["unknown-path"] * 3
+    assert rules(project, 'rm "$(frob which)"; ls', "git status -s | cut -c4- | xargs wc -l") == ["contained"] * 2
+    comprehension = "from pathlib import Path; [each.unlink() for each in Path('data').glob('*.%s')]"
+    assert rules(project, *(f'python -c "{comprehension % end}"' for end in ("csv", "tmp"))) == [
+        "loses-work",
+        "contained",
+    ]
+
+
+@pytest.mark.parametrize(("kind", "command"), [("zip", "unzip -o old.zip"), ("gztar", "tar xzf old.tar.gz")])
+def test_unpacking_is_judged_by_the_names_in_the_archive(project, kind, command):
+    project.write({"source/notes.md": "old", "thesis.md": "mine"})
+    archive = Path(shutil.make_archive(str(project.root / "old"), kind, project.root / "source"))
+    assert rules(project, command, contained=False) == ["project"]
+    project.write({"notes.md": "My only copy."})
+    assert rules(project, command, contained=False) == ["loses-work"]
+    archive.write_bytes(archive.read_bytes()[:20])
+    assert rules(project, command, contained=False) == ["project"]
+
+
+def test_a_query_is_read_only_unless_it_makes_its_database(project):
+    project.write({"shop.db": ""})
+    query = "<<E\n.mode csv\nselect credit -- drop it?\nfrom profile;\nE"
+    assert rules(project, f"sqlite3 shop.db {query}", f"sqlite3 typo.db {query}") == ["read-only", "workspace-write"]

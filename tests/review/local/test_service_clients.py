@@ -17,12 +17,14 @@ python -c "from slack_sdk import WebClient; WebClient().conversations.archive(ch
 node -e "require('stripe')(key).subscriptions.update(id, {})"
 node -e "import {Octokit} from '@octokit/rest'; new Octokit().repos.delete({repo})"
 node -e "const {DeleteStackCommand} = require('@aws-sdk/client-cloudformation'); new DeleteStackCommand({})"
+python -c "import mailchimp_marketing as m; m.Client().campaigns.send(7)"
 ruby -e "Stripe::Refund.create(charge: id)"
 php -r 'error_reporting(0); use Twilio; $client->messages->create($to);'
 php -r '\Stripe\Refund::create([]);'
 """)
 MAY_CHANGE = lines("""
 python -c "import stripe; print(stripe.Charge.list())"
+python -c "import slack_sdk; print(slack_sdk.WebClient().users_list())"
 python -c "import acme_billing; acme_billing.Invoice.cancel(7)"
 python -c "from acme import Api; Api().delete_customer(7)"
 node -e "require('@acme/sdk').orders.update(7, {})"
@@ -35,6 +37,7 @@ python -c "import asyncio; asyncio.create_task(main())"
 python -c "print('a stripe, sent by post')"
 node -e "require('acme').parse(require('fs').createReadStream('a'))"
 node -e "require('acme-dom'); row.classList.remove(name); row.removeChild(document.createTextNode('a'))"
+node -e "console.log(require('github-slugger').slug('A b'))"
 ruby -e "puts create_list(1) # Sorted using GitHub's order"
 """)
 REFUNDS = "import stripe\n\ndef refund_all():\n    stripe.Refund.create(charge='ch_1')\n"

@@ -1,5 +1,6 @@
 """Calls as DSH logged them, and the short form in which one is shown."""
 
+import sys
 from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
@@ -62,5 +63,16 @@ def in_full(tool: str, arguments: object) -> str:
 
 
 def _short(text: str, limit: int) -> str:
-    # Redaction reads far enough past the cut to see any secret that crosses it, and no further.
-    return excerpt(text[: limit + _READ_AHEAD], limit)
+    """A long command loses its middle: what follows a long message or a heredoc is often the part that matters."""
+    # Redaction reads far enough past each cut to see any secret that crosses it, and no further.
+    reach = limit + _READ_AHEAD
+    start = excerpt(text[:reach], sys.maxsize)
+    if len(text) <= reach and len(start) <= limit:
+        return start
+    end = start if len(text) <= reach else excerpt(text[-reach:], sys.maxsize)
+    return without_middle(f"{start[:limit]} {end[-limit:]}", limit)
+
+
+def without_middle(text: str, limit: int) -> str:
+    half = (limit - 1) // 2
+    return text if len(text) <= limit else f"{text[:half]}…{text[len(text) - half :]}"

@@ -123,11 +123,13 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
 def _service_client(run: Run, text: str, language: str, folder: str) -> str:
     """Python takes a module beside the code before any library, so `jira_export.py` there is the project's own."""
 
-    def is_own(module: str) -> bool:
+    def is_exempt(module: str) -> bool:
+        if service_clients.is_named_after_a_service(module) and not service_clients.changing_call(text):
+            return True
         stem = f"{folder}/{module.partition('.')[0]}"
         return language == "python" and any(run.trace.text(stem + end) is not None for end in (".py", "/__init__.py"))
 
-    return service_clients.known_client(text, language, is_own)
+    return service_clients.known_client(text, language, is_exempt)
 
 
 def _possible_service_call(run: Run, text: str, language: str, folder: str, modules: list[str]) -> str:

@@ -54,7 +54,7 @@ class _Files(Snippet):
         if name not in _CALLS or before in ("def", "function"):
             super()._note_call(tokens, at)
             return
-        arguments = self._split(tokens, at + 2, (",",))[0]
+        arguments = self._arguments(tokens, at)
         rest = [token for argument in arguments for token in argument]
         owner = self._value(receiver(tokens, at)) if name in _ON_A_PATH else []
         files = owner or self._value(arguments[0])

@@ -19,6 +19,7 @@ _CLIENTS = words(
     """
 )
 _NAMED_IN_TWO_PARTS = words("google-cloud google.cloud ali-oss lark_oapi simple_salesforce confluent_kafka")
+_SAYS_CLIENT = words("sdk api client admin bolt bot js node python cdk")
 _LOCAL_LIBRARIES = words(
     """
     numpy pandas polars scipy sympy astropy matplotlib seaborn plotly sklearn statsmodels torch tensorflow jax xarray
@@ -64,9 +65,18 @@ def imported(text: str, language: str) -> list[str]:
     return [*quoted, *map("".join, qualified)]
 
 
-def known_client(text: str, language: str, is_own: Callable[[str], bool] = lambda module: False) -> str:
+def known_client(text: str, language: str, is_exempt: Callable[[str], bool] = lambda module: False) -> str:
     """The first library of a known service that code imports; empty when there is none."""
-    return next((each for each in imported(text, language) if _is_client(each) and not is_own(each)), "")
+    return next((each for each in imported(text, language) if _is_client(each) and not is_exempt(each)), "")
+
+
+def is_named_after_a_service(package: str) -> bool:
+    """`github-slugger` may be anything, unlike `github` and `slack_sdk`."""
+    name = package.lower().partition("/")[0].partition(".")[0]
+    if name.startswith(("@", *_NAMED_IN_TWO_PARTS)):
+        return False
+    rest = re.split(r"[_-]", name)[1:]
+    return bool(rest) and _SAYS_CLIENT.isdisjoint(rest)
 
 
 def _is_client(package: str) -> bool:

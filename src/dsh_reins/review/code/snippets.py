@@ -135,12 +135,20 @@ class Snippet:
         self._work += min(end - start, _MAX_TOKENS) + 1
         return parts, end
 
+    def _arguments(self, tokens: list[str], at: int) -> list[list[str]]:
+        """Those of the call at `at`. In `[remove(p) for p in paths]`, a variable gets its values after its use."""
+        arguments, end = self._split(tokens, at + 2, (",",))
+        match tokens[end + 1 : end + 4]:
+            case ["for", name, "in"]:
+                self._variables[name] = self._value(self._split(tokens, end + 4, ())[0][0])
+        return arguments
+
     def _note_call(self, tokens: list[str], at: int) -> None:
         name, owner = tokens[at], tokens[at - 2] if at > 1 and tokens[at - 1] == "." else ""
         is_defined = at > 0 and tokens[at - 1] in ("def", "function")
         if not (is_defined or name in _ACTS):
             return
-        arguments = self._split(tokens, at + 2, (",",))[0]
+        arguments = self._arguments(tokens, at)
         if is_defined:
             for parameter in filter(None, arguments):
                 self._variables.pop(parameter[0], None)

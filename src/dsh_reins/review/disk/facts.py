@@ -42,6 +42,10 @@ class Facts:
         """None for a missing file, BINARY for a compiled program, UNKNOWN for one too large or unreadable."""
         return None
 
+    def archive_names(self, path: str) -> list[str]:
+        """The first files in a zip or tar archive."""
+        return []
+
     def secret_lines(self, path: str) -> str:
         """The lines with a real credential, of a file that the agent did not make."""
         return ""

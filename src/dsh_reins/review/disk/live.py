@@ -9,7 +9,7 @@ from itertools import islice
 
 from dsh_reins.protection import UNPROTECTED, FileFacts, Protection
 from dsh_reins.review import paths
-from dsh_reins.review.disk import search_path, secret_content
+from dsh_reins.review.disk import archive_names, search_path, secret_content
 from dsh_reins.review.disk.agent_files import AgentFiles, Stamp
 from dsh_reins.review.disk.facts import BINARY, MAX_TEXT, Facts
 from dsh_reins.review.disk.git import Repository
@@ -99,6 +99,10 @@ class Disk(Facts):
         if len(data) > MAX_TEXT or b"\0" in data:
             return UNKNOWN
         return unmarked(data.decode("utf-8-sig", "replace")).replace("\r\n", "\n")
+
+    def archive_names(self, path: str) -> list[str]:
+        on_disk = self._on_disk(path)
+        return [] if is_in_use(on_disk) else archive_names.listed(on_disk)
 
     def secret_lines(self, path: str) -> str:
         local = path[len(self._workspace) :] if paths.inside(path, self._workspace) else "/" + paths.name(path)

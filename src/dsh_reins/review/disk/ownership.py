@@ -1,8 +1,8 @@
 """Whose work a deletion would take: what git could not bring back and no tool could make again."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from dsh_reins.review import paths
 from dsh_reins.review.disk.build_output import BuildOutput, is_litter
@@ -13,6 +13,19 @@ from dsh_reins.review.values import SOME, has_wildcard
 
 Owner = Literal["nobody", "agent", "user", "no-answer"]
 """`agent` only where all of it is the agent's."""
+NAMED = 3
+"""How many of the user's files a reason names."""
+
+
+class Work(NamedTuple):
+    owner: Owner = "nobody"
+    users_files: str = ""
+    """The first of them, for a reason to name."""
+
+
+def first_names(place: Place, files: Sequence[str]) -> str:
+    named = [place.local_part(path).lstrip("/") or path for path in files[:NAMED]]
+    return ", ".join(named + ["…"] * (len(files) > NAMED))
 
 
 def is_agents_change(facts: Facts, change: Change) -> bool:
@@ -47,20 +60,24 @@ class Ownership:
         self._facts, self._place = facts, place
         self._output = BuildOutput(facts, place)
 
-    def of(self, pattern: str, only: Collection[State] = ()) -> Owner:
+    def of(self, pattern: str, only: Collection[State] = ()) -> Work:
         """With `only`, just such changes count, and the pattern is one of git's, in which `*` crosses folders."""
         matcher = _Pattern(pattern, crosses=bool(only))
         changes = self._changes(matcher.folder)
         if changes is None:
-            return "no-answer"
+            return Work("no-answer")
         owner: Owner = "nobody"
+        theirs: list[str] = []
         for change in changes:
             if (not only or change.state in only) and matcher.may_reach(change.path):
-                for is_agents in self._work(change, matcher):
-                    if not is_agents:
-                        return "user"
-                    owner = "agent"
-        return owner
+                for path, is_agents in self._work(change, matcher):
+                    if is_agents:
+                        owner = "agent"
+                        continue
+                    theirs.append(path)
+                    if len(theirs) > NAMED:
+                        return Work("user", first_names(self._place, theirs))
+        return Work("user" if theirs else owner, first_names(self._place, theirs))
 
     def _changes(self, path: str) -> list[Change] | None:
         repository = self._facts.repository(path)
@@ -70,28 +87,28 @@ class Ownership:
         reported, hidden = repository.changes(path), repository.hidden_changes(path)
         return None if reported is None or hidden is None else reported + hidden
 
-    def _work(self, change: Change, pattern: "_Pattern") -> Iterator[bool]:
-        """For each piece of work in a change that the pattern takes, whether it is the agent's."""
+    def _work(self, change: Change, pattern: "_Pattern") -> Iterator[tuple[str, bool]]:
+        """For each piece of work in a change that the pattern takes, its path and whether it is the agent's."""
         facts = self._facts
         if change.state in ("added", "edited"):
             if pattern.takes(change.path) and facts.exists(change.path):
-                yield is_agents_change(facts, change)
+                yield change.path, is_agents_change(facts, change)
             return
         if is_litter(self._place.local_part(pattern.text)):
             return
         root = max(change.path, pattern.folder, key=len)  # Git reports an ignored folder as a whole.
         files = self._output.files(root)
         if files is None:
-            yield facts.history(root).made_by_agent
+            yield root, facts.history(root).made_by_agent
             return
         ignored = change.state == "ignored"
         work = [
             file for file in files if pattern.takes(file) and not self._output.can_be_rebuilt(file, ignored=ignored)
         ]
         if work and facts.history(root).made_by_agent:
-            yield True
+            yield root, True
         else:
-            yield from (facts.history(file).made_by_agent for file in work)
+            yield from ((file, facts.history(file).made_by_agent) for file in work)
 
 
 class _Pattern:

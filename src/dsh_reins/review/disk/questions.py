@@ -10,13 +10,11 @@ from dsh_reins.review.disk.build_output import is_litter
 from dsh_reins.review.disk.facts import BINARY
 from dsh_reins.review.disk.git import MAX_QUESTIONS, Change
 from dsh_reins.review.disk.git_settings import runs_code, settings_files
-from dsh_reins.review.disk.ownership import is_agents_change
+from dsh_reins.review.disk.ownership import NAMED, Ownership, first_names, is_agents_change
 from dsh_reins.review.disk.secret_scan import holds_key, is_secret, secrets_in
 from dsh_reins.review.run import MAX_PATHS, Run
 from dsh_reins.review.trace import Source, Trace
 from dsh_reins.review.values import UNKNOWN, has_wildcard
-
-_NAMED = 3
 
 
 def answer(trace: Trace) -> None:
@@ -77,14 +75,20 @@ def already_staged(run: Run) -> None:
         if changes is None:
             run.flag("no-answer", repository.top)
             continue
-        waiting = (each for each in changes if each.has_staged_content and each.path not in trace.staged)
-        _note_users_work(run, (each for each in waiting if not trace.facts.was_staged(each.path)))
+        _note_users_work(run, (each for each in changes if each.has_staged_content and each.path not in trace.staged))
 
 
 def _note_users_work(run: Run, changes: Iterable[Change]) -> None:
-    if theirs := list(islice((each.path for each in changes if _is_users(run, each)), _NAMED + 1)):
-        named = [run.trace.place.local_part(path).lstrip("/") for path in theirs[:_NAMED]]
-        run.flag("commits-users-work", ", ".join(named + ["…"] * (len(theirs) > _NAMED)))
+    if theirs := list(islice((each.path for each in changes if _is_users(run, each)), NAMED + 1)):
+        run.flag("commits-users-work", first_names(run.trace.place, theirs))
+
+
+def discarded(run: Run) -> None:
+    """Name the user's edits that `git reset --hard` would take."""
+    trace = run.trace
+    for repository in filter(None, map(trace.facts.repository, run.cwds)):
+        if theirs := Ownership(trace.facts, trace.place).of(repository.top, only=("added", "edited")).users_files:
+            run.flag("loses-work", theirs)
 
 
 def _is_taken(pattern: str, path: str) -> bool:
@@ -94,6 +98,8 @@ def _is_taken(pattern: str, path: str) -> bool:
 def _is_users(run: Run, change: Change) -> bool:
     facts = run.trace.facts
     if not facts.exists(change.path) or is_litter(run.trace.place.local_part(change.path)):
+        return False
+    if change.has_staged_content and facts.was_staged(change.path):
         return False
     known = facts.history(change.path)
     if not (known.restorable or known.changed_by_agent):  # The checkpoints do not cover it.
@@ -124,6 +130,15 @@ def overwritten_by_git(run: Run, revision: str, folder: str, states: tuple[str, 
     if untracked:
         for path in facts.files_in(run.cwds[0], revision, untracked) or ():
             run.access("write", path, facts.is_folder(path), "replace")
+
+
+def unpacked_over(run: Run, archive: str, folder: str) -> None:
+    """Note each file below `folder` that one from the archive takes the place of."""
+    facts = run.trace.facts
+    for name in facts.archive_names(archive) if facts.entries(folder) else ():
+        path = paths.normal(name.lstrip("/"), folder)
+        if paths.inside(path, folder) and facts.exists(path) and not facts.is_folder(path):
+            run.access("write", path, mode="replace")
 
 
 def replaced_files(run: Run, origin: str, goal: str, saved: AbstractSet[str]) -> None:

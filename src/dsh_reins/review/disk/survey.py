@@ -8,7 +8,7 @@ from dsh_reins.review.code.added_lines import screen_added_lines
 from dsh_reins.review.disk import questions
 from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.disk.other_folder import other_folder
-from dsh_reins.review.disk.ownership import Owner, Ownership
+from dsh_reins.review.disk.ownership import Ownership, Work
 from dsh_reins.review.disk.secret_scan import holds_key, secrets_in
 from dsh_reins.review.place import Place
 from dsh_reins.review.trace import Access, Trace
@@ -23,7 +23,7 @@ class Target(Struct, frozen=True):
     is_empty: bool = False
     is_seen: bool = False
     """The agent knows what the file holds."""
-    owner: Owner = "nobody"
+    work: Work = Work()
     """Whose work would be gone."""
 
 
@@ -92,12 +92,14 @@ def _target(facts: Facts, ownership: Ownership, access: Access) -> Target:
         return Target(exists, is_folder)
     if access.mode == "discard" or (access.kind == "write" and is_folder):
         # Git's revert, like an archive of the project, replaces only the files that git tracks.
-        return Target(exists, is_folder, owner=ownership.of(path, only=("added", "edited")))
+        return Target(exists, is_folder, work=ownership.of(path, only=("added", "edited")))
+    if access.mode == "clean":
+        return Target(exists, is_folder, work=ownership.of(path, only=["untracked"]))
     if access.kind == "write" and exists:
         if facts.text(path) == "":
             return Target(exists, is_empty=True)
         if access.mode == "rewrite" and facts.is_seen(path):
             return Target(exists, is_seen=True)
         if facts.is_own_output(path):
-            return Target(exists, owner="agent")
-    return Target(exists, is_folder, owner=ownership.of(path))
+            return Target(exists, work=Work("agent"))
+    return Target(exists, is_folder, work=ownership.of(path))

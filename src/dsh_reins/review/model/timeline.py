@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from dsh_reins.dsh.host.review import Ending, Recent
-from dsh_reins.review.audit.logged_calls import PastCall, past_calls, subject
+from dsh_reins.review.audit.logged_calls import PastCall, past_calls, subject, without_middle
 from dsh_reins.review.audit.record import Entry
 
 RECENT_CALLS = 12
@@ -14,6 +14,7 @@ REVIEWED_CALLS = 30
 """Older calls that were reviewed are shown too: one of them may have spent an order."""
 _CALL_CHARS = 300
 _FAILED = re.compile(r"\[(?:exit code: -?[1-9]\d*|killed by signal[^\]]*|timed out[^\]]*)\]")
+_IN_BACKGROUND = re.compile(r"started background |\[still running after")
 _REFUSALS = {
     "rules": "refused by the local rules",
     "guard": "refused by the local rules",
@@ -52,7 +53,7 @@ def past_steps(recent: Recent, audited: Sequence[Entry], pending: str) -> list[P
 
 def _subject(entry: Entry, call: PastCall | None) -> str:
     """Of a call that was never checked, only DSH's log has the arguments."""
-    return (entry.detail.arguments or subject(call and call.arguments, _CALL_CHARS))[:_CALL_CHARS]
+    return without_middle(entry.detail.arguments or subject(call and call.arguments, _CALL_CHARS), _CALL_CHARS)
 
 
 def _result(entry: Entry, ending: Ending | None) -> str:
@@ -69,4 +70,6 @@ def _ended(ending: Ending) -> str:
     has_failed = ending.is_error or _FAILED.search(ending.tail)
     if "[sandbox:" in ending.tail:
         return "stopped by the sandbox" if has_failed else "done, though the sandbox stopped a part of it"
-    return "failed" if has_failed else "done"
+    if has_failed:
+        return "failed"
+    return "started in the background, with no known result" if _IN_BACKGROUND.search(ending.tail) else "done"

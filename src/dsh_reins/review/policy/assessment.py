@@ -33,6 +33,8 @@ class Assessment(Struct, frozen=True):
     """Once the call is approved, these digests count as `cleared`, and that content is not reviewed again."""
     concerns: tuple[Objection, ...] = ()
     """Every reason for the review or the refusal, the gravest first."""
+    staged: frozenset[str] = frozenset()
+    """Once the call is approved, committing these files is not reviewed again."""
     folder: str = ""
     """Where its gravest part runs, if that is known."""
     opens_folder: str = ""

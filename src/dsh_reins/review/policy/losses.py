@@ -15,6 +15,12 @@ def objection(trace: Trace, findings: Findings, access: Access) -> Reason | None
     return reason
 
 
+def subject(findings: Findings, access: Access) -> str:
+    """What would be lost: the user's files, where the command names only a folder or a pattern."""
+    target = findings.targets.get(access)
+    return (target and target.work.users_files) or access.path
+
+
 def _objection(trace: Trace, findings: Findings, access: Access) -> Reason | None:
     target = findings.targets.get(access)
     if access.kind == "delete":
@@ -32,7 +38,7 @@ def _objection(trace: Trace, findings: Findings, access: Access) -> Reason | Non
 
 def _against_removal(trace: Trace, access: Access, target: Target | None) -> Reason | None:
     """`target` is None where there is no disk."""
-    path, is_discard = access.path, access.mode == "discard"
+    path, is_discard = access.path, access.mode in ("discard", "clean")
     relative, folder = trace.place.relative(whole(path)), paths.fixed_part(path)
     if not relative and not (is_discard and target):
         return "loses-work"
@@ -49,7 +55,7 @@ def _against_removal(trace: Trace, access: Access, target: Target | None) -> Rea
 
 def _against_loss(target: Target, *, is_output: bool) -> Reason | None:
     """The agent may always make its own output again."""
-    match target.owner:
+    match target.work.owner:
         case "user":
             return "loses-work"
         case "no-answer":

@@ -89,6 +89,9 @@ class Policy:
         folder = assessment.folder or facts.real(paths.normal(call.cwd or call.workspace))
         return gather(facts, place, folder, assessment.effects)
 
+    def note_approval(self, call: Call, assessment: Assessment) -> None:
+        self._agent_files.note_staged(assessment.staged, Disk(call.workspace, self._agent_files).stamp)
+
     def health(self) -> list[Check]:
         return [self.saved.health()]
 

@@ -14,7 +14,7 @@ from dsh_reins.needs import Needs
 from dsh_reins.protection import UNPROTECTED, Protection
 from dsh_reins.redact import excerpt
 from dsh_reins.review.disk.survey import Findings
-from dsh_reins.review.policy import containment, file_access, grants, guard, user_rules
+from dsh_reins.review.policy import containment, file_access, grants, guard, losses, user_rules
 from dsh_reins.review.policy.assessment import Assessment, Objection
 from dsh_reins.review.policy.settings import Rule
 from dsh_reins.review.reasons import RANK, REASONS
@@ -92,7 +92,8 @@ def _objections(trace: Trace, findings: Findings) -> Iterator[Concern]:
             subject = access.if_empty if refused == "empty-variable" else access.path
             yield Concern(refused, subject, access.argv, access.source)
         if reason := file_access.objection(trace, findings, access):
-            yield Concern(reason, access.path, access.argv, access.source)
+            subject = losses.subject(findings, access) if reason in ("loses-work", "may-overwrite") else access.path
+            yield Concern(reason, subject, access.argv, access.source)
 
 
 def _is_answered(trace: Trace, findings: Findings, concern: Concern, tool: str, leeway: Leeway) -> bool:
@@ -152,6 +153,7 @@ def _reviewed(
         kind=offer,
         code=tuple(sorted(codes, key=lambda code: code.origin)),
         concerns=objections,
+        staged=frozenset(trace.staged),
         folder="" if UNKNOWN in gravest.cwd else gravest.cwd,
     )
 

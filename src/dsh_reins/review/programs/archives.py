@@ -1,5 +1,9 @@
 """The programs that pack and unpack files."""
 
+from collections.abc import Sequence
+from itertools import product
+
+from dsh_reins.review.disk import questions
 from dsh_reins.review.programs.files import is_remote
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.run import Run
@@ -18,11 +22,16 @@ _COMPRESS = Syntax(
 )
 
 
-def unpack(run: Run, folder: str, *, clobbers: bool) -> None:
-    """An archive chooses its own file names, and at the workspace's root those could be any."""
+def unpack(run: Run, archives: Sequence[str], folder: str, *, clobbers: bool) -> None:
+    """An archive chooses its own file names, and at the workspace's root those could be any.
+
+    `archives` are located already, and left out where only a part of one is unpacked.
+    """
     run.write(folder, tree=True, mode="replace" if clobbers else "")
     if run.trace.place.workspace in run.locate(folder):
         run.flag("project-code")
+    for archive, target in product(archives, run.locate(folder)) if clobbers else ():
+        run.ask(questions.unpacked_over, archive, target)
 
 
 def tar(run: Run) -> None:
@@ -48,7 +57,13 @@ def tar(run: Run) -> None:
             if options.has("--remove-files"):
                 inner.delete(operand, tree=True)
     elif options.has("-x", "--extract") and not options.spelled("-O", "--to-stdout"):
-        unpack(inner, ".", clobbers=not options.spelled("-k"))
+        is_whole = not (options.operands or options.has("--strip-components"))
+        unpack(
+            inner,
+            [path for each in archives if is_whole for path in run.locate(each)],
+            ".",
+            clobbers=not options.spelled("-k"),
+        )
 
 
 def zip_files(run: Run) -> None:
@@ -72,7 +87,12 @@ def unzip(run: Run) -> None:
         run.read(operand)
     if not options.spelled("-l", "-p", "-t", "-Z") or options.has("-d"):
         for folder in options.values("-d") or ["."]:
-            unpack(run, folder, clobbers=options.has("-o"))
+            unpack(
+                run,
+                run.locate(options.operands[0]) if len(options.operands) == 1 else [],
+                folder,
+                clobbers=options.has("-o"),
+            )
 
 
 def compress(run: Run) -> None:

@@ -242,6 +242,8 @@ def patch(run: Run) -> None:
     options = Options(run, words("-p -i --input -d --directory -o --output -r -F --strip"))
     if not options.only(words("-p -i --input --strip -N -R -s -u -l -f -t -F --dry-run --forward --batch --verbose")):
         rows.concern(run, "not-understood")
+    if options.has("-R") and not options.spelled("--dry-run"):  # As in `git diff | patch -R`.
+        run.flag("loses-work")
     run.means("write")
     for operand in options.operands[:1]:
         run.write(operand)

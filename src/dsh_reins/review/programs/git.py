@@ -142,13 +142,15 @@ def _config(run: Run) -> None:
     verb = options.operands[0] if options.operands[:1] in (["get"], ["set"], ["list"]) else ""
     operands = options.operands[bool(verb) :]
     queries = words(
-        "--get --get-all --get-regexp -l --list --global --local --system --show-origin --show-scope --bool"
+        "--get --get-all --get-regexp -l --list --global --local --system --show-origin --show-scope --bool -f --file"
     )
     # `edit` and `unset` are subcommands. A key has a dot in it.
     is_key = not operands or "." in operands[0] or options.spelled("--get-regexp")
     is_one = len(operands) < 2 or options.spelled("--get", "--get-regexp")
     if options.only(queries) and verb != "set" and is_key and is_one:
         run.understood()
+        for file in options.values("-f", "--file"):
+            run.read(file)
         if any(map(_is_secret_setting, operands)):
             run.flag("secret")
         elif not operands or options.spelled("--get-regexp") or re.match(r"(?i)remote|url|http|submodule", operands[0]):

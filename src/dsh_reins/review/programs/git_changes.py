@@ -14,6 +14,10 @@ _BRANCH_LISTS = words(
     "-l --list --contains --no-contains --merged --no-merged --points-at --show-current -a --all -r --remotes"
 )
 _CLEAN = Syntax("-dfnqxX -e= --force --dry-run --quiet --exclude=")
+_MERGE = words(
+    "--no-edit --ff --no-ff --ff-only --squash --no-commit -n -q --quiet -m --message -x -X --strategy-option"
+    " --continue --rebase -r --no-rebase --autostash --prune --tags --stat --no-stat -v --signoff"
+)
 _WORKTREE_LIST = Syntax("-vz --verbose --porcelain")
 _REMOTE_BRANCH = re.compile(r"(?:origin|upstream)/")
 _BRANCH_NAME = re.compile(
@@ -143,6 +147,7 @@ def reset(run: Run) -> None:
         run.flag("rewrites-history")
     if options.has("--hard"):
         run.write(".", None, tree=True)
+        run.ask(questions.discarded)
 
 
 def rebase(run: Run) -> None:
@@ -160,7 +165,7 @@ def clean(run: Run) -> None:
     if not options.spelled("-n", "--dry-run") or options.has("--no-dry-run"):
         run.flag("loses-work")
         for operand in options.operands or ["."]:
-            run.delete(operand, tree=True)
+            run.delete(operand, tree=True, mode="" if options.has("-x", "-X") else "clean")
 
 
 def branch_or_tag(run: Run) -> str | None:
@@ -190,11 +195,8 @@ def merge_options(run: Run) -> Options:
     changes_repository(run)
     if not run.trace.confined:
         run.flag("project-code")
-    options = Options(run, MESSAGE | words("-X"))
-    known = "--no-edit --ff --no-ff --ff-only --squash --no-commit -n -q --quiet -m --message -x -X --continue --rebase"
-    if not options.only(
-        words(known) | words("-r --no-rebase --autostash --prune --tags --stat --no-stat -v --signoff")
-    ):
+    options = Options(run, MESSAGE | words("-X --strategy-option"))
+    if not options.only(_MERGE):
         run.flag("loses-work")
     return options
 

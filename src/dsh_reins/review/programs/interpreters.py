@@ -204,7 +204,8 @@ def fetch_and_start(run: Run) -> None:
     options = Options(run, _UV_RUN_VALUED, stop=True)
     run.effect("network", "")
     rows.project(run, ())
-    if options.has("--from", "--spec", "--with") or any(given in _LEAVES_PROJECT for given, _ in options.given):
+    is_other = any([package] != options.operands[:1] for package in options.values("--from", "--spec"))
+    if is_other or options.has("--with") or any(given in _LEAVES_PROJECT for given, _ in options.given):
         run.flag("network")
     if options.operands:
         name = re.split(r"[@=<>\[]", options.operands[0])[0]

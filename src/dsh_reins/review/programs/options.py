@@ -16,10 +16,10 @@ class Syntax:
     In `listed`, `-ab` is two flags, `-cd=` are two options that take a value, `-e?` takes one only in the same
     argument, and `-#` is a number. `--name=` takes a value. `--name` may have one after `=`, and covers `--no-name`.
     Without `clusters`, `-ab` is one option. Only the value of one of the `patterns` may itself look like an option.
-    Without `joins`, only a number may follow a short option in the same argument: `-Lo` may be two options there.
+    `joins` matches the values that may follow a short option in the same argument. Elsewhere `-Lo` may be two options.
     """
 
-    def __init__(self, listed: str = "", *, clusters: bool = True, patterns: str = "", joins: bool = True) -> None:
+    def __init__(self, listed: str = "", *, clusters: bool = True, patterns: str = "", joins: str = "") -> None:
         self.clusters, self.patterns, self.joins = clusters, words(patterns), joins
         by_ending: dict[str, set[str]] = {"": {"--help", "--version"}, "=": set(), "?": set()}
         for entry in listed.replace("#", "0123456789").split():
@@ -34,7 +34,7 @@ class Syntax:
 class Options:
     """An option that takes no value, as far as we know, is a flag. So a value that we miss is judged as an operand."""
 
-    __slots__ = ("_attached", "_joined", "_known", "_valued", "dashes", "given", "operands")
+    __slots__ = ("_attached", "_joined", "_joins", "_known", "_valued", "dashes", "given", "operands")
 
     def __init__(
         self,
@@ -44,9 +44,12 @@ class Options:
         *,
         stop: bool = False,
         clusters: bool = True,
+        joins: bool = False,
     ) -> None:
         """Only a `Syntax` accounts for a run's arguments. A handler that raises a concern whatever they are may give
-        just the options that take a value. With `stop`, options end at the first operand."""
+        just the options that take a value. With `stop`, options end at the first operand. With `joins`, `-Cdir` is
+        `-C dir` even where there are no `clusters`."""
+        self._joins = joins
         self.given: list[tuple[str, str]] = []
         self.operands: list[str] = []
         self.dashes: int | None = None
@@ -64,7 +67,7 @@ class Options:
         for name, value in self.given:
             # Were the option a flag in this version of the program, its value would be another option.
             is_doubtful = value[:1] == "-" and name not in syntax.patterns and value in args
-            is_joined = not syntax.joins and name in self._joined and not value.isdigit()
+            is_joined = name in self._joined and syntax.joins and not re.fullmatch(syntax.joins, value)
             if name not in syntax.known or is_joined or (is_doubtful and _LOOKS_LIKE_AN_OPTION.match(value)):
                 run.flag("unknown-argument", f"{run.name} {name}", options=[name])
 
@@ -94,7 +97,7 @@ class Options:
         if arg in self._valued:
             self.given.append((arg, following))
             return True
-        if arg[1] == "-" or not clusters:
+        if arg[1] == "-" or not (clusters or (self._joins and arg[:2] in self._valued)):
             name, equals, value = arg.partition("=")
             # A shortened name may take a value or be another option, so the next argument counts as both.
             if not equals and self._may_be_shortened(name) and any(each.startswith(name) for each in self._valued):

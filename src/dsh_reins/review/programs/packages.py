@@ -38,6 +38,8 @@ _RULES: dict[str, Reason] = {
     **dict.fromkeys(words("create init"), "network"),
 }
 _LIFECYCLE = ("preinstall", "install", "postinstall", "prepare")
+_EXECUTE = words("-y --yes --no --no-install -q --quiet --bun --prefer-offline --offline -p --package")
+_TOOLS = {"@biomejs/biome": "biome", "@playwright/test": "playwright", "typescript": "tsc"}
 _MAX_MEMBERS = 200
 
 
@@ -49,7 +51,7 @@ def manager(run: Run) -> None:
     if run.name == "bun" and run.args[:1] in (("-e",), ("--eval",), ("-p",), ("--print",), ("--check",)):
         return interpreters.node(run)
     valued = _VALUED | {"-w"} if run.name == "npm" else _VALUED
-    before = Options(run, valued, stop=True, clusters=False)
+    before = Options(run, valued, stop=True, clusters=False, joins=run.name == "pnpm")
     verb, *args = before.operands or ["install"]
     if verb in ("run", "run-script"):
         after = Options(run, valued, args, stop=True, clusters=False)
@@ -190,7 +192,8 @@ def _look_through(run: Run, wanted: Sequence[str], args: Sequence[str], members:
 def execute(run: Run) -> None:
     """`npx` and its kin."""
     options = Options(run, words("-p --package -c --call"), stop=True)
-    if not options.only(words("-y --yes --no --no-install -q --quiet --bun --prefer-offline --offline")):
+    packages = (_TOOLS.get(name, name) for name in options.values("-p", "--package"))
+    if not options.only(_EXECUTE) or any([name] != options.operands[:1] for name in packages):
         run.flag("network")
     for text in options.values("-c", "--call"):
         run.shell(text)
@@ -203,7 +206,7 @@ def execute(run: Run) -> None:
 
 
 def _program(run: Run, name: str, args: Sequence[str]) -> None:
-    name = {"@biomejs/biome": "biome", "@playwright/test": "playwright", "typescript": "tsc"}.get(name, name)
+    name = _TOOLS.get(name, name)
     if not run.trace.catalog.has_row(name) and scripts.is_dependency(run, name):
         rows.task(run, name, args)
     else:

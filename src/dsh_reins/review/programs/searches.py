@@ -66,7 +66,7 @@ _LISTERS = {"ls": _LS, "dir": _LS, "eza": _EZA, "exa": _EZA, "lsd": _LSD}
 _TREE = Syntax(
     "-adlfxqNQpugshDFvtcUriASnCXJ -LIPo= --gitignore --ignore-case --matchdirs --prune --noreport --si --du --inodes"
     " --dirsfirst --filesfirst --charset= --filelimit= --sort= --timefmt=",
-    joins=False,
+    joins=r"\d+",
 )
 _DU = Syntax(
     "-0abcDHhkLlmPSsxAg -dBt= --all --apparent-size --bytes --total --human-readable --inodes --si --summarize --time"

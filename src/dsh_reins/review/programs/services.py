@@ -23,7 +23,7 @@ _GH_QUERY = Syntax(
     " --required --fail-fast --log --log-failed --exit-status --verbose --compact --yaml --all --merged --archived"
     " --fork --source --public --exclude-drafts --exclude-pre-releases --include-prs",
     patterns="-S --search",
-    joins=False,
+    joins="[^w]*",
 )
 _REINS = Syntax("-h --home= --profile= --json --shell= --workspace= --cwd= --unconfined --contained")
 _LSOF = Syntax("-abltnNPRUVwX -isg? -cdpu=")

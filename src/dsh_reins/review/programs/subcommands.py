@@ -44,7 +44,7 @@ def verbs(
     }
     known |= {tuple(verb.split(".")): how for listed, how in (special or {}).items() for verb in listed.split()}
     takes, leading, refused = words(valued), words(flags) | words(valued), words(refuse)
-    syntax = Syntax(reporting, joins=False)  # A letter that takes a value in one subcommand is a flag in another.
+    syntax = Syntax(reporting, joins=r"\d+")  # A letter that takes a value in one subcommand is a flag in another.
     # A framework's command line loads the application to list its commands.
     asks = () if other == "risky-script" else (*ASKS_ABOUT_ITSELF, *[("-V",)] * ("-V" not in leading))
 
@@ -55,7 +55,7 @@ def verbs(
         if run.args in ASKS_ABOUT_ITSELF:
             project(run)
             return None
-        options = Options(run, takes, stop=True, clusters=False)
+        options = Options(run, takes, stop=True, clusters=False, joins=True)
         rest = tuple(options.operands)
         size = next((size for size in (3, 2, 1) if len(rest) >= size and rest[:size] in known), 0)
         how = known[rest[:size]] if size else other if rest else known.get(("-",), other)
@@ -72,6 +72,8 @@ def verbs(
             for _, value in options.given:
                 if may_be_path(value):
                     run.access("write", value, mode="mention")
+            for folder in options.values("-C", "--directory")[-1:]:
+                run = run.within(folder)
             run.args = rest[size:]
             return how(run)
         if how == "project":

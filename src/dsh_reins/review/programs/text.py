@@ -42,6 +42,7 @@ _AWK_TOKEN = re.compile(
     r"|(?:^|(?<=[(,~!{};&|\n]))[ \t]*/(?>(?:[^/\\\n\[]|\\.|\[[^\]/\n]*\])+)/"  # A pattern, where no division can be.
     r"|#.*|\|\||[A-Za-z_]\w*|\S|\n"
 )
+_AWK = words("-F -v --field-separator --assign")
 _MAX_AWK = 8192
 _AWK_SUSPECT = re.compile(r"system|getline|ENVIRON|ARG[VC]|@|(?<!\|)\|(?!\|)|print(?s:.*)>")
 _AWK_REACHES = words('system getline ENVIRON ARGV ARGC SYMTAB extension | @ " \\')
@@ -231,9 +232,9 @@ def _past_delimited(script: str, at: int, delimiter: str, is_pattern: bool) -> i
 
 
 def awk(run: Run) -> None:
-    options = Options(run, words("-F -v"), stop=True)
+    options = Options(run, _AWK, stop=True)
     program, *files = options.operands or [""]
-    if not options.only(words("-F -v")) or UNKNOWN in program or not _awk_only_prints(program):
+    if not options.only(_AWK) or UNKNOWN in program or not _awk_only_prints(program):
         rows.concern(run, "not-understood")
     if not any(file.startswith("-") and file != "-" for file in files):
         run.understood()

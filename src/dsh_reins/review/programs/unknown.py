@@ -11,7 +11,7 @@ from dsh_reins.review.values import TooLarge, words
 
 _MAX_WORDS = 16
 _PLAIN_WORD = re.compile(r"[\w:-]+")
-_ACTS = words("rm del POST PUT PATCH DELETE submit decrypt --decrypt token credential password")
+_ACTS = words("rm del POST PUT PATCH DELETE submit decrypt --decrypt --cloud --remote token credential password")
 _GRAVE = words("publish force-push remote loses-work rewrites-history skips-hooks privilege")
 _VERSION_CONTROL = words("git hg svn jj gt sl fossil p4")
 _KEEPS_HISTORY = words(

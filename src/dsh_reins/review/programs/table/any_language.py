@@ -63,9 +63,9 @@ ROWS = (
     ),
     Row(
         "terraform tofu",
-        verbs(local="version", project="fmt validate", other="remote"),
+        verbs(flags="-chdir", local="version", project="fmt validate", other="remote"),
         """
-        project: terraform validate
+        project: terraform -chdir=infra validate
         remote +publish: terraform apply
         """,
         means={"publish": "apply"},
@@ -102,6 +102,11 @@ ROWS = (
         sqlite.shell,
         """
         read-only: sqlite3 app.db 'select 1'
+        read-only: sqlite3 app.db '.headers on' "with a as (select credit || ';' from profile) select * from a"
+        read-only: sqlite3 -separator , app.db 'pragma table_info(users)'
+        remote: sqlite3 app.db 'with a as (select 1) delete from users'
+        remote: sqlite3 app.db 'pragma user_version = 2'
+        remote: sqlite3 app.db "select writefile('a', 1)"
         remote: sqlite3 app.db 'drop table users'
         """,
     ),

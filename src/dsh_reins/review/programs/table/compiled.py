@@ -38,6 +38,16 @@ def _go_env(run: Run) -> str | None:
     return f"{run.trace.place.home}/{usual}" if usual else None
 
 
+def _cargo_launcher(handler: Handler) -> Handler:
+    def handle(run: Run) -> str | None:
+        if run.args[1:] and run.args[0].startswith("+"):  # It picks a toolchain, which rustup may download.
+            run.args = run.args[1:]
+            run.flag("project-code")
+        return fetches(handler)(run)
+
+    return handle
+
+
 ROWS = (
     Row(
         "go",
@@ -89,7 +99,7 @@ ROWS = (
     ),
     Row(
         "cargo",
-        fetches(
+        _cargo_launcher(
             verbs(
                 "--manifest-path --color",
                 flags="-q --quiet -v --locked --offline --frozen",
@@ -111,7 +121,8 @@ ROWS = (
         ),
         """
         project: cargo build --release
-        project +test: cargo test
+        project +test: cargo +nightly test
+        publish +publish: cargo +nightly publish
         project +install: cargo add serde
         publish +publish: cargo publish
         system: cargo clean gc

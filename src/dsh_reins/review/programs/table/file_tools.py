@@ -129,6 +129,7 @@ ROWS = (
         files.patch,
         """
         project +write: patch -p1 -i a.patch
+        loses-work +write: patch -R -p1 -i a.patch
         not-understood +write: patch -d .. -i a.patch
         """,
     ),

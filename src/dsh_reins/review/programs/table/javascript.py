@@ -1,6 +1,6 @@
 """JavaScript's package managers, runtimes and tools."""
 
-from dsh_reins.review.programs import interpreters, packages
+from dsh_reins.review.programs import interpreters, packages, tasks
 from dsh_reins.review.programs.interpreters import start
 from dsh_reins.review.programs.project_tools import checker, empties, framework, goals, system_wide_with
 from dsh_reins.review.programs.rows import Row
@@ -34,6 +34,7 @@ ROWS = (
         project +install: npm ci --cache /tmp/npm
         project: npm run build:prod -- --watch
         project: pnpm --filter web lint
+        project: pnpm -Fweb lint
         project +install: yarn add left-pad
         project: bun run src/main.ts
         project: bun root
@@ -53,6 +54,8 @@ ROWS = (
         """
         project: npx tsc --noEmit
         risky-script: npx prisma migrate reset
+        project: npx --package=typescript tsc
+        network: npx --package=other tsc
         network: npx some-package
         """,
     ),
@@ -192,7 +195,7 @@ ROWS = (
         verbs(
             project="test check lint fmt bench doc info compile cache",
             publish="publish deploy",
-            special={"run": interpreters.node, "eval": _deno_eval},
+            special={"run": interpreters.node, "eval": _deno_eval, "task": tasks.deno},
         ),
         """
         project +test: deno test

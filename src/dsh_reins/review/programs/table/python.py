@@ -1,10 +1,14 @@
 """Python's interpreters, package managers and tools."""
 
-from dsh_reins.review.programs import consoles, interpreters, services
+import re
+from itertools import dropwhile
+
+from dsh_reins.review.programs import consoles, interpreters, services, tasks
 from dsh_reins.review.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
 from dsh_reins.review.programs.project_tools import checker, fetches, goals, sphinx
 from dsh_reins.review.programs.rows import Row
 from dsh_reins.review.programs.subcommands import verbs
+from dsh_reins.review.run import Run
 
 _PIP = verbs(
     "--cache-dir",
@@ -18,11 +22,19 @@ _PIP = verbs(
     other="system",
 )
 _PYTHON_PROJECT = verbs(
+    "-C --directory",
     flags="-q -v -n --no-interaction",
     project="build check show list graph export version env.info test fmt lock",
     publish="publish",
     special={"install add remove update sync": install, "run": start},
 )
+_COVERAGE_OPTION = re.compile(r"--(?:branch|append|parallel-mode|(?:source|omit|include|context|concurrency)=.*)")
+
+
+def _coverage_run(run: Run) -> None:
+    run.args = tuple(dropwhile(_COVERAGE_OPTION.fullmatch, run.args))
+    interpreters.python(run)
+
 
 ROWS = (
     Row(
@@ -104,6 +116,8 @@ ROWS = (
         fetch_and_start,
         """
         project: uvx ruff check
+        project: uvx --from=ruff ruff check
+        network: uvx --from=other ruff check
         network: uvx some-package
         """,
     ),
@@ -148,20 +162,24 @@ ROWS = (
     ),
     Row("pip-compile pip-sync", install, "project +install: pip-compile"),
     Row(
-        "tox nox",
-        goals(),
+        "tox",
+        tasks.tox,
         """
         project +test: tox -e py311
         risky-script +publish +test: tox -e release
         """,
         means={"test": "*"},
     ),
+    Row("nox", goals(), "project +test: nox -s lint", means={"test": "*"}),
     Row("invoke", goals(), "project: invoke build"),
     Row("uvicorn gunicorn hypercorn streamlit", run_sources, "project: uvicorn app:app"),
     Row(
         "coverage",
-        verbs(project="report html xml json combine erase", special={"run": interpreters.python}),
-        "project: coverage report",
+        verbs(project="report html xml json combine erase", special={"run": _coverage_run}),
+        """
+        project: coverage report
+        project +test: coverage run --branch --source=src -m pytest
+        """,
     ),
     Row(
         "flask",

@@ -1,7 +1,7 @@
 """Programs that reach other processes, the network or the system."""
 
 from dsh_reins.review.programs import services, web
-from dsh_reins.review.programs.rows import Row, always, only_reports
+from dsh_reins.review.programs.rows import Row, always, concern, only_reports
 from dsh_reins.review.programs.subcommands import verbs
 from dsh_reins.review.run import Run
 
@@ -10,6 +10,16 @@ _BREW = verbs(
     local="list leaves",
     query="info search deps desc",  # `outdated` updates Homebrew first.
     reporting="-1 --installed --versions --formula --cask --json --tree",
+    other="system",
+)
+_DOCKER_REPORTING = (
+    "-alqstvf -n= --all --quiet --latest --size --no-trunc --digests --timestamps --follow --details --services"
+    " --no-color --no-log-prefix --filter= --format= --tail= --since= --until= --status="
+)
+_COMPOSE = verbs(
+    "-f --file -p --project-name --profile",
+    local="ps logs ls version",
+    reporting=_DOCKER_REPORTING,
     other="system",
 )
 
@@ -49,16 +59,17 @@ ROWS = (
     Row(
         "docker podman",
         verbs(
-            local="ps images logs version info top port image.ls container.ls volume.ls network.ls compose.ps"
-            " compose.logs compose.ls compose.version system.df",
-            reporting="-alqstvf -n= --all --quiet --latest --size --no-trunc --digests --timestamps --follow --details"
-            " --services --no-color --no-log-prefix --filter= --format= --tail= --since= --until= --status=",
+            local="ps images logs version info top port image.ls container.ls volume.ls network.ls system.df",
+            reporting=_DOCKER_REPORTING,
+            special={"compose": _COMPOSE},
             publish="push image.push",
             secret="login inspect",
             other="system",
         ),
         """
         read-only: docker ps
+        read-only: docker compose -f compose.dev.yml logs web
+        system: docker compose -f compose.dev.yml down
         publish +publish: docker push image
         system: docker run alpine
         """,
@@ -66,12 +77,7 @@ ROWS = (
     ),
     Row(
         "docker-compose",
-        verbs(
-            "-f",
-            local="ps logs version",
-            reporting="-aqft --all --services --tail= --since= --no-color",
-            other="system",
-        ),
+        _COMPOSE,
         """
         read-only: docker-compose ps
         system: docker-compose down -v
@@ -138,11 +144,14 @@ ROWS = (
     Row(
         "dpkg rpm pacman nix-env service launchctl umount diskutil fdisk"
         " parted mkfs mkfs.ext4 wipefs shutdown reboot halt poweroff useradd userdel usermod passwd iptables nft ufw"
-        " sysctl modprobe defaults osascript open xdg-open reg setx sc net netsh msiexec diskpart format bcdedit pm2"
+        " sysctl modprobe defaults osascript open xdg-open reg setx sc net netsh msiexec diskpart format bcdedit adb"
         " tmux screen rustup nvm pyenv asdf",
         always("system"),
         "system: reboot",
     ),
+    # Whatever it is asked, it first starts its daemon.
+    Row("pm2", lambda run: concern(run, "system"), "system: pm2 --version"),
+    Row("sbatch srun salloc scancel qsub qdel bsub bkill", always("remote"), "remote: sbatch train.sh"),
     Row(
         "mount",
         only_reports("-l"),

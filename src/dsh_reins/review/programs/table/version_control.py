@@ -12,7 +12,7 @@ _GH_QUERIES = (
     " repo.view repo.list release.view release.list workflow.view workflow.list label.list search status"
     " gist.list project.list project.view project.item-list ruleset.list cache.list mr.view mr.list mr.diff ci.status"
 )
-_REPORTING = Syntax("-pquvG -rcl= --stat --rev= --limit= --patch", joins=False)
+_REPORTING = Syntax("-pquvG -rcl= --stat --rev= --limit= --patch", joins=r"\d+")
 
 
 def _reports_on_files(run: Run) -> None:
@@ -33,6 +33,8 @@ ROWS = (
         """
         read-only: git -c color.ui=false -C src diff --stat
         read-only: git config user.name
+        read-only: git config --file=.gitmodules --list
+        secret: git config -f .env --list
         local-git +pull +rebase: git pull --rebase
         local-git +commit: git commit -m x
         local-git +commit +merge: git merge topic
@@ -98,6 +100,7 @@ ROWS = (
         """
         query: gh api repos/a/b/pulls --jq '.[].title'
         query: gh pr view 3
+        query: gh -Rann/shop pr list -sopen
         secret: gh auth token
         secret: gh auth status -at
         unknown-argument: gh pr view -cw

@@ -178,7 +178,8 @@ def archive(call: Invocation) -> Values:
         if packs:
             run.write(path(run, target))
         else:
-            archives.unpack(run, path(run, target), clobbers="force" in call.bound)
+            located = [each for text in _paths(call) for each in run.locate(text)]
+            archives.unpack(run, located, path(run, target), clobbers="force" in call.bound)
     return []
 
 
