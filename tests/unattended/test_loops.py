@@ -46,14 +46,22 @@ def test_times_addresses_and_a_new_description_do_not_hide_a_loop(noise):
     "round_of",
     [
         lambda n: [ran("ls", failed=False)],
+        lambda n: [ran("pytest | tail -1", "3 passed, 0 failed, no errors, failures: 0", failed=False)],
+        lambda n: [ran("cat errors.py", "class ParseError", failed=False)],
         lambda n: [ran("pytest", f"{60 - n} failed")],
         lambda n: [ran(f"cat part{n}", "No such file")],
         lambda n: [Finished("edit", {"new_string": f"x = {n}"}, False, "Edited."), ran("pytest", "1 failed")],
     ],
-    ids=["no failure", "progress", "other calls", "edit then test"],
+    ids=["no failure", "piped success", "only a word", "progress", "other calls", "edit then test"],
 )
 def test_what_is_not_a_loop(round_of):
     assert verdicts(call for n in range(50) for call in round_of(n)) == []
+
+
+@pytest.mark.parametrize("command", ["npm test 2>&1 | tail -20", "make; echo $?", "pytest || true"])
+@pytest.mark.parametrize("text", ["1 failed, 10 passed", "TypeError: x is undefined", "ls: No such file or directory"])
+def test_a_hidden_exit_status_does_not_hide_a_loop(command, text):
+    assert verdicts([ran(command, text, failed=False)] * 20) == [(12, False), (15, True)]
 
 
 def test_an_agent_is_told_before_it_is_paused_even_if_it_repeats_in_one_step():

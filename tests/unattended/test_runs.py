@@ -172,6 +172,7 @@ def test_a_resume_that_fails_leaves_the_item(app):
     ("facts", "outcome"),
     [
         ({"code": "TRANSPORT", "seconds": 3599}, "retry"),
+        ({"code": "STREAM_CLOSED"}, "retry"),
         ({"code": "RATE_LIMIT", "status": 429}, "retry"),
         ({"code": "INVALID_REQUEST", "status": 502}, "retry"),
         ({"code": "SERVER", "seconds": 3600}, "give up"),
@@ -220,6 +221,18 @@ def test_status_shows_a_dead_dshs_work_and_an_item_can_be_dismissed_and_put_back
     reins("status", "restore", item["id"])
     said = reins("status").stdout
     assert "DSH ended while" in said and "\x1b" not in said
+
+
+def test_no_plan_or_question_is_said_to_wait_in_a_dead_dsh(app):
+    plan = Asked(session="a", call_id="1", questions=(), timed=False, plan="# Plan")
+    question = Asked(session="a", call_id="2", questions=(Question("q", "Tabs?"),), timed=True)
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as dsh:
+        app.unattended.hear([Started(session="a", dsh=dsh.pid), plan, question])
+        dsh.communicate(b"\n")
+    before = app.unattended.attention()
+    assert [each.kind for each in before] == ["interrupted", "question"]
+    app.unattended.recover()
+    assert {each.id: each.actions for each in app.unattended.attention()} == {each.id: each.actions for each in before}
 
 
 def item(number, text="Look."):

@@ -22,8 +22,8 @@ TEXTS: Table = {
         "有一份计划等你批准，批准之前不会执行：{title}",
     ),
     "still_open": (
-        "{question} (It went on without an answer. You can still give one.)",
-        "{question}（它没等到回答，已继续工作。你仍可回答。）",
+        "{question} (It no longer waits, but you can still answer.)",
+        "{question}（它已不再等待，但你仍可回答。）",
     ),
     "loop": ("Paused: “{call}” failed the same way {count} times.", "已暂停：“{call}”以同样的方式失败了 {count} 次。"),
     "subagent_loop": (

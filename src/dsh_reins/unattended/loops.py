@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,6 +21,13 @@ _COMMENTARY = ("description", "justification")
 # What differs between two runs of one failure: times, durations, addresses, process ids and temporary names.
 _NOISE = re.compile(
     r"\d+[.:][\d.:]*\d|\d+ ?(?:[mµnu]?s|secs?|seconds?)\b|\d{4,}|\b(?:0x)?[0-9a-f]{8,}\b|\btmp[./\w-]{6,}|pytest-\d+"
+)
+# `npm test 2>&1 | tail` and `make; echo $?` succeed, whatever their first program did.
+_HIDES_STATUS = re.compile(r"[|;\n]")
+_FAILURE_WORDS = re.compile(
+    r"(?<!\b0 )(?<!\bno )\b(?:\w*errors?|fail(?:ed|ing|ures?)?|fatal|traceback|panicked|cannot|denied|refused|not found"
+    r"|no such)\b(?!:? 0\b)",
+    re.I,
 )
 _WAITING_WORD = re.compile(r"(?:start-)?sleep|wait(?:-\w+)?|watch|inotifywait|--(?:wait|watch|retry)\b.*", re.I)
 _WAITING_CODE = re.compile(r"\b(?:sleep|setTimeout)\(")
@@ -60,10 +67,10 @@ class LoopWatch:
         """If not, there can be no loop until another call fails."""
         return any(seen.failure for seen in islice(reversed(self._seen), LONGEST_CYCLE))
 
-    def add(self, calls: Iterable[Finished]) -> Loop | None:
+    def add(self, calls: Sequence[Finished]) -> Loop | None:
         """A loop when the agent is to be told of it, and again when it is to be paused."""
-        added = [_seen(call) for call in calls]
-        self._seen.extend(added)
+        for each in calls:
+            self._seen.append(_seen(each, islice(reversed(self._seen), LONGEST_CYCLE)))
         if not (cycle := self._cycle(TELL_AT)):
             self._since_told = None
             return None
@@ -71,7 +78,7 @@ class LoopWatch:
         if self._since_told is None:
             self._since_told = 0
             return Loop(call, rounds, must_pause=False)
-        self._since_told += len(added)
+        self._since_told += len(calls)
         return Loop(call, rounds, must_pause=True) if self._since_told >= PAUSE_AFTER * length else None
 
     def _cycle(self, least_rounds: int) -> tuple[int, int, str] | None:
@@ -79,7 +86,9 @@ class LoopWatch:
         latest = list(reversed(self._seen))
         for length in range(1, LONGEST_CYCLE + 1):
             pairs = enumerate(zip(latest, latest[length:], strict=False))
-            alike = next((at for at, (one, other) in pairs if one != other), len(latest) - length)
+            alike = next(
+                (at for at, (one, other) in pairs if one.fingerprint != other.fingerprint), len(latest) - length
+            )
             failure = next((seen.failure for seen in latest[:length] if seen.failure), "")
             if failure and (rounds := alike // length + 1) >= least_rounds:
                 return length, rounds, failure
@@ -98,10 +107,12 @@ def waits(cleared: Cleared) -> bool:
     return False
 
 
-def _seen(call: Finished) -> _Seen:
+def _seen(call: Finished, latest: Iterable[_Seen]) -> _Seen:
     arguments, shown = call.arguments, call.tool
     if isinstance(arguments, dict):
         arguments = {name: value for name, value in arguments.items() if name not in _COMMENTARY}
         shown = str(arguments.get("command") or f"{call.tool} {arguments.get('file_path', '')}")
     fingerprint = hash((call.tool, msgspec.json.encode(arguments, order="sorted"), _NOISE.sub("", call.text)))
-    return _Seen(fingerprint, excerpt(" ".join(shown.split()), 100) if call.failed else "")
+    is_repeat = any(seen.fingerprint == fingerprint for seen in latest)
+    failed = call.failed or (is_repeat and _HIDES_STATUS.search(shown) and _FAILURE_WORDS.search(call.text))
+    return _Seen(fingerprint, excerpt(" ".join(shown.split()), 100) if failed else "")

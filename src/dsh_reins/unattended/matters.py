@@ -3,6 +3,8 @@
 import time
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from dsh_reins.attention import Action, Item, Kind
 from dsh_reins.dsh.host import Link, publish
 from dsh_reins.locale import Text
@@ -65,8 +67,13 @@ class Matters:
 
     def current(self) -> Iterator[Matter]:
         """Newest first. It writes nothing: from inside a sandbox, every DSH looks as if it had gone."""
-        yield from (interruption(run) for run in self._records.active_runs() if run.in_reins_mode and run.is_orphaned)
-        yield from self._records.matters()
+        orphans = {run.chain: run for run in self._records.active_runs() if run.is_orphaned}
+        yield from (interruption(run) for run in orphans.values() if run.in_reins_mode)
+        for matter in self._records.matters():
+            if not (matter.is_waiting and matter.chain in orphans):
+                yield matter
+            elif matter.questions:
+                yield structs.replace(matter, is_waiting=False)
 
 
 def new_matter(run: Run, kind: Kind, text: Text, *, resumable: bool) -> Matter:

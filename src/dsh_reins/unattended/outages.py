@@ -6,7 +6,7 @@ from dsh_reins.dsh.host.unattended import Failure
 from dsh_reins.locale import Text
 from dsh_reins.unattended.settings import UnattendedSettings
 
-_PASSING = ("RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT", "HTTP_408")
+_PASSING = ("RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT", "STREAM_CLOSED", "HTTP_408")
 _FOR_THE_USER = {"AUTH": "key", "MISSING_CREDENTIAL": "key", "INVALID_CREDENTIAL": "key", "QUOTA": "balance"}
 _LASTING = (*_FOR_THE_USER, "CONTEXT_WINDOW_EXCEEDED")
 
