@@ -18,6 +18,7 @@ from tests.review.support import reviewing, says
 from tests.sandbox.lab import can_be_built
 from tests.support.approvals import answering
 from tests.support.browser import screenshot, send
+from tests.unattended.support import items
 
 START = {
     "report.md": "# Report\n\nWritten by hand.\nOver many evenings.\n",
@@ -103,6 +104,20 @@ def test_subagents_run_code_jobs_and_a_handoff_are_one_history(web, project, rei
         "inner.txt": ("write", "call"),
     }
     reins("undo", coder, "--yes", on=web.stage)
+    assert tree(project) == before
+
+
+def test_what_a_command_leaves_running_is_its_job_until_it_ends(web, project):
+    session, before = unreviewed(web, project), tree(project)
+    later = "until [ -e ../proceed ]; do sleep 0.05; done; python3 cleanup.py"
+    web.play(session, bash(f"nohup sh -c '{later}' >/dev/null 2>&1 &"))
+    (project.parent / "proceed").touch()
+    until(lambda: items(web, session))
+    assert changed(web, session) == {"notes/only.txt": ("bash", "job")}
+    web.api.command(session, "/undo --yes")
+    assert tree(project) == before
+    write(project, {"report.md": "Mine."})
+    assert "Files taken back: 1" in web.api.command(session, "/undo others path report.md --yes")["text"]
     assert tree(project) == before
 
 

@@ -231,3 +231,17 @@ def test_a_command_that_only_waits_and_writes_what_it_names_is_not_blamed_for_mo
     assert {path: file.by for path, file in agent.files().items()} == {"a": "call", "other": by}
     assert (str(root / "other") in agent.checkpoints.changed_by(call)) == (by == "call")
     assert agent.undo() == {"a": "remove", "other": "keep" if by == "unknown" else "remove"}
+
+
+def test_a_change_between_calls_goes_back_only_by_name_and_can_be_redone(agent, root):
+    write(root, {"d/only": "1", "mine": "1"})
+    agent.does("true")
+    shell(root, "rm -r d; echo 2 > mine")
+    assert agent.undo("all") == {}
+    with pytest.raises(BadInput, match="Name the file"):
+        agent.undo("others")
+    assert agent.undo("others", paths=("d/only",)) == {"d/only": "restore"}
+    assert texts(root) == {"d/only": "1", "mine": "2"} and agent.undo("others", paths=("d",)) == {}
+    assert [other.path for other in agent.checkpoints.listing("s").others] == ["mine"]
+    agent.undo("undo")
+    assert texts(root) == {"mine": "2"}

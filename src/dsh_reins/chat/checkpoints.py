@@ -80,6 +80,8 @@ def _parsed(session: str, typed: str) -> tuple[Request, bool]:
                 choice = structs.replace(choice, what="all")
             case "redo", _:
                 choice = structs.replace(choice, what="undo")
+            case "others", _:
+                choice = structs.replace(choice, what="others")
             case "overwrite", _:
                 overwrite = True
             case "yes", _:

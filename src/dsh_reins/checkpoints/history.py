@@ -20,8 +20,9 @@ from dsh_reins.store import Store
 class Choice(Struct, frozen=True):
     """What to take back."""
 
-    what: Literal["last", "turn", "call", "all", "undo", "lost"] = "last"
-    """`last` is the latest turn with a change in force, `undo` the latest undo, and `lost` a turn's lost files."""
+    what: Literal["last", "turn", "call", "all", "undo", "lost", "others"] = "last"
+    """`last` is the latest turn with a change in force, `undo` the latest undo, and `lost` a turn's lost files.
+    `others` is the latest change to `paths` between calls, which something that the agent started may have made."""
     turn: Annotated[int, Meta(ge=0)] | None = None
     call: str = ""
     session: str = ""
@@ -84,6 +85,8 @@ class History:
 
     def choose(self, choice: Choice, session: str) -> tuple[list[Step], list[Change]]:
         """The chosen steps, and those of their changes that are in force, oldest first."""
+        if choice.what == "others" and not choice.paths:
+            raise BadInput("checkpoints.others_need_path")
         paths = self.locate(choice.paths)
         for steps in self._candidates(choice, choice.session or session):
             changes = [
@@ -95,7 +98,7 @@ class History:
             if choice.what == "lost":
                 changes = _with_their_folders(changes)
             changes.sort(key=lambda change: change.id)
-            if choice.what not in ("last", "undo") or self._has_effect(changes):
+            if choice.what not in ("last", "undo", "others") or self._has_effect(changes):
                 return steps, changes
         if choice.what in ("turn", "lost"):
             raise BadInput("checkpoints.no_turn", turn=choice.turn)
@@ -111,6 +114,10 @@ class History:
         elif choice.what == "undo":
             undos = (step for step in self.steps.values() if step.about.kind == "undo")
             yield from reversed(grouped(undos, lambda step: step.about.call))
+        elif choice.what == "others":
+            between = self._journal.steps("session = '' AND id > ? ORDER BY id DESC", (min(self.steps, default=0),))
+            self.steps |= {step.id: step for step in between if step.folder in self.folders}
+            yield from ([step] for step in between if step.folder in self.folders)
         elif choice.what == "last":
             yield from reversed(grouped(calls, turn_of))
         else:

@@ -23,11 +23,15 @@ _MOST_TARGETS = 2000
 _MOST_BEYOND = 10
 
 
-def action(call: Call) -> str:
+def text_of(call: Call) -> str:
+    """Its path, command or code."""
     given = call.arguments if isinstance(call.arguments, dict) else {}
     texts = (given.get(key) for key in ("file_path", "path", "command", "text", "code"))
-    text = next((text for text in texts if isinstance(text, str)), "")
-    return excerpt(text[: _ACTION_CHARS + _READ_AHEAD], _ACTION_CHARS)
+    return next((text for text in texts if isinstance(text, str)), "")
+
+
+def action(call: Call) -> str:
+    return excerpt(text_of(call)[: _ACTION_CHARS + _READ_AHEAD], _ACTION_CHARS)
 
 
 def targets(effects: Sequence[Effect]) -> list[str]:

@@ -205,7 +205,7 @@ def _others(journal: Journal, history: History) -> list[OtherChange]:
             for change in journal.changes(step.id) if step.session not in history.sessions else ():
                 repository = repository_of(change.path)
                 is_noise = is_routine(change.path) if repository else is_cache(change.before, change.after)
-                if not is_noise and change.blame != "unknown":
+                if not is_noise and change.blame != "unknown" and not history.is_undone(change):
                     found.setdefault(history.shown(folder, repository or change.path), step.session)
                 if len(found) >= _OTHERS:
                     return [OtherChange(*pair) for pair in found.items()]

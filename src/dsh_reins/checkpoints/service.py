@@ -8,9 +8,10 @@ from functools import partial
 from typing import NamedTuple
 
 import msgspec
+import psutil
 
 from dsh_reins.call_steps import Amendment, Cleared, JobChanges, Preparation, Result
-from dsh_reins.checkpoints import authorship, intent, pruning
+from dsh_reins.checkpoints import authorship, intent, leftovers, pruning
 from dsh_reins.checkpoints.diffs import Diff, diff
 from dsh_reins.checkpoints.folders import Folders
 from dsh_reins.checkpoints.health import health
@@ -58,6 +59,7 @@ class Checkpoints:
         keeper_needs = KeeperNeeds(link, self._origin, needs.further_folders, needs.git_folder)
         self._keeper = Keeper(self.folders, self._turns, losses, keeper_needs)
         self._undo = Undo(self.folders, self._turns, needs.chain)
+        self._processes_before: dict[int, frozenset[int]] = {}
         self.offered: dict[str, Request] = {}
         """The undo that each session was last shown in chat."""
 
@@ -70,15 +72,26 @@ class Checkpoints:
         call = cleared.call
         if not cleared.read_only:
             self._keeper.begin(cleared)
+            if (processes := leftovers.running_before(call)) is not None:
+                self._processes_before[call.ticket] = processes
             return Preparation(wants="ending")
         if call.tool == SHELL:
             self.folders.glances.begin(call, partial(self._keeper.about, call))
         return Preparation()
 
     def after(self, call: Call, result: Result) -> Amendment:
-        lost = self._keeper.end(call.ticket, result.job)
+        before = self._processes_before.pop(call.ticket, None)
+        left = leftovers.left_by(call, before) if before and not result.job else []
+        job = f"left by {call.ticket}" if left else result.job
+        lost = self._keeper.end(call.ticket, job)
+        if left:
+            self._link.spawn(partial(self._follow_as_job, call, job, left))
         notes = [_loss_note(lost)] if lost else []
         return Amendment((*notes, *self._pass_on(self._keeper.job_changes(), listening=call.top_session)))
+
+    def _follow_as_job(self, call: Call, job: str, processes: Sequence[psutil.Process]) -> None:
+        leftovers.wait_for(processes)
+        self.job_ended(call.session, job, call.top_session)
 
     def _pass_on(self, jobs: Sequence[JobChanges], listening: str = "") -> list[str]:
         """Gives the notes for the session that is listening. Any other hears when its next turn begins."""
@@ -98,6 +111,7 @@ class Checkpoints:
         """Quick. DSH reports every call's end, also where `after` was never reached. None stands for all calls."""
         self.folders.glances.end(session, call_id)
         for ticket in self._keeper.left_open(session, call_id):
+            self._processes_before.pop(ticket, None)
             self._link.spawn(partial(self._keeper.end, ticket))
 
     def job_ended(self, session: str, job: str, top_session: str) -> None:

@@ -141,7 +141,7 @@ class Undo:
         first = planned.steps[0]
         about = About("redo" if is_redo else "undo", self._folders.owners.me(), call=call, named=named, only_named=True)
         about = structs.replace(about, turn=first.about.turn)
-        step = self._journal.begin(id, first.session, about)
+        step = self._journal.begin(id, first.session or planned.history.sessions[-1], about)
         self._folders.live.add(step)
         try:
             self._take_over_killed_undos(planned.history, id, step, items)
@@ -200,6 +200,8 @@ def _subject(choice: Choice, steps: Sequence[Step]) -> Text:
     if choice.what == "all" or not steps:
         return Text("checkpoints.subject_all")
     about = steps[0].about
+    if about.kind == "outside":
+        return Text("checkpoints.subject_others")
     if about.kind != "call":
         return Text("checkpoints.subject_undo", call=about.call)
     if choice.what == "call":

@@ -31,6 +31,8 @@ def listing_lines(listing: Listing) -> Iterator[Text]:
     for key, by_session in (("by_you", False), ("by_others", True)):
         if paths := [other.path for other in listing.others if bool(other.session) == by_session]:
             yield Text(f"checkpoints.{key}", paths=names(paths))
+            if not by_session:
+                yield Text("checkpoints.undo_others", session=listing.session)
     for gap in listing.not_kept:
         yield Text("checkpoints.gap", path=gap.path, why=Text(f"checkpoints.gap_{gap.why}"))
 

@@ -27,6 +27,7 @@ _ASKED_ONE_BY_ONE = 10
 @click.option("--turn", metavar="N", type=click.IntRange(0), help=tr("checkpoints.help_turn"))
 @click.option("--all", "everything", is_flag=True, help=tr("checkpoints.help_all"))
 @click.option("--redo", is_flag=True, help=tr("checkpoints.help_redo"))
+@click.option("--others", is_flag=True, help=tr("checkpoints.help_others"))
 @click.option("--path", "paths", metavar="PATH", multiple=True, help=tr("checkpoints.help_path"))
 @click.option("--keep", metavar="PATH", multiple=True, help=tr("checkpoints.help_keep"))
 @click.option("--lost", is_flag=True, help=tr("checkpoints.help_lost"))
@@ -41,6 +42,7 @@ def command(
     turn: int | None,
     everything: bool,
     redo: bool,
+    others: bool,
     paths: Sequence[str],
     keep: Sequence[str],
     lost: bool,
@@ -49,7 +51,7 @@ def command(
     as_json: bool,
 ) -> None:
     session = chosen_session(app, session)
-    choice = structs.replace(_choice(call, turn, everything, redo, lost), paths=_places(app, session, paths))
+    choice = structs.replace(_choice(call, turn, everything, redo, others, lost), paths=_places(app, session, paths))
     request = Request(session, choice, overwrite_all=overwrite, keep=_places(app, session, keep))
     preview = _show(app, request, as_json)
     disputed = [row.path for row in preview.files if row.disputed and not overwrite]
@@ -72,16 +74,16 @@ def command(
         raise click.exceptions.Exit(1)
 
 
-def _choice(call: str | None, turn: int | None, everything: bool, redo: bool, lost: bool) -> Choice:
+def _choice(call: str | None, turn: int | None, everything: bool, redo: bool, others: bool, lost: bool) -> Choice:
     is_named, is_whole_turn = call is not None or turn is not None, call is None and turn is not None
-    if sum((is_named, everything, redo)) > 1 or (lost and not is_whole_turn):
+    if sum((is_named, everything, redo, others)) > 1 or (lost and not is_whole_turn):
         raise BadInput("checkpoints.one_choice")
     if call is not None:
         return Choice("call", turn, call)
     if turn is not None:
         return Choice("lost" if lost else "turn", turn)
-    if redo:
-        return Choice("undo")
+    if redo or others:
+        return Choice("undo" if redo else "others")
     return Choice("all" if everything else "last")
 
 

@@ -81,6 +81,10 @@ TEXTS: Table = {
         "    如果你在它运行期间保存过文件，也会列在这里：Reins 无法确定是谁写的。",
     ),
     "by_you": ("Changed by you or your programs: {paths}", "你或你的程序改动了：{paths}"),
+    "undo_others": (
+        "To take back one of those: reins undo {session} --others --path PATH",
+        "如需撤销其中某个：reins undo {session} --others --path PATH",
+    ),
     "by_others": ("Changed by other sessions: {paths}", "其他会话改动了：{paths}"),
     "gap": ("Not kept: {path} ({why})", "未保存：{path}（{why}）"),
     "gap_large": ("too large", "过大"),
@@ -100,6 +104,7 @@ TEXTS: Table = {
     "subject_all": ("all turns", "所有轮次"),
     "subject_turn": ("turn {turn}", "第 {turn} 轮"),
     "subject_call": ("`{action}` in turn {turn}", "第 {turn} 轮的 `{action}`"),
+    "subject_others": ("what you or your programs changed", "你或你的程序所做的改动"),
     "subject_undo": ("your earlier undo", "你之前的撤销"),
     "will": ("Taking back {subject} in {folder}:", "将在 {folder} 中撤销{subject}："),
     "nothing": ("There is nothing to take back.", "没有可撤销的改动。"),
@@ -137,7 +142,10 @@ TEXTS: Table = {
         "The agent also published or deployed something. That stays.",
         "智能体还执行了发布或部署，这无法收回。",
     ),
-    "beyond_outside": ("The agent also changed {target}. That stays.", "智能体还改动了 {target}，这无法收回。"),
+    "beyond_outside": (
+        "The agent may also have changed {target}. That stays.",
+        "智能体还可能改动了 {target}，这无法收回。",
+    ),
     "beyond_job": (
         "`{action}` is still running, and may change files again.",
         "`{action}` 仍在运行，可能再次改动文件。",
@@ -180,9 +188,13 @@ TEXTS: Table = {
     "no_call": ("No change of call {call} is kept.", "没有保存调用 {call} 的任何改动。"),
     "no_call.hint": ("`reins changes` lists the calls.", "`reins changes` 可列出各个调用。"),
     "outside": ("{path} is not in {folder}.", "{path} 不在 {folder} 中。"),
+    "others_need_path": (
+        "Name the file or folder too: changes that may be your own are not taken back all at once.",
+        "请同时指明文件或文件夹：可能出自你本人的改动不会被一次性全部撤销。",
+    ),
     "one_choice": (
-        "Give only one of --turn, --all and --redo. --call goes alone or with --turn, and --lost only with --turn.",
-        "--turn、--all 和 --redo 只能选一个；--call 可单独使用或与 --turn 同用，--lost 只能与 --turn 同用。",
+        "Give only one of --turn, --all, --redo and --others. --call goes alone or with --turn, and --lost only with --turn.",
+        "--turn、--all、--redo 和 --others 只能选一个；--call 可单独使用或与 --turn 同用，--lost 只能与 --turn 同用。",
     ),
     # Chat.
     "chat_changes": ("/reins changes", "/reins changes"),
@@ -192,8 +204,8 @@ TEXTS: Table = {
     ),
     "chat_usage": ("Cannot follow “{word}”.", "无法识别“{word}”。"),
     "chat_usage.hint": (
-        "Use /reins undo [turn N | call ID | all | redo] [path PATH] [keep PATH].",
-        "用法：/reins undo [turn N | call ID | all | redo] [path 路径] [keep 路径]。",
+        "Use /reins undo [turn N | call ID | all | redo | others] [path PATH] [keep PATH].",
+        "用法：/reins undo [turn N | call ID | all | redo | others] [path 路径] [keep 路径]。",
     ),
     "chat_confirm": (
         "Nothing has changed yet. To go ahead, type: /reins undo yes",
@@ -229,6 +241,10 @@ TEXTS: Table = {
     "help_turn": ("Take back one turn.", "撤销一轮。"),
     "help_all": ("Take back everything, across handoffs.", "撤销全部改动，包括交接之前的。"),
     "help_redo": ("Take back the last undo.", "收回上一次撤销。"),
+    "help_others": (
+        "With --path: take back its latest change by you or a program, not by a call.",
+        "与 --path 同用：撤销你或某个程序（而非调用）对它的最近一次改动。",
+    ),
     "help_path": ("Only this file or folder. May be repeated.", "只处理此文件或文件夹，可重复使用。"),
     "help_keep": ("Leave this file or folder as it is. May be repeated.", "保留此文件或文件夹不动，可重复使用。"),
     "cli_keep": ("To keep a file that you edited, add --keep PATH.", "如要保留你编辑过的文件，请加上 --keep 路径。"),

@@ -14,16 +14,17 @@ const FILES = 20
 const MOST_FILES = 1000
 const TURNS = 10
 
-/** @param {{title: string, open?: boolean, rows: string[][]}} props */
+/** @param {{title: string, open?: boolean, rows: [string, string, import('react').ReactNode?][]}} props */
 function Paths({ title, open, rows }) {
   if (!rows.length) return null
-  /** @param {string[]} row A path, and what is said of it. */
-  const draw = ([path, about]) =>
+  /** @param {(typeof rows)[number]} row A path, what is said of it, and perhaps a button. */
+  const draw = ([path, about, button]) =>
     h(
       'li',
       { key: path, className: 'reins-row' },
       h('span', { className: 'reins-path reins-grow' }, path),
       h('span', { className: 'reins-muted' }, about),
+      button,
     )
   return h('details', { open }, h('summary', null, title), h('ul', { className: 'reins-list' }, rows.map(draw)))
 }
@@ -43,6 +44,12 @@ export function Tab({ sessionId: session, useTabInfo }) {
   // The old list stays while a longer one loads, so that the scroll position and the open diffs do too.
   const last = React.useRef({ session, data: query.data })
   if (query.data || last.current.session !== session) last.current = { session, data: query.data }
+
+  /** @param {string} path */
+  function undoButton(path) {
+    const onClick = () => askToUndo(session, { what: 'others', paths: [path] })
+    return h(Button, { size: 'sm', 'aria-label': t('undoFile', { path }), onClick }, t('undo'))
+  }
 
   /** @param {Listing} listing */
   function draw({ turns, files: changed, others, not_kept: gaps }) {
@@ -67,7 +74,9 @@ export function Tab({ sessionId: session, useTabInfo }) {
       turns.length > count && h(Button, { size: 'sm', onClick: () => setCount(count * 2) }, t('earlier')),
       h(Paths, {
         title: t('others', { n: others.length }),
-        rows: others.map((other) => [other.path, t(other.session ? 'bySession' : 'byYou')]),
+        rows: others.map(({ path, session }) =>
+          session ? [path, t('bySession')] : [path, t('byYou'), undoButton(path)],
+        ),
       }),
     )
   }

@@ -55,7 +55,7 @@ export interface Diff {
 
 /** checkpoints/history.py */
 export interface Choice {
-  what: 'last' | 'turn' | 'call' | 'all' | 'undo'
+  what: 'last' | 'turn' | 'call' | 'all' | 'undo' | 'others'
   turn?: number
   call?: string
   session?: string
