@@ -1,7 +1,9 @@
 """What a name says: that a file is a secret, a hook or build output, or that a script does more than build."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from dsh_reins import secret
@@ -56,6 +58,8 @@ _CHECKS = words(
     "test tests runtests spec check lint verify validate build compile typecheck format fmt bench benchmark repro"
     " reproduce debug inspect assemble bundle"
 )
+_PARAMETER = re.compile(r"--(?:random[-_])?(?:seed|stop|db|database|image)(?:[-_](?:size|path|file))?")
+_LOCAL_DATA = re.compile(r"\.(?:db|sqlite3?|duckdb|png|jpe?g)$")
 _JOINS = words("and then")
 
 
@@ -108,12 +112,21 @@ def _is_often_built(name: str) -> bool:
     return bool(_OFTEN_BUILT.fullmatch(name)) and not re.search(r"^(?:build|dist|coverage)\b.*\.[a-z*]+$", name)
 
 
+def _without_parameters(arguments: tuple[str, ...]) -> Iterator[str]:
+    """`--seed 42` and `--db test.db` give a program a value, and ask for nothing."""
+    split = [part for argument in arguments for part in (argument.split("=", 1) if argument[:1] == "-" else [argument])]
+    for argument, following in pairwise((*split, "")):
+        names_a_value = _PARAMETER.fullmatch(argument) and (following.isdigit() or _LOCAL_DATA.search(following))
+        if not (names_a_value or _LOCAL_DATA.search(argument)):
+            yield argument
+
+
 def risky_word(script: str, arguments: tuple[str, ...] = ()) -> str:
     """The word that says that a script does more than test, build, check or run locally; empty if there is none."""
     named = [word.lower() for word in _WORD.findall(script)]
     checks = bool(named) and named[0] in _CHECKS and _JOINS.isdisjoint(named)
     risky = _SHIPS if checks else _CHANGES
-    for argument in arguments:
+    for argument in _without_parameters(arguments):
         if "/" not in argument and "\\" not in argument and " " not in argument:
             named += (word.lower() for word in _WORD.findall(argument))
     if not checks and named[-1:] == ["apply"]:  # `tf:apply` and `--apply`, but not `apply_fix`.

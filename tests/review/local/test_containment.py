@@ -14,6 +14,8 @@ RUN_AT_ONCE = lines(r"""
 frob --all data.csv
 frob deploy --help
 frob open notes.txt
+frob --seed 42 --db=test.db image.png
+python -c "from pathlib import Path; print(Path('.env').exists())"
 hyperfine 'ls src' 'npm test'
 duckdb a.db 'DROP TABLE t'
 git format-patch -1
@@ -55,7 +57,11 @@ fd -e log . /var/tmp/app -x rm
 rm /var/tmp/app/*.log
 [secret]
 cat .env
+node -e "console.log(require('fs').readFileSync('.env', 'utf8'))"
 [unknown-program]
+frob --seed
+frob --db shop
+frob gc --cloud
 frob deploy
 frob --config a.yml --env b --verbose deploy
 frob del orders

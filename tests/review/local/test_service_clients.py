@@ -93,3 +93,10 @@ def test_a_module_beside_the_script_is_no_service_for_being_named_after_one(proj
 
 def test_code_that_is_handed_to_an_unknown_program_is_not_waived_as_contained():
     assert judge("shopctl 'Stripe::Refund.create(charge: id)'", contained=True).verdict == "review"
+
+
+@on_disk
+def test_a_committed_job_that_empties_a_table_is_not_an_application_that_could(project):
+    job = "import psycopg\npsycopg.connect().execute('delete from users')\n"
+    project.commit({"tidy.py": job, "app.py": f"import flask\n{job}"})
+    assert [project.bash(f"python {name}").rule for name in ("tidy.py", "app.py")] == ["calls-service", "project"]

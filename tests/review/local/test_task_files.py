@@ -23,6 +23,36 @@ site:
 \t$(call copy,a,host:)
 """
 INCLUDED = "define announce\necho $1\nendef\nrefresh:\n\tpsql -c 'truncate orders'\n"
+BRANCHES = """
+ifdef CI
+RUN := python -m
+COPY := cp
+else
+RUN := uv run
+COPY := scp
+endif
+RUN := $(RUN) pytest
+OUT :=
+OUT := build
+test:
+\trm -rf $(OUT)/*
+\t$(RUN) $(if $(K),-k $(K))
+\t$(foreach each,a b,echo $(each);)
+site:
+\t$(COPY) a $(addsuffix :,host)
+"""
+PYPROJECT = """
+[tool.poe.tasks]
+test = "pytest"
+send.shell = "scp a host:"
+site = ["test", "send"]
+[tool.hatch.envs.docs.scripts]
+test = "pytest {args}"
+site = "scp a host:"
+"""
+NOXFILE = "def lint(s):\n    s.run('ruff', 'check')\ndef site(s):\n    s.run('scp', 'a', 'host:')\n"
+RAKEFILE = 'task :spec do\n  sh "rspec"\nend\ntask :site do\n  sh "scp #{name} host:"\nend\n'
+DISPATCHER = 'case "${1:-test}" in\n  test | t) pytest ;;\n  a) ls ;;\n  *) scp a host: ;;\nesac\n'
 TASKFILE = """
 tasks:
   lint: {cmds: [{cmd: ruff check}]}
@@ -39,6 +69,19 @@ TOX = "[testenv:lint]\ncommands = {envpython} -m ruff check {posargs:.}\n[testen
     [
         ({"Makefile": MAKEFILE, "mk/a.mk": INCLUDED}, "make test", "make site"),
         ({"Makefile": MAKEFILE, "mk/a.mk": INCLUDED}, "make test", "make refresh"),
+        ({"Makefile": BRANCHES}, "make test", "make site"),
+        ({"pyproject.toml": PYPROJECT}, "uv run poe test", "uv run poe site"),
+        ({"pyproject.toml": PYPROJECT}, "hatch run docs:test", "hatch run docs:site"),
+        ({"noxfile.py": NOXFILE}, "nox -s lint", "nox -s site"),
+        ({"Rakefile": RAKEFILE}, "rake spec", "rake site"),
+        ({"dev.sh": DISPATCHER}, "sh dev.sh && sh dev.sh a", "sh dev.sh site"),
+        ({"dev.sh": DISPATCHER}, "sh dev.sh t", 'sh dev.sh "$(frob)"'),
+        ({"dev.sh": DISPATCHER.replace("ls ;;", "ls ;&")}, "pytest", "sh dev.sh a"),
+        (
+            {"dev.sh": f"while [ $# -gt 0 ]; do\n{DISPATCHER}shift\ndone\n"},
+            "pytest",
+            "sh dev.sh t a t a x",
+        ),
         ({"Taskfile.yml": TASKFILE}, "task test", "task site"),
         ({"justfile": JUSTFILE}, "just test", "just site"),
         ({"tox.ini": TOX}, "tox -e py312,lint", "tox -e lint,pkg"),

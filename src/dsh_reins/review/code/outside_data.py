@@ -31,6 +31,7 @@ _FILE_DATABASE = re.compile(r"(?i)sqlite|duckdb")
 _SERVER_DATABASE = re.compile(
     r"(?i)postgres|psycopg|asyncpg|mysql|mariadb|mongo|mssql|odbc|oracle|database_ur[li]|[\"']pg[\"']"
 )
+_SERVES = re.compile(r"(?i)flask|fastapi|starlette|aiohttp|streamlit|express|fastify|rout(?:e|er)\b|listen\(|\bserve")
 _SENDS = re.compile(
     r"""\b(?:requests|httpx|axios|session|client)\.(?:post|put|patch|delete)\(|method["']?\s*[:=]\s*["'](?i:post|put|patch|delete)"""
 )
@@ -56,6 +57,11 @@ def change_in(text: str, client: str = "", *, databases: bool = True) -> tuple[R
     if client and (call := service_clients.changing_call(text)):
         return "remote", f"{call} ({client})"
     return None
+
+
+def is_database_job(text: str) -> bool:
+    """A program that works on a database server when it starts, unlike an application that waits for requests."""
+    return bool(_SERVER_DATABASE.search(text)) and not _SERVES.search(text)
 
 
 def _around_hints(text: str) -> str:

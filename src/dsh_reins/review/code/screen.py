@@ -38,6 +38,10 @@ _NEIGHBOUR = {
     "python": re.compile(r"\b(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(\s*)?([\w., \t*]{1,400})"),
     "javascript": re.compile(r"""["'](\.\.?/[\w./-]+)["']"""),
 }
+_OPENED = re.compile(
+    r"""\b(?:open|Path|readFile(?:Sync)?|File\.read|file_get_contents)\((?:[\w.]*expanduser\()?["']([^"'\n*]{1,260})["']"""
+    r"(?!\)\.(?:exists|is_file))"
+)
 _IMPORTS_REINS = re.compile(r"\b(?:import|from)\s+dsh_reins\.(?:cli|config|app|setup)\b")
 _MAX_NEIGHBOURS = 16
 
@@ -116,7 +120,7 @@ def screen(run: Run, text: str, language: str, path: str = "") -> None:
             change = outside_data.change_in(text, client)
         if (word or change) and (not path or trace.is_fresh(path)):
             _note_risk(run, word, change, text, language, path)
-        elif change and (call := outside_data.change_in(text, client, databases=False)):
+        elif change and (call := outside_data.change_in(text, client, databases=outside_data.is_database_job(text))):
             run.flag("calls-service", f"{paths.name(path)}: {call[1]}")
 
 
@@ -155,6 +159,9 @@ def _note_risk(run: Run, word: str, change: tuple[Reason, str] | None, text: str
             trace.flag(*change)
         if not names.auto_loaded_as(path):  # A test mostly names a danger to check that it is refused.
             snippets.read(run, text, language)
+    for file in () if path else map(trace.place.expand, _OPENED.findall(text)):
+        if names.is_secret(paths.normal(file, run.cwds[0])):  # The agent spells it out, as it would with `cat`.
+            run.read(file)
     if not path and _IMPORTS_REINS.search(text):
         run.flag("changes-reins")
     if "reins" in text and _WRITES.search(text.lower()):

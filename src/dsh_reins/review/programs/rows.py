@@ -88,9 +88,16 @@ def reports(listed: str = "", *, operands: bool = False, prints: str | None = No
 
 
 def only_reports(arguments: str) -> Handler:
-    """With no arguments but these it only reports."""
+    """With no arguments but these it only reports. `--name=` stands for that with any known value."""
     known = words(arguments)
-    return lambda run: run.understood() if known.issuperset(run.args) else concern(run, "system")
+
+    def handle(run: Run) -> None:
+        if all("".join(arg.partition("=")[:2]) in known and UNKNOWN not in arg for arg in run.args):
+            run.understood()
+        else:
+            concern(run, "system")
+
+    return handle
 
 
 def always(rule: Reason) -> Handler:

@@ -1,8 +1,9 @@
-"""Reading the task files of just, mise, Task, composer, Deno and tox into the commands that each task runs."""
+"""Reading the task files of just, mise, Task, tox and their kin into the commands that each task runs."""
 
 import configparser
 import json
 import re
+import shlex
 import tomllib
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -15,6 +16,9 @@ from dsh_reins.review.values import UNKNOWN, unmarked
 _JUST_RECIPE = re.compile(r"@?([\w-]+)[^:\n]*:(?!=)(.*)")
 _TEMPLATE = re.compile(r"\{\{.*?\}\}")
 _TOX_ARGUMENTS = re.compile(r"\{(?:posargs|tty)(?::[^{}]*)?\}")
+_TASK_HEAD = re.compile(r"""(?m)^[ \t]*(?:def\s+|task[\s(]+[:"']?)([\w-]+)""")
+_STARTS = re.compile(r"""(?:\bsh|\bsystem|\.run)[ (]\s*((?:f?(?:"[^"\n]*"|'[^'\n]*'),?\s*)+)""")
+_STRING = re.compile(r"""(["'])(.*?)\1""")
 _SOME_VALUE = "${unknown:?}"
 
 
@@ -114,4 +118,34 @@ def tox(text: str) -> Tasks:
             lines = [re.sub(r"^(?:[\w,!-]+: )?[-! ]*", "", line) for line in script.split("\n") if line]
             commands = [UNKNOWN if line[:1] == "{" else re.sub(r"\{[^{}]*\}", _SOME_VALUE, line) for line in lines]
             tasks |= dict.fromkeys(re.findall(r"[\w.-]+", title.partition(":")[2]), Task([], commands))
+    return tasks
+
+
+def pyproject(text: str, tool: str) -> Tasks:
+    """The scripts of Poe, PDM, Hatch or Pixi. Hatch's are named as in its default environment, or as `env:name`."""
+    try:
+        own = tomllib.loads(text).get("tool", {}).get(tool, {})
+        tables = own.get("tasks", {}) | own.get("scripts", {})
+        for name, environment in own.get("envs", {}).items():
+            prefix = "" if name == "default" else f"{name}:"
+            tables |= {prefix + script: body for script, body in environment.get("scripts", {}).items()}
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return {}
+    tasks = _tables(tables, ("deps", "depends-on"), ("cmd", "shell", "sequence", "composite"))
+    for name, (needs, commands) in tasks.items():  # A step may be the name of another script.
+        others = [each for each in commands if each != name and each in tasks]
+        needs += others
+        commands[:] = [re.sub(r"\{args[^{}]*\}", "", each) for each in commands if each not in others]
+    return tasks
+
+
+def in_code(text: str) -> Tasks:
+    """The commands that are spelled out in each task of a Rakefile, a noxfile or Invoke's `tasks.py`."""
+    tasks: Tasks = {}
+    parts = _TASK_HEAD.split(text)
+    for name, body in zip(parts[1::2], parts[2::2], strict=True):
+        for arguments in _STARTS.findall(body):
+            given = [found[2] for found in _STRING.finditer(arguments)]
+            command = given[0] if len(given) == 1 else shlex.join(given)
+            tasks.setdefault(name, Task([], [])).commands.append(re.sub(r"#?\{[^{}]+\}", _SOME_VALUE, command))
     return tasks

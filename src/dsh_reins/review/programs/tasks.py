@@ -12,8 +12,6 @@ from dsh_reins.review.programs.task_files import TaskFile, Tasks
 from dsh_reins.review.run import Run
 from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, words
 
-_TOX_GOALS = goals()
-
 
 def _closure(tasks: Tasks, wanted: Sequence[str]) -> Iterator[str]:
     waiting, seen = ["", *wanted], set()
@@ -121,11 +119,38 @@ def _walk_tasks(run: Run, path: str, tasks: Tasks, wanted: list[str]) -> None:
                     scripts.look_through(run, path, command, partial(inner.shell, command))
 
 
-def tox(run: Run) -> None:
-    _TOX_GOALS(run)
-    wanted = ",".join(Options(run, words("-e")).values("-e")).split(",")
-    for path in run.locate("tox.ini") if any(wanted) else ():
-        _walk_tasks(run, path, task_files.tox(run.trace.text(path) or ""), wanted)
+def _walk_named(run: Run, file: str, parse: Callable[[str], Tasks], wanted: list[str]) -> bool:
+    """For a tool that has tasks which its file does not show. False if the file has none of these."""
+    found = False
+    for path in run.locate(file) if wanted else ():
+        tasks = parse(run.trace.text(path) or "")
+        found |= any(name in tasks for name in wanted)
+        _walk_tasks(run, path, tasks, wanted)
+    return found
+
+
+def named_goals(file: str, parse: Callable[[str], Tasks]) -> rows.Handler:
+    """A goal is judged by its name, and by the commands that the file shows for it."""
+    by_name = goals()
+
+    def handle(run: Run) -> None:
+        by_name(run)
+        named = [name for arg in run.args for name in re.split("[,:=]", arg.removeprefix("-e")) if name[:1].isalnum()]
+        _walk_named(run, file, parse, named)
+
+    return handle
+
+
+def python_script(otherwise: rows.Handler) -> rows.Handler:
+    """It runs a script of `pyproject.toml`, if there is one of that name."""
+
+    def handle(run: Run) -> str | None:
+        if not _walk_named(run, "pyproject.toml", partial(task_files.pyproject, tool=run.name), list(run.args[:1])):
+            return otherwise(run)
+        rows.task(run, run.args[0], run.args[1:])
+        return None
+
+    return handle
 
 
 make = runner(

@@ -12,6 +12,7 @@ from dsh_reins.review.values import TooLarge, words
 _MAX_WORDS = 16
 _PLAIN_WORD = re.compile(r"[\w:-]+")
 _ACTS = words("rm del POST PUT PATCH DELETE submit decrypt --decrypt --cloud --remote token credential password")
+_CHANGING_CMDLET = re.compile(r"(?:set|clear|(?:un)?register|enable|disable|grant|suspend)-[a-z]+$")
 _GRAVE = words("publish force-push remote loses-work rewrites-history skips-hooks privilege")
 _VERSION_CONTROL = words("git hg svn jj gt sl fossil p4")
 _KEEPS_HISTORY = words(
@@ -26,6 +27,8 @@ def says_it_does_more(argv: Argv) -> bool:
         return False
     if name in _VERSION_CONTROL:
         return bool(arguments) and arguments[0] not in _KEEPS_HISTORY
+    if _CHANGING_CMDLET.match(name):
+        return True
     plain = tuple(filter(_PLAIN_WORD.fullmatch, arguments[:_MAX_WORDS]))
     if names.risky_word(name, plain) or not _ACTS.isdisjoint(plain):
         return True

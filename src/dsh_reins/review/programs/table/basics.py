@@ -95,9 +95,10 @@ ROWS = (
     ),
     Row(
         "nvidia-smi",
-        only_reports("-L -q"),
+        only_reports("-L -q --list-gpus --query-gpu= --query-compute-apps= --format="),
         """
         read-only: nvidia-smi -L
+        read-only: nvidia-smi --query-gpu=name,memory.used --format=csv
         system: nvidia-smi -r
         """,
     ),

@@ -3,10 +3,10 @@
 import re
 from itertools import dropwhile
 
-from dsh_reins.review.programs import consoles, interpreters, services, tasks
+from dsh_reins.review.programs import consoles, interpreters, services, task_files, tasks
 from dsh_reins.review.programs.interpreters import fetch_and_start, install, run_sources, start, uninstall
-from dsh_reins.review.programs.project_tools import checker, fetches, goals, sphinx
-from dsh_reins.review.programs.rows import Row
+from dsh_reins.review.programs.project_tools import checker, fetches, sphinx
+from dsh_reins.review.programs.rows import Row, always
 from dsh_reins.review.programs.subcommands import verbs
 from dsh_reins.review.run import Run
 
@@ -26,7 +26,7 @@ _PYTHON_PROJECT = verbs(
     flags="-q -v -n --no-interaction",
     project="build check show list graph export version env.info test fmt lock",
     publish="publish",
-    special={"install add remove update sync": install, "run": start},
+    special={"install add remove update sync": install, "run": tasks.python_script(start)},
 )
 _COVERAGE_OPTION = re.compile(r"--(?:branch|append|parallel-mode|(?:source|omit|include|context|concurrency)=.*)")
 
@@ -55,7 +55,7 @@ ROWS = (
         screened-code: python -c 'import os; os.remove("a")'
         screened-code: python -c 'import os as o; o.system("x")'
         screened-code: python -c 'from os import remove as r'
-        screened-code: python -c 'print(open(".env").read())'
+        secret: python -c 'print(open(".env").read())'
         screened-code: python -c 'open("../a", "w")'
         screened-code: python -c 'open(".git/hooks/x", "w")'
         screened-code: python -c 'import os; print(os.environ)'
@@ -163,15 +163,16 @@ ROWS = (
     Row("pip-compile pip-sync", install, "project +install: pip-compile"),
     Row(
         "tox",
-        tasks.tox,
+        tasks.named_goals("tox.ini", task_files.tox),
         """
         project +test: tox -e py311
         risky-script +publish +test: tox -e release
         """,
         means={"test": "*"},
     ),
-    Row("nox", goals(), "project +test: nox -s lint", means={"test": "*"}),
-    Row("invoke", goals(), "project: invoke build"),
+    Row("nox", tasks.named_goals("noxfile.py", task_files.in_code), "project +test: nox -s lint", means={"test": "*"}),
+    Row("invoke", tasks.named_goals("tasks.py", task_files.in_code), "project: invoke build"),
+    Row("poe", tasks.python_script(always("unknown-program")), "unknown-program: poe lint"),
     Row("uvicorn gunicorn hypercorn streamlit", run_sources, "project: uvicorn app:app"),
     Row(
         "coverage",

@@ -1,6 +1,6 @@
 """The tools of Ruby, PHP, Perl, Elixir, Dart and smaller languages."""
 
-from dsh_reins.review.programs import consoles, interpreters, tasks
+from dsh_reins.review.programs import consoles, interpreters, task_files, tasks
 from dsh_reins.review.programs.interpreters import install, run_sources, start
 from dsh_reins.review.programs.project_tools import checker, goals, system_wide_with
 from dsh_reins.review.programs.rows import Row
@@ -79,7 +79,7 @@ ROWS = (
     ),
     Row(
         "rake",
-        goals(),
+        tasks.named_goals("Rakefile", task_files.in_code),
         """
         project +test: rake test
         risky-script: rake db:drop

@@ -145,6 +145,7 @@ ROWS = (
         "dpkg rpm pacman nix-env service launchctl umount diskutil fdisk"
         " parted mkfs mkfs.ext4 wipefs shutdown reboot halt poweroff useradd userdel usermod passwd iptables nft ufw"
         " sysctl modprobe defaults osascript open xdg-open reg setx sc net netsh msiexec diskpart format bcdedit adb"
+        " nginx apachectl supervisorctl pg_ctl certbot"
         " tmux screen rustup nvm pyenv asdf",
         always("system"),
         "system: reboot",
@@ -177,7 +178,8 @@ ROWS = (
     Row(
         "aws az gcloud gsutil pulumi netlify fly flyctl heroku wrangler firebase serverless sls cdk sam supabase rclone"
         " doctl railway eksctl azd bq s3cmd s5cmd azcopy stripe twilio jira hub tea fastlane kamal consul crane"
-        " restic borg",
+        " restic borg modal sky databricks snow airflow flux argocd skaffold nomad packer terragrunt sentry-cli turso"
+        " pscale neonctl oci linode-cli hcloud ibmcloud aliyun ossutil tccli coscmd",
         always("remote"),
         """
         remote: aws s3 ls

@@ -1,12 +1,16 @@
 """What a test such as `[ -n "$DIR" ]` proves: that a variable is not empty, on one of its two ways out."""
 
+import re
 from collections.abc import Callable, Sequence
 
-from dsh_reins.review.shell.bash.syntax import Literal, Variable, Word
+from dsh_reins.review.shell.bash.expand import Expander
+from dsh_reins.review.shell.bash.syntax import Case, Literal, Node, Variable, Word
 from dsh_reins.review.shell.state import Outcome, State, not_empty
 from dsh_reins.review.values import words
 
 _FAIL_ON_EMPTY = words("-n -d -e -f -s -r -w -x -L -h")
+
+_PLAIN_WORD = re.compile(r"[\w:.-]+", re.ASCII)
 
 
 def after_test(given: Sequence[Word], state: State, value_of: Callable[[Word], str], *, splits: bool) -> Outcome:
@@ -52,3 +56,19 @@ def _variable(word: Word) -> Variable | None:
         case [Variable(name, _, "" | ":-" | "-", operand) as variable] if name.isidentifier() and not _parts(operand):
             return variable
     return None
+
+
+def possible_arms(case: Case, expander: Expander) -> list[Node]:
+    """Those that may run. `./dev.sh test` does not reach the arm for `deploy`."""
+    subject = expander.text(case.subject)
+    patterns = [[expander.text(pattern) for pattern in arm.patterns] for arm in case.arms]
+    if not _PLAIN_WORD.fullmatch(subject) or any(arm.falls_through for arm in case.arms):
+        return [arm.body for arm in case.arms]
+    possible = []
+    for arm, texts in zip(case.arms, patterns, strict=True):
+        # Letter case does not count under `nocasematch`.
+        if any(not _PLAIN_WORD.fullmatch(text) or text.lower() == subject.lower() for text in texts):
+            possible.append(arm.body)
+        if subject in texts:
+            break
+    return possible

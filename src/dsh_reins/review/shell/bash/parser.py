@@ -188,19 +188,18 @@ class Parser(Lexer):
         return self._until("done")
 
     def _case(self) -> s.Node:
-        case = s.Case([self._needed_word()], [])
+        case = s.Case(self._needed_word(), [])
         self._lines()
         self._expect("in")
         while self._lines() and not self._accept("esac"):
             self._accept("(")
-            case.words.append(self._needed_word())
+            patterns = [self._needed_word()]
             while self._blank() == "|":
                 self.at += 1
-                case.words.append(self._needed_word())
+                patterns.append(self._needed_word())
             self._expect(")")
-            case.arms.append(self._block())
-            if self._keyword() != "esac":
-                self._take(_ARM_END)
+            body = self._block()
+            case.arms.append(s.Arm(patterns, body, self._keyword() != "esac" and self._take(_ARM_END)[0] != ";;"))
             if not self._lines():
                 raise self.fault()
         return case

@@ -97,10 +97,15 @@ class For(Struct):
     body: "Node"
 
 
+class Arm(Struct):
+    patterns: list[Word]
+    body: "Node"
+    falls_through: bool
+
+
 class Case(Struct):
-    words: list[Word]
-    """The subject and every pattern."""
-    arms: "list[Node]"
+    subject: Word
+    arms: list[Arm]
 
 
 class Test(Struct):

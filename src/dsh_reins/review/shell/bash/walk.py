@@ -10,7 +10,7 @@ from dsh_reins.review.run import Run
 from dsh_reins.review.shell import base_reader
 from dsh_reins.review.shell.bash import syntax as s
 from dsh_reins.review.shell.bash.builtins import BUILTINS
-from dsh_reins.review.shell.bash.conditions import after_test
+from dsh_reins.review.shell.bash.conditions import after_test, possible_arms
 from dsh_reins.review.shell.bash.expand import Expander
 from dsh_reins.review.shell.bash.parser import parse
 from dsh_reins.review.shell.bash.redirects import open_redirects
@@ -131,9 +131,8 @@ class Walk:
                 state = self._repeat(s.If(condition, body, None), state)
             case s.For():
                 state = self._for(node, expander)
-            case s.Case(subjects, arms):
-                for subject in subjects:
-                    expander.text(subject)
+            case s.Case():
+                arms = possible_arms(node, expander)
                 state = expander.state
                 for arm in arms:
                     state = merge(state, either(*self._node(arm, state)))
