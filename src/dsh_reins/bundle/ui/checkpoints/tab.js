@@ -14,11 +14,11 @@ const FILES = 20
 const MOST_FILES = 1000
 const TURNS = 10
 
-/** @param {{title: string, open?: boolean, rows: [string, string, import('react').ReactNode?][]}} props */
+/** @param {{title: string, open?: boolean, rows: {path: string, about: string, button?: import('react').ReactNode}[]}} props */
 function Paths({ title, open, rows }) {
   if (!rows.length) return null
-  /** @param {(typeof rows)[number]} row A path, what is said of it, and perhaps a button. */
-  const draw = ([path, about, button]) =>
+  /** @param {(typeof rows)[number]} row */
+  const draw = ({ path, about, button }) =>
     h(
       'li',
       { key: path, className: 'reins-row' },
@@ -66,7 +66,11 @@ export function Tab({ sessionId: session, useTabInfo }) {
       React.Fragment,
       null,
       turns.length ? top : h(Empty, null, t('none')),
-      h(Paths, { title: t('gaps', { n: gaps.length }), open: true, rows: gaps.map(({ path, why }) => [path, t(why)]) }),
+      h(Paths, {
+        title: t('gaps', { n: gaps.length }),
+        open: true,
+        rows: gaps.map(({ path, why }) => ({ path, about: t(why) })),
+      }),
       turns
         .slice(-count)
         .reverse()
@@ -74,9 +78,11 @@ export function Tab({ sessionId: session, useTabInfo }) {
       turns.length > count && h(Button, { size: 'sm', onClick: () => setCount(count * 2) }, t('earlier')),
       h(Paths, {
         title: t('others', { n: others.length }),
-        rows: others.map(({ path, session }) =>
-          session ? [path, t('bySession')] : [path, t('byYou'), undoButton(path)],
-        ),
+        rows: others.map(({ path, session }) => ({
+          path,
+          about: t(session ? 'bySession' : 'byYou'),
+          button: !session && undoButton(path),
+        })),
       }),
     )
   }

@@ -6,10 +6,7 @@ export const WORDS = {
   dismissed: ['Dismissed: {n}', '已忽略：{n} 项'],
   open: ['Open session', '打开会话'],
   yourAnswer: ['Your answer', '你的回答'],
-  wentOn: [
-    'The agent went on without an answer. Yours will still reach it.',
-    '智能体没等到回答，已继续工作。你的回答仍会送达。',
-  ],
+  wentOn: ['The agent no longer waits. Your answer will still reach it.', '智能体已不再等待。你的回答仍会送达。'],
   sendAnswer: ['Send answer', '发送回答'],
   question: ['Question', '提问'],
   refused: ['Missed approval', '错过的审批'],
