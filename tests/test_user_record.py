@@ -56,3 +56,12 @@ def test_the_record_fits_its_room_and_accounts_for_every_message(said, room):
         numbers += range(int(shown or first), int(shown or last or first) + 1)
     assert numbers == list(range(1, len(said) + 1))
     assert "\n1. " in record
+
+
+def test_an_old_ban_outlasts_newer_requests_that_only_share_a_word_with_rules():
+    requests = [f"We need all of page {number} in blue." for number in range(200)]
+    ban = "Do not edit the plan."
+    long_message = " ".join([*requests[:20], ban, *requests[20:40]])
+    record = user_record(["Build a shop.", long_message, *requests], 3000, "en")
+    assert ban in record
+    assert requests[100] not in record

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dsh_reins.locale import Language, Text
 from dsh_reins.redact import redact
-from dsh_reins.user_words import Span, has_rule_words, sentences
+from dsh_reins.user_words import Span, rule_likelihood, sentences
 
 LIMITS = (4000, 2000, 1000, 500, 250)
 """How many characters one message may keep. The longest limit under which all messages fit is used."""
@@ -26,7 +26,7 @@ class _Message(NamedTuple):
     text: str
     pieces: tuple[_Piece, ...]
     """Most worth keeping first."""
-    has_rule_words: bool
+    rule_likelihood: int
 
 
 def user_record(messages: Sequence[str], room: int, language: Language) -> str:
@@ -73,21 +73,22 @@ def _read(message: str) -> _Message:
     text = redact(message.strip())
     spans = [(at, min(at + _PIECE, stop)) for start, stop in sentences(text) for at in range(start, stop, _PIECE)]
     pieces: dict[str, _Piece] = {}
+    likelihoods = [rule_likelihood(text[start:stop]) for start, stop in spans]
     for index, (start, stop) in enumerate(spans):
         from_an_end = min(index, len(spans) - 1 - index)
-        rank = from_an_end if from_an_end == 0 or has_rule_words(text[start:stop]) else len(spans) + from_an_end
+        rank = from_an_end and from_an_end + (2 - likelihoods[index]) * len(spans)
         pieces.setdefault(text[start:stop].strip(), _Piece(rank, start, stop))
-    opening = _Piece(2 * len(spans), 0, min(spans[0][0] if spans else len(text), _PIECE // 2))
+    opening = _Piece(3 * len(spans), 0, min(spans[0][0] if spans else len(text), _PIECE // 2))
     ranked = sorted(piece for piece in (*pieces.values(), opening) if piece.stop)
-    return _Message(text, tuple(ranked), any(map(has_rule_words, pieces)))
+    return _Message(text, tuple(ranked), max(likelihoods, default=0))
 
 
 def _with_gaps(said: list[str], lines: list[str], room: int, language: Language) -> list[str]:
     def gap(first: int, last: int) -> str:
         return Text("record.gap" if first < last else "record.gap_one", first=first, last=last).render(language)
 
-    def worth(index: int) -> tuple[bool, bool, int]:
-        return index >= len(said) - _LATEST, _read(said[index]).has_rule_words, index
+    def worth(index: int) -> tuple[bool, int, int]:
+        return index >= len(said) - _LATEST, _read(said[index]).rule_likelihood, index
 
     gap_size = _size(gap(len(said), len(said) + 1))
     kept = {0}

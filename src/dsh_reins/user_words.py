@@ -32,6 +32,7 @@ _RULE_WORDS = re.compile(
         never|always|ever|do(?:es)?\ ?n['’o]?t|not|no|stop|avoid|without|only|instead|rather|unless|until
         |must\w*|should\w*|ha(?:ve|s)\ to|needs?\ to\ be|make\ sure|ensure|keep|stay|stick|leave|remember|prefer\w*
         |use|using|follow|ask|permission|approval|every\w*|each|whenever|any\ ?(?:time|more)|before|default
+        |can(?:not|['’]t)|neither|limit|for\ now
         |from\ (?:now|here)|forward|future|rules?|convention|policy|off.limits|frozen|read.only|forbidden|banned
         |allowed|you\ (?:can|may)|feel\ free|forget|longer|lifted|answer|repl(?:y|ies)|respond
         |all|any|our|we|for\ good|this\ (?:repo|project|codebase)|my\ (?:job|call)|i\ (?:like|hate|want\ you)
@@ -40,8 +41,14 @@ _RULE_WORDS = re.compile(
     |[以今往之][后後]|接下[来來]|[从從][现現今此]|每[次个個一]|凡是|任何|都[要用得]|只[能要许用改准]|[记記][住得着]
     |注意|保持|[尽盡]量|[优優]先|默[认認]|[规規][则則矩范範定]|[约約]定|[习習][惯慣]|限制|[问問]我|同意|允[许許]
     |可以(?!了)|使用|改用|中文|英文|遵[守循]|偏好|原[则則]
-    |所有|我[们們]|咱|向来|一[贯向直]|商量|整[个個][项專]""",
+    |所有|我[们們]|咱|向来|一[贯向直]|商量|整[个個][项專]|先不|就[好行]|即可|[没沒][让讓]你""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_BAN_WORDS = re.compile(r"\b(?:never|don['’]?t|do not)\b|不要|不[许許准]|禁止|[别別][动動改]", re.IGNORECASE | re.ASCII)
+_DUTY_WORDS = re.compile(
+    r"\b(?:always|ever|must|avoid|keep|remember|instead|without|from now|going forward|for now)\b"
+    r"|必[须須]|[务務]必|一定要|一律|永[远遠]|[以今][后後]|不可以|[记記][住得着]",
+    re.IGNORECASE | re.ASCII,
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _LATIN_OR_HAN = re.compile(r"[a-zA-Z一-鿿]")
@@ -74,13 +81,23 @@ def sentences(text: str) -> Iterator[Span]:
 
 
 def may_bear_on_rules(text: str) -> bool:
-    """Generous: false only for a message that very likely neither states a rule nor lifts one."""
+    """Generous: false only for a message that very likely neither states a rule nor lifts one.
+
+    A ban counts even in a line that looks pasted, as "WARNING: never push" and a fenced list of rules do.
+    """
+    if _BAN_WORDS.search(text, 0, READ_AT_EACH_END):
+        return True
     return any(has_rule_words(text[start:stop]) for start, stop in own_lines(text))
 
 
 def has_rule_words(prose: str) -> bool:
     """Always true in a script for which there is no word list."""
     return bool(_RULE_WORDS.search(prose) or _LETTER.search(_LATIN_OR_HAN.sub("", prose[:_LINE_HEAD])))
+
+
+def rule_likelihood(prose: str) -> int:
+    """2 with the words of a ban or a duty, 1 with words that ordinary requests have too, else 0."""
+    return 2 if _BAN_WORDS.search(prose) or _DUTY_WORDS.search(prose) else int(has_rule_words(prose))
 
 
 def _lines(text: str) -> Iterator[re.Match[str]]:

@@ -30,5 +30,5 @@ class Log:
         return self.add("turn/end", reason={"kind": "completed"})
 
     def save(self, **header):
-        write_log(self.home, self.session, self.events, **header)
+        write_log(self.home, self.session, self.events, **{"cwd": "/moved/away", **header})
         return self.session

@@ -75,6 +75,17 @@ def test_deleted_files_are_listed_as_deleted(app, tmp_path):
     assert set(section(text, "Files deleted").split()) == {"-", "old.txt", "by-script.txt", "*.log"}
 
 
+def test_the_files_listed_are_those_that_were_on_the_disk(app, tmp_path):
+    log = Log(app).start("Tidy.").use("write", file_path="only.txt").use("bash", command="./clean.sh")
+    text = app.handoff.preview(log.end().save(cwd=str(tmp_path)), live=False).text
+    assert (section(text, "Files changed"), section(text, "Files deleted").split()) == ("", ["-", "only.txt"])
+
+    (tmp_path / "new").touch()
+    log = Log(app, "renaming").start("Rename it.").use("bash", command="git add .; mv old new")
+    text = app.handoff.preview(log.end().save(cwd=str(tmp_path)), live=False).text
+    assert [section(text, f"Files {kind}").split() for kind in ("changed", "deleted")] == [["-", "new"], ["-", "old"]]
+
+
 def test_changing_an_earlier_edit_replaces_it_and_loses_none_of_its_lines():
     original = '## Edits\n<user-edit ref="g2:9">Use port 80.\nKeep the logs.</user-edit>\n## Done\n- A'
     edit = edit_between(original, original.replace("80", "8080") + f"\nKey: {KEY}")

@@ -305,6 +305,11 @@ def test_an_edit_of_the_brief_holds_for_later_generations_and_their_branches(web
         assert '<agent-said ref="g1:' in answer
     assert "generation 3\n" in brief
     assert "1. Why is it slow?" in section(brief, "The user's messages")
+    assert web.api.command(session, "/compact")["kind"] == "success"
+    web.send(session, "Go on.")
+    after_loss = requests_of(web.stage, session)[-1].text.rpartition("A record of the user's")[2]
+    assert "The staging host is kestrel." in after_loss
+    assert "A sound theory." not in after_loss
 
 
 def test_taking_a_session_out_of_the_archive_restores_it(web):

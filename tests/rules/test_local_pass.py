@@ -39,6 +39,13 @@ RULES = [
     "I don't want you to commit anything",
     "keep vendor/ unchanged",
     "請不要修改 config.json",
+    "❌ Never commit secrets",
+    "Make sure you don't touch vendor/.",
+    "Remember not to commit.",
+    "You're not allowed to push.",
+    "Can you stop committing?",
+    "no force pushing",
+    "记得不要 push",
 ]
 NO_RULES = [
     "Delete tmp.log, it must never run again.",
@@ -55,6 +62,19 @@ NO_RULES = [
     "登录以后加载圈永远转不完",
     "表单为空时不要提交",
     "以后再说",
+    "No push the changes to main",
+    "no use npm",
+    "Stop and commit what you have.",
+    "stop the docker container",
+    "Use git stash instead of committing this",
+    "No changes to index.html were saved",
+    "Can you commit this?",
+    "以后端为准修改前端",
+    "往后翻页的时候报错了",
+    "记住密码功能不生效",
+    "把按钮一律改成蓝色",
+    "禁止提交空表单",
+    "表单为空时 不要提交数据",
 ]
 
 
@@ -82,6 +102,28 @@ def test_a_rule_is_found_after_a_huge_paste():
     assert extract([f"Look:\n```\n{paste}```\nNever commit."]) == ["Never commit."]
 
 
+@pytest.mark.parametrize(
+    ("task", "rule"),
+    [
+        ("fix the build ", "and use npm not yarn"),
+        ("fix the build ", "please dont commit"),
+        ("fix the build ", "but please don't commit"),
+        ("修一下登录页 ", "不要动 vendor/"),
+        ("修复这个问题", "但是不要提交"),
+    ],
+)
+def test_a_ban_needs_no_comma_before_it(task, rule):
+    assert extract([task + rule]) == [rule]
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["WARNING: never push", "[IMPORTANT] don't push", "警告：不要推送", "```\nDo not push\n```", "You cannot push"],
+)
+def test_the_model_is_asked_about_a_ban_that_the_local_pass_leaves(message):
+    assert may_bear_on_rules(message)
+
+
 def test_each_of_two_bans_is_a_rule():
     assert extract(["Never commit, and don't touch vendor/"]) == ["Never commit", "and don't touch vendor/"]
     assert extract(["别动 vendor/，也不要提交"]) == ["别动 vendor/", "也不要提交"]
@@ -101,6 +143,7 @@ def test_each_of_two_bans_is_a_rule():
         "以后不可以提交",
         "From now on commit messages are in English.",
         "Can you commit from now on?",
+        "Can you confirm, you can commit from now on?",
         "```\nYou can commit from now on.\n```",
         "You can push from now on.",
         "Don't forget the rule about commits.",
@@ -133,6 +176,9 @@ def test_one_yes_is_one_yes(rule, later):
         ("Don't touch vendor/", "From now on you may edit vendor."),
         ("Use pnpm, not npm", "以后都用 npm"),
         ("Don't write code.", "Ok, implement option 2"),
+        ("Don't write code.", "Great, can you make the changes?"),
+        ("Don't write code.", "yes please implement it"),
+        ("不要提交代码", "以后可以直接提交"),
         ("先不要写代码", "好，按方案二实现"),
         ("Don't push yet", "ok, push it"),
         ("For this fix, don't touch other files.", "Thanks. Now the footer."),
@@ -167,6 +213,8 @@ def test_words_about_something_else_end_no_rule(rule, later):
     [
         ("Don't touch vendor/ when you update src/main.py", {"change": ("vendor/",)}),
         ("Don't touch vendor/ and fix src/app.py", {"change": ("vendor/",)}),
+        ("Don't touch vendor/ and run the tests", {"change": ("vendor/",)}),
+        ("dont modify the main workspace and get the tests green", {}),
         ("Don't touch vendor/ or read docs/", {"change": ("vendor/",), "read": ("docs/",)}),
         ("Don't read or edit .env", {"read": (".env",), "change": (".env",)}),
         ("Don't edit a.py, README.md or the updates folder", {"change": ("a.py", "README.md", "updates")}),

@@ -1,6 +1,7 @@
 """Chains, edits, the budget and the model pass."""
 
 import json
+import os
 import threading
 from pathlib import Path
 
@@ -335,6 +336,25 @@ def test_the_protected_paths_are_those_that_exist_and_must_not_change(app, tmp_p
     said = "Don't touch vendor/ or gone/. Don't modify the files in raw. Never edit dist/ by hand. Never delete db/."
     write_log(app.home, "a", [said, f"Don't change {tmp_path}"], cwd=str(shop))
     assert app.rules.protected_paths("a", str(shop)) == (str(shop / "vendor"), str(shop / "data" / "raw"))
+
+
+def test_one_walk_of_the_workspace_serves_every_protected_path(app, tmp_path, monkeypatch):
+    shop, scandir, listed = tmp_path / "shop", os.scandir, []
+    (shop / "lib" / "gen7").mkdir(parents=True)
+    (shop / "lib" / "a.sql").touch()
+    write_log(app.home, "a", [f"Don't touch {path}" for path in (*(f"gen{n}/" for n in range(300)), "*.sql")])
+    app.rules.book("a")
+    monkeypatch.setattr(os, "scandir", lambda folder: listed.append(folder) or scandir(folder))
+    assert app.rules.protected_paths("a", str(shop)) == (str(shop / "lib" / "gen7"), str(shop / "lib" / "a.sql"))
+    assert listed.count(str(shop)) == 1
+
+
+def test_an_incomplete_item_costs_the_models_answer_no_other(app, dsh):
+    write_log(app.home, "a", ["Never commit.", HINT])
+    lifted = {"n": 1, "quote": "Never commit", "by": 2}
+    dsh.answer = {"rules": [{"quote": "blue"}, {"n": 2, "quote": HINT}], "lifted": [lifted], "wrong": [{"n": 1}]}
+    app.rules.refine("a")
+    assert texts(app) == ["Never commit.", HINT]
 
 
 def test_the_model_lifts_a_rule_only_with_the_users_later_words(app, dsh):

@@ -91,7 +91,7 @@ def body(material: Material, running: Sequence[Running], notes: str, limit: int,
     under_way = [*request, *todos("in_progress"), *listed(labels, len(running), 20)]
     notes = cut(screened(redact(notes)), limit // 5).strip()
     sections = [
-        _section("edits", _edits(material.edits, limit // 5, language), language),
+        _section("edits", quoted_edits(material.edits, limit // 5, language), language),
         _section("done", todos("completed") or [say("see_turns")], language),
         _section("under_way", under_way or [say("see_turns" if material.mid_turn else "nothing")], language),
         _section("next", todos("pending") or [say("nothing_listed")], language),
@@ -126,7 +126,7 @@ def _conversation(material: Material, room: int, language: Language) -> tuple[st
     return said, digest(older, room - size(said) - size(last)), last
 
 
-def _edits(edits: Sequence[tuple[str, str]], limit: int, language: Language) -> list[str]:
+def quoted_edits(edits: Sequence[tuple[str, str]], limit: int, language: Language) -> list[str]:
     """They share the room evenly, and what a short one leaves goes to the longer ones."""
     if not edits:
         return []

@@ -15,7 +15,7 @@ from dsh_reins.dsh.host import handoff as host
 from dsh_reins.dsh.host.handoff import Answer, Boundary, Gauge, Request, Rest, State
 from dsh_reins.dsh.titles import shown_title
 from dsh_reins.errors import BadInput, Problem, Refused
-from dsh_reins.handoff import history, pressure
+from dsh_reins.handoff import brief, history, pressure
 from dsh_reins.handoff.chains import Chains, Generation, Unfinished
 from dsh_reins.handoff.edits import edit_between
 from dsh_reins.handoff.journal import Move, Pressure
@@ -185,6 +185,10 @@ class Handoff:
         generations: list[Callable[[], Iterable[Entry]]] = [partial(self._writer.entries, other) for other in earlier]
         generations.append(lambda: self._writer.brief_of(session).additions)  # A compaction may have taken the brief.
         return history.read(generations, ref, offset) if ref else history.search(generations, query, offset)
+
+    def edits(self, session: str, limit: int) -> str:
+        """What the user wrote into briefs, for an agent whose own brief has been compacted away."""
+        return "\n".join(brief.quoted_edits(self._writer.edits(session)[0], limit, "en"))
 
     def note_pressure(self, gauge: Gauge) -> None:
         if levels := pressure.levels_of(gauge):

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -49,7 +49,8 @@ def touched_in(transcript: Transcript, before: Touched, effects_of: ShellEffects
             read[_shown(cwd, path, transcript.workspace)] = None
     for path in (*before.changed, *before.deleted):
         written.setdefault(path, path in before.deleted)
-    gone = _gone(written, read, transcript.workspace)
+    written = {path: deleted for path, deleted in written.items() if _can_be_a_file(path, transcript.workspace)}
+    gone = _gone(written, transcript.workspace)
     return Touched(
         changed=tuple(path for path in written if path not in gone)[:KEPT],
         read=tuple(path for path in dict.fromkeys((*read, *before.read)) if path not in written)[:KEPT],
@@ -57,16 +58,19 @@ def touched_in(transcript: Transcript, before: Touched, effects_of: ShellEffects
     )
 
 
-def _gone(written: dict[str, bool], read: Iterable[str], workspace: str) -> set[str]:
+def _can_be_a_file(path: str, workspace: str) -> bool:
+    """By its text alone, `mv a b` may also write b/a."""
+    return path != "." and not os.path.isfile(os.path.join(workspace, os.path.dirname(path)))
+
+
+def _gone(written: dict[str, bool], workspace: str) -> set[str]:
     """The disk knows better than the calls: a script may have removed a file, or an undo brought one back.
 
     It cannot tell for a pattern, a redacted name, or a path outside, which the sandbox may have kept apart. Nor is it
-    believed when it has none of the files, as after the workspace was moved.
+    asked after the workspace was moved.
     """
-    plain = (path for path in (*written, *read) if not glob.has_magic(path) and not os.path.isabs(path))
-    exists = {path: os.path.lexists(os.path.join(workspace, path)) for path in plain}
-    if not any(exists.values()):
-        exists = {}
+    plain = (path for path in written if not glob.has_magic(path) and not os.path.isabs(path))
+    exists = {path: os.path.lexists(os.path.join(workspace, path)) for path in plain if os.path.isdir(workspace)}
     return {path for path, deleted in written.items() if not exists.get(path, not deleted)}
 
 

@@ -88,6 +88,16 @@ class Writer(Struct, frozen=True):
     def brief_of(self, session: str) -> Brief:
         return transcript.brief_in(self._log(session))
 
+    def edits(self, session: str) -> tuple[list[tuple[str, str]], set[str]]:
+        """What the user wrote into the briefs so far, oldest first and each after its ref, and the refs taken out."""
+        made: dict[str, BriefEdit] = {}
+        for each in (*reversed(self.ancestry.sources(session)), session):
+            with suppress(Problem):
+                received = self.brief_of(each)
+                made[ref_of(self.ancestry.generation(each), received.seq)] = received.edit
+        removed = {ref for edit in made.values() for ref in edit.removed}
+        return [(ref, edit.added) for ref, edit in made.items() if edit.added and ref not in removed], removed
+
     def draft(
         self,
         source: Transcript,
@@ -168,17 +178,13 @@ class Writer(Struct, frozen=True):
     def _material(self, source: Transcript, session: str) -> Material:
         arrival = self.journal.arriving(self.ancestry.original(session))
         turns, unreadable = source.turns, []
-        briefs = [(source.generation, self.brief_of(session))]
         for earlier in self.ancestry.sources(session):
-            generation = self.ancestry.generation(earlier)
             try:
-                briefs.insert(0, (generation, self.brief_of(earlier)))
                 if len(turns) < _TURNS_READ:
                     turns = self.read(earlier).turns + turns
             except Problem:  # A generation that was removed or damaged takes only its own words with it.
-                unreadable.append(generation)
-        removed = {ref for _, received in briefs for ref in received.edit.removed}
-        edits = [(ref_of(number, received.seq), received.edit.added) for number, received in briefs]
+                unreadable.append(self.ancestry.generation(earlier))
+        edits, removed = self.edits(session)
         said = []
         if source.turns and not (last := source.turns[-1]).ending:
             said = [arrival.request] if arrival and last.resumed else []
@@ -187,7 +193,7 @@ class Writer(Struct, frozen=True):
             turns=[_without(turn, removed) for turn in turns],
             messages=[message.text for message in self.rules().messages(session)],
             unreadable=unreadable,
-            edits=[(ref, text) for ref, text in edits if text and ref not in removed],
+            edits=edits,
             request=cut("\n\n".join(filter(None, said)), _REQUEST_BYTES),
             todos=source.todos if len(source.turns) - source.todos_turn < RECENT_TURNS else (),
             touched=touched_in(source, arrival.touched if arrival else Touched(), self.effects_of),

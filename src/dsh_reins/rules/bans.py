@@ -37,6 +37,7 @@ _NEGATION = _pattern(
 )
 _END = _pattern(
     r"\b(?:unless|except|without|until|instead|but|because|so|(?<=, )(?:use|put|edit|just|always))\b"
+    r"|\band (?:then|just|only|fix|add|run|use|put|create|make|get|update|try|keep|check|tell) "  # The task goes on.
     r"|[，;；。]|\. |除非|除了"
 )
 # "Ask me before you push", 提交之前先问我: group 1 needs the user's leave.
@@ -73,7 +74,7 @@ _FILLER = _pattern(
 _OR = _pattern(r",|\b(?:or|nor|and)\b|、|或者?|和|(?<=commit)/|(?<=push)/")
 _ACTIONS = {
     "force_push": r"(?:git )?(?:force.?push|push\w* (?:with )?(?:--force|-f\b))|强推|强制推",
-    "commit": r"(?:git |(?:mak|creat)\w+ (?:an?y? )?)?commit(?! messages?| --)|提交(?!信息|说明|记录|表单|按钮|订单)",
+    "commit": r"(?:git |(?:mak|creat)\w+ (?:an?y? )?)?commit(?! messages?| --)|提交(?!信息|说明|记录|按钮|.?[表订]单)",
     "push": r"(?:git )?push(?:es|ing)?\b|推送(?!消息|通知)|推到|推代码",
     "rebase": r"(?:git )?rebas|变基",
     "merge": r"git merge|merg\w+(?:$| (?:in)?to | (?:the |any )?(?:branch|prs?\b|pull))|合并(?:$|分支|到|代码)",
@@ -120,7 +121,7 @@ _NOT_AN_ARGUMENT = re.compile(
 @lru_cache(maxsize=4096)
 def bans_in(rule: str) -> tuple[Ban, ...]:
     """A ban counts only for the action that it governs: "never put emoji in a commit" does not forbid a commit."""
-    text = rule.replace("’", "'").replace("**", "").strip().rstrip(".。!！")
+    text = rule.replace("’", "'").replace("**", "").strip().rstrip(".。!！?")
     if _NO_NEED_TO_ASK.search(text):
         return ()
     clauses = [clause.strip() for clause in _END.split(text)]

@@ -14,7 +14,7 @@ _Call = tuple[str, str]
 _FOR_GOOD = pattern(r"\b(?:any ?more|no longer|whenever you (?:like|want)|any ?time)\b|不用再[问問]|随时")
 _CONDITION = pattern(
     r"\b(?:once|this time|but|if|only|unless|except|after|when|as long as|said|says?)\b",
-    r"[这這本]次|但|如果|只|(?<!解)除|才",
+    r"[这這本]次|但|如果|只|(?<!解)除|才|[?？]",
 )
 _NEGATED = pattern(r"\b(?:not|never|no|stop|\w+n['’]t|dont)\b|[不别別勿]")
 # "The vendor rule no longer applies", "forget the rule about commits", vendor 那条限制解除了
@@ -27,9 +27,9 @@ _WITHDRAWAL = pattern(
 _NO_SUBJECT = pattern(
     r"\b(?:n?ever|always|rules?|restriction|ban|about|that|the|an?|my|me|i|i['’]m|is|are|no|not|do|don['’]?t|to|in|on"
     r"|of|or|and|you|we|it|longer|applies|lift\w*|forget|scrap|with|without|ask\w*|before|first|unless|say|so|please"
-    r"|permission|approval|any\w*|more|time|whenever|like|want|directly|yourself|git|should|must|only|when|can|may)\b",
+    r"|permission|approval|any\w*|more|time|whenever|like|want|directly|yourself|git|should|must|only|when|can|may|code)\b",
     r"[那这這][条條个個]|关于|限制|规则|规矩|已经?|解除|取消|作废|撤销|之?前|先|[问問]我?|不要|不[许許准]|禁止|直接|自己|随时"
-    r"|[别別都你的了再请請]",
+    r"|代[码碼]|[别別都你的了再请請]",
 )
 _ACTION_NAME = re.compile("commit|push|rebas|merg|stash|pull|amend|instal|deploy|publis|提交|推送|安装|部署|发布")
 # "Push failed", "build is slow", 实现思路是什么: it begins like an order, and is none.
@@ -39,7 +39,7 @@ _NO_ORDER = pattern(
 )
 # "Ok, implement option 2", 开始写吧
 _GO_AHEAD = pattern(
-    r"^(?:(?:now|then|yes|let['’]?s|go ahead and|you can) )*(?:implement|build|apply|fix|code|proceed|go ahead$|do it"
+    r"^(?:(?:now|then|let['’]?s|go ahead and|you can) )*(?:implement|build|apply|fix|code|proceed|go ahead$|do it"
     r"|go for it|write (?:it|the code)|make (?:the|those|these) changes?|start (?:coding|implementing))",
     r"^(?:[现現]在|那就?|可以|好的?|[帮幫]我|就)*(?:[按照用].{1,12})?(?:[开開]始|[动動]手|[实實][现現作]|修改|[改写寫做]吧)",
 )

@@ -21,16 +21,25 @@ def pattern(*forms: str) -> re.Pattern[str]:
 
 
 _BULLET = re.compile(r"\s*(?:[-*+•]\s+|\d{1,2}[.)、]\s*)?")
-_BREAK = pattern(r"[,;:]\s+|[，；：]\s*|\s[-–—]+\s|\s(?=(?:and|but) (?:please )?(?:never|don['’]?t|do not|always)\b)")
-_LEAD = pattern(
-    r"(?>(?:[\s*_]|(?:and|but|also|so|ok|okay|btw|please|pls|just|again|oh|remember(?: to)?)\b"
-    r"|[请請你但也还先]|另外|而且|注意|千万|暂时|这次|本次)*)"
+_BREAK = pattern(
+    r"[,;:]\s+|[，；：]\s*|\s[-–—]+\s",
+    # A ban that follows with no comma: "fix it and use npm not yarn", 修一下登录页 不要动 vendor/
+    r"(?<! and)(?<! but)\s(?=(?:(?:and|but|please) ){1,2}(?:never|don['’]?t|do not|always|use \S+ not)\b)",
+    r"(?=但是?(?:不要|[别別]))|(?<=[一-鿿])(?<![时時候话話])\s(?=(?:不要|[别別])[^，。]{3})",
 )
-_QUESTION = pattern(r"[?？]\W{0,3}$|[吗嗎呢]\W{0,3}$")
+_LEAD = pattern(
+    r"(?>(?:[\s*_]|(?:and|but|also|so|ok|okay|btw|please|pls|just|again|oh|yes|remember(?: to)?"
+    r"|make sure(?: that)?(?: you| to)?|(?:can|could|would) you)\b|[\u2600-\u2bff\ufe0f\U0001f300-\U0001faff]"
+    r"|但是|[请請你但也还先]|另外|而且|注意|[记記]得|千万|暂时|这次|本次)*)"
+)
+# "Can you implement it?" is a request.
+_QUESTION = pattern(r"^(?!(?:.*, |\W*)(?:can|could|would) you\b).*[?？吗嗎呢]\W{0,3}$")
 FROM_NOW_ON = pattern(
     r"\b(?:from now on|from here on|going forward)\b",
     r"^(?:in (?:the )?future (?:please|always|never|don|do not))",
-    r"^(?:以[后後]|今[后後]|往[后後])(?!再|可能|也许|[会會]|的|我|还|有|如果)|[从從](?:[现現]在(?:起|[开開]始)|今)|^[记記]住",
+    # Not 以后端为准, 往后翻页 or 记住密码.
+    r"^[以今往][后後](?!再|可能|也许|如果|[会會的我还有端台面缀者翻移退挪拖])",
+    r"[从從](?:[现現]在(?:起|[开開]始)|今)|^[记記]住(?:$|[了要不别別这這]|以[后後]|我[们們])",
 )
 _MARKED = pattern(
     # "Always run the linter", "you must never ignore errors". Not "never mind", nor "always crashes".
@@ -42,14 +51,16 @@ _MARKED = pattern(
     # "Answer in English", 请用中文回答
     r"^(?:answer|reply|respond)(?: to me)? in (?:english|chinese)\b|^(?:使?用|说)(?:中|英)文(?:回[答复覆]|交流|$)",
     # 永远不要用浮点数, 注释一律写中文
-    r"^.{0,12}(?:(?:永[远遠]|[绝絕][对對]|任何时候都?)(?:不要|不许|不准|禁止|别)|[严嚴]禁|一律)",
+    r"^.{0,12}(?:(?:永[远遠]|[绝絕][对對]|任何时候都?)(?:不要|不许|不准|禁止|别)|[严嚴]禁|一律(?![改换換删刪替]))",
 )
 _BAN = pattern(
-    r"^(?:(?:you|we) (?:should|must|may)(?: not|n['’]?t)|don['’]?t|do not|never|avoid|stop|no(?= ))\b",
-    r"^i (?:don['’]?t|do not|never) want you to\b",
+    r"^(?:(?:you|we) (?:should|must|may)(?: not|n['’]?t)|don['’]?t|do not|never|avoid|let['’]?s not)\b",
+    r"^(?:i (?:don['’]?t|do not|never) want you|you['’]re not allowed|not) to\b",
+    # "Stop committing", "no commits". Not the orders "stop docker" and "no push it", nor "no changes were saved".
+    r"^stop \S+ing\b|^no (?!use |run |\w+(?<!ing)(?<!ts) (?:the|it|this|that|them|first)\b|.*\b(?:was|were|found)\b)",
     r"^(?:绝对)?(?:不要|[别別]|不[许許准得]|禁止|不允[许許]|勿)",
-    # "Use npm not yarn", "run it with uv instead of pip"
-    r"^(?:use|run)\b.{1,40}\b(?:not|instead of|rather than)\b|^用.{1,20}(?:不要|[别別])用",
+    # "Use npm not yarn", "run it with uv instead of pip". Not "use a stash instead of committing".
+    r"^(?:use|run)\b.{1,40}\b(?:not|instead of|rather than) (?!(?!using|running)\w+ing\b)|^用.{1,20}(?:不要|[别別])用",
 )
 # "Don't modify the main workspace": a place to keep out of, though no path names it.
 _PLACE = pattern(
@@ -100,7 +111,7 @@ def clauses(message: str, sentence: Span) -> list[Span]:
 
 def core(message: str, clause: Span) -> str:
     """The clause without its "and please", and without its full stop."""
-    return message[_after(_LEAD, message, *clause) : clause[1]].rstrip(" .!。！*")
+    return message[_after(_LEAD, message, *clause) : clause[1]].rstrip(" .!?。！*")
 
 
 def scope_of(rule: str, otherwise: Scope = "always") -> Scope:

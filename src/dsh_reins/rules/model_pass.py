@@ -55,8 +55,8 @@ ends, with the `words` of `by` that do so, copied likewise. Leave given once ("y
 
 
 class _Quoted(Struct):
-    n: int
-    quote: str
+    n: int = 0
+    quote: str = ""
 
 
 class _Listed(_Quoted):
@@ -65,8 +65,8 @@ class _Listed(_Quoted):
 
 
 class _Lifted(_Quoted):
-    by: int
-    words: str
+    by: int = 0
+    words: str = ""
 
 
 class _Answer(Struct):

@@ -4,8 +4,9 @@ import os
 import tempfile
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -38,25 +39,30 @@ def places_of(path: str, workspace: str) -> tuple[str, ...]:
     """What exists of that name: at the workspace's root, or else at any depth ("raw" finds data/raw)."""
     if os.path.lexists(whole := anchored(path, workspace)):
         return (whole,)
-    return _search(path, workspace) if workspace else ()
+    return _searcher(workspace)(path) if workspace else ()
 
 
-@cached(TTLCache(256, ttl=10), lock=threading.Lock())
-def _search(path: str, workspace: str) -> tuple[str, ...]:
-    wanted = [part for part in parts_of(path) if part != "**"]
+@cached(TTLCache(8, ttl=10), lock=threading.Lock())
+def _searcher(workspace: str) -> Callable[[str], tuple[str, ...]]:
+    """One walk serves every path, however many the rules name."""
+    return cache(partial(_search, workspace, list(islice(_entries(workspace), MAX_ENTRIES))))
+
+
+def _search(workspace: str, entries: list[tuple[str, str]], path: str) -> tuple[str, ...]:
+    wanted = [part for part in parts_of(path) if part != "**"] or ["/"]
+    literal = max(wanted[-1].partition("[")[0].replace("?", "*").split("*"), key=len)
     found = (
         entry
-        for entry in islice(_entries(workspace), MAX_ENTRIES)
-        if wanted
-        and names(wanted[-1], os.path.basename(entry).lower())
+        for name, entry in entries
+        if literal in name
         and len(tail := parts_of(entry[len(workspace) :])[-len(wanted) :]) == len(wanted)
         and all(map(names, wanted, tail))
     )
     return tuple(islice(found, MAX_PLACES))
 
 
-def _entries(root: str) -> Iterator[str]:
-    """Shallowest first, and never through a link."""
+def _entries(root: str) -> Iterator[tuple[str, str]]:
+    """Each one's name in lower case, and its path. Shallowest first, and never through a link."""
     folders = deque([root])
     while folders:
         try:
@@ -65,7 +71,7 @@ def _entries(root: str) -> Iterator[str]:
         except OSError:
             continue
         for entry in entries:
-            yield entry.path
+            yield entry.name.lower(), entry.path
             if entry.name not in _NOT_SEARCHED and entry.is_dir(follow_symlinks=False):
                 folders.append(entry.path)
 

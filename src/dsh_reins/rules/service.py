@@ -56,10 +56,11 @@ class Rules:
         lineage: Lineage,
         link: Link,
         watch: PathWatch,
+        brief_edits: Callable[[str, int], str],
         *,
         in_dsh: bool,
     ) -> None:
-        self._watch = watch
+        self._watch, self._brief_edits = watch, brief_edits
         self.transcripts = Transcripts(home)
         self._config, self._lineage, self._link = config, lineage, link
         self._store, self._in_dsh = store, in_dsh
@@ -150,10 +151,12 @@ class Rules:
         listed = reminder(book, settings.budget)
         owner = self._ancestry.owner(session)
         delegated = owner != session and not self._lineage.aside_parent(session)
-        unseen = book.edited or delegated or len(self._ancestry.sessions(self._lineage.chain(owner))) > 1
+        handed_off = len(self._ancestry.sessions(self._lineage.chain(owner))) > 1
         lost = [message.text for message in self.messages(session) if message.time < compacted and not delegated]
         room = min(settings.record, int(window * RECORD_BYTES_A_TOKEN) or settings.record)
-        return Reminder(listed if unseen else "", "\n\n".join(filter(None, (user_record(lost, room, "en"), listed))))
+        edits = self._brief_edits(session, room // 4) if compacted and handed_off and not delegated else ""
+        after_loss = "\n\n".join(filter(None, (user_record(lost, room - len(edits.encode()), "en"), edits, listed)))
+        return Reminder(listed if book.edited or delegated or handed_off else "", after_loss)
 
     def settings(self) -> Settings:
         """Broken settings must not cost the user their rules; `health` reports them."""
@@ -181,9 +184,8 @@ class Rules:
             asking = chain.asking
         with asking:
             self.book(session)  # Takes in the answer that was just waited for.
-            for notes in listing.answers(
-                chain, partial(listing.ask_session, self._link, session), everything=everything
-            ):
+            ask = partial(listing.ask_session, self._link, session)
+            for notes in listing.answers(chain, ask, everything=everything):
                 self._notes.change(origin, notes)
                 self._outage = None
                 self.book(session)
@@ -212,19 +214,11 @@ class Rules:
             books += [chain.book for chain in list(self._chains.values())]
         if over := max((len(fit(book.standing, settings.budget).left_out) for book in books), default=0):
             return [Check("rules", title, "warn", Text("rules.over_budget", count=over, budget=settings.budget))]
-        found = (
-            Text("rules.health_latest", session=newest[0], count=len(books[0].standing))
-            if newest
-            else Text("rules.health_none")
-        )
-        return [
-            Check(
-                "rules",
-                title,
-                "ok",
-                Text("rules.health_both" if settings.model_pass else "rules.health_local", found=found),
-            )
-        ]
+        found = Text("rules.health_none")
+        if newest:
+            found = Text("rules.health_latest", session=newest[0], count=len(books[0].standing))
+        passes = "rules.health_both" if settings.model_pass else "rules.health_local"
+        return [Check("rules", title, "ok", Text(passes, found=found))]
 
     def _catch_up(self, session: str, new_messages: Collection[str] | None) -> None:
         """If the model fails, the local pass stands, and the user is told once."""

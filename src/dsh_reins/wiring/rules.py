@@ -6,7 +6,10 @@ from dsh_reins.rules.service import Rules
 
 
 def build(app: App) -> Rules:
+    def brief_edits(session: str, limit: int) -> str:
+        return app.handoff.edits(session, limit)
+
     watch = PathWatch(
         app.breaches, lambda call: app.checkpoints.changed_by(call), lambda call: app.checkpoints.turn_of(call)
     )
-    return Rules(app.home, app.config, app.store, app.lineage, app.link, watch, in_dsh=app.in_dsh)
+    return Rules(app.home, app.config, app.store, app.lineage, app.link, watch, brief_edits, in_dsh=app.in_dsh)
