@@ -231,6 +231,34 @@ def test_another_plugin_can_have_undo_and_work_survives_a_kill_of_dsh_in_a_call(
     assert tree(stage.workspace) == before
 
 
+def test_an_edit_made_while_a_script_ran_is_ticked_to_stay_and_one_between_calls_is_undone(web, project, screens):
+    waits = "import os, time\nos.mkdir('built')\nwhile 'mine.md' not in os.listdir(): time.sleep(0.05)\ntime.sleep(1)"
+    write(project, {"slow.py": waits})
+    session = web.session(project)
+    web.api.command(session, "/permission danger-full-access")
+    web.api.prompt(session, web.stage.model.on("Build slowly.", bash("python3 slow.py")))
+    until((project / "built").exists)
+    write(project, {"mine.md": "Mine."})
+    until(lambda: web.stage.events(session, "turn/end"))
+    (project / "report.md").unlink()
+    web.api.call("session/rename", request={"sessionId": session, "title": "Slow build"})
+    page = screens.open(web)
+    page.get_by_role("treeitem").filter(has_text="Slow build").click()
+    page.get_by_role("button", name="Undo turn 1").click()
+    dialog, tab = page.get_by_role("dialog"), page.get_by_role("region", name="Changes")
+    dialog.get_by_role("checkbox", name="I edited this").check()
+    expect(dialog).to_contain_text("as you asked")
+    dialog.get_by_role("button", name="Take back").click()
+    expect(dialog).to_be_hidden()
+    assert (project / "mine.md").exists() and not (project / "built").exists()
+    page.get_by_role("button", name="2 files changed").click()
+    expect(tab).to_contain_text("cannot tell who wrote it")
+    tab.get_by_text("Changed by others meanwhile").click()
+    tab.get_by_role("button", name="Undo report.md").click()
+    dialog.get_by_role("button", name="Take back").click()
+    until((project / "report.md").exists)
+
+
 def test_the_turns_button_and_the_changes_tab(web, project, screens):
     def open_session(**options):
         page = screens.open(web, **options)

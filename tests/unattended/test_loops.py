@@ -64,6 +64,16 @@ def test_a_hidden_exit_status_does_not_hide_a_loop(command, text):
     assert verdicts([ran(command, text, failed=False)] * 20) == [(12, False), (15, True)]
 
 
+@pytest.mark.parametrize(("changing", "expected"), [({5}, [16, 19]), (range(60), [48, 51])])
+def test_a_change_to_a_file_puts_the_count_back_but_not_for_ever(changing, expected):
+    watch, found = LoopWatch(), []
+    for number in range(1, 60):
+        if number in changing:
+            watch.files_changed()
+        found += [number] if watch.add([ran("pytest --junitxml=report.xml", "1 failed")]) else []
+    assert found[:2] == expected
+
+
 def test_an_agent_is_told_before_it_is_paused_even_if_it_repeats_in_one_step():
     watch = LoopWatch()
     assert not watch.add([ran("make")] * 40).must_pause

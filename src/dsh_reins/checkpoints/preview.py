@@ -71,6 +71,11 @@ def rows(history: History, folder: int, items: Sequence[Item], failures: Mapping
         )
 
 
+def rank(row: Row) -> tuple[bool, ...]:
+    """What the user must look at comes first. A row keeps its place when it is ticked."""
+    return not row.failed, not row.disputed, not row.in_doubt, row.in_doubt or row.why is None
+
+
 def _is_in_doubt(history: History, item: Item) -> bool:
     is_at_stake = item.now is not None and not item.dispute and item.obstacle in ("", "spared")
     return is_at_stake and any(is_in_doubt(history.steps[change.step], change) for change in item.changes)

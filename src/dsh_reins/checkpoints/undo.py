@@ -174,7 +174,7 @@ class Undo:
             session=request.session,
             folder=os.fsdecode(history.workspace),
             subject=_subject(request.choice, planned.steps),
-            files=sorted(files, key=lambda row: (not row.failed, not row.disputed, not row.in_doubt, row.why is None)),
+            files=sorted(files, key=preview.rank),
             warnings=[*preview.doubts(files), *preview.warnings(planned.steps)],
             token=preview.token(plans),
         )

@@ -46,8 +46,8 @@ TEXTS: Table = {
     "finished": ("Finished after {time}.", "已完成，用时 {time}。"),
     # For the agent.
     "loop_note": (
-        "Reins: `{call}` has now failed the same way {count} times with nothing changed. Do not repeat it. Change something first, wait between tries if you are polling, or stop and tell the user what blocks you. If you repeat it, the run will be paused.",
-        "Reins：`{call}` 已在没有任何改动的情况下以同样的方式失败 {count} 次。不要再重复。请先做出改动；若在轮询，请在两次尝试之间等待；或者停下来告诉用户遇到了什么阻碍。若继续重复，运行将被暂停。",
+        "Reins: `{call}` has now failed the same way {count} times. Do not repeat it. Change something first, wait between tries if you are polling, or stop and tell the user what blocks you. If you repeat it, the run will be paused.",
+        "Reins：`{call}` 已以同样的方式失败 {count} 次。不要再重复。请先做出改动；若在轮询，请在两次尝试之间等待；或者停下来告诉用户遇到了什么阻碍。若继续重复，运行将被暂停。",
     ),
     "resume_note": (
         "Reins: the user has resumed this run. Why it had stopped: {reason} Go on with the task. A call that was under way may have run in part, and subagents, jobs and servers may have stopped, so check before you rely on them or repeat them.",

@@ -13,6 +13,8 @@ from dsh_reins.dsh.host.unattended import Finished
 from dsh_reins.redact import excerpt
 
 TELL_AT = 12
+TELL_ANYWAY_AT = 48
+"""Even if the calls change files, as a failing test does that writes a new log each time."""
 PAUSE_AFTER = 3
 """Further rounds, once the agent has been told."""
 LONGEST_CYCLE = 5
@@ -50,11 +52,15 @@ class LoopWatch:
     """One agent's latest calls."""
 
     def __init__(self) -> None:
-        self._seen: deque[_Seen] = deque(maxlen=LONGEST_CYCLE * (TELL_AT + PAUSE_AFTER) * 2)
+        self._seen: deque[_Seen] = deque(maxlen=LONGEST_CYCLE * (TELL_ANYWAY_AT + PAUSE_AFTER + 1))
         self._since_told: int | None = None
+        self._since_change = 0
+
+    def files_changed(self) -> None:
+        self._since_change = 0
 
     def forget(self) -> None:
-        """Something has changed, or the agent has waited for something to."""
+        """The agent has waited for something to change."""
         self._seen.clear()
         self._since_told = None
 
@@ -71,10 +77,11 @@ class LoopWatch:
         """A loop when the agent is to be told of it, and again when it is to be paused."""
         for each in calls:
             self._seen.append(_seen(each, islice(reversed(self._seen), LONGEST_CYCLE)))
-        if not (cycle := self._cycle(TELL_AT)):
+        self._since_change += len(calls)
+        length, rounds, call = self._cycle(TELL_AT) or (1, 0, "")
+        if rounds < TELL_ANYWAY_AT and min(rounds, self._since_change // length) < TELL_AT:
             self._since_told = None
             return None
-        length, rounds, call = cycle
         if self._since_told is None:
             self._since_told = 0
             return Loop(call, rounds, must_pause=False)

@@ -82,7 +82,7 @@ class Unattended:
     def after(self, call: Call, result: Result) -> Amendment:
         if self._needs.changed_by(call):
             with self._lock:
-                self._watch.loops_of(call.session).forget()
+                self._watch.loops_of(call.session).files_changed()
         return Amendment()
 
     def is_away(self, session: str) -> bool:
