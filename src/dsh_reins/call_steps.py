@@ -35,13 +35,14 @@ class Result(Struct, frozen=True):
     """The background job in which the call goes on."""
 
 
-class JobChanges(Struct, frozen=True):
-    """Files that changed after a call had returned, while it went on as a background job."""
+class ChangedFiles(Struct, frozen=True):
+    """Files that changed while a call ran, or while it went on as a background job."""
 
     call: Call
     turn: int
     """The turn in which the call began."""
     paths: tuple[str, ...]
+    """Absolute."""
     is_certain: bool
     """Otherwise the user, or another session, may have changed them."""
 

@@ -229,7 +229,7 @@ def test_a_command_that_only_waits_and_writes_what_it_names_is_not_blamed_for_mo
         write(root, {"a": "1", "other": "mine"})
         agent.end(call)
     assert {path: file.by for path, file in agent.files().items()} == {"a": "call", "other": by}
-    assert (str(root / "other") in agent.checkpoints.changed_by(call)) == (by == "call")
+    assert any(str(root / "other") in files.paths for files in agent.checkpoints.changed_by(call)) == (by == "call")
     assert agent.undo() == {"a": "remove", "other": "keep" if by == "unknown" else "remove"}
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from dsh_reins.app import App
 from dsh_reins.call_steps import Cleared, Result
+from dsh_reins.checkpoints import blame
 from dsh_reins.checkpoints.undo import Request
 from dsh_reins.dsh.calls import Call
 from dsh_reins.effects import Effect
@@ -19,7 +20,8 @@ _tickets = itertools.count(1)
 
 
 @pytest.fixture
-def app(stage):
+def app(stage, monkeypatch):
+    monkeypatch.setattr(blame, "_LONG_CALL_SECONDS", 600)
     app = App(stage.home, Listener())
     write(stage.workspace, {"vendor/a.c": "old", "vendor/b.c": "old"})
     write_log(stage.home, "s", ["Don't touch vendor/."], cwd=str(stage.workspace))
@@ -56,6 +58,17 @@ def test_a_jobs_later_change_is_reported_once_while_it_runs_and_at_its_end(app, 
     assert listed(app)[0].startswith("The agent changed vendor/b.c") and app.link.told == listed(app)[::-1]
     [(_, news)] = app.checkpoints.begin_turn("s", 2, str(root), "")
     assert news.startswith("vendor/b.c changed")
+
+
+def test_an_edit_during_a_long_command_may_be_the_users_so_one_click_does_not_take_it_back(app, stage, monkeypatch):
+    monkeypatch.setattr(blame, "_LONG_CALL_SECONDS", 0)
+    told = run(app, stage.workspace, {"vendor/a.c": "saved", "vendor/b.c": "built"}, names=["vendor/b.c"])
+    assert "vendor/a.c changed while that call ran" in told and "That call changed vendor/b.c" in told
+    actions = {item.text.key: [action.route for action in item.actions] for item in app.breaches.attention()}
+    assert actions == {
+        "rules.maybe_breach": ["rules.dismiss"],
+        "rules.breach": ["checkpoints.take_back", "rules.dismiss"],
+    }
 
 
 def test_each_command_that_status_prints_deals_with_its_item(app, stage, reins):

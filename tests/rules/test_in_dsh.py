@@ -212,7 +212,10 @@ def test_a_protected_path_is_read_only_and_a_change_that_still_happens_is_report
     assert ((tmp_path / "out.txt").read_text(), kept.read_text()) == ("built", "old")
 
     web.api.command(session, "/permission workspace-write")
-    web.play(session, bash("python3 build.py"))
+    (tmp_path / "tidy.py").write_text(
+        "import glob, os\nfor path in ['out.txt', *glob.glob('*/a.c')]:\n    os.remove(path)\n"
+    )
+    web.play(session, bash("python3 tidy.py"))
     assert "changed vendor/a.c, against this standing rule" in last_request(scripted, session).text
     items = json.loads(reins("status", "--json", on=web.stage).stdout)["attention"]
     [item] = [item for item in items if item["id"].startswith("rules-")]
@@ -226,4 +229,4 @@ def test_a_protected_path_is_read_only_and_a_change_that_still_happens_is_report
     web.play(session, bash("sh later.sh", run_in_background=True))
     (tmp_path / "go").touch()
     [item] = until(lambda: items_of(web, session))
-    assert item["text"]["en"].startswith("vendor/a.c changed while the agent's background job ran")
+    assert item["text"]["en"].startswith("vendor/a.c changed while the agent's command ran")

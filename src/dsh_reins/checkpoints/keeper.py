@@ -13,8 +13,9 @@ from typing import NamedTuple
 from cachetools import LRUCache
 from msgspec import Struct, structs
 
-from dsh_reins.call_steps import Cleared, JobChanges
+from dsh_reins.call_steps import ChangedFiles, Cleared
 from dsh_reins.checkpoints import intent, patches, states
+from dsh_reins.checkpoints.blame import is_in_doubt
 from dsh_reins.checkpoints.folder import Folder
 from dsh_reins.checkpoints.folders import Folders
 from dsh_reins.checkpoints.health import not_kept
@@ -217,16 +218,16 @@ class Keeper:
             self._jobs[running.call.session, job] = running
         return self._close(running, goes_on=bool(job))
 
-    def end_job(self, session: str, job: str) -> tuple[list[Loss], list[JobChanges]]:
+    def end_job(self, session: str, job: str) -> tuple[list[Loss], list[ChangedFiles]]:
         if not (running := self._jobs.pop((session, job), None)):
             return [], []
         return self._close(running, goes_on=False), self._unreported(running)
 
-    def job_changes(self) -> list[JobChanges]:
+    def job_changes(self) -> list[ChangedFiles]:
         """What checkpoints have seen of the live jobs' work since the last time."""
         return [changes for running in list(self._jobs.values()) for changes in self._unreported(running)]
 
-    def _unreported(self, job: Running) -> list[JobChanges]:
+    def _unreported(self, job: Running) -> list[ChangedFiles]:
         paths = defaultdict[Blame, dict[str, None]](dict)
         with self._lock:
             later = f"id > {job.reported:d} AND blame IN ('job', 'unknown')"
@@ -234,7 +235,9 @@ class Keeper:
                 for change in self._journal.changes(step, later):
                     paths[change.blame][folder.absolute(change.path)] = None
                     job.reported = max(job.reported, change.id)
-        return [JobChanges(job.call, job.turn, tuple(each), is_certain=blame == "job") for blame, each in paths.items()]
+        return [
+            ChangedFiles(job.call, job.turn, tuple(each), is_certain=blame == "job") for blame, each in paths.items()
+        ]
 
     def left_open(self, session: str, call_id: str | None) -> list[int]:
         """The tickets of a session's calls, or of one, that were not ended, as when DSH refuses one after us."""
@@ -269,21 +272,18 @@ class Keeper:
             return True
         return about.only_named and folder.checkpoint_only(about.named, time.monotonic() + _NAMED_SECONDS)
 
-    def changed_by(self, ticket: int) -> tuple[str, ...]:
+    def changed_by(self, ticket: int) -> list[ChangedFiles]:
         with self._lock:
             running = self._ended.get(ticket)
-        steps = running.steps if running else []
-        changes = (
-            (folder, change)
-            for folder, step, about in steps
-            for change in self._journal.changes(step, "blame != 'unknown'" if about.mostly_waits else "1")
-        )
-        return tuple(dict.fromkeys(folder.absolute(change.path) for folder, change in changes))
-
-    def turn_of(self, ticket: int) -> int:
-        with self._lock:
-            running = self._ended.get(ticket)
-        return running.turn if running else 0
+        if not running:
+            return []
+        paths = defaultdict[bool, dict[str, None]](dict)
+        for folder, id, about in running.steps:
+            for step in self._journal.steps("id = ?", (id,)):
+                for change in self._journal.changes(id, "blame != 'unknown'" if about.mostly_waits else "1"):
+                    is_certain = change.blame != "unknown" and not is_in_doubt(step, change)
+                    paths[is_certain][folder.absolute(change.path)] = None
+        return [ChangedFiles(running.call, running.turn, tuple(each), is_certain) for is_certain, each in paths.items()]
 
     def _say_once(self, text: Text | None) -> None:
         if not text:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 import psutil
 
-from dsh_reins.call_steps import Amendment, Cleared, JobChanges, Preparation, Result
+from dsh_reins.call_steps import Amendment, ChangedFiles, Cleared, Preparation, Result
 from dsh_reins.checkpoints import authorship, intent, leftovers, pruning
 from dsh_reins.checkpoints.diffs import Diff, diff
 from dsh_reins.checkpoints.folders import Folders
@@ -45,7 +45,7 @@ class CheckpointNeeds(NamedTuple):
     further_folders: Callable[[Call], Sequence[str]]
     git_has: GitHas
     git_folder: Callable[[str], str | None]
-    judge_job: Callable[[JobChanges], Sequence[str]] = lambda changes: ()
+    judge_job: Callable[[ChangedFiles], Sequence[str]] = lambda changes: ()
     """Gives notes for the agent."""
     in_dsh: bool = True
 
@@ -93,7 +93,7 @@ class Checkpoints:
         leftovers.wait_for(processes)
         self.job_ended(call.session, job, call.top_session)
 
-    def _pass_on(self, jobs: Sequence[JobChanges], listening: str = "") -> list[str]:
+    def _pass_on(self, jobs: Sequence[ChangedFiles], listening: str = "") -> list[str]:
         """Gives the notes for the session that is listening. Any other hears when its next turn begins."""
         heard: list[str] = []
         for changes in jobs:
@@ -165,13 +165,9 @@ class Checkpoints:
                         return authorship.facts(self.folders, folder, inside, self._origin(call.top_session))
         return FileFacts()
 
-    def changed_by(self, call: Call) -> tuple[str, ...]:
-        """The absolute paths that a call changed. Ask in a later step's `after`."""
+    def changed_by(self, call: Call) -> list[ChangedFiles]:
+        """Empty if the call changed nothing. Ask in a later step's `after`."""
         return self._keeper.changed_by(call.ticket)
-
-    def turn_of(self, call: Call) -> int:
-        """The turn under which a call's changes are recorded. Ask in a later step's `after`."""
-        return self._keeper.turn_of(call.ticket)
 
     def listing(self, session: str, most_files: int | None = None) -> Listing:
         sessions = self._needs.chain(session)

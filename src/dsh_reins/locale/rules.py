@@ -35,8 +35,8 @@ TEXTS: Table = {
         "智能体改动了 {paths}，违反了规则“{rule}”。",
     ),
     "maybe_breach": (
-        "{paths} changed while the agent's background job ran, against the rule “{rule}”. If that was not you, `/reins undo` or `reins undo` can take it back.",
-        "智能体的后台任务运行期间，{paths} 被改动，违反了规则“{rule}”。若不是你改的，可用 `/reins undo` 或 `reins undo` 撤销。",
+        "{paths} changed while the agent's command ran, against the rule “{rule}”. If that was not you, `/reins undo` or `reins undo` can take it back.",
+        "智能体的命令运行期间，{paths} 被改动，违反了规则“{rule}”。若不是你改的，可用 `/reins undo` 或 `reins undo` 撤销。",
     ),
     "take_back": ("Take it back", "撤销这些改动"),
     "take_back_call": ("Take back the whole call", "撤销整个调用"),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from cachetools import LRUCache
 
-from dsh_reins.call_steps import Amendment, Cleared, JobChanges, Preparation
+from dsh_reins.call_steps import Amendment, ChangedFiles, Cleared, Preparation
 from dsh_reins.dsh.calls import Call
 from dsh_reins.rules.breaches import Breach, Breaches, breach_of
 from dsh_reins.rules.enforcing import broken_by, guards_paths
@@ -16,10 +16,8 @@ _TOLD = "The user has been told. Make no further change there, and mention it in
 
 
 class PathWatch:
-    def __init__(
-        self, breaches: Breaches, changed_by: Callable[[Call], Sequence[str]], turn_of: Callable[[Call], int]
-    ) -> None:
-        self._breaches, self._changed_by, self._turn_of = breaches, changed_by, turn_of
+    def __init__(self, breaches: Breaches, changed_by: Callable[[Call], Sequence[ChangedFiles]]) -> None:
+        self._breaches, self._changed_by = breaches, changed_by
         self._settled: LRUCache[int, set[str]] = LRUCache(1024)
         """For each call, the files that it named when it was approved, and those that have been reported."""
         self._lock = threading.Lock()
@@ -35,26 +33,27 @@ class PathWatch:
     def after(self, call: Call, book: Book) -> Amendment:
         notes = (
             f"That call changed {breach.shown}, against this standing rule: {rule}\n{_TOLD}"
-            for rule, breach in self._report(call, self._turn_of(call), self._changed_by(call), book, is_certain=True)
+            if breach.is_certain
+            else f"{breach.shown} changed while that call ran, against this standing rule: {rule}\n{_TOLD}"
+            for files in self._changed_by(call)
+            for rule, breach in self._report(files, book)
         )
         return Amendment(tuple(notes))
 
-    def after_job(self, job: JobChanges, book: Book) -> list[str]:
+    def after_job(self, job: ChangedFiles, book: Book) -> list[str]:
         return [
             f"{breach.shown} changed while your background job ran, against this standing rule: {rule}\n"
             f"If the job did that and still runs, stop it. {_TOLD}"
-            for rule, breach in self._report(job.call, job.turn, job.paths, book, is_certain=job.is_certain)
+            for rule, breach in self._report(job, book)
         ]
 
-    def _report(
-        self, call: Call, turn: int, paths: Sequence[str], book: Book, *, is_certain: bool
-    ) -> Iterator[tuple[str, Breach]]:
+    def _report(self, files: ChangedFiles, book: Book) -> Iterator[tuple[str, Breach]]:
         """Each breach with its rule as the user typed it."""
         with self._lock:
-            settled = self._settled.setdefault(call.ticket, set())
-        changed = [path for path in paths if os.path.normpath(path) not in settled]
-        for rule, broken in broken_by(book, changed, call.workspace):
+            settled = self._settled.setdefault(files.call.ticket, set())
+        changed = [path for path in files.paths if os.path.normpath(path) not in settled]
+        for rule, broken in broken_by(book, changed, files.call.workspace):
             settled.update(map(os.path.normpath, broken))
-            breach = breach_of(call, turn, rule.text, broken, is_certain=is_certain)
+            breach = breach_of(files.call, files.turn, rule.text, broken, is_certain=files.is_certain)
             self._breaches.add(breach)
             yield rule.text, breach

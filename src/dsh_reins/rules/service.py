@@ -8,7 +8,7 @@ from functools import partial
 from cachetools import LRUCache
 from msgspec import Struct
 
-from dsh_reins.call_steps import Amendment, Cleared, JobChanges, Preparation, Result
+from dsh_reins.call_steps import Amendment, ChangedFiles, Cleared, Preparation, Result
 from dsh_reins.config import Config
 from dsh_reins.dsh.calls import Call, is_reins_mode
 from dsh_reins.dsh.home import Home
@@ -110,7 +110,7 @@ class Rules:
     def after(self, call: Call, result: Result) -> Amendment:
         return self._watch.after(call, self.book(call.top_session))
 
-    def judge_job(self, job: JobChanges) -> list[str]:
+    def judge_job(self, job: ChangedFiles) -> list[str]:
         """Gives notes for the agent."""
         return self._watch.after_job(job, self.book(job.call.top_session))
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from dsh_reins.attention import Item
-from dsh_reins.call_steps import Amendment, Cleared, Preparation, Result
+from dsh_reins.call_steps import Amendment, ChangedFiles, Cleared, Preparation, Result
 from dsh_reins.config import Config
 from dsh_reins.dsh.calls import Call
 from dsh_reins.dsh.host import Link, tell
@@ -31,7 +31,7 @@ _FOR_EVER = -1
 class UnattendedNeeds(NamedTuple):
     language_of: Callable[[str], Language]
     question_seconds: Callable[[], float]
-    changed_by: Callable[[Call], Sequence[str]]
+    changed_by: Callable[[Call], Sequence[ChangedFiles]]
 
 
 class Unattended:

@@ -9,7 +9,5 @@ def build(app: App) -> Rules:
     def brief_edits(session: str, limit: int) -> str:
         return app.handoff.edits(session, limit)
 
-    watch = PathWatch(
-        app.breaches, lambda call: app.checkpoints.changed_by(call), lambda call: app.checkpoints.turn_of(call)
-    )
+    watch = PathWatch(app.breaches, lambda call: app.checkpoints.changed_by(call))
     return Rules(app.home, app.config, app.store, app.lineage, app.link, watch, brief_edits, in_dsh=app.in_dsh)
