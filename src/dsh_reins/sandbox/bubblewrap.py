@@ -7,9 +7,8 @@ import msgspec
 
 import dsh_reins
 from dsh_reins.sandbox import seccomp, supervisor
-from dsh_reins.sandbox.credentials import real_path
-from dsh_reins.sandbox.plan import Plan, Wrapping, layers, parents, pins
-from dsh_reins.sandbox.state import State
+from dsh_reins.sandbox.plan import Network, Plan, Wrapping, layers, parents, pins
+from dsh_reins.sandbox.state import State, real_path
 from dsh_reins.sandbox.supervisor.syscalls import Machine
 from dsh_reins.sandbox.temp import TMP
 
@@ -35,21 +34,30 @@ def python_running(module: str) -> list[str]:
 
 
 def wrap(plan: Plan, state: State, machine: Machine) -> Wrapping:
-    # First, since it may make the DSH home, which the mounts must hide.
-    filter_or_resolver = state.file_with(_RESOLVER if plan.network else seccomp.offline(machine))
-    arguments = ["--cap-drop", "ALL", *_mounts(plan, state)]
+    # Before the mounts, since writing a working file may make the DSH home, which they must hide.
+    if plan.network:
+        before, limits = _supervised(plan.network, state, machine)
+    else:
+        before, limits = _offline(state, machine)
+    arguments = ["--cap-drop", "ALL", *_mounts(plan, state), *limits]
     for name, value in plan.environment.items():
         arguments += ["--setenv", name, value]
     inner = ["bash", "-c", _WATCH_FOR_LEFTOVERS, f"[sandbox: {plan.if_left_running}]"] if plan.if_left_running else []
-    if not plan.network:
-        before = ["/bin/sh", "-c", f'exec "$@" {_FILTER_HANDLE}<"$0"', filter_or_resolver]
-        return Wrapping(runner=RUNNER, before=before, arguments=[*arguments, "--seccomp", _FILTER_HANDLE], inner=inner)
-    arguments.append("--unshare-ipc")
-    if resolver := real_path("/etc/resolv.conf"):
-        arguments += ["--ro-bind", filter_or_resolver, resolver]
-    before = python_running("launch")
-    before += [str(machine.seccomp), seccomp.supervised(machine).hex(), msgspec.json.encode(plan.network).decode()]
-    return Wrapping(runner=RUNNER, before=before, arguments=arguments, inner=inner, key=plan.network.key)
+    key = plan.network.key if plan.network else ""
+    return Wrapping(runner=RUNNER, before=before, arguments=arguments, inner=inner, key=key)
+
+
+def _supervised(network: Network, state: State, machine: Machine) -> tuple[list[str], list[str]]:
+    """What starts bubblewrap, and its further arguments."""
+    rules = [str(machine.seccomp), seccomp.supervised(machine).hex(), msgspec.json.encode(network).decode()]
+    ours, systems = state.file_with(_RESOLVER), real_path("/etc/resolv.conf")
+    return [*python_running("launch"), *rules], ["--unshare-ipc", *(("--ro-bind", ours, systems) if systems else ())]
+
+
+def _offline(state: State, machine: Machine) -> tuple[list[str], list[str]]:
+    """The same for a command that may not connect. Bubblewrap takes a filter only as an open file."""
+    program = state.file_with(seccomp.offline(machine))
+    return ["/bin/sh", "-c", f'exec "$@" {_FILTER_HANDLE}<"$0"', program], ["--seccomp", _FILTER_HANDLE]
 
 
 def _mounts(plan: Plan, state: State) -> list[str]:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dsh_reins.files import private_dir
-from dsh_reins.sandbox.state import read_text, short_hash
+from dsh_reins.sandbox.state import read_text, resolved, short_hash
 
 _FOLDERS = {
     "XDG_CACHE_HOME": "xdg",
@@ -39,24 +39,24 @@ _SHARED_DOWNLOADS = ("ms-playwright", "Cypress", "huggingface", "torch", "seleni
 _KEPT_DAYS = 30
 
 
-def root() -> Path:
+def root() -> str:
     usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
-    return Path(os.path.realpath(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(usual)), "dsh-reins", "sandbox")
+    return os.path.join(resolved(os.environ.get("XDG_CACHE_HOME") or usual), "dsh-reins", "sandbox")
 
 
 def prepare(project: str, environment: Mapping[str, str]) -> str:
     """Gives the project's folder. Once made it is the sandbox's to write, so we never write in it again."""
-    folder = root() / f"{re.sub(r'[^A-Za-z0-9]+', '-', os.path.basename(project))[:30]}-{short_hash(project)}"
+    folder = f"{root()}/{re.sub(r'[^A-Za-z0-9]+', '-', os.path.basename(project))[:30]}-{short_hash(project)}"
     try:
         os.utime(folder)
     except FileNotFoundError:
-        draft = Path(tempfile.mkdtemp(dir=private_dir(folder.parent)))
+        draft = Path(tempfile.mkdtemp(dir=private_dir(Path(root()))))
         for link, target in _links(environment).items():
             (draft / link).parent.mkdir(exist_ok=True)
             (draft / link).symlink_to(target)
         with suppress(OSError):  # Another call was first.
             draft.rename(folder)
-    return str(folder)
+    return folder
 
 
 def _links(environment: Mapping[str, str]) -> dict[str, Path]:
@@ -111,7 +111,7 @@ def _go_modules(environment: Mapping[str, str]) -> dict[str, str]:
 
 def sweep() -> None:
     """Remove the caches of projects that have run no command for a month."""
-    for folder in root().glob("*"):
+    for folder in Path(root()).glob("*"):
         with suppress(OSError):
             if time.time() - folder.lstat().st_mtime > _KEPT_DAYS * 86400:
                 remove_tree(str(folder))

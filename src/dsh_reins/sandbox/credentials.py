@@ -18,7 +18,7 @@ from dsh_reins.redact import holds_secret
 from dsh_reins.sandbox import toolchains
 from dsh_reins.sandbox.folders import inside
 from dsh_reins.sandbox.plan import Access
-from dsh_reins.sandbox.state import UntilChanged, entries, read_text
+from dsh_reins.sandbox.state import UntilChanged, entries, read_text, real_path
 
 _KEYED_SETTINGS = """
     .npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .config/pip/pip.conf .pip/pip.conf .config/uv/uv.toml
@@ -79,19 +79,20 @@ _WRITTEN_WHEN_USED = (".gnupg", ".azure", ".config/gcloud")
 
 
 def homes() -> list[str]:
+    found = (os.path.expanduser("~"), *_other_homes())
+    return [home for home in dict.fromkeys(map(real_path, found)) if home not in ("", os.sep)]
+
+
+@lru_cache(maxsize=1)
+def _other_homes() -> list[str]:
     """ssh ignores $HOME and asks the system, and under WSL the user has a Windows home too."""
-    found = [os.path.expanduser("~"), *_windows_homes()]
+    found = [os.path.dirname(path) for path in glob("/mnt/[a-z]/Users/*/NTUSER.DAT") if "Default" not in path]
     if sys.platform != "win32":
         import pwd
 
         with suppress(KeyError):
             found.append(pwd.getpwuid(os.geteuid()).pw_dir)
-    return [home for home in dict.fromkeys(map(real_path, found)) if home not in ("", os.sep)]
-
-
-@lru_cache(maxsize=1)
-def _windows_homes() -> list[str]:
-    return [os.path.dirname(path) for path in glob("/mnt/[a-z]/Users/*/NTUSER.DAT") if "Default" not in path]
+    return found
 
 
 class Guarded(NamedTuple):
@@ -119,15 +120,11 @@ def guarded(search_path: tuple[str, ...]) -> Guarded:
     return found
 
 
-real_path: UntilChanged[str] = UntilChanged(os.path.realpath, "")
-"""Empty for a path that does not exist."""
-
-
 def _needs_hiding(path: str) -> bool:
     """Each mount costs every command time. Most users cannot read these anyway, and a container has no passwords."""
-    if not (os.access(path, os.R_OK) or os.access(path, os.X_OK)):
-        return False
-    return not (path.endswith(("shadow", "shadow-")) and _lacks_passwords(path))
+    if path.endswith(("shadow", "shadow-")):
+        return os.access(path, os.R_OK) and not _lacks_passwords(path)
+    return os.access(path, os.R_OK) or os.access(path, os.X_OK)
 
 
 _lacks_passwords = UntilChanged(lambda path: bool(_LOCKED_ACCOUNTS.fullmatch(read_text(path))), False)

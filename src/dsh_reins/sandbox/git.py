@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from dsh_reins.sandbox.folders import inside
 from dsh_reins.sandbox.plan import parents
-from dsh_reins.sandbox.state import UntilChanged, read_text, subfolders
+from dsh_reins.sandbox.state import UntilChanged, read_text, resolved, subfolders
 
 _MOST_OTHERS = 16
 _NAMED_PATH = re.compile(r"""(?im)^\s*(hookspath|path)\s*=\s*"?([^"\r\n]+?)"?\s*$""")
@@ -43,7 +43,7 @@ class Guards(NamedTuple):
 
 def repository_of(folder: str) -> Repository | None:
     """A repository that spans the whole home folder is no project's."""
-    home = os.path.realpath(os.path.expanduser("~"))
+    home = resolved("~")
     for top in (folder, *parents(folder)):
         if top != folder and inside(home, top):
             return None
@@ -77,8 +77,8 @@ def guards(folder: str, repository: Repository | None) -> Guards:
         settings += [f"{common}/config", f"{own}/config.worktree", f"{own}/commondir"]
         hooks.append(_made(f"{common}/hooks", common))
         others += [f"{top}/.git", f"{own}/gitdir"] * (own != f"{top}/.git")
-        others += [_made(path.removesuffix("/_"), folder) for path in _named(repository, "hookspath")]
-        others += _named(repository, "path")
+        checked_in, included = _named(repository)
+        others += [*(_made(path.removesuffix("/_"), folder) for path in checked_in), *included]
         others += [f"{each}/commondir" for each in subfolders(f"{common}/worktrees")[:_MOST_OTHERS]]
         for module in _modules(common)[:_MOST_OTHERS]:
             others += [f"{module}/config", _made(f"{module}/hooks", common)]
@@ -88,21 +88,20 @@ def guards(folder: str, repository: Repository | None) -> Guards:
     return Guards(settings, hooks, others)
 
 
-def _named(repository: Repository, setting: str) -> list[str]:
-    """The folders of hooks, or the included files, that the repository's settings and the user's name."""
-    top, _, common = repository
-    return [
-        os.path.normpath(
-            os.path.join(top if setting == "hookspath" else os.path.dirname(file), os.path.expanduser(path))
-        )
-        for file in (f"{common}/config", *_users_settings())
-        for name, path in _NAMED_PATH.findall(_text(file).replace("\0", ""))
-        if name.lower() == setting
-    ]
+def _named(repository: Repository) -> tuple[list[str], list[str]]:
+    """The folders of hooks, and the included files, that the repository's settings and the user's name."""
+    hooks: list[str] = []
+    included: list[str] = []
+    for file in (f"{repository.common}/config", *_users_settings()):
+        for name, path in _NAMED_PATH.findall(_text(file).replace("\0", "")):
+            found, start = (hooks, repository.top) if name.lower() == "hookspath" else (included, os.path.dirname(file))
+            found.append(os.path.normpath(os.path.join(start, os.path.expanduser(path))))
+    return hooks, included
 
 
 def _users_settings() -> list[str]:
-    return [os.path.expanduser(path) for path in ("~/.gitconfig", "~/.config/git/config")]
+    home = os.path.expanduser("~")
+    return [f"{home}/.gitconfig", f"{home}/.config/git/config"]
 
 
 def _made(path: str, within: str) -> str:
@@ -127,8 +126,8 @@ def missing_settings(folder: str) -> list[str]:
     if not (repository := repository_of(folder)):
         return []
     _, own, common = repository
-    wanted = [f"{own}/config.worktree", *_named(repository, "path")]
-    missing = [os.path.realpath(path) for path in wanted if not os.path.lexists(path)]
+    missing = [os.path.realpath(path) for path in _named(repository)[1] if not os.path.lexists(path)]
+    missing += [] if os.path.lexists(f"{own}/config.worktree") else [f"{own}/config.worktree"]
     return [path for path in missing if inside(path, folder) or inside(path, common)]
 
 

@@ -1,7 +1,8 @@
 """What one command may reach, in terms that every OS shares."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -64,17 +65,24 @@ class Wrapping(Struct, frozen=True, kw_only=True):
     key: str = ""
 
 
-def parents(path: str) -> Iterator[str]:
+@lru_cache(maxsize=512)
+def parents(path: str) -> tuple[str, ...]:
     """Nearest first, without the root."""
-    while path := path.rpartition(os.sep)[0]:
-        yield path
+    return tuple(path[:at] for at in range(len(path) - 1, 0, -1) if path[at] == os.sep)
+
+
+def access_to(path: str, paths: Mapping[str, Access]) -> Access:
+    for each in (path, *parents(path)):
+        if each in paths:
+            return paths[each]
+    return "read"
 
 
 def layers(paths: Mapping[str, Access]) -> dict[str, Access]:
     """Each path at which access changes, outermost first."""
     found: dict[str, Access] = {}
     for path in sorted(paths, key=len):
-        if paths[path] != next((found[parent] for parent in parents(path) if parent in found), "read"):
+        if paths[path] != access_to(path, found):
             found[path] = paths[path]
     return found
 

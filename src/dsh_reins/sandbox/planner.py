@@ -13,17 +13,17 @@ from dsh_reins.call_steps import Cleared
 from dsh_reins.dsh.host.sandbox import Confinement
 from dsh_reins.locale import Language, Text
 from dsh_reins.sandbox import caches, credentials, git, hard_links, peers
-from dsh_reins.sandbox.credentials import real_path
 from dsh_reins.sandbox.folders import inside, real
-from dsh_reins.sandbox.plan import Access, Plan, parents
+from dsh_reins.sandbox.plan import Access, Plan, access_to, parents
 from dsh_reins.sandbox.settings import SandboxSettings
-from dsh_reins.sandbox.state import State
+from dsh_reins.sandbox.state import State, real_path, resolved
 from dsh_reins.sandbox.temp import TMP, SessionTemp, named_in
 
 _SHOWN_OF_DSH = ("skills", "attachments")
 _START_UP_FILES = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", ".gitconfig", ".npmrc")
 _STARTS_A_DAEMON = re.compile(r"(?<![&>|])&(?![&>])|\b(?:nohup|setsid|disown|pm2|pg_ctl)\b|--(?:daemon|detach|fork)")
 _ENDS_IT = re.compile(r"\b(?:p?kill|wait)\b")
+_BELOW_AN_INSTALL = re.compile(r"/(?:bin|node_modules(?:/.*)?)$")
 _WILDCARD = re.compile(r"/[^/]*[*?\[…].*", re.DOTALL)
 
 
@@ -43,21 +43,23 @@ class Context(Struct, frozen=True, kw_only=True):
     temp: SessionTemp | None
     """None where the OS cannot give a session its own."""
 
+    @property
+    def roots(self) -> tuple[str, ...]:
+        return self.workspace, *self.folders
+
 
 def shared_with_temp(context: Context) -> list[str]:
     """What lies in the real /tmp and must be seen there all the same: the project, the user's home, and programs."""
     if not context.temp:
         return []
     programs = [*os.get_exec_path(), *map(os.path.dirname, (sys.executable, context.confinement.program))]
-    installed = [re.sub(r"/(?:bin|node_modules(?:/.*)?)$", "", folder) for folder in programs]
+    installed = [_BELOW_AN_INSTALL.sub("", folder) for folder in programs]
     ours = [os.path.dirname(dsh_reins.__path__[0]), sys.base_prefix]
     named = [path for path in context.confinement.environment.values() if path.startswith(f"{TMP}/")]
     settings = [path for path in named if os.path.isfile(path)]
     wanted = (os.path.expanduser("~"), context.dsh_home, *installed, *ours, *settings, *context.settings.readable)
     found = [real_path(path) for path in wanted if path.startswith(f"{TMP}/")]
-    return [path for path in found if path] + [
-        path for path in (context.workspace, *context.folders) if inside(path, TMP)
-    ]
+    return [path for path in found if path] + [path for path in context.roots if inside(path, TMP)]
 
 
 class Planner:
@@ -67,8 +69,8 @@ class Planner:
         self._context = context
         self._protected = protected
         self._environment = context.confinement.environment
-        self._home = real_path(os.path.expanduser("~")) or real("~")
-        self._roots = (context.workspace, *context.folders)
+        self._home = resolved("~")
+        self._roots = context.roots
         self._repositories = {root: git.repository_of(root) for root in self._roots}
         arguments = cleared.call.arguments
         self._command = str(arguments.get("command", "")) if isinstance(arguments, dict) else ""
@@ -89,11 +91,11 @@ class Planner:
         paths |= self._local_remotes(paths)
         opened: dict[str, Access] = dict.fromkeys(self._named_reads(paths, stand_ins), "read")
         opened |= credentials.granted(needs.credentials)
-        paths |= {path: access for path, access in opened.items() if self._access(path, paths) != "write"}
+        paths |= {path: access for path, access in opened.items() if access_to(path, paths) != "write"}
         stand_ins = {path: copy for path, copy in stand_ins.items() if path not in opened}
         network = peers.network(self._cleared, repository, context.confinement, context.language, self._servers)
         if network:
-            network = peers.without(network, context.denied_hosts)
+            network = peers.without(network, context.denied_hosts) if context.denied_hosts else network
             paths |= dict.fromkeys(self._sockets_to_show(network.sockets, paths), "read")
             if "registry" in needs.credentials and not needs.credentials & {"git"}:
                 stand_ins |= credentials.registry_logins(host for host, _ in network.allowed)
@@ -142,7 +144,7 @@ class Planner:
             os.path.dirname(dsh_reins.__path__[0]),
             os.path.dirname(context.confinement.program),
         ):
-            if (path := real_path(program)) and self._access(path, paths) == "hidden" and path not in paths:
+            if (path := real_path(program)) and access_to(path, paths) == "hidden" and path not in paths:
                 paths[path] = "read"
         return credentials.Guarded(paths, {path: copy for path, copy in stand_ins.items() if stays(path)}, links)
 
@@ -171,7 +173,7 @@ class Planner:
             for remote in (
                 each for argv in pushes for each in git.local_remotes(repository, argv[argv.index("push") :])
             ):
-                if self._access(remote, paths) == "read":
+                if access_to(remote, paths) == "read":
                     found[remote] = "write"
                     found |= {path: "read" for name in ("hooks", "config") if (path := real_path(f"{remote}/{name}"))}
         return found
@@ -180,7 +182,7 @@ class Planner:
         """What something outside the sandbox later runs or obeys, and what the user said to leave alone."""
         for guard, guarded in self._guards():
             path = real_path(guarded)
-            if path and self._access(path, paths) == "write" and not self._is_lifted(guard, path):
+            if path and access_to(path, paths) == "write" and not self._is_lifted(guard, path):
                 yield path
 
     def _guards(self) -> Iterator[tuple[str, str]]:
@@ -228,7 +230,7 @@ class Planner:
             if "reins" in self._programs:
                 named += [self._context.dsh_home, f"{self._context.dsh_home}/reins"]
         for path in map(real_path, named):
-            if path and (path in stand_ins or self._access(path, paths) == "hidden"):
+            if path and (path in stand_ins or access_to(path, paths) == "hidden"):
                 yield path
         yield from self._named_in_real_temp(paths)
 
@@ -247,12 +249,8 @@ class Planner:
         if self._cleared.needs.credentials:
             for path in (real_path(each) for each in sockets if each.startswith("/")):
                 is_in_temp = inside(path, TMP) and not any(each in paths for each in (path, *parents(path)))
-                if path and (is_in_temp or self._access(path, paths) == "hidden"):
+                if path and (is_in_temp or access_to(path, paths) == "hidden"):
                     yield path
-
-    @staticmethod
-    def _access(path: str, paths: dict[str, Access]) -> Access:
-        return next((paths[each] for each in (path, *parents(path)) if each in paths), "read")
 
     def _variables(self, cache: str) -> dict[str, str]:
         found = caches.variables(cache, self._environment)

@@ -22,7 +22,7 @@ from dsh_reins.sandbox.masks import Masks, Secrets, refuse_masks
 from dsh_reins.sandbox.plan import Wrapping
 from dsh_reins.sandbox.planner import Context, Planner, shared_with_temp
 from dsh_reins.sandbox.settings import SandboxSettings
-from dsh_reins.sandbox.state import State
+from dsh_reins.sandbox.state import State, resolved
 from dsh_reins.sandbox.status import Status
 from dsh_reins.sandbox.supervisor.permits import Peer
 from dsh_reins.store import Store
@@ -63,7 +63,7 @@ class Orders(Struct, kw_only=True, omit_defaults=True, rename="camel"):
     """To send back when the call ends, for a call that can change files."""
 
 
-class Ending(Struct, frozen=True):
+class Ending(Struct):
     shown: list[str] = []
     """The secret files whose reading was approved."""
     lent: list[str] = []
@@ -101,7 +101,7 @@ class Sandbox:
             return path
         if call.escalation and call.tool not in _WRITING_TOOLS and os.path.lexists(path):
             return path
-        context = self._context(call)
+        context = self._context(call, self._folders_of(call))
         return context.temp.host_path(path, shared_with_temp(context)) if context.temp else path
 
     def writable_folders(self, call: Call) -> tuple[str, ...]:
@@ -122,12 +122,15 @@ class Sandbox:
             return Preparation()
         reads = [effect.target for effect in cleared.effects if effect.kind == "read"] * cleared.approved
         shown = [*cleared.needs.reads, *reads]
-        orders = Orders(masks=self._masks(call, shown), masked_note=self._say(call, "sandbox.masked"))
+        folders = self._folders_of(call)
+        orders = Orders(masks=self._masks(call, folders, shown), masked_note=self._say(call, "sandbox.masked"))
         refuse_masks(cleared, orders.masks)
-        lent: list[str] = []
+        ending = Ending(shown)
         if self._applies(call):
+            context = self._context(call, folders)
             try:
-                lent = self._tighten(cleared, orders)
+                ending.lent = self._tighten(cleared, context, orders)
+                ending.missing = _missing_settings(cleared, context) if orders.tight else []
             except OSError as error:
                 fault = self.status.give_up(call.workspace, Text("sandbox.cannot_start", error=error))
                 if cleared.contained:
@@ -135,29 +138,18 @@ class Sandbox:
         elif cleared.contained:
             raise Refused("sandbox.not_held", why=self.status.fault(call.workspace) or "")
         if call.tool in _WRITING_TOOLS:
-            orders.folders = self._folders_of(call)
+            orders.folders = folders
         if not cleared.read_only:
-            orders.ending = Ending(shown, lent, self._missing_settings(cleared) if orders.tight else [])
+            orders.ending = ending
         return Preparation(orders)
-
-    def _missing_settings(self, cleared: Cleared) -> list[str]:
-        """Git itself may make them, and so may a call that review has seen name them."""
-        runs = [effect for effect in cleared.effects if effect.kind == "run"]
-        if cleared.needs.git_settings or (runs and all(effect.argv[:1] == ("git",) for effect in runs)):
-            return []
-        call = cleared.call
-        named = {real(effect.target) for effect in cleared.effects if effect.kind == "write" and not cleared.contained}
-        folders = (real(call.workspace), *self._folders_of(call))
-        return [path for folder in folders for path in git.missing_settings(folder) if path not in named]
 
     def after(self, call: Call, result: Result) -> Amendment:
         """Never asked for. Masks must be applied before DSH renders and stores a result, so the seam calls `ended`."""
         return Amendment()
 
-    def _tighten(self, cleared: Cleared, orders: Orders) -> list[str]:
+    def _tighten(self, cleared: Cleared, context: Context, orders: Orders) -> list[str]:
         """Gives the links that were lent to the real /tmp."""
         call = cleared.call
-        context = self._context(call)
         command = _command(call)
         if context.temp:
             context.temp.prepare()
@@ -172,7 +164,8 @@ class Sandbox:
     def wrapping_for_program(self, call: Call) -> Wrapping:
         """For a terminal, `run_code`, or any other program whose doings nobody has judged."""
         try:
-            return self._wrapping(Cleared(structs.replace(call, arguments={})), self._context(call))
+            context = self._context(call, self._folders_of(call))
+            return self._wrapping(Cleared(structs.replace(call, arguments={})), context)
         except OSError as error:
             fault = self.status.give_up(call.workspace, Text("sandbox.cannot_start", error=error))
             raise Refused("sandbox.not_held", why=fault) from error
@@ -192,17 +185,18 @@ class Sandbox:
     def ended(self, call: Call, ending: Ending) -> tuple[Masks, list[str]]:
         """The masks, with those of any file that the call wrote, and notes for the agent."""
         notes = []
+        folders = self._folders_of(call)
         if self._applies(call):
-            context = self._context(call)
+            context = self._context(call, folders)
             if context.temp and ending.lent and not call.arguments.get("run_in_background"):
                 context.temp.take_back(ending.lent)
-            redirections = [path for each in (context.workspace, *context.folders) for path in git.redirections(each)]
+            redirections = [path for each in context.roots for path in git.redirections(each)]
             for path in (*ending.missing, *redirections):
                 with suppress(OSError):
                     if git.set_aside(path):
                         notes.append(self._say(call, "sandbox.redirected", path=path))
                         tell(self._link, Text("sandbox.redirected", path=path))
-        return self._masks(call, ending.shown), notes
+        return self._masks(call, folders, ending.shown), notes
 
     def check_start(self, call: Call, wrapping: Wrapping) -> str:
         """DSH takes some output for a fault of the sandbox. Any command can print that, so try the plan."""
@@ -228,22 +222,21 @@ class Sandbox:
     def _applies(self, call: Call) -> bool:
         return call.preset == PRESET and call.sandbox == "workspace-write" and not self.status.fault(call.workspace)
 
-    def _context(self, call: Call) -> Context:
+    def _context(self, call: Call, folders: tuple[str, ...]) -> Context:
         chain = self._or(lambda: self._lineage.origin(call.top_session), call.top_session)
         return Context(
-            dsh_home=real(str(self._home.path)),
+            dsh_home=resolved(str(self._home.path)),
             confinement=self.status.confinement(),
             settings=self._settings(),
             denied_hosts=self._or(self._needs.denied_hosts, ["*"]),
             language=self._needs.language(call.top_session),
             state=self._state,
-            workspace=real(call.workspace),
-            folders=self._folders_of(call),
+            workspace=resolved(call.workspace),
+            folders=folders,
             temp=temp.SessionTemp(self._home.path, chain) if sys.platform == "linux" else None,
         )
 
-    def _masks(self, call: Call, shown: Iterable[str]) -> Masks:
-        folders = self._folders_of(call)
+    def _masks(self, call: Call, folders: Iterable[str], shown: Iterable[str]) -> Masks:
         return self._secrets.masks(call.workspace, [call.cwd, *folders], list(shown))
 
     def _settings(self) -> SandboxSettings:
@@ -259,6 +252,16 @@ class Sandbox:
 
     def _say(self, call: Call, key: str, **params: object) -> str:
         return Text(key, **params).render(self._needs.language(call.top_session))
+
+
+def _missing_settings(cleared: Cleared, context: Context) -> list[str]:
+    """Git itself may make them, and so may a call that review has seen name them."""
+    runs = [effect for effect in cleared.effects if effect.kind == "run"]
+    only_git = runs and all(effect.argv[:1] == ("git",) for effect in runs)
+    if cleared.read_only or cleared.needs.git_settings or only_git:
+        return []
+    named = {real(effect.target) for effect in cleared.effects if effect.kind == "write" and not cleared.contained}
+    return [path for folder in context.roots for path in git.missing_settings(folder) if path not in named]
 
 
 def _command(call: Call) -> str:
