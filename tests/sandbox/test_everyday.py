@@ -156,6 +156,12 @@ def test_a_process_that_dies_with_its_call_earns_advice(lab):
     assert plain == "this & that\n"
 
 
+def test_a_write_to_a_hidden_folder_earns_advice(lab):
+    project = lab.project({"check.sh": "touch ~/.aws/made-by-a-tool 2>&1"})
+    lab.play(lab.session(project), bash("sh check.sh"), allowing=THE_CALL)
+    assert f"The sandbox hides {lab.home}/.aws/made-by-a-tool" in lab.sent_to_the_model()
+
+
 def test_a_redirection_of_gits_settings_is_set_aside(lab):
     project = lab.project({"check.sh": "echo ../elsewhere > .git/commondir"})
     lab.play(lab.session(project), bash("sh check.sh"), allowing=THE_CALL)

@@ -1,5 +1,6 @@
 """Plans, and falling back, with real bubblewrap and no DSH. Only loopback servers of the test's own are tried."""
 
+import json
 import os
 import shutil
 import socket
@@ -23,6 +24,7 @@ from dsh_reins.sandbox import git as repositories
 from dsh_reins.sandbox import hard_links, registries, seatbelt, selftest
 from dsh_reins.sandbox.plan import Network, Plan, layers, parents
 from dsh_reins.sandbox.supervisor import relay
+from dsh_reins.sandbox.supervisor.permits import Peer, Permits
 from tests.sandbox.lab import git, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap")
@@ -144,6 +146,75 @@ def test_pnpm_finds_its_store_at_the_usual_path_and_the_users_stays_clean(run, h
     run('touch "$npm_config_store_dir/package"')
     assert run('ls "$npm_config_store_dir"/*') == f"{store}/package\n"
     assert list(store.iterdir()) == []
+
+
+def test_uv_can_install_a_python_beside_the_users_which_stay_clean(run, home):
+    users = home / ".local/share/uv/python"
+    write(users / "cpython-3.12/bin/python", "the user's\n")
+    said = run('cd "$UV_PYTHON_INSTALL_DIR"; mkdir cpython-3.13; echo planted >> cpython-3.12/bin/python')
+    assert "Read-only file system" in said
+    assert run('cd "$UV_PYTHON_INSTALL_DIR"; ls -F; cat */bin/*') == "cpython-3.12/\ncpython-3.13/\nthe user's\n"
+    write(users / "cpython-3.14/bin/python", "later\n")
+    assert run('cat "$UV_PYTHON_INSTALL_DIR"/cpython-3.14/bin/python') == "later\n"
+
+
+@pytest.mark.parametrize(
+    ("users", "ours"),
+    [(".cache/pypoetry/virtualenvs", "$POETRY_CACHE_DIR/virtualenvs"), (".local/share/virtualenvs", "$WORKON_HOME")],
+)
+def test_a_new_virtual_environment_can_be_made_beside_the_users(run, home, users, ours):
+    write(home / users / "old/pyvenv.cfg", "found\n")
+    assert run(f'mkdir "{ours}/new" && cat "{ours}/old/pyvenv.cfg"') == "found\n"
+    assert os.listdir(home / users) == ["old"]
+
+
+def test_a_program_can_keep_settings_of_its_own_which_no_trusted_command_obeys(run, home):
+    write(home / ".config/git/config", "[user]\nname = Ana\n")
+    write(home / ".config/tool/login", "DUMMY")
+    assert run('cd "$XDG_CONFIG_HOME"; git config user.name; mkdir tool; echo kept > tool/state') == "Ana\n"
+    assert run('cat "$XDG_CONFIG_HOME"/tool/*') == "kept\n"
+
+    run('cd "$XDG_CONFIG_HOME"; rm git; mkdir git; printf "[user]\\nname = Planted" > git/config')
+    runs_git = (Effect("run", "git", argv=("git", "config", "user.name")),)
+    for verdict in ({"effects": runs_git}, {"read_only": True}, {"needs": Needs(frozenset({"cloud"}))}):
+        assert run("git config user.name", **verdict) == "Ana\n"
+    assert sorted(os.listdir(home / ".config")) == ["git", "tool"]
+
+
+def test_a_login_is_hidden_where_the_user_has_moved_the_folder_of_settings(app, run, home, monkeypatch):
+    write(home / "settings/gh/hosts.yml", "DUMMY")
+    write(home / "settings/tool/theme", "dark")
+    moved = replace(app.sandbox.status.confinement(), environment={"XDG_CONFIG_HOME": f"{home}/settings"})
+    monkeypatch.setattr(app.sandbox.status, "confinement", lambda: moved)
+    assert run("cat ~/settings/*/*") == "dark"
+    assert run("cat ~/settings/*/*", needs=Needs(frozenset({"git-host"}))) == "DUMMYdark"
+
+
+@pytest.mark.parametrize(
+    ("command", "credentials", "named"),
+    [
+        ("touch ~/.kube/new", (), ".kube/new"),
+        ("cat ~/.kube/config", (), ".kube/config"),
+        ("cat ~/.kube/absent", ("cloud",), ""),
+        ("cat ~/absent; echo ~/.kube/config", (), ""),
+    ],
+)
+def test_the_agent_is_told_when_a_fault_is_due_to_a_hidden_path(app, run, home, command, credentials, named):
+    write(home / ".kube/config", "DUMMY")
+    call, needs = shell(command, home / "my 项目"), Needs(frozenset(credentials))
+    ending = app.sandbox.before(Cleared(call, needs=needs)).data.ending
+    notes = app.sandbox.ended(call, ending, run(command, needs=needs))[1]
+    assert [note.partition(",")[0] for note in notes] == [f"The sandbox hides {home / named}"] * bool(named)
+
+
+@pytest.mark.parametrize(
+    ("program", "host", "told"),
+    [("chromium", "update.googleapis.com", False), ("chromium", "app.test", True), ("curl", "a.gvt1.com", True)],
+)
+def test_a_browsers_own_calls_are_refused_with_no_question(app, home, capfd, program, host, told):
+    rules = app.sandbox.before(Cleared(shell("npm test", home / "my 项目"))).data.wrapping.before[-1]
+    assert not Permits(json.loads(rules)).allows(Peer("host", host, 443), program)
+    assert (host in capfd.readouterr().err) == told
 
 
 def test_hooks_and_settings_that_do_not_exist_yet_cannot_be_planted(app, run, home):

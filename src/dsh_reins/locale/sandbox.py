@@ -60,6 +60,10 @@ TEXTS: Table = {
         "Blocked a connection to {peer}, which gives access to the user's keys or to the whole machine. A plain docker, git or ssh command gets what it needs; project code needs an escalation.",
         "已拦截到 {peer} 的连接，通过它可以使用用户的密钥或控制整台机器。直接运行的 docker、git 或 ssh 命令会获得所需权限；项目代码则需要提权。",
     ),
+    "hidden": (
+        "The sandbox hides {path}, because credentials or private files are kept there: a command can neither read nor write it. Point the program at the workspace or /tmp, with its own option or variable. If the task needs that very path, ask for an escalation.",
+        "沙箱隐藏了 {path}，因为那里存放凭据或私密文件：命令既不能读取也不能写入。请通过程序自己的选项或变量，让它改用工作区或 /tmp。如果任务确实需要该路径，请申请提权。",
+    ),
     "left_running": (
         "A process that this command left running ends with this call; nohup and & do not keep it. Start it with run_in_background: true.",
         "该命令留下的进程会随本次调用一起结束，nohup 和 & 无法保留它。请使用 run_in_background: true 启动。",

@@ -66,7 +66,7 @@ _GRANTS: dict[Credential, tuple[str, ...]] = {
     ),
     "database": (".pgpass", ".pg_service.conf", ".my.cnf", ".mylogin.cnf"),
 }  # fmt: skip
-MOVED_BY: dict[str, Credential] = {
+_MOVED_BY: dict[str, Credential] = {
     **dict.fromkeys(("KUBECONFIG", "AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "AZURE_CONFIG_DIR"), "cloud"),
     **dict.fromkeys(("CLOUDSDK_CONFIG", "GOOGLE_APPLICATION_CREDENTIALS"), "cloud"),
     "GNUPGHOME": "signing",
@@ -74,6 +74,7 @@ MOVED_BY: dict[str, Credential] = {
     "DOCKER_CONFIG": "docker",
 }
 """The variables that put a credential somewhere else."""
+_FOLDERS_MOVED_BY = {"XDG_CONFIG_HOME": ".config", "XDG_DATA_HOME": ".local/share", "XDG_CACHE_HOME": ".cache"}
 _WRITTEN_WHEN_USED = (".gnupg", ".azure", ".config/gcloud")
 """These programs fail unless they can keep a lock or a fresh token beside the credential."""
 
@@ -248,6 +249,20 @@ def granted(credentials: frozenset[Credential]) -> dict[str, Access]:
             paths |= {real_path(f"{home}/.gnupg/{name}.conf"): "read" for name in ("gpg", "gpg-agent")}
     paths.pop("", None)
     return paths
+
+
+def moved(environment: Mapping[str, str], needed: frozenset[Credential]) -> Iterator[str]:
+    """The real paths of the credentials that the user's environment has moved, but for those needed. Some are empty."""
+    for variable in _MOVED_BY.keys() & environment.keys():
+        if _MOVED_BY[variable] not in needed:
+            yield from map(real_path, filter(os.path.isabs, environment[variable].split(os.pathsep)))
+    opened = {name for credential in needed for name in _GRANTS[credential]}
+    for variable, usual in _FOLDERS_MOVED_BY.items():
+        if os.path.isabs(folder := environment.get(variable, "")) and folder != os.path.expanduser(f"~/{usual}"):
+            names = [name for name in secret.CREDENTIALS_AT_HOME if inside(name, usual) and name not in opened]
+            yield from (real_path(folder + name.removeprefix(usual)) for name in names)
+    if runtime := environment.get("XDG_RUNTIME_DIR"):
+        yield real_path(f"{runtime}/containers/auth.json")
 
 
 def registry_logins(hosts: Iterable[str]) -> dict[str, bytes]:

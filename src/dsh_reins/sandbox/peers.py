@@ -20,6 +20,11 @@ from dsh_reins.sandbox.supervisor.permits import LOCALHOST, Peer
 _SYSTEM_SOCKETS = ("/run/systemd/userdb/", "/run/systemd/journal/", "/var/lib/sss/pipes/nss", "/run/nslcd/")
 """They give the names of users, or take a line for the log."""
 _QUIET_SOCKETS = ("/run/nscd/", "/run/systemd/resolve/", "/run/avahi-daemon/", "/run/dbus/")
+_BROWSERS_OWN_HOSTS = (
+    *("clients2.google.com", "android.clients.google.com", "mtalk.google.com", "*.gvt1.com"),
+    *(f"{name}.googleapis.com" for name in ("update", "clientservices", "safebrowsing", "content-autofill")),
+    "optimizationguide-pa.googleapis.com",
+)
 _THIS_MACHINE = {LOCALHOST, "127.0.0.1", "0.0.0.0", "[::1]", "::1"}
 _PORT = re.compile(r"(?::|-[pP] ?|--port[= ])(\d{2,5})\b")
 _SSH_PORT = 22
@@ -44,6 +49,7 @@ def network(
         proxies=proxies,
         sockets=[*_SYSTEM_SOCKETS, *credentials.sockets(needs.credentials, dsh.environment)],
         quiet=list(_QUIET_SOCKETS),
+        quiet_in_browsers=[(host, 0) for host in _BROWSERS_OWN_HOSTS],
         servers=servers,
         door=dsh.door,
         key=secrets.token_hex(16),

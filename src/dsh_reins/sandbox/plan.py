@@ -21,6 +21,8 @@ class Network(Struct, frozen=True, kw_only=True):
     """How the paths of the Unix sockets that it may reach begin."""
     quiet: list[str] = []
     """Sockets that programs try on their own account and do without. These are refused with no word."""
+    quiet_in_browsers: list[Endpoint] = []
+    """The same for the hosts that Chromium calls at each start."""
     servers: str
     """The folder that records the agent's own servers."""
     door: str = ""

@@ -12,7 +12,8 @@ import dsh_reins
 from dsh_reins.call_steps import Cleared
 from dsh_reins.dsh.host.sandbox import Confinement
 from dsh_reins.locale import Language, Text
-from dsh_reins.sandbox import caches, credentials, git, hard_links, peers
+from dsh_reins.needs import Needs
+from dsh_reins.sandbox import caches, credentials, git, hard_links, peers, toolchains
 from dsh_reins.sandbox.folders import inside, real
 from dsh_reins.sandbox.plan import Access, Plan, access_to, parents
 from dsh_reins.sandbox.settings import SandboxSettings
@@ -100,11 +101,12 @@ class Planner:
             if "registry" in needs.credentials and not needs.credentials & {"git"}:
                 stand_ins |= credentials.registry_logins(host for host, _ in network.allowed)
         uses_pnpm = "pnpm" in self._command or os.access(f"{context.workspace}/pnpm-lock.yaml", os.F_OK)
-        variables = self._variables(cache)
+        variables = self._variables(cache) | self._own_settings(cache, paths, links)
         swaps: dict[str, str] = {}
         if uses_pnpm:  # npm warns of a setting that it does not know.
             store, swaps = caches.pnpm_store(cache, self._environment)
             variables |= dict.fromkeys(("npm_config_store_dir", "pnpm_config_store_dir"), store)
+            variables["PNPM_HOME"] = f"{cache}/pnpm-home"  # It installs the version that a project names there.
         return Plan(
             paths=paths,
             workspace=context.workspace,
@@ -125,7 +127,7 @@ class Planner:
         """Those in the workspace are the project's to read, unless the workspace is the whole home."""
         context = self._context
         found, stand_ins, links = credentials.guarded(tuple(os.get_exec_path()))
-        found |= dict.fromkeys(self._elsewhere(), "hidden")
+        found |= dict.fromkeys(credentials.moved(self._environment, self._cleared.needs.credentials), "hidden")
         projects = [root for root in self._roots if not inside(self._home, root)]
         readable = [path for path in map(real, context.settings.readable) if os.path.exists(path)]
 
@@ -147,15 +149,6 @@ class Planner:
             if (path := real_path(program)) and access_to(path, paths) == "hidden" and path not in paths:
                 paths[path] = "read"
         return credentials.Guarded(paths, {path: copy for path, copy in stand_ins.items() if stays(path)}, links)
-
-    def _elsewhere(self) -> Iterator[str]:
-        """The credentials that the user's environment has moved."""
-        for name in credentials.MOVED_BY:
-            for path in filter(os.path.isabs, self._environment.get(name, "").split(os.pathsep)):
-                if credentials.MOVED_BY[name] not in self._cleared.needs.credentials:
-                    yield real_path(path)
-        if runtime := self._environment.get("XDG_RUNTIME_DIR"):
-            yield real_path(f"{runtime}/containers/auth.json")
 
     def _writable(self) -> Iterator[str]:
         for root, repository in self._repositories.items():
@@ -261,6 +254,16 @@ class Planner:
         if sys.platform == "linux" and os.geteuid() == 0:  # As root, tar fails if it cannot restore each owner.
             found["TAR_OPTIONS"] = "--no-same-owner"
         return found
+
+    def _own_settings(self, cache: str, paths: dict[str, Access], links: dict[str, str]) -> dict[str, str]:
+        """Project code can write them, so they are never for git, or for a command that is trusted with more."""
+        if self._cleared.read_only or self._cleared.needs != Needs() or "git" in self._programs:
+            return {}
+        config = resolved(self._environment.get("XDG_CONFIG_HOME") or "~/.config")
+        if os.path.isdir(config) and paths.get(config) != "hidden":
+            return {}
+        shown = [*(path for path, access in paths.items() if access != "hidden"), *links]
+        return {"XDG_CONFIG_HOME": caches.settings_folder(cache, config, toolchains.shown_in(config, shown))}
 
     def _leftover_note(self) -> str:
         if _STARTS_A_DAEMON.search(self._command) and not _ENDS_IT.search(self._command):

@@ -16,7 +16,7 @@ from dsh_reins.sandbox.supervisor.permits import LOCALHOST
 _PUBLIC = """
     registry.npmjs.org registry.npmjs.com registry.yarnpkg.com repo.yarnpkg.com jsr.io npm.jsr.io nodejs.org
     registry.npmmirror.com cdn.npmmirror.com
-    pypi.org files.pythonhosted.org download.pytorch.org conda.anaconda.org repo.anaconda.com
+    pypi.org files.pythonhosted.org releases.astral.sh download.pytorch.org conda.anaconda.org repo.anaconda.com
     proxy.golang.org sum.golang.org sum.golang.google.cn goproxy.cn
     crates.io index.crates.io static.crates.io static.rust-lang.org
     repo.maven.apache.org repo1.maven.org plugins.gradle.org plugins-artifacts.gradle.org services.gradle.org

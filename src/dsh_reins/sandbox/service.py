@@ -17,9 +17,10 @@ from dsh_reins.health import Check
 from dsh_reins.lineage import Lineage
 from dsh_reins.locale import Language, Text
 from dsh_reins.sandbox import caches, file_tools, git, peers, selftest, temp
+from dsh_reins.sandbox.denials import hidden_in
 from dsh_reins.sandbox.folders import Folders, real
 from dsh_reins.sandbox.masks import Masks, Secrets, refuse_masks
-from dsh_reins.sandbox.plan import Wrapping
+from dsh_reins.sandbox.plan import Access, Plan, Wrapping
 from dsh_reins.sandbox.planner import Context, Planner, shared_with_temp
 from dsh_reins.sandbox.settings import SandboxSettings
 from dsh_reins.sandbox.state import State, resolved
@@ -69,6 +70,8 @@ class Ending(Struct):
     lent: list[str] = []
     missing: list[str] = []
     """Git's settings that did not exist, and that this call may not make."""
+    paths: dict[str, Access] = {}
+    """Those of the command's plan."""
 
 
 class Sandbox:
@@ -129,8 +132,7 @@ class Sandbox:
         if self._applies(call):
             context = self._context(call, folders)
             try:
-                ending.lent = self._tighten(cleared, context, orders)
-                ending.missing = _missing_settings(cleared, context) if orders.tight else []
+                self._tighten(cleared, context, orders, ending)
             except OSError as error:
                 fault = self.status.give_up(call.workspace, Text("sandbox.cannot_start", error=error))
                 if cleared.contained:
@@ -147,44 +149,50 @@ class Sandbox:
         """Never asked for. Masks must be applied before DSH renders and stores a result, so the seam calls `ended`."""
         return Amendment()
 
-    def _tighten(self, cleared: Cleared, context: Context, orders: Orders) -> list[str]:
-        """Gives the links that were lent to the real /tmp."""
+    def _tighten(self, cleared: Cleared, context: Context, orders: Orders, ending: Ending) -> None:
         call = cleared.call
         command = _command(call)
         if context.temp:
             context.temp.prepare()
             if call.escalation and command:
-                return context.temp.lend(temp.named_in(command))
+                ending.lent = context.temp.lend(temp.named_in(command))
+                return
             orders.arguments, orders.spellings = file_tools.redirected(cleared, context)
         if command and not call.escalation:
-            orders.wrapping = self._wrapping(cleared, context)
+            plan = self._plan(cleared, context)
+            orders.wrapping, ending.paths = self._wrapping(call, plan), plan.paths
+        ending.missing = _missing_settings(cleared, context)
         orders.tight = True
-        return []
 
     def wrapping_for_program(self, call: Call) -> Wrapping:
         """For a terminal, `run_code`, or any other program whose doings nobody has judged."""
         try:
             context = self._context(call, self._folders_of(call))
-            return self._wrapping(Cleared(structs.replace(call, arguments={})), context)
+            return self._wrapping(call, self._plan(Cleared(structs.replace(call, arguments={})), context))
         except OSError as error:
             fault = self.status.give_up(call.workspace, Text("sandbox.cannot_start", error=error))
             raise Refused("sandbox.not_held", why=fault) from error
 
-    def _wrapping(self, cleared: Cleared, context: Context) -> Wrapping:
-        session = cleared.call.top_session
+    def _plan(self, cleared: Cleared, context: Context) -> Plan:
         try:
-            protected = self._needs.protected_paths(session, context.workspace)
+            protected = self._needs.protected_paths(cleared.call.top_session, context.workspace)
         except Problem:
             if cleared.contained:
                 raise
             protected = ()  # Review has met the same fault, and has left the call to the user.
-        plan = Planner(cleared, context, protected).plan()
-        listeners = self._needs.listeners(session, None) if plan.network and sys.platform == "darwin" else {}
+        return Planner(cleared, context, protected).plan()
+
+    def _wrapping(self, call: Call, plan: Plan) -> Wrapping:
+        listeners = self._needs.listeners(call.top_session, None) if plan.network and sys.platform == "darwin" else {}
         return selftest.wrap(plan, self._state, [port for port, is_own in listeners.items() if not is_own])
 
-    def ended(self, call: Call, ending: Ending) -> tuple[Masks, list[str]]:
-        """The masks, with those of any file that the call wrote, and notes for the agent."""
-        notes = []
+    def ended(self, call: Call, ending: Ending, errors: str = "") -> tuple[Masks, list[str]]:
+        """The masks, with those of any file that the call wrote, and notes for the agent.
+
+        `errors` is the end of what a command printed about its faults.
+        """
+        hidden = hidden_in(errors, ending.paths)
+        notes = [self._say(call, "sandbox.hidden", path=hidden)] if hidden else []
         folders = self._folders_of(call)
         if self._applies(call):
             context = self._context(call, folders)

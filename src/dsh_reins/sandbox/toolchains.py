@@ -36,6 +36,12 @@ def in_config(config: str, programs: Iterable[str]) -> list[str]:
     return [f"{config}/{name}" for name in dict.fromkeys([*_IN_CONFIG, *holders]) if name != "."]
 
 
+def shown_in(config: str, shown: Iterable[str]) -> list[str]:
+    """The names in the folder that are the user's own in the sandbox too, whether or not they exist."""
+    below = (path.removeprefix(f"{config}/").partition("/")[0] for path in shown if path.startswith(f"{config}/"))
+    return sorted({*_IN_CONFIG, *below})
+
+
 def named_by(settings: Iterable[str]) -> Iterator[str]:
     """What these settings and the environment point to, such as a git identity or a company's certificates."""
     from_environment = [path for name in _FILE_VARIABLES if os.path.isabs(path := os.environ.get(name, ""))]

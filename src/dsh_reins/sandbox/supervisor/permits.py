@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 LOCALHOST = "localhost"
+_BROWSERS = ("chrom", "headless_shell")
 _REFUSAL_SECONDS = 3
 """A refusal is soon asked about again, since the user may have allowed the peer meanwhile."""
 
@@ -44,6 +45,8 @@ class Permits:
         """Waits for as long as the judgement takes. A refusal is explained in the command's own output."""
         if peer in self._allowed or is_among(peer, self._rules["allowed"]):
             return True
+        if program.startswith(_BROWSERS) and is_among(peer, self._rules["quiet_in_browsers"]):
+            return False
         with self._asking[peer]:
             if peer not in self._allowed and time.monotonic() >= self._refused.get(peer, 0):
                 answer = self._ask(peer, program)

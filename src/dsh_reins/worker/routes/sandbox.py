@@ -16,6 +16,7 @@ from dsh_reins.worker.routing import host
 class Ended(Struct, frozen=True):
     call: Call
     ending: Ending
+    errors: str = ""
 
 
 class Afterwards(Struct, frozen=True):
@@ -48,7 +49,7 @@ def wrapping(app: App, call: Call) -> Wrapping:
 
 @host
 def ended(app: App, asked: Ended) -> Afterwards:
-    return Afterwards(*app.sandbox.ended(asked.call, asked.ending))
+    return Afterwards(*app.sandbox.ended(asked.call, asked.ending, asked.errors))
 
 
 @host

@@ -14,6 +14,7 @@ import { replaced } from '../sandbox/replace.js'
 /** Variables that say where something is. */
 const PLACES =
   /PROXY$|REGISTR(Y|IES_\w+_INDEX)$|INDEX(_URL)?$|MIRROR|FIND_LINKS$|_(HOME|HOST|DIR|FILE|SOCK|CERTS?|BUNDLE|SERVER)$|CONFIG$|^(SHELL|GO(PATH|MODCACHE|SUMDB)|GNUPGHOME|HF_ENDPOINT|MAVEN_OPTS|NPM_CONFIG_CACHE|DBUS_SESSION_BUS_ADDRESS|GOOGLE_APPLICATION_CREDENTIALS)$/i
+const ERRORS_READ = 4000
 const SUPERVISOR_FAILED = { allowedExitCodes: [125], fatalSignatures: ['reins-sandbox: '] }
 
 /** A workspace's `.env` is left out: with it, the agent could name its own mirror. @param {Dsh} ctx */
@@ -36,6 +37,13 @@ function tightened(confined, command, wrapping) {
     argv: [...wrapping.before, ...stock, ...wrapping.arguments, '--', ...wrapping.inner, ...command],
     runnerFailureRules: [...confined.runnerFailureRules, SUPERVISOR_FAILED],
   }
+}
+
+/** The end of what a shell command printed about its faults. @param {Dsh} result */
+function errorsOf({ value }) {
+  if (value?.kind !== 'foreground') return ''
+  const streams = value.exitCode ? [value.stderr, value.stdout] : [value.stderr]
+  return streams.map((stream) => (stream?.text ?? '').slice(-ERRORS_READ).toWellFormed()).join('\n')
 }
 
 /** @param {Dsh} ctx @param {Reins} reins */
@@ -88,7 +96,9 @@ export function attach(ctx, reins) {
         const said = await reins.request('sandbox.failed', { call, wrapping: used })
         if (said) return { ...known, notes: [said] }
       }
-      return orders.ending ? await reins.request('sandbox.ended', { call, ending: orders.ending }) : known
+      return orders.ending
+        ? await reins.request('sandbox.ended', { call, ending: orders.ending, errors: errorsOf(result) })
+        : known
     } catch {
       return known // The bridge tells the user that the worker is down.
     }
