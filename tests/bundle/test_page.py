@@ -76,3 +76,17 @@ def test_the_screens_come_when_dsh_was_away_at_their_first_try(web, screens):
 def test_our_routes_need_dshs_cookie(web, monkeypatch):
     monkeypatch.setattr(web.api, "cookie", "")
     assert web.api.fetch("POST", "/api/reins/call", {"method": "reins.health"})[0] == 401
+
+
+def test_a_command_sent_while_the_screens_load_waits_for_them(web, screens):
+    page = screens.open(web)
+    send(page, web.stage.model.on("Before the reload.", "Ready for it."))
+    page.get_by_role("button", name="Good response").wait_for()
+    sessions, held = len(web.api.sessions()), []
+    page.route("**/api/reins/ui/main.js", lambda route: held.append(route))
+    page.reload()
+    expect(page.get_by_text("Ready for it.")).to_be_visible()
+    send(page, "/handoff finish the menu")
+    until(lambda: page.title() and held)[0].continue_()
+    expect(page.get_by_role("dialog")).to_contain_text("finish the menu")
+    assert len(web.api.sessions()) == sessions

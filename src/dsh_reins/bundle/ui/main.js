@@ -1,4 +1,5 @@
 /** Starts each screen: every folder here with an `index.js` that exports `attach(ctx)`. One that fails harms no other. */
+import { answerInPage } from './kit/commands.js'
 import { listen, readState } from './kit/rpc.js'
 import { followLanguage } from './kit/words.js'
 import { reloadAfterRestart } from './restart.js'
@@ -36,23 +37,31 @@ async function addScreens(ctx) {
     // The kit's styles go first, so that a screen can override them.
     const sheets = files.filter((file) => file.endsWith('.css'))
     for (const file of new Set(['kit/kit.css', ...sheets])) addStyle(ctx, file)
-    for (const file of files) if (/^[^/]+\/index\.js$/.test(file)) void addScreen(ctx, file)
+    const entries = files.filter((file) => /^[^/]+\/index\.js$/.test(file))
+    await Promise.all(entries.map((file) => addScreen(ctx, file)))
   } catch (error) {
     console.warn('Reins screens wait for DSH:', error)
-    ctx.effect(() => {
-      const timer = setTimeout(() => addScreens(ctx), RETRY_MS)
-      return () => clearTimeout(timer)
-    })
+    await new Promise((resolve) =>
+      ctx.effect(() => {
+        const timer = setTimeout(resolve, RETRY_MS)
+        return () => clearTimeout(timer)
+      }),
+    )
+    await addScreens(ctx)
   }
 }
 
-/** @param {Dsh} root */
-export function start(root) {
+/** Resolves when the screens are ready for commands. @param {Dsh} root */
+export async function start(root) {
   root.inject(['modules'], reloadAfterRestart)
-  root.inject(['slots', 'locale', 'sessions', 'connection'], (/** @type {Dsh} */ ctx) => {
-    followLanguage(ctx)
-    ctx.on('locale/change', () => void readState().catch(console.error))
-    ctx.inject(['remote'], listen)
-    void addScreens(ctx)
-  })
+  await new Promise((resolve) =>
+    root.inject(['slots', 'locale', 'sessions', 'connection'], (/** @type {Dsh} */ ctx) => {
+      followLanguage(ctx)
+      ctx.on('locale/change', () => void readState().catch(console.error))
+      ctx.inject(['remote'], listen)
+      resolve(addScreens(ctx))
+    }),
+  )
+  await new Promise((resolve) => setTimeout(resolve)) // A screen's own `inject` runs just after its `attach`.
+  return answerInPage
 }

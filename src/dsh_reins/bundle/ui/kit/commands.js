@@ -38,30 +38,19 @@ export function acceptOtherSpellings(ctx) {
  * @param {Dsh} ctx @param {RegExp} typed @param {(session: string, text: string) => void} answer
  */
 export function takeOverCommand(ctx, typed, answer) {
-  ctx.inject(['commandUi'], (/** @type {Dsh} */ scope) => {
-    const commands = scope.commandUi
-    scope.effect(() => {
-      taken.set(typed, answer)
-      commands.execute = intercepting(Object.getPrototypeOf(commands).execute)
-      return () => taken.delete(typed)
-    })
+  ctx.effect(() => {
+    taken.set(typed, answer)
+    return () => taken.delete(typed)
   })
 }
 
-/**
- * DSH's command list comes first for a pasted line or a pick from the menu, so a trigger source of ours would see only
- * some lines. Every way of running a command ends in `execute`.
- * @param {(...args: unknown[]) => unknown} execute
- */
-function intercepting(execute) {
-  /** @this {Dsh} @param {Dsh} target @param {string} line @param {unknown[]} rest */
-  return async function (target, line, ...rest) {
-    for (const [typed, answer] of taken) {
-      const found = typed.exec(line.trim())
-      if (!found) continue
-      answer(target.sessionId, found[1] ?? '')
-      return { kind: 'success' }
-    }
-    return execute.call(this, target, line, ...rest)
+/** Whether a screen took the line. client.js asks before DSH runs any command. @param {string} session @param {string} line */
+export function answerInPage(session, line) {
+  for (const [typed, answer] of taken) {
+    const found = typed.exec(line.trim())
+    if (!found) continue
+    answer(session, found[1] ?? '')
+    return true
   }
+  return false
 }
