@@ -41,6 +41,7 @@ FRAME = Capability(
     health={"store": "base.part_store"},
     commands={"completion": "cli.completion"},
     read_only=("completion ...",),
+    needs_user=("store",),
     routes=("reins", "calls"),
     messages=("base", "store", "cli"),
 )

@@ -3,7 +3,7 @@
 A state file that has no record of this is filled from DSH's logs first, so that losing it loses no chain's rules.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -33,6 +33,7 @@ class Lineage:
         self._store = store
         self._home = home
         self._empty_in_epoch: int | None = None
+        self._confirmed: dict[str, int] = {}
 
     def chain(self, session: str) -> list[str]:
         """Every generation of the session's chain, oldest first. A session that never handed off is its own chain."""
@@ -79,6 +80,28 @@ class Lineage:
         with self._store.write(SCHEMA) as db:
             db.executemany("DELETE FROM generations WHERE session = ?", [(session,) for session in gone])
 
+    def confirm(self, session: str) -> None:
+        """For a session that is at work. An older copy of the state file would not know what it was handed off from."""
+        with suppress(Refused):  # Review reports an unusable state file or log, and allows less.
+            self._store.has(SCHEMA)  # Notices a file that has been replaced.
+            if self._confirmed.get(session) == self._store.epoch:
+                return
+            log = logs.find(self._home, session)
+            if log and _handed_off_from(logs.header(log)) and self.origin(session) == session:
+                self._rejoin(session)
+            self._confirmed[session] = self._store.epoch
+
+    def _rejoin(self, session: str) -> None:
+        sources = _sources(_headers(self._home))
+        missing = [session]
+        while (source := sources[missing[-1]]) in sources and source not in missing and self.origin(source) == source:
+            missing.append(source)
+        with self._store.write(SCHEMA):
+            for target in reversed(missing):
+                if self.origin(target) == target:
+                    self.add_generation(self.chain(sources[target])[-1], target)
+        self._store.note_loss()
+
     def aside_parent(self, session: str) -> str | None:
         """The session that this aside was opened from; None for any other session."""
         return next(iter(self._column("SELECT parent FROM aside_parents WHERE session = ?", session)), None)
@@ -113,7 +136,7 @@ class Lineage:
         epoch = self._store.epoch
         headers = dict(sorted(_headers(self._home), key=lambda found: found[1].created_at))
         asides = list(_aside_parents(headers))
-        sources = {header.id: source for header in headers.values() if (source := _handed_off_from(header))}
+        sources = _sources(headers.items())
         if not asides and not sources:
             self._empty_in_epoch = epoch
             if self._store.path.exists():  # With empty tables there, no later process reads the logs again.
@@ -130,6 +153,10 @@ def _headers(home: Home) -> Iterator[tuple[Path, logs.Header]]:
     for log in logs.all_logs(home):
         with suppress(Refused):  # DSH cannot open that session either.
             yield log, logs.header(log)
+
+
+def _sources(headers: Iterable[tuple[Path, logs.Header]]) -> dict[str, str]:
+    return {header.id: source for _, header in headers if (source := _handed_off_from(header))}
 
 
 def _handed_off_from(header: logs.Header) -> str | None:

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import filelock
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from dsh_reins.attention import Action, Item
 from dsh_reins.errors import Refused
 from dsh_reins.files import private_dir
 from dsh_reins.health import Check
@@ -58,7 +59,7 @@ class Store:
         self.losses = LossRecord(path.parent)
         self.epoch = 0
         """Goes up whenever the open file turns out to be gone, and with it whatever was known of its content."""
-        self._inode = 0
+        self._inode = self._journal_inode = 0
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._current: set[str] = set()
@@ -119,7 +120,7 @@ class Store:
             loss = self.losses.read()
             if not loss or loss.told:
                 return None
-            self.losses.write(Loss(time=loss.time, told=True))
+            self.losses.write(structs.replace(loss, told=True))
             return self.loss()
 
     def note_loss(self) -> None:
@@ -127,6 +128,19 @@ class Store:
         with self._guarded():
             if not self.loss():
                 self.losses.write(Loss(time=time.time()))
+
+    def attention(self) -> list[Item]:
+        """A loss lifts the limits set in chat, so it waits for a user who was away when it was announced."""
+        loss, record = self.loss(), self.losses.read()
+        if not loss or not record or (record.dismissed and self._inode_now()):
+            return []
+        dismiss = Action(Text("store.dismiss"), "reins.dismiss_loss")
+        return [Item(id=f"store-{record.time}", kind="error", time=record.time, text=loss.text, actions=(dismiss,))]
+
+    def dismiss_loss(self) -> None:
+        with self._guarded():
+            self._open()
+            self.losses.write(structs.replace(self.losses.read() or Loss(), dismissed=True))
 
     def close(self) -> None:
         with self._lock:
@@ -164,6 +178,10 @@ class Store:
                     self.path.unlink()
             with suppress(sqlite3.Error):  # A file that was moved aside gets its latest changes.
                 self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            if self._inode_now() and _inode(self._journals()[0]) == self._journal_inode:
+                _remove(self._journals())  # Another file has taken its place, and must not share these.
+                with suppress(OSError):
+                    self.losses.write(Loss(time=time.time()))
             self._disconnect()
         self.epoch += 1
 
@@ -211,7 +229,7 @@ class Store:
                 if is_new := not self._inode_now():
                     self._start_afresh()
                 self._connection = _connect(self.path, self._pragmas if is_new else ())
-                self._inode = self._inode_now()
+                self._inode, self._journal_inode = self._inode_now(), _inode(self._journals()[0])
                 if not self.losses.read():
                     with suppress(OSError):  # A full disk must not stop us from reading.
                         self.losses.write(Loss())
@@ -221,9 +239,7 @@ class Store:
         """Another connection may still have the lost file's journals open, so the new file must not share them."""
         if self.losses.read():
             self.losses.write(Loss(time=time.time()))
-        for path in (self.path, *self._journals()):
-            with suppress(FileNotFoundError, PermissionError):  # Windows keeps a file that is open.
-                path.unlink()
+        _remove([self.path, *self._journals()])
         self.path.touch(mode=0o600)
 
     def _version(self, schema: Schema) -> int:
@@ -241,6 +257,19 @@ class Store:
                 connection.execute("REPLACE INTO formats VALUES (?, ?)", (schema.area, len(schema.steps)))
         if not self._open().in_transaction:  # An enclosing transaction may yet roll the tables back.
             self._current.add(schema.area)
+
+
+def _inode(path: Path) -> int:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return 0
+
+
+def _remove(paths: Sequence[Path]) -> None:
+    for path in paths:
+        with suppress(FileNotFoundError, PermissionError):  # Windows keeps a file that is open.
+            path.unlink()
 
 
 def _connect(path: Path, pragmas: Sequence[str]) -> sqlite3.Connection:

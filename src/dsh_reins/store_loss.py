@@ -16,6 +16,7 @@ class Loss(Struct, frozen=True):
     time: float = 0
     """When the loss was noticed, in seconds since the epoch. Zero if the state file was never lost."""
     told: bool = False
+    dismissed: bool = False
 
     @property
     def is_recent(self) -> bool:

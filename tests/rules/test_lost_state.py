@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -9,6 +11,7 @@ from dsh_reins.app import App
 from dsh_reins.dsh.scripted import bash
 from dsh_reins.lineage import ASIDE_PARENT, SCHEMA
 from dsh_reins.store import Store
+from dsh_reins.wiring.unattended import status_of
 from tests.handoff.support import hand_off
 from tests.rules.support import write_log
 from tests.rules.test_service import Dsh, texts
@@ -101,4 +104,43 @@ def test_a_commit_still_waits_when_the_file_is_deleted_under_dsh(web, reins):
     with answering(web, "rejected"):
         [result] = web.play(target, bash("git commit -m x"))
     assert "Never commit without asking me" in result
-    assert "deleted, emptied or moved" in " ".join(reins("doctor", on=web.stage).stdout.split())
+    assert "was lost or replaced" in " ".join(reins("doctor", on=web.stage).stdout.split())
+
+
+def backup(state):
+    with closing(sqlite3.connect(state)) as live, closing(sqlite3.connect(state.with_name("backup.db"))) as copy:
+        live.backup(copy)
+    return state.with_name("backup.db")
+
+
+@pytest.mark.parametrize("running", [True, False])
+def test_an_older_copy_of_the_file_loses_no_later_handoff(app, running):
+    worker, second = App(app.home, Dsh()), Store(app.store.path)
+    worker.lineage.add_generation("x", "y")
+    older = backup(app.store.path)
+    hand_off_twice(worker)
+    worker.lineage.confirm("c")
+    assert second.has(SCHEMA) and not worker.store.attention()
+    if not running:
+        worker.store.close()
+        second.close()
+        worker = App(app.home, Dsh())
+
+    older.replace(app.store.path)
+    worker.lineage.confirm("c")
+    assert len(second.read(SCHEMA, "SELECT * FROM generations")) == 5
+    assert worker.lineage.chains() == [["x", "y"], ["a", "b", "c"]]
+    assert texts(worker, "c") == ["Never commit.", "Never use sed."]
+    assert [check.state for check in worker.store.health()] == ["warn"]
+    worker.store.close()
+    second.close()
+
+
+def test_each_loss_needs_the_user_until_it_is_dismissed(app):
+    app.unattended.records.set_away(True)
+    for _ in range(2):
+        app.store.path.unlink()
+        [item] = status_of(app).attention()
+        assert "/reins limit" in item.text.render("en")
+        app.store.dismiss_loss()
+        assert status_of(app).attention() == []

@@ -38,11 +38,12 @@ TEXTS: Table = {
     ),
     "newer.hint": ("Upgrade dsh-reins. The file was left as it is.", "请升级 dsh-reins。该文件未被改动。"),
     "lost": (
-        "The state file {path} was deleted, emptied or moved (noticed {when}). Reins rebuilds handoff chains and standing rules from DSH's logs. It cannot rebuild the audit, allowances, the list of asides, the details of each handoff, or its records of ports and plugins.",
-        "状态文件 {path} 已被删除、清空或移走（发现于 {when}）。Reins 会根据 DSH 的日志重建交接链和长期规则。审计记录、已放行的操作、旁问列表、每次交接的详情，以及端口和插件的记录无法重建。",
+        "The state file {path} was lost or replaced (noticed {when}). Standing rules and handoff chains come back from DSH's logs. Reins cannot rebuild the audit, limits set with /reins limit, what you allowed or blocked in a session, open questions, or its records of asides, handoffs, ports and plugins.",
+        "状态文件 {path} 已丢失或被替换（发现于 {when}）。长期规则和交接链会根据 DSH 的日志恢复。以下内容无法恢复：审计记录、用 /reins limit 设置的上限、会话中放行或拦截的内容、待回答的问题，以及旁问、交接、端口和插件的记录。",
     ),
     "lost.hint": (
-        "Check /rules. Rules that you added or edited by hand come back from the copies in {copies}; if that folder was lost too, add them again.",
-        "请用 /rules 核对。你手动添加或修改的规则会从 {copies} 中的副本恢复；若该文件夹也已丢失，请重新添加。",
+        "Set your limits again, and check /rules. Rules that you added or edited yourself come back only if {copies} is still there.",
+        "请重新设置上限，并用 /rules 核对规则。你自己添加或修改的规则，只有在 {copies} 仍然存在时才能恢复。",
     ),
+    "dismiss": ("Dismiss", "忽略"),
 }

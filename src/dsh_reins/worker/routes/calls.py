@@ -17,6 +17,7 @@ class Ended(Struct, frozen=True):
 
 @host
 def before(app: App, call: Call) -> Decision:
+    app.lineage.confirm(call.top_session)
     return pipeline.before(app, call)
 
 

@@ -32,6 +32,11 @@ def health(app: App) -> list[Check]:
     return running_health(app)
 
 
+@page
+def dismiss_loss(app: App) -> None:
+    app.store.dismiss_loss()
+
+
 @host
 def command(app: App, typed: Command) -> str:
     return reply(app, chat.answer(app, typed.session, typed.text))
