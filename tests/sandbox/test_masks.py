@@ -78,12 +78,32 @@ def test_an_approved_read_shows_the_value_that_once(lab):
         "-----BEGIN PRIVATE KEY-----\n{}{}\n-----END PRIVATE KEY-----\n",
         '{{"private_key": "-----BEGIN PRIVATE KEY-----\\n{}{}\\n-----END PRIVATE KEY-----\\n"}}',
         "{}{}\n",
+        "API_TOKEN=`{}`",
+        'API_TOKEN="first-line\r\n{}"\nPORT=1',
+        'API_TOKEN="first-line\\n{}"',
+        'TITLE="never closed\nAPI_TOKEN={}\nOTHER="x"',
+        'password = """\n{}\n"""',
+        "db:\n  password: >-\n    {}\n  user: ana",
+        "API_TOKEN={}#comment",
+        'AUTH_TOKEN="Bearer {}"',
+        "API_KEYS=first,{}",
+        '{{"api_keys": ["{}"]}}',
+        "DB=Server=db;User Id=ana;Password={};",
+        'DSN="host=db password={} dbname=app"',
+        "DSN=ana:{}@tcp(db:3306)/app",
+        "URL=jdbc:mysql://db/app?user=ana&password={}",
+        """LOGIN='{{"user": "ana", "password": "{}"}}'""",
     ],
 )
 @given(seed=st.integers(0, 5))
 def test_a_secret_is_found_however_it_is_stored(text, seed):
     value = "".join(random.Random(seed).choices(string.ascii_letters + string.digits, k=17)) + "7"
     assert value * text.count("{}") in values_in(text.format(value, value), "file")
+
+
+def test_the_heading_of_a_private_key_is_left_alone():
+    key = rf"-----BEGIN PRIVATE KEY-----\n{KEY}{KEY}\n-----END PRIVATE KEY-----"
+    assert list(values_in(f"""LOGIN='{{"private_key": "{key}"}}'""", ".env")) == [KEY + KEY]
 
 
 def test_short_and_ordinary_values_are_left_alone():
@@ -102,6 +122,11 @@ def test_short_and_ordinary_values_are_left_alone():
     NEXT_PUBLIC_MAPS_KEY=a8Jd72kLq09Zx4Vb61Nm
     IMAGE=postgres:16.2-bookworm
     TZ=America/Los_Angeles
+    SECRET_FIELDS=password,credit_card
+    JAVA_OPTS="-Xmx512m -Dfile.encoding=UTF-8"
+    CERT="-----BEGIN CERTIFICATE-----
+    MIIBszCCAVmgAwIBAgIUQ81zXw7Lm20Zk29dQ81xWp7LmZk29dQ81xWp7LmAbCd
+    -----END CERTIFICATE-----"
     """
     assert values_in(text, ".env") == {}
 

@@ -24,13 +24,28 @@ _MOST_VALUES = 2000
 _NOT_SEARCHED = re.compile(
     r"node_modules|__pycache__|site-packages|venv|vendor|target|dist|build|coverage|\.(?!secrets|config|devcontainer|aws).*"
 )
-_SETTING = re.compile(
-    r"""(?m)(?<![\w.-])(?P<name>[\w.-]{1,100}+)["']?[ \t]*+[=:](?!//)[ \t]*+"""
-    r"""(?:"(?P<double>(?>(?:[^"\\\n]|\\.)*))"|'(?P<single>[^'\n]*+)'|(?P<bare>[^\s"'\[{][^\r\n]*+))"""
-    r"""|\b(?P<netrc>password)[ \t]++(?P<word>\S++)"""
+_VALUE_FORMS = (
+    # Those that can span lines consume nothing, so a quote that is never closed hides no later setting.
+    r'(?="{3}((?s:.{1,4000}?))"{3})',
+    r"(?='{3}((?s:.{1,4000}?))'{3})",
+    r'"((?>(?:[^"\\\n]|\\.)*))"',
+    r"'([^'\n]*+)'",
+    r'(?="([^"]{1,4000}+))',
+    r"(?='([^']{1,4000}+))",
+    r"(?=`([^`]{1,4000}+))",
+    r"(?=\[([^\[\]{]*+)\])",
+    r"(?=[|>][+-]?[ \t\r]*+\n((?P<indent>[ \t]++).*+(?:\n(?P=indent).*){0,50}))",
+    r"""(?P<bare>[^\s"'\[{][^\r\n]*+)""",
 )
+_SETTING = re.compile(
+    rf"""(?<![\w.-])(?P<name>[\w.-]{{1,100}}+)["']?[ \t]*+[=:](?!//)[ \t]*+(?:{"|".join(_VALUE_FORMS)})"""
+    r"|\b(?P<netrc>password)[ \t]++(\S++)"
+)
+_INNER_SETTING = re.compile(r"""(?<!\w)(\w++)(?:=|\\?["']:\s*+)\\?["']?(?!-----)([^\s;&"'\\]++)""")
+"""In a connection string, a URL's query, or JSON that is given as one value."""
+_PIECE = re.compile(r"""(?:\\n)?([^\s,;:#"'\\]++)""")
 _COMMENT = re.compile(r"[ \t]+#.*")
-_URL_PASSWORD = re.compile(r"://[^\s/:@]*+:([^\s/]+)@")
+_URL_PASSWORD = re.compile(r"(?:://|^)[^\s/:@]*+:([^\s/]+)@")
 _URL_WORD = re.compile(r"[\w-]{20,}")
 _KEY_LINE = re.compile(r"[A-Za-z0-9+/]{32,}={0,2}")
 
@@ -40,8 +55,20 @@ Masks = dict[str, str]
 
 def _settings(text: str) -> Iterator[tuple[str, str]]:
     for found in _SETTING.finditer(text):
-        bare = _COMMENT.sub("", found["bare"] or "").strip()
-        yield found["name"] or found["netrc"], found["double"] or found["single"] or found["word"] or bare
+        name, *values = filter(None, found.groups())
+        for value in values[:1]:
+            yield name, (_COMMENT.sub("", value) if found["bare"] else value).strip()
+
+
+def _secrets_in(name: str, value: str) -> list[str]:
+    """The value if it is a secret, and each part of it that a program may print alone."""
+    named = [*_INNER_SETTING.findall(value), *(("password", part) for part in _URL_PASSWORD.findall(value))]
+    if "://" in value:
+        named += [("", part) for part in _URL_WORD.findall(value)]
+    elif "-----BEGIN" not in value:  # A private key is masked line by line, and a certificate is no secret.
+        singular = re.sub(r"(?i)(key|token|secret)s$", r"\1", name)
+        named += [(name, value), *((singular, part) for part in filter(secret.looks_random, _PIECE.findall(value)))]
+    return [part for label, part in named if secret.is_secret_value(label, part)]
 
 
 def values_in(text: str, file_name: str) -> Masks:
@@ -52,14 +79,7 @@ def values_in(text: str, file_name: str) -> Masks:
     # A password that is also the database's name stands all over the output.
     ordinary = {value for name, value in settings if not secret.is_secret_value(name, value)}
     for name, value in settings:
-        parts = [value] if secret.is_secret_value(name, value) and "PRIVATE KEY" not in value else []
-        if "://" in value:
-            parts += [part for part in _URL_PASSWORD.findall(value) if secret.is_secret_value("password", part)]
-            parts += [part for part in _URL_WORD.findall(value) if secret.is_secret_value("", part)]
-            parts += [
-                part for key, part in re.findall(r"[?&](\w+)=([^&]+)", value) if secret.is_secret_value(key, part)
-            ]
-        found |= {part: name for part in parts if part not in ordinary or secret.looks_random(part)}
+        found |= {part: name for part in _secrets_in(name, value) if part not in ordinary or secret.looks_random(part)}
     return {
         spelling: f"[masked:{re.sub(r'[^A-Za-z0-9_.-]', '_', name)}]"
         for value, name in islice(found.items(), _MOST_VALUES)
