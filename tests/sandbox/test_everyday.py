@@ -135,11 +135,11 @@ def test_a_chat_command_or_a_setting_makes_a_folder_writable(lab):
     assert "too wide" in lab.command(session, "/reins write ~")
 
 
-def test_one_approval_opens_a_sibling_worktree(lab):
+def test_one_approval_opens_a_sibling_worktree_which_can_be_removed_again(lab):
     project = lab.project()
     sibling = project.with_name(f"{project.name}-fix")
     played = lab.play(
-        lab.session(project),
+        session := lab.session(project),
         bash(f"git worktree add -b fix ../{sibling.name}"),
         call("write", file_path=f"{sibling}/fix.txt", content="fixed"),
         bash("git add -A && git commit -m Fix", workdir=str(sibling)),
@@ -147,6 +147,11 @@ def test_one_approval_opens_a_sibling_worktree(lab):
     )
     assert git(project, "log", "-1", "--format=%s", "fix") == "Fix\n", played.results
     assert len(played.reviews) == 1
+
+    lab.play(session, bash(f"git worktree remove ../{sibling.name}"), bash("touch later"), allowing=THE_CALL)
+    assert not sibling.exists()
+    assert list(project.glob(".git/worktrees/*")) == []
+    assert f"could only empty {sibling}" in lab.sent_to_the_model()
 
 
 def test_a_process_that_dies_with_its_call_earns_advice(lab):

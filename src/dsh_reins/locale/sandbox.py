@@ -64,6 +64,10 @@ TEXTS: Table = {
         "The sandbox hides {path}, because credentials or private files are kept there: a command can neither read nor write it. Point the program at the workspace or /tmp, with its own option or variable. If the task needs that very path, ask for an escalation.",
         "沙箱隐藏了 {path}，因为那里存放凭据或私密文件：命令既不能读取也不能写入。请通过程序自己的选项或变量，让它改用工作区或 /tmp。如果任务确实需要该路径，请申请提权。",
     ),
+    "folder_removed": (
+        "The command could only empty {path}, so Reins has removed the folder itself. No escalation is needed.",
+        "该命令只能清空 {path}，因此 Reins 已删除该文件夹本身。无需提权。",
+    ),
     "left_running": (
         "A process that this command left running ends with this call; nohup and & do not keep it. Start it with run_in_background: true.",
         "该命令留下的进程会随本次调用一起结束，nohup 和 & 无法保留它。请使用 run_in_background: true 启动。",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from dsh_reins import secret
@@ -57,6 +58,21 @@ class Folders:
         chain = self._lineage.origin(session)
         with self._store.write(SCHEMA) as db:
             db.executemany("DELETE FROM writable_folders WHERE chain = ? AND path = ?", [(chain, one) for one in gone])
+
+    def finish_deleting(self, session: str, folder: str) -> bool:
+        """In the sandbox an added folder can be emptied but not removed. Gives whether that was left to us.
+
+        One that has gone is forgotten, or the next plan would make it again.
+        """
+        if folder not in self.added(session):
+            return False
+        was_left = os.path.lexists(folder)
+        with suppress(OSError):
+            os.rmdir(folder)
+        if os.path.lexists(folder):
+            return False
+        self.remove(session, folder)
+        return was_left
 
     def _checked(self, folder: str) -> str:
         dsh_home = real(str(self._home.path))

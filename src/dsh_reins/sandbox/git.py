@@ -71,10 +71,11 @@ def _followed(folder: str, path: str) -> str:
 
 def guards(folder: str, repository: Repository | None) -> Guards:
     """Only what exists can be made read-only, so a missing folder of hooks is made. Other paths may not exist."""
-    settings, hooks, others = [], [], []
+    settings, hooks, others = Guards([], [], [])
     if repository:
         top, own, common = repository
-        settings += [f"{common}/config", f"{own}/config.worktree", f"{own}/commondir"]
+        settings += [f"{common}/config", f"{own}/config.worktree"]
+        (settings if own == common else others).append(f"{own}/commondir")  # Git removes a linked worktree's.
         hooks.append(_made(f"{common}/hooks", common))
         others += [f"{top}/.git", f"{own}/gitdir"] * (own != f"{top}/.git")
         checked_in, included = _named(repository)

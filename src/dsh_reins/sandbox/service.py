@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from msgspec import Struct, structs
@@ -30,6 +31,7 @@ from dsh_reins.store import Store
 
 T = TypeVar("T")
 _WRITING_TOOLS = ("write", "edit", "str_replace_editor")
+_REMOVES_A_WORKTREE = ("git", "worktree", "remove")
 
 
 class SandboxNeeds(NamedTuple):
@@ -70,6 +72,8 @@ class Ending(Struct):
     lent: list[str] = []
     missing: list[str] = []
     """Git's settings that did not exist, and that this call may not make."""
+    deleted: list[str] = []
+    """The further writable folders that it means to delete."""
     paths: dict[str, Access] = {}
     """Those of the command's plan."""
 
@@ -128,7 +132,7 @@ class Sandbox:
         folders = self._folders_of(call)
         orders = Orders(masks=self._masks(call, folders, shown), masked_note=self._say(call, "sandbox.masked"))
         refuse_masks(cleared, orders.masks)
-        ending = Ending(shown)
+        ending = Ending(shown, deleted=[folder for folder in folders if _deletes(cleared, folder)])
         if self._applies(call):
             context = self._context(call, folders)
             try:
@@ -193,6 +197,9 @@ class Sandbox:
         """
         hidden = hidden_in(errors, ending.paths)
         notes = [self._say(call, "sandbox.hidden", path=hidden)] if hidden else []
+        for folder in ending.deleted:
+            if self._or(partial(self.folders.finish_deleting, call.top_session, folder), False):
+                notes.append(self._say(call, "sandbox.folder_removed", path=folder))
         folders = self._folders_of(call)
         if self._applies(call):
             context = self._context(call, folders)
@@ -270,6 +277,11 @@ def _missing_settings(cleared: Cleared, context: Context) -> list[str]:
         return []
     named = {real(effect.target) for effect in cleared.effects if effect.kind == "write" and not cleared.contained}
     return [path for folder in context.roots for path in git.missing_settings(folder) if path not in named]
+
+
+def _deletes(cleared: Cleared, folder: str) -> bool:
+    removing = (each for each in cleared.effects if each.kind == "delete" or each.argv[:3] == _REMOVES_A_WORKTREE)
+    return any(real(effect.target) == folder for effect in removing)
 
 
 def _command(call: Call) -> str:
