@@ -90,3 +90,18 @@ def test_a_command_sent_while_the_screens_load_waits_for_them(web, screens):
     until(lambda: page.title() and held)[0].continue_()
     expect(page.get_by_role("dialog")).to_contain_text("finish the menu")
     assert len(web.api.sessions()) == sessions
+
+
+def test_an_empty_session_shows_the_answer_to_a_command(web, screens):
+    page = screens.open(web)
+    page.get_by_role("button", name="New Session").last.click()
+    expect(page.get_by_role("group", name="Reins")).to_have_count(0)
+    answer = page.locator(".reins-command-answer")
+    send(page, "/reins status")
+    expect(answer).to_contain_text("Tight sandbox")
+    screenshot(page, "command-in-empty-session")
+    send(page, "/reins limit soon")
+    expect(answer).to_have_attribute("role", "alert")
+    send(page, web.stage.model.on("Now it has begun.", "So it has."))
+    expect(page.get_by_text("So it has.")).to_be_visible()
+    expect(answer).to_have_count(0)

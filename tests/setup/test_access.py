@@ -5,7 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
+from dsh_reins.cli import root
 from dsh_reins.setup import access, sandbox
 from tests.setup.support import make_profile
 
@@ -41,3 +43,22 @@ def test_files_of_another_user_are_named_with_the_command_that_takes_them_back(s
     assert "belongs to nobody" in said and "sudo chown -R root" in said
     os.chown(stage.home.path, NOBODY, NOBODY)
     assert "chown -R nobody" in access.written_for_another(stage.home).render("en")
+
+
+@pytest.mark.parametrize("command", ["install", "up", "doctor"])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("file/home", "not a folder"), ("link", "not a folder"), ("\udccf\udcee", "not UTF-8")]
+)
+def test_a_path_that_cannot_be_a_home_is_named_and_nothing_is_made(tmp_path, command, name, cause):
+    (tmp_path / "file").touch()
+    (tmp_path / "link").symlink_to("nowhere")
+    done = CliRunner().invoke(root, [command, "--home", str(tmp_path / name)])
+    assert done.exit_code == 1 and cause in done.output
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["file", "link"]
+
+
+def test_a_deleted_current_folder_is_named(tmp_path, monkeypatch):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    assert "current folder has been deleted" in CliRunner().invoke(root, ["review", "check", "ls"]).output

@@ -7,6 +7,7 @@ import io
 import sqlite3
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
@@ -44,6 +45,8 @@ class Root(click.Group):
 
 def _explained(error: Problem | OSError, ctx: click.Context) -> Problem:
     """Where the system refused a write, a home that this user cannot write is the cause to report."""
+    if isinstance(error, FileNotFoundError) and not error.filename and _is_current_folder_gone():
+        return Refused("cli.folder_gone")
     problem = error if isinstance(error, Problem) else Refused("base.system", error=error)
     cause = error.__cause__ or error
     is_denied = isinstance(cause, OSError) and cause.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
@@ -53,6 +56,14 @@ def _explained(error: Problem | OSError, ctx: click.Context) -> Problem:
         except Problem as unwritable:
             return unwritable
     return problem
+
+
+def _is_current_folder_gone() -> bool:
+    try:
+        Path.cwd()
+    except FileNotFoundError:
+        return True
+    return False
 
 
 @click.group("reins", cls=Root, help=tr("cli.about"), context_settings={"help_option_names": ["-h", "--help"]})

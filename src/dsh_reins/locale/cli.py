@@ -25,5 +25,7 @@ TEXTS: Table = {
     "version": ("Show the version.", "显示版本。"),
     "unconfirmed": ("Nobody can answer here: {question}", "此处无法询问：{question}"),
     "unconfirmed.hint": ("Pass --yes to go ahead.", "加上 --yes 以继续。"),
+    "folder_gone": ("The current folder has been deleted.", "当前文件夹已被删除。"),
+    "folder_gone.hint": ("Use `cd` to enter it again, or another one.", "请用 `cd` 重新进入它，或进入其他文件夹。"),
     "declined": ("Nothing was changed.", "未做任何改动。"),
 }

@@ -1,5 +1,7 @@
 from dsh_reins.locale import Table
 
+_ANOTHER_HOME = ("Name another home with --home or DSH_HOME.", "请用 --home 或 DSH_HOME 指定其他主目录。")
+
 TEXTS: Table = {
     "no_version": (
         "{path} does not answer `--version` as DSH does: {error}",
@@ -287,9 +289,19 @@ TEXTS: Table = {
     "disk_full.hint": ("Free some space, and try again.", "请腾出一些空间后重试。"),
     "home_full": ("The disk that holds {path} is full.", "{path} 所在的磁盘已满。"),
     "home_full.hint": ("Free some space, and try again.", "请腾出一些空间后重试。"),
-    "home_unusable": ("You cannot read and write {path}.", "你无法读写 {path}。"),
+    "home_no_folder": ("{path} is a file or a broken link, not a folder.", "{path} 是文件或失效的链接，不是文件夹。"),
+    "home_no_folder.hint": _ANOTHER_HOME,
+    "home_not_utf8": (
+        "DSH cannot use {path}, because its name is not UTF-8.",
+        "{path} 的名称不是 UTF-8 编码，DSH 无法使用。",
+    ),
+    "home_not_utf8.hint": _ANOTHER_HOME,
+    "home_unusable": (
+        "You need to read and write {path}, and its permissions forbid that.",
+        "需要读写 {path}，但其权限不允许。",
+    ),
     "home_unusable.hint": (
-        "Mend its permissions, or name another home with --home or DSH_HOME.",
+        "Change its permissions, or name another home with --home or DSH_HOME.",
         "请修正其权限，或用 --home 或 DSH_HOME 指定其他主目录。",
     ),
     "runtime_embedded": ("DSH {version}, embedded", "DSH {version}（内置）"),

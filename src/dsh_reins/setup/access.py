@@ -17,6 +17,7 @@ if sys.platform != "win32":
 
 
 def require_writable(home: Home, profile: str) -> None:
+    _require_folder(home)
     for path, needed in _needs(home, profile):
         if os.path.exists(path) and not os.access(path, needed):
             raise _why_not(home, path)
@@ -30,6 +31,17 @@ def written_for_another(home: Home) -> Text | None:
     if owner == 0:
         return None
     return Text("setup.as_root", path=home.path, owner=_user(owner), command=_chown(home, owner))
+
+
+def _require_folder(home: Home) -> None:
+    """Node reads every path as UTF-8, so for any other name DSH would make a second, garbled folder."""
+    try:
+        os.fsencode(home.path).decode("utf-8")
+    except UnicodeDecodeError as error:
+        raise Refused("setup.home_not_utf8", path=home.path) from error
+    for path in (home.path, *home.path.parents):
+        if os.path.lexists(path) and not os.path.isdir(path):
+            raise Refused("setup.home_no_folder", path=path)
 
 
 def _needs(home: Home, profile: str) -> Iterator[tuple[Path, int]]:

@@ -44,8 +44,6 @@ def home_row(home: Home, profile: str) -> Check:
         return failed("home", problem)
     if not os.path.lexists(home.path):
         return _row("home", "warn", Text("setup.home_missing", path=home.path), Text("setup.run", command="reins up"))
-    if not home.path.is_dir():
-        return _row("home", "fail", Text("setup.home_unusable", path=home.path), Text("setup.home_unusable.hint"))
     for folder in filter(Path.is_dir, (home.path, home.reins)):
         if shutil.disk_usage(folder).free < _LEAST_ROOM:
             return _row("home", "fail", Text("setup.home_full", path=folder), Text("setup.home_full.hint"))
