@@ -24,9 +24,10 @@ _CODE = re.compile(
     r"|ctx|env|os|process|import|secrets|vars?|inputs)(?:\.[A-Za-z_]\w*)+!?"
 )
 _EXPRESSION = re.compile(
-    r"""[A-Za-z_][\w.]*+(?:\([\w.]*+[),"'(](?![\w!])|\[[\w"':-]*+\](?!\w))|[(\[][A-Za-z_.]++[ ,)\]]|`\$\{"""
+    r"""[A-Za-z_][\w.]*+(?:\([\w.]*+[),"'(](?![\w!])|\([a-z_]++=|\[[\w"':-]*+\](?!\w))|[(\[][A-Za-z_.]++[ ,)\]]|`\$\{"""
 )
 _STRING_GOES_ON = re.compile(r" ?[+%,] |\)(?!\S)")  # As in `"token=" + value`, where the quote ends a string.
+_TYPE_NAME = re.compile(r"Secret(?:Str|Bytes|String)|Token|Password|Credentials?")
 _IDENTIFIER = re.compile(r"[A-Za-z_]+(?:[._][A-Za-z_]+)+|[a-z]+(?:[A-Z][a-z]+)+")
 _FILE_PATH = re.compile(r"(?:~|\.\.?)?/[\w./-]+")
 _SENTENCE_WORD = re.compile(
@@ -36,6 +37,8 @@ _SENTENCE_WORD = re.compile(
     re.IGNORECASE,
 )
 _MORE_WORDS = re.compile(r"[,']? ?[A-Za-z]+(?![\w=:])")
+_OBJECT_OF_A_VERB = re.compile(r" (?:the|it|them|an?|your|this)\b")
+_OPAQUE = re.compile(r"(?=[A-Za-z]*+\d)(?=\d*+[A-Za-z])[A-Za-z\d]{12}")
 _PUBLIC_KEY_ID = re.compile(r"(?:0x)?[0-9A-F]{8,40}!?|(?:key::)?ssh-.*")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -60,6 +63,10 @@ def _random_value(found: _Found) -> bool:
     return secret.looks_random(found.value)
 
 
+def _opaque_value(found: _Found) -> bool:
+    return secret.looks_random(found.value) and bool(_OPAQUE.search(found.value)) and not found.after.startswith("(")
+
+
 def _header_value(found: _Found) -> bool:
     """`Bearer …`, `name=…` or one opaque word, but not a sentence about cookies."""
     first, _, rest = found.value.partition(" ")
@@ -71,7 +78,9 @@ def _header_value(found: _Found) -> bool:
 
 
 def _bearer_value(found: _Found) -> bool:
-    return not _SENTENCE_WORD.fullmatch(found.value.rstrip(".")) and not found.value.startswith("credential")
+    word = found.value.rstrip(".")
+    is_prose = word.isalpha() and word.islower() and len(word) < 16 and _MORE_WORDS.match(found.after)
+    return not (is_prose or _SENTENCE_WORD.fullmatch(word) or word.startswith("credential"))
 
 
 def _labelled_value(found: _Found) -> bool:
@@ -83,6 +92,8 @@ def _labelled_value(found: _Found) -> bool:
     is_setting = found.is_quoted or name.startswith("-") or (name.isupper() and found.sign == "=")
     if _STRING_GOES_ON.match(value) if found.is_quoted else not is_setting and _reads_as_code(found):
         return False
+    if not found.is_quoted and "=" not in found.sign and not any(map(str.isascii, value)):
+        return False  # Chinese goes on after a colon with no space.
     if secret.looks_random(value):
         return True
     is_path = bool(folder.strip("/")) and ":" in found.sign
@@ -95,6 +106,8 @@ def _labelled_value(found: _Found) -> bool:
 
 def _reads_as_code(found: _Found) -> bool:
     is_spaced = found.sign.endswith(" ") and found.sign.strip() != ""
+    if found.sign == ": " and _TYPE_NAME.fullmatch(found.value):
+        return True
     return bool(_CODE.fullmatch(found.value) or (is_spaced and _EXPRESSION.match(found.value + found.after)))
 
 
@@ -104,7 +117,10 @@ def _reads_as_prose(found: _Found, label: secret.Label) -> bool:
     goes_on = bool(_MORE_WORDS.match(found.after))
     if _SENTENCE_WORD.fullmatch(found.value.rstrip(".")) or (found.name == "PASS" and ":" in found.sign):
         return True
-    return label == "token" and ":" in found.sign and goes_on and found.value.isalpha()
+    if not found.value.isalpha() or found.name.startswith("-"):
+        return False
+    is_verb = ":" in found.sign and bool(_OBJECT_OF_A_VERB.match(found.after))
+    return is_verb or (label == "token" and goes_on and (":" in found.sign or found.name == "token"))
 
 
 def _names_a_variable(found: _Found, label: secret.Label) -> bool:
@@ -132,8 +148,15 @@ _GIVEN = (
     r"""(?:(?::=|=>|: ?[\w\[\]]{1,30}+ ?=)(?= ?["'])"""
     r"|(?<=[码钥令牌])[是为][:：]?(?= ?(?=[!-~]{0,64}\d)[!-~]{6})|[=:：])"
 )
+# XML, SQL, tables, calls and sentences each join a name to its value in their own way. So any punctuation will do,
+# where the name is beyond doubt and a machine made the value.
+_NEAR_A_LABEL = (
+    r"(?=[apsti密令])(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|secret|private)[ _-]?keys?|密[码钥]|令牌"
+    r"|identified by)(?-i:\d{1,2}|_(?!ID|SHA|HASH|NAME|FILE|PATH)[A-Z\d]{1,12})?"
+    r"""(?>(?:\s{1,20}+value\b|[ \t"'`*|:：=>,(\[\]]|\b(?:is|was)\b){1,40})"""
+)
 _CARRIERS = (
-    _Carrier(("://",), r"://[^\s/:@]{0,256}+:", r"[^\s/]{1,512}(?=@)"),
+    _Carrier(("://",), r"://[^\s/:@]{0,256}+:(?!\d{2,5}\?\w++=)", r"[^\s/]{1,512}(?=@)"),
     _Carrier(("://",), r"://(?=[\w-]{20,512}+@)", r"[\w-]++"),
     _Carrier(
         ("authorization", "cookie"),
@@ -147,10 +170,21 @@ _CARRIERS = (
     ),
     _Carrier(LABEL_WORDS, rf"-(?<![\w-]-)-?[\w-]{{0,40}}?{LABEL_ENDING}([ \t]++)(?!-)", _VALUE, _labelled_value),
     _Carrier(("set",), rf"\b(?:set|setx|setenv)[ \t][\w.:/-]{{0,80}}?{LABEL_ENDING}([ \t]++)", _VALUE, _labelled_value),
+    _Carrier((*LABEL_WORDS, "identified"), _NEAR_A_LABEL, r"[A-Za-z\d][A-Za-z\d_+/.~-]{15,}+=*+", _opaque_value),
     _Carrier(("?", "&"), r"[?&](?:sig|signature|code)=", _VALUE, _random_value),
     _Carrier(("curl", "wget"), rf"\b(?:curl|wget)\b{_SAME_COMMAND}[ \t](?:-u|--user)[ \t=]?[\"']?[^\s:]{{0,128}}+:"),
     _Carrier(("mysql", "mariadb"), rf"\b(?:mysql\w{{0,8}}|mariadb)\b{_SAME_COMMAND}[ \t](?-i:-p)(?=\S)"),
-    _Carrier(("sshpass", "login"), rf"\b(?:sshpass|(?:docker|podman|az) login)\b{_SAME_COMMAND}[ \t](?-i:-p)[ \t]?"),
+    _Carrier(
+        ("sshpass", "login", "mongo"),
+        rf"\b(?:sshpass|(?:docker|podman|az) login|mongo(?:sh|dump|restore)(?= ))\b{_SAME_COMMAND}[ \t](?-i:-p)[ \t]?",
+    ),
+    _Carrier(("sqlcmd", "zip"), rf"\b(?:sqlcmd|(?<![\w.])(?:un)?zip)\b{_SAME_COMMAND}[ \t](?-i:-P)[ \t]"),
+    _Carrier(
+        ("-stdin", "--with-token"),
+        r"\becho[ \t](?:-n[ \t])?(?=\S{1,200}+ ?\|[^\n|]{0,200}?(?:password-stdin|--with-token))",
+    ),
+    _Carrier(("secret set",), rf"\bgh secret set\b{_SAME_COMMAND}[ \t](?:-b|--body)[ \t=]"),
+    _Carrier(("/bot",), r"/bot\d{6,12}+:", r"[\w-]{30,}+"),
     _Carrier(
         ("hook",), r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook)/", r"[\w/-]{16,}+"
     ),

@@ -140,6 +140,7 @@ _TOKEN_LABEL = re.compile(r"(?:token|credentials?|cookie|auth|pass|令牌)$")
 _DATA_KEY = re.compile(
     r"(?:cache|sort|primary|foreign|partition|range|unique|lookup|idempotency|routing|row|index|group|object|map|dict"
     r"|public|pub|hot|mon|tur|hoc|translation|i18n|storage|query|meta|ctrl|alt|shift|parent|dedupe?)[_.-]?key$"
+    r"|(?:^|[_.-])(?:max|min|num|pad|eos|bos|unk|sep|cls|mask|stop)[_.-]?token$"
 )
 _VARIABLE = re.compile(
     r"secret|passw(?:or)?d|passphrase|credential|(?:^|_)(?:token|sk|pass|pat|auth|dsn|cookie|jwt)(?:_|$)|(?:_|api)key(?:_|$)"
@@ -170,10 +171,12 @@ def label_of(name: str) -> Label:
 
 TOKEN_SHAPES = re.compile(
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?>(?:[^-]++|-(?!----END))*)(?:-----END [A-Z ]{0,50}-----)?"
-    r"|(?=[srgnhxpALe])(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt]))(?:"  # In JSON, a line begins after the letter of its `\n`.
-    r"(?!(?>(?:[a-z]{2,12}+[_-]){2,12})[a-z]{1,12}+(?![\w-]))"  # `npm_config_ignore_scripts` is made of words.
-    r"(?:(?:sk|rk)[-_][\w-]{16,}+|(?:gh[pousr]|github_pat|npm|hf)_\w{20,}+|(?:glpat|xox[abeprs]|pypi)-[\w-]{16,}+)"
-    r"|(?:AKIA|ASIA|LTAI)[A-Za-z0-9]{12,}+|AIza[\w-]{30,}+|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)",
+    r"|(?=[srgnhxpALewdtyS][khislpfoayvcKGSIT])"  # Most places are ruled out by their first two letters.
+    r"(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt]))(?:"  # In JSON, a line begins after the letter of its `\n`.
+    r"(?!(?>(?:[a-z]{2,12}+[_-]){2,12})(?:[a-z]{1,12}+|v?\d{1,4}+)(?![\w-]))"  # `npm_config_cache` is only words.
+    r"(?:(?:sk|rk)[-_][\w-]{16,}+|(?:gh[pousr]|github_pat|npm|hf|gsk|whsec|shpat|dop_v1)_\w{20,}+"
+    r"|(?:glpat-|xox[abeprs]-|pypi-|xai-|tvly-|dckr_pat_|ya29\.|AGE-SECRET-KEY-)[\w-]{16,}+)"
+    r"|SG\.[\w-]{20,}+\.[\w-]{30,}+|(?:AKIA|ASIA|LTAI|AKID)[A-Za-z0-9]{12,}+|AIza[\w-]{30,}+|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)",
     re.ASCII,
 )
 """Secrets that need no label."""
@@ -181,6 +184,7 @@ TOKEN_SHAPES = re.compile(
 _NO_VALUE = re.compile(
     r"(?i:undefined|null|nil|none|nan|true|false|yes|no|on|off|required|optional|missing|empty|unset|invalid|expired"
     r"|enabled|disabled|include|omit|same-origin|str|string|bytes|int|number|bool|boolean|any|unknown|n/a|\[redacted\])"
+    r"|[\^~]?\d{1,3}\.\d{1,3}\.\d{1,3}"
     r"|\d{0,3}|[*.…x_-]+|[\[{(]+\]?|\$[A-Z_][A-Z\d_]*|\$(?:env:)?[A-Za-z_]+|%\w+%|%s|<[A-Za-z _-]+>"
     r"|\$\{\w+\}?|\$\{\{[\w. ]*(?:\}\})?|\$\([a-z][^\n]*|\{\{?[A-Za-z_. ]*\}?\}?"
 )
@@ -189,7 +193,7 @@ _WORDS = re.compile(rf"[\W_]*+(?>(?:(?:{_WORD})(?:[\W_]++|$))*)", re.ASCII)
 
 
 def is_placeholder(value: str) -> bool:
-    """Whether this only stands where a value would: `undefined`, a type, a switch, `$TOKEN` or `<your key>`."""
+    """Whether this only stands where a value would: `undefined`, a type, a version, `$TOKEN` or `<your key>`."""
     return bool(_NO_VALUE.fullmatch(value))
 
 
