@@ -71,6 +71,8 @@ class Config:
             raise self._bad(Text("base.settings_large", limit=MAX_BYTES))
         try:
             tables = tomllib.loads(self._text())
+        except UnicodeDecodeError as error:
+            raise self._bad(Text("base.settings_encoding")) from error
         except (OSError, ValueError, RecursionError) as error:
             raise self._bad(error) from error
         if (version := tables.pop("version", VERSION)) != VERSION:

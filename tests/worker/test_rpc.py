@@ -6,6 +6,7 @@ import pytest
 
 from dsh_reins.dsh.host import HostError
 from dsh_reins.errors import BadInput
+from dsh_reins.worker import rpc
 from dsh_reins.worker.manifest import probe, worker_argv
 from dsh_reins.worker.routing import dispatch
 from dsh_reins.worker.rpc import Rpc
@@ -97,3 +98,9 @@ def test_the_probe_tells_a_working_worker_from_a_broken_one(tmp_path):
     assert probe(worker_argv()) is None
     assert probe([str(tmp_path / "moved" / "python")])
     assert "No module named" in probe(worker_argv()[:7])
+
+
+def test_a_missing_file_is_blamed_on_a_move_only_when_reins_itself_is_gone(monkeypatch, tmp_path):
+    assert rpc.as_problem(FileNotFoundError(2, "No such file")).code == "base.system"
+    monkeypatch.setattr(rpc, "__file__", str(tmp_path / "rpc.py"))
+    assert rpc.as_problem(FileNotFoundError(2, "No such file")).code == "setup.files_gone"

@@ -49,6 +49,7 @@ TEXTS: Table = {
         "unknown section [{name}]; the sections are {known}",
         "未知的小节 [{name}]；可用的小节有 {known}",
     ),
+    "settings_encoding": ("it is not saved as UTF-8", "文件未以 UTF-8 编码保存"),
     "settings_large": ("the file is over {limit} bytes", "文件超过 {limit} 字节"),
     "settings_version": (
         "version must be the number {known}, not {found}",

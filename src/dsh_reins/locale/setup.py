@@ -225,8 +225,8 @@ TEXTS: Table = {
         "Reins 在 DSH 运行期间被移动或更改，无法加载这一部分：{error}。",
     ),
     "files_gone.hint": (
-        "Run `reins install` from where it is now, then try again.",
-        "请从它现在的位置运行 `reins install`，然后重试。",
+        "Run `reins install` from where it is now. In a moved virtual environment, type `python -m dsh_reins` for `reins`, with that environment's Python.",
+        "请从它现在的位置运行 `reins install`。若移动的是虚拟环境，请用其中的 Python，以 `python -m dsh_reins` 代替 `reins`。",
     ),
     "read_only_disk": ("{path} is on a read-only disk.", "{path} 位于只读磁盘上。"),
     "read_only_disk.hint": (

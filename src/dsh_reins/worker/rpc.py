@@ -6,6 +6,7 @@ gets a thread of its own, so a slow job never delays a verdict.
 
 import itertools
 import json
+import os
 import queue
 import re
 import sys
@@ -66,7 +67,7 @@ def as_problem(error: Exception) -> Problem:
         return error
     if isinstance(error, Cancelled):
         return Refused("base.cancelled")
-    if isinstance(error, ImportError):
+    if isinstance(error, ImportError) or (isinstance(error, FileNotFoundError) and not os.path.exists(__file__)):
         return Refused("setup.files_gone", error=error)
     if isinstance(error, OSError):
         return Refused("base.system", error=error)

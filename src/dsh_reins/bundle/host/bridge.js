@@ -44,8 +44,8 @@ function installed() {
 /** @param {Manifest} manifest */
 const goneFrom = ({ packageFile }) =>
   new ReinsError('worker', {
-    en: `Reins was moved or removed: ${packageFile} is gone. Run \`reins install\` from where it is now.`,
-    zh: `Reins 已被移动或删除：${packageFile} 不存在。请从它现在的位置运行 \`reins install\`。`,
+    en: `Reins was moved or removed: ${packageFile} is gone. Run \`reins install\` from where it is now. In a moved virtual environment, type \`python -m dsh_reins\` for \`reins\`, with that environment's Python.`,
+    zh: `Reins 已被移动或删除：${packageFile} 不存在。请从它现在的位置运行 \`reins install\`。若移动的是虚拟环境，请用其中的 Python，以 \`python -m dsh_reins\` 代替 \`reins\`。`,
   })
 
 /** Emits `up` after each handshake, and `down` with each fault. */
