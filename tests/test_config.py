@@ -46,7 +46,7 @@ def test_a_change_is_seen_at_once(config):
         ("[guard]\nallow = 3\n", "allow"),
         ("version = 2\n", "newer"),
         ('version = "1"\n', "must be the number 1"),
-        ("[guard]".encode("utf-16"), "utf-8"),
+        ("[guard]".encode("utf-16"), "not saved as UTF-8"),
         pytest.param("#" * (MAX_BYTES + 1), "bytes", id="large"),
     ],
 )

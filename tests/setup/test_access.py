@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from dsh_reins.cli import root
+from dsh_reins.errors import Refused
 from dsh_reins.setup import access, sandbox
 from tests.setup.support import make_profile
 
@@ -62,3 +63,15 @@ def test_a_deleted_current_folder_is_named(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "gone")
     (tmp_path / "gone").rmdir()
     assert "current folder has been deleted" in CliRunner().invoke(root, ["review", "check", "ls"]).output
+
+
+@pytest.mark.parametrize(
+    "name", ["reins-snapshots.key", "reins/rules/a.json", "reins/content/content.db", "reins/state.lock"]
+)
+def test_any_file_of_ours_that_is_closed_to_the_user_is_named(app, monkeypatch, name):
+    closed = app.home.path / name
+    closed.parent.mkdir(parents=True)
+    closed.touch()
+    monkeypatch.setattr(os, "access", lambda path, mode: path != closed)
+    with pytest.raises(Refused, match=closed.name):
+        access.require_writable(app.home, "web")

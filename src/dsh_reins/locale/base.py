@@ -40,7 +40,7 @@ TEXTS: Table = {
     "host": ("DSH could not do {method}: {error}", "DSH 未能完成 {method}：{error}"),
     "no_host": ("This needs a running DSH.", "此操作需要正在运行的 DSH。"),
     "no_host.hint": ("Use the slash command or the panel in DSH Web.", "请使用 DSH Web 中的斜杠命令或面板。"),
-    "settings": ("Cannot use the settings in {path}: {error}", "无法使用 {path} 中的设置：{error}"),
+    "settings": ("Cannot use the settings in {path}: {error}.", "无法使用 {path} 中的设置：{error}。"),
     "settings.hint": (
         "Correct that file; it is read again as soon as it changes.",
         "请修正该文件；文件一改动就会重新读取。",

@@ -48,11 +48,14 @@ def _needs(home: Home, profile: str) -> Iterator[tuple[Path, int]]:
     """Outer folders come first, so that the refusal names the one that matters."""
     folder = home.profile(profile)
     folders = [_nearest(home.path), home.reins, home.sessions, home.path / "storages", folder, folder / OWN_FOLDER]
+    folders += [home.reins / "content", home.reins / "rules"]
     for path in (*folders, *REINS.copies(folder), *WEBFIX.copies(folder)):
         yield path, os.R_OK | os.W_OK | os.X_OK
-    for path in (*home.reins.glob("state.db*"), folder / "cordis.yml"):
+    databases = (*home.reins.glob("state.db*"), *home.reins.glob("content/content.db*"))
+    for path in (*databases, *home.reins.glob("*.lock"), folder / "cordis.yml"):
         yield path, os.R_OK | os.W_OK
-    for path in (home.path / ".credentials.yaml", home.reins / "config.toml", folder / "package.json"):
+    keys = (home.path / ".credentials.yaml", *home.path.glob("reins-*.key"))
+    for path in (*keys, home.reins / "config.toml", *home.reins.glob("rules/*"), folder / "package.json"):
         yield path, os.R_OK
 
 
