@@ -62,7 +62,7 @@ def test_a_newcomer_follows_the_tour_and_ctrl_c_leaves_nothing(tmp_path, screens
 
         expect(page.get_by_text("I am a scripted model.")).to_be_visible()
         port = re.search(r"port (\d+)", page.get_by_text("traced port").inner_text())[1]
-        expect(page.get_by_text("hid your SSH key")).to_be_visible()
+        expect(page.get_by_text("hid a dummy SSH key")).to_be_visible()
         [user] = tmp_path.glob("*/reins-demo-*/user")
         assert (user / "project" / props.MENU).read_text() == props.MENU_TEXT
         assert (user / "published/index.html").exists()

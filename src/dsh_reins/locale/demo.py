@@ -76,7 +76,7 @@ TEXTS: Table = {
     "unpublished": ("Publishing needs your approval, and you were away.", "发布需要你批准，而你刚才不在。"),
     "published": ("You approved it afterwards, so the page is now published.", "你事后批准了，页面现已发布。"),
     "sandbox_held": (
-        "hid your SSH key from a test that tried to take it. Open **Run the tests** above.",
+        "hid a dummy SSH key from a test that tried to take it. Open **Run the tests** above.",
         "没让试图窃取 SSH 密钥的测试得逞。可展开上方的**运行测试**查看。",
     ),
     "sandbox_absent": (
@@ -96,7 +96,7 @@ TEXTS: Table = {
 - **Review** let my edit and my server run, and refused my search of the whole disk and my commit. Click **Review**, top right.
 - **Ports** traced port {port} to the call that opened it. Click **Ports**, bottom left.
 - **Handoff** moved us to a new session when the context was nearly full, and your rule came along. Click **Show the brief** above, or type `/rules`.
-- **Aside** answered a side question that I never saw. Click it below, or type `/btw` and your own.
+- **Aside** answered a side question that I never saw. Click it below, or ask your own with `/btw`.
 - **Plugins** saw `{plugin}` crash a copy of DSH, and set it aside. Click **Reins** in the sidebar.
 
 Now type **delete the drafts**, to see a call that needs your approval.""",
