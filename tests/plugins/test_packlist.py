@@ -45,6 +45,14 @@ CASES = [
     ({"files": ["*"]}, {}),
     ({}, {".npmignore": "lib/!(keep.*)\n*.!(js|json|log|lock)\n"}),
     ({"files": ["lib"], "directories": {"bin": "./bin"}}, {}),
+    ({"files": ["src", "!src/**/!(*.ts)"]}, {}),
+    ({"files": ["dist/!(deep)/**", "!(src|dist)/*.js"]}, {}),
+    ({"files": ["v{1..2}.js", "w[[:digit:]].js"]}, dict.fromkeys(("v2.js", "v3.js", "w1.js", "wa.js"), "")),
+    ({"files": ["lib"], "bin": ["bin/cli.js"]}, {}),
+    ({}, {".npmignore": "*\n!dist/\n!lib/*\n"}),
+    ({}, {".npmignore": "*\n!*/\n!*.js\n"}),
+    ({}, {".npmignore": "**\n!**/*.js\n"}),
+    ({}, {".npmignore": "dist/**\n!dist/**/*.css\n"}),
 ]
 
 

@@ -1,4 +1,4 @@
-"""The files of a folder that `npm pack` would take. The tests compare the two.
+"""The files of a folder that `npm pack` would take, by the steps of npm-packlist and ignore-walk. The tests compare.
 
 Unlike npm, it also leaves out dot files that hold secrets, and always takes the bundle's patch files and an entry
 that is written with `./`.
@@ -8,166 +8,110 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from pathspec import GitIgnoreSpec, PathSpec, RegexPattern
 
 from dsh_reins import secret
 from dsh_reins.plugins import layout
 from dsh_reins.plugins.layout import MANIFEST, MODULES
+from dsh_reins.plugins.source.minimatch import Rule, rules_of
 
 _IGNORE_FILES = (".npmignore", ".gitignore")
-_NEVER = (".git", ".npmrc", f"/{MODULES}", "/package-lock.json", "/yarn.lock", "/pnpm-lock.yaml", "/bun.lockb")
-_BY_DEFAULT = (
-    *(*_IGNORE_FILES, ".svn", ".hg", "CVS", ".lock-wscript", ".wafpickle-*", "**/build/config.gypi"),
-    *("npm-debug.log", ".*.swp", ".DS_Store", "._*", "*.orig", "archived-packages/"),
+_JUNK_FOLDERS = (".git", ".svn", ".hg", "CVS", ".DS_Store", "._*")
+_BY_DEFAULT = rules_of(
+    (
+        *(*_IGNORE_FILES, *_JUNK_FOLDERS, *(f"**/{name}/**" for name in _JUNK_FOLDERS), "/archived-packages/**"),
+        *("/.lock-wscript", "/.wafpickle-*", "/build/config.gypi", "npm-debug.log", ".npmrc", ".*.swp", "*.orig"),
+    )
 )
-_ALWAYS = re.compile(r"(readme|copying|licen[sc]e)(\..*[^~$])?", re.IGNORECASE)
-_GROUP = re.compile(r"([@?+*]|(?<=.)!)\(([^()/]*)\)")
-"""A `!` at the very start negates the rule."""
-_GROUP_MARK = "\uf8ff"
-_END = "\uf8fe"
-"""A rule that ends in it takes a file, but not the files of a folder that it matches."""
+_ALWAYS = (f"!/{MANIFEST}", "!/{readme,copying,license,licence}{,.*[^~$]}")
+_NEVER = ("/.git", ".npmrc", f"/{MODULES}", "/package-lock.json", "/yarn.lock", "/pnpm-lock.yaml", "/bun.lockb")
 
 
-class _Ignores(NamedTuple):
-    folder: str
-    """Where the rules are written: empty, or a path that ends in a slash."""
-    rules: "PathSpec[Any]"
+class _Folder(NamedTuple):
+    path: Path
+    rules: list[Rule]
+    """The last one that matches decides."""
+    named: list[str]
+    """What `files` names one by one, as paths from here."""
+    parent: "_Folder | None" = None
+    is_taken: bool = False
+    """It was taken itself, and not only for something in it. Its own rules then outrank those above."""
+
+    def takes(self, path: str, *, as_folder: bool, name: str = "") -> bool:
+        """`name` is the path's last part, when a folder below asks."""
+        taken = True
+        if self.parent:
+            taken = self.parent.takes(f"{self.path.name}/{path}", as_folder=as_folder, name=name or path)
+            if not taken and not self.is_taken:
+                return False
+        for rule in self.rules:
+            if rule.is_negated != taken and (rule.matches(path) or (as_folder and _leads_into(rule, path, name))):
+                taken = rule.is_negated
+        return taken
+
+    def enter(self, name: str) -> "_Folder":
+        named = [path.partition("/")[2] for path in self.named if posixpath.dirname(path) == name]
+        rules = rules_of([*_ignore_lines(self.path / name), "/.git", *(f"!{path}" for path in named)])
+        is_taken = self.takes(name, as_folder=False) or self.takes(f"{name}/", as_folder=False)
+        return _Folder(self.path / name, [*_BY_DEFAULT, *rules], named, self, is_taken)
+
+
+def _leads_into(rule: Rule, folder: str, name: str) -> bool:
+    paths = (folder, name) if name and rule.is_bare else (folder,)
+    return any(rule.matches(f"{path}/") or (rule.is_negated and rule.matches(path, partly=True)) for path in paths)
 
 
 def packed(source: Path, manifest: dict[str, Any]) -> set[str]:
     """Paths from `source`, with forward slashes."""
-    listed, entries = manifest.get("files"), list(_existing(source, _entries(manifest)))
-    if isinstance(listed, list):
-        patterns = [str(each) for each in listed]
-        wanted = _rules(rule for pattern in patterns for rule in _as_rules(source, pattern))
-        found = {*_walk(source, "", [_Ignores("", _rules(_BY_DEFAULT))]), *_existing(source, os.listdir(source))}
-        files = {name for name in found if _matches(wanted, name + _END)}
-        files |= set(_existing(source, patterns))  # A file that is named outranks every glob, in any order.
-        files -= set(_existing(source, (each[1:] for each in patterns if each.startswith("!"))))
-    else:
-        # Built code is often ignored by git. The folder of an entry is taken in spite of a rule against that folder.
-        ignores = [_Ignores("", _rules(_BY_DEFAULT)), *_ignores_in(source, "")]
-        files = set(_walk(source, "", ignores))
-        for folder in {f"{name.partition('/')[0]}/" for name in entries if "/" in name}:
-            spared = [_Ignores("", _sparing(each.rules, folder)) for each in ignores]
-            files.update(_walk(source, folder, [*spared, *_ignores_in(source, folder)]))
-    files.update(_commands(source, manifest))
-    files.update(_existing(source, [MANIFEST, *filter(_ALWAYS.fullmatch, os.listdir(source)), *entries]))
-    return {name for name in files if not _matches(_NEVER_RULES, name) and not holds_secrets(name)}
+    entries = [*_entries(manifest), *_patches(manifest), *_commands(source, manifest)]
+    listed = manifest.get("files")
+    lines, named = _from_files(source, listed) if isinstance(listed, list) else (_ignore_lines(source), [])
+    lines += [*(f"!{name}" for name in reversed(named)), *_ALWAYS, *_NEVER]
+    lines += [f"!/{posixpath.normpath(entry).lstrip('/')}" for entry in entries]
+    top = _Folder(source, [*_BY_DEFAULT, *rules_of(lines)], [name.removeprefix("/") for name in named])
+    files = {*_walk(top, ""), *_existing(source, _patches(manifest))}
+    return {name for name in files if not holds_secrets(name)}
 
 
-def _walk(source: Path, folder: str, ignores: list[_Ignores]) -> Iterator[str]:
-    with os.scandir(source / folder) as entries:
-        for entry in entries:
-            is_folder = entry.is_dir(follow_symlinks=False)
-            name = folder + entry.name + "/" * is_folder
-            if _matches(_NEVER_RULES, name):
-                continue
-            if _is_ignored(name, ignores) and not (is_folder and _has_exception_inside(name, ignores)):
-                continue
-            if is_folder:
-                yield from _walk(source, name, [*ignores, *_ignores_in(source, name)])
-            elif entry.is_file(follow_symlinks=False):
-                yield name
+def _walk(folder: _Folder, prefix: str) -> Iterator[str]:
+    with os.scandir(folder.path) as entries:
+        for entry in (each for each in entries if "*" not in each.name):
+            if entry.is_dir(follow_symlinks=False) and folder.takes(entry.name, as_folder=True):
+                yield from _walk(folder.enter(entry.name), f"{prefix}{entry.name}/")
+            elif entry.is_file(follow_symlinks=False) and folder.takes(entry.name, as_folder=False):
+                yield prefix + entry.name
 
 
-def _is_ignored(name: str, ignores: list[_Ignores]) -> bool:
-    """The nearest rule that speaks of it decides."""
-    verdicts = (each.rules.check_file(name.removeprefix(each.folder).lower()).include for each in reversed(ignores))
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+def _from_files(source: Path, listed: list[object]) -> tuple[list[str], list[str]]:
+    """The rules that `files` stands for, and its entries that name one file, which outrank those."""
+    lines, named = ["*"], []
+    for written in map(str, listed):
+        entry = re.sub(r"^\./", "/", written) + "*" * written.endswith("/*")
+        path = source / entry.lstrip("!").lstrip("/")
+        if os.path.isfile(path):
+            named.append(entry)
+        else:
+            lines += [f"!{entry}", f"!{entry}/**"] if os.path.isdir(path) else [f"!{entry}"]
+    return lines, named
 
 
-def _has_exception_inside(folder: str, ignores: list[_Ignores]) -> bool:
-    """Unlike git, npm honours `!dist/index.js` although `dist` is ignored."""
-    for each in ignores:
-        parts = folder.removeprefix(each.folder).lower().split("/")[:-1]
-        for rule in each.rules.patterns:
-            path = rule.pattern.removeprefix("!").strip("/").split("/")
-            if rule.include is False and len(path) > len(parts) and all(map(fnmatchcase, parts, path)):
-                return True
-    return False
-
-
-def _sparing(rules: "PathSpec[Any]", folder: str) -> "PathSpec[Any]":
-    kept = [rule for rule in rules.patterns if not (rule.include and rule.match_file(folder.lower()))]
-    return PathSpec(kept, backend="simple")
-
-
-def _ignores_in(source: Path, folder: str) -> list[_Ignores]:
-    for name in _IGNORE_FILES:
-        if (path := source / folder / name).is_file():
-            return [_Ignores(folder, _rules(path.read_text(encoding="utf-8-sig", errors="replace").splitlines()))]
-    return []
-
-
-def _as_rules(source: Path, pattern: str) -> list[str]:
-    """An entry of `files` starts at the top, unless it is a bare name after `!`. Names are matched with `_END`."""
-    negation, path = "!" * pattern.startswith("!"), pattern.lstrip("!").removeprefix("./").lstrip("/")
-    if path in ("", "."):
-        return ["*"]
-    rule = negation + path if negation and "/" not in path.rstrip("/") else f"{negation}/{path}"
-    takes_folders = negation or f"/{path}".endswith(("/*", "/**")) or os.path.isdir(source / path)
-    return [rule, rule + _END] if takes_folders else [rule + _END]
-
-
-def _rules(lines: Iterable[str]) -> "PathSpec[Any]":
-    """npm's rules are git's, but ignore case and expand braces. A line that is no rule is passed over."""
-    patterns: list[Any] = []
-    for rule in (each for line in lines for each in _expand_braces(line.strip().lower())):
-        with suppress(ValueError, IndexError, re.error):
-            patterns.append(_pattern(rule))
-    return PathSpec(patterns, backend="simple")  # The faster ones cannot look ahead.
-
-
-def _matches(rules: "PathSpec[Any]", name: str) -> bool:
-    return rules.match_file(name.lower())
-
-
-def _pattern(rule: str) -> RegexPattern:
-    """git knows no groups such as `@(js|css)` and `!(*.map)`, so they are put into the expression that it gives."""
-    pattern: RegexPattern = GitIgnoreSpec.from_lines([_GROUP.sub(_GROUP_MARK, rule)]).patterns[0]
-    if pattern.regex:
-        groups = _GROUP.finditer(rule)
-        pattern.regex = re.compile(re.sub(_GROUP_MARK, lambda _: _group_regex(next(groups)), pattern.regex.pattern))
-        pattern.pattern = _GROUP.sub("*", rule)
-    return pattern
-
-
-def _group_regex(group: re.Match[str]) -> str:
-    kind, options = group[1], "|".join(map(_name_regex, group[2].split("|")))
-    if kind != "!":
-        return f"(?:{options}){kind.strip('@')}"
-    rest_of_name = group.string[group.end() :].partition("/")[0]
-    return f"(?!(?:{options}){_name_regex(rest_of_name)}(?:/|{_END}?$))[^/]*"
-
-
-def _name_regex(glob: str) -> str:
-    if group := _GROUP.search(f"/{glob}"):
-        return _name_regex(glob[: group.start() - 1]) + _group_regex(group) + _name_regex(glob[group.end() - 1 :])
-    wildcards = {"*": "[^/]*", "?": "[^/]"}
-    tokens = re.findall(r"\[[^]/]+]|.", glob)
-    return "".join(wildcards.get(each, each.replace("[!", "[^") if each[1:] else re.escape(each)) for each in tokens)
-
-
-def _expand_braces(pattern: str) -> list[str]:
-    """`*.{js,css}` as two patterns."""
-    if not (braces := re.search(r"\{([^{}]*,[^{}]*)\}", pattern)):
-        return [pattern]
-    before, after = pattern[: braces.start()], pattern[braces.end() :]
-    return [each for option in braces[1].split(",") for each in _expand_braces(before + option + after)]
+def _ignore_lines(folder: Path) -> list[str]:
+    path = next(filter(os.path.isfile, (folder / name for name in _IGNORE_FILES)), None)
+    return path.read_text(encoding="utf-8-sig", errors="replace").splitlines() if path else []
 
 
 def _entries(manifest: dict[str, Any]) -> Iterator[str]:
-    """The files that the manifest points at."""
+    """The code that the manifest points at."""
+    commands = manifest.get("bin")
+    named = [*map(manifest.get, ("main", "browser")), *layout.table(manifest, "bin").values()]
+    named += commands if isinstance(commands, list) else [commands]
+    return (each for each in named if each and isinstance(each, str))
+
+
+def _patches(manifest: dict[str, Any]) -> Iterator[str]:
     patch = layout.table(manifest, "dsh", "bundle").get("patch")
-    named = [*map(manifest.get, ("main", "browser", "bin")), *layout.table(manifest, "bin").values()]
-    named += patch if isinstance(patch, list) else [patch]
-    return (each for each in named if isinstance(each, str))
+    return (each for each in (patch if isinstance(patch, list) else [patch]) if isinstance(each, str))
 
 
 def _commands(source: Path, manifest: dict[str, Any]) -> Iterator[str]:
@@ -188,6 +132,3 @@ def _existing(source: Path, names: Iterable[str]) -> Iterator[str]:
 
 def holds_secrets(name: str) -> bool:
     return any(part.startswith(".") and secret.is_secret_file(part) for part in name.split("/"))
-
-
-_NEVER_RULES = _rules(_NEVER)
