@@ -18,6 +18,7 @@ from dsh_reins.ports.kinds import runs_by_itself
 from dsh_reins.ports.portable import Portable, parse_netstat
 from dsh_reins.ports.service import Ports
 from dsh_reins.ports.system import Process
+from dsh_reins.sandbox.bubblewrap import python_running
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and POSIX signals")
 
@@ -215,3 +216,14 @@ tcp46      0      0  *.8080                 *.*                    LISTEN
 tcp4       0      0  *.22                   *.*                    LISTEN
 """
     assert parse_netstat(output) == [(631, "127.0.0.1"), (631, "fe80::1"), (8080, "::"), (22, "0.0.0.0")]
+
+
+@posix
+def test_the_relay_of_our_sandbox_is_no_server_of_the_project_and_is_not_stopped(ports, servers):
+    relay, argv = servers.new(), python_running("launch")
+    argv[argv.index("-c") + 1] = f"import sys; sys.argv = {relay.argv[3:]!r}; exec(open(sys.argv[0]).read())"
+    servers.children.append(subprocess.Popen(argv, cwd=servers.folder))
+    [listener] = ports.view(str(servers.folder), relay.port, fresh=True).listeners
+    assert (listener.program, listener.group, listener.origin.evidence.key) == ("Reins", "other", "ports.why_relay")
+    with pytest.raises(Refused, match="DSH or Reins"):
+        ports.plan(relay.port)

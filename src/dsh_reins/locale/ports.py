@@ -50,6 +50,10 @@ TEXTS: Table = {
         "It has no readable marker and no recorded root process.",
         "没有可读取的标记，也没有已记录的根进程。",
     ),
+    "why_relay": (
+        "This is Reins' sandbox, carrying a call's traffic. It ends with that call.",
+        "这是 Reins 沙箱在转发某次调用的网络流量，会随该调用结束。",
+    ),
     "why_hidden": (
         "Its process cannot be seen. It probably belongs to another user or a container.",
         "看不到对应的进程，可能属于其他用户或容器。",

@@ -35,6 +35,7 @@ _KEEP_A_PROMPT = {"--init-file", "--rcfile", "--init-command", "-noexit", "/k"}
 """With these an editor's terminal runs its own set-up, and then waits for the user."""
 _DESKS = ("tmux", "screen", "sshd", "explorer", "systemd", "init", "bwrap")
 _WORKER = "dsh_reins.worker.main"
+_SUPERVISOR = os.path.join("dsh_reins", "sandbox", "supervisor")
 _PROJECT_FILES = (
     ".git",
     "package.json",
@@ -69,7 +70,7 @@ def toolchain_of(process: Process) -> str:
     """The name of an icon, or empty."""
     program = _bare(program_of(process))
     name = _TOOLCHAINS.get(program) or _TOOLCHAINS.get(_bare(process.name), "")
-    if _DSH_PROGRAM.fullmatch(program):
+    if _DSH_PROGRAM.fullmatch(program) or is_sandbox_relay(process):
         return "dsh"
     if name in ("node", "bun", "deno"):
         script = next((argument for argument in process.argv[1:] if not argument.startswith("-")), "")
@@ -79,6 +80,11 @@ def toolchain_of(process: Process) -> str:
         return framework[1] if framework else name
     built = None if name else _BUILT.search(process.exe)
     return built.lastgroup or "" if built else name
+
+
+def is_sandbox_relay(process: Process) -> bool:
+    """Our sandbox listens on loopback for a call's own traffic. It descends from the call, but is not its server."""
+    return "-c" in process.argv and any(word.endswith(_SUPERVISOR) for word in process.argv)
 
 
 def runs_by_itself(process: Process) -> bool:

@@ -12,7 +12,7 @@ from dsh_reins.errors import Problem
 from dsh_reins.locale import Text
 from dsh_reins.ports.descent import Descent
 from dsh_reins.ports.history import History
-from dsh_reins.ports.kinds import program_of, project_of, protection, toolchain_of
+from dsh_reins.ports.kinds import is_sandbox_relay, program_of, project_of, protection, toolchain_of
 from dsh_reins.ports.origin import Traced, Tracer
 from dsh_reins.ports.records import Holder, Listener, Origin
 from dsh_reins.ports.roots import Roots
@@ -24,6 +24,7 @@ FULL_SCAN_EVERY = 30.0
 """Seconds for which a refresh may build on an earlier scan."""
 _RETRACE_EVERY = 1.0
 _HIDDEN = Origin(level="none", evidence=Text("ports.why_hidden"))
+_RELAY = Traced(Origin(level="none", evidence=Text("ports.why_relay")))
 _SPACED = re.compile(r"([\w.-]+=)?(.*\s.*)", re.DOTALL)
 
 
@@ -86,6 +87,9 @@ class Survey:
         known, self._traced = self._traced, {}
         traces = []
         for process in running:
+            if is_sandbox_relay(process):
+                traces.append((process, _RELAY))
+                continue
             claim = descent.claim(process)
             traced = known.get((process.pid, process.birth))
             if not traced or not traced.final or (claim and traced.origin.level == "none"):
@@ -110,7 +114,7 @@ def _holders(traces: list[tuple[Process, Traced]], vital: set[int]) -> Iterator[
         yield Holder(
             pid=process.pid,
             parent=process.parent,
-            program="DSH" if toolchain == "dsh" else clean(program_of(process)),
+            program="Reins" if traced is _RELAY else "DSH" if toolchain == "dsh" else clean(program_of(process)),
             exe=clean(process.exe),
             command=command_of(process),
             cwd=clean(process.cwd),
