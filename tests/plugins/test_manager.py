@@ -143,6 +143,19 @@ def test_the_user_can_overrule_a_refusal_in_the_dialog(web, screens, tmp_path):
     assert newest_snapshots(web, 3) == ["before removing twice", "before switching on twice", "before adding twice"]
 
 
+def test_after_a_reload_the_page_still_says_how_an_install_ended(web, screens, tmp_path):
+    page = still_page(screens, web)
+    page.get_by_role("button", name="Plugins", exact=True).click()
+    begin_install(page, plugin(tmp_path, "patient"))
+    until(lambda: any(job["target"].endswith("patient") for job in cards(web)))
+    page.reload()
+    card = page.get_by_role("group", name="before it is installed")
+    expect(card).to_contain_text("Installed patient.")
+    screenshot(page, "plugins-after-reload")
+    card.get_by_role("button", name="Close").click()
+    until(lambda: not cards(web))
+
+
 def test_cancel_ends_the_trial_and_changes_nothing(web, tmp_path):
     source = plugin(tmp_path, "endless", "export const apply = () => new Promise(() => {})")
     with ThreadPoolExecutor() as pool:

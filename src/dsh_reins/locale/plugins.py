@@ -330,6 +330,7 @@ TEXTS: Table = {
         "{name} 未通过 Reins 的试运行，因此未作任何改动。{cause}",
     ),
     "job_installed": ("Installed {name}.", "已安装 {name}。"),
+    "job_switch": ("Its switch is on the Plugins page.", "可在“插件”页面启用或停用它。"),
     "job_removed": ("Removed {name}.", "已移除 {name}。"),
     "job_set_aside": ("Set aside {name}.", "已搁置 {name}。"),
     "job_update_refused": (

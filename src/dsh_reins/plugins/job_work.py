@@ -61,8 +61,10 @@ def _with_trial(plugins: Plugins, profile: Profile, request: Request, say: Calla
 def _installed(profile: Profile, admitted: Admitted) -> Result:
     """DSH updates a plugin by removing it first, so a refused update offers the way back to the old version."""
     result, name = _verdict(admitted, "job_installed"), admitted.report.name
+    if admitted.before:
+        return replace(result, remedy=StoredText.of(Text("plugins.job_switch")))
     removal = next((each for each in profile.snapshots.list() if each.reason != "good"), None)
-    if admitted.before or not removal or (removal.reason, removal.subject) != ("remove", name):
+    if not removal or (removal.reason, removal.subject) != ("remove", name):
         return result
     return replace(result, remedy=StoredText.of(Text("plugins.job_update_refused", id=removal.id)), snapshot=removal.id)
 

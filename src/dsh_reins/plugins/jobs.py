@@ -118,7 +118,9 @@ class Jobs:
             job.result = result
             if result.pnpm_output and job.request.overruled:  # No trial was reached, and DSH goes on to a mirror.
                 self._overruled[job.request.action, job.request.target] = job.request.overruled
-            is_shown_by_dsh = job.request.action in FOR_DSH and (result.state == "done" or result.pnpm_output)
+            # An install is long, and a reload takes away the dialog in which DSH would say how it ended.
+            action = job.request.action
+            is_shown_by_dsh = action in FOR_DSH and action != "install" and result.state == "done"
             if job.in_background or is_shown_by_dsh or result.state == "cancelled":
                 del self._jobs[job.id]
         self._changed()

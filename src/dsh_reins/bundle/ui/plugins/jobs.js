@@ -97,7 +97,7 @@ function Card({ job, dialog }) {
   )
 }
 
-/** A refusal that was read in DSH's dialog goes when the user leaves that. @param {{job: Job, dialog: Element}} props */
+/** An ending that was read in DSH's dialog goes when the user leaves that. @param {{job: Job, dialog: Element}} props */
 function InDialog({ job, dialog }) {
   React.useEffect(
     () => () => {
@@ -106,7 +106,8 @@ function InDialog({ job, dialog }) {
     },
     [job.id, dialog],
   )
-  return createPortal(h(Card, { job, dialog }), dialog)
+  const isSaidByDsh = job.result?.state === 'done' || job.result?.pnpm_output
+  return isSaidByDsh ? null : createPortal(h(Card, { job, dialog }), dialog)
 }
 
 export function JobCards() {

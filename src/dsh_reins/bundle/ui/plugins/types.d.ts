@@ -40,6 +40,8 @@ export interface Result {
   details: string
   /** Set if the user can overrule it. */
   signature: string
+  /** Set if fetching failed, which DSH's dialog explains itself. */
+  pnpm_output: string
 }
 
 export interface Job {
