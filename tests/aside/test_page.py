@@ -256,7 +256,7 @@ def test_one_asked_in_an_empty_session_is_found_again_and_a_selection_holds_whil
     page = screens.open(web)
     expect(page.get_by_role("treeitem", name="Another session")).to_be_visible()
     screens_loaded(page)
-    asked = cue(web, "因为端口被占用。", saying="为什么失败")
+    asked = cue(web, "因为端口被占用。", saying="API为什么失败")
     send(page, f"/btw{asked}")
     expect(panel(page)).to_contain_text("因为端口被占用。")
     assert session_that_heard(web, asked).startswith("aside-")

@@ -8,7 +8,7 @@ import { open, wrap } from '../reins.js'
 /** @import { Dsh } from '../types.js' */
 
 /** As the page reads a command's name. */
-const TYPED = /^\/([\w-]+)(?=$|\s|\P{ASCII})/u
+const TYPED = /^\/([Bb][Tt][Ww](?=[^\s/]*\P{ASCII})|[\w-]+(?=$|\s|\P{ASCII}))/u
 
 /** DSH's gateway shows the message of an error with this shape. @param {string} name @param {'en' | 'zh'} language */
 function notSent(name, language) {

@@ -2,8 +2,11 @@
 
 /** @import { Dsh } from '../types.js' */
 
-/** A name ends at a space, or where Chinese begins. Any other ASCII would make it a path, such as `/rules.md`. */
-const TYPED = /^\/([\w-]+)(?=$|\s|\P{ASCII})[：，]?/u
+/**
+ * A name ends at a space, or where Chinese begins. Any other ASCII would make it a path, such as `/rules.md`. But a
+ * Chinese question may open with a Latin word, as in `/btwAPI是什么`.
+ */
+const TYPED = /^\/([Bb][Tt][Ww](?=[^\s/]*\P{ASCII})|[\w-]+(?=$|\s|\P{ASCII}))[：，]?/u
 
 /** @type {Map<RegExp, (session: string, text: string) => void>} */
 const taken = new Map()
