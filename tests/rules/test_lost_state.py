@@ -66,6 +66,27 @@ def test_chains_rules_and_edits_come_back_and_the_user_is_told_once(app, lose, r
     later.store.close()
 
 
+def test_an_older_state_file_takes_back_no_later_edit(app):
+    worker = App(app.home, Dsh())
+    write_log(app.home, "a", ["Never commit."])
+    worker.rules.drop("a", worker.rules.standing("a")[0].id)
+    worker.store.close()
+    older = app.store.path.read_bytes()
+    worker = App(app.home, Dsh())
+    worker.rules.add("a", "Never push")
+    worker.store.close()
+
+    app.store.path.write_bytes(older)
+    later = App(app.home, Dsh())
+    assert texts(later, "a") == ["Never push"]
+    later.store.close()
+
+    (app.home.reins / "rules/a.json").write_text("damaged")
+    last = App(app.home, Dsh())
+    assert texts(last, "a") == ["Never push"]
+    last.store.close()
+
+
 def test_the_logs_alone_show_that_the_whole_folder_was_lost(app):
     hand_off_twice(app)
     write_log(app.home, "aside-1", [], parentSession=ASIDE_PARENT, origin="subagent", isSeeded=True)

@@ -80,7 +80,7 @@ class Notes:
 
     def of(self, chain: str) -> list[Note]:
         notes = [Note(*row) for row in self._store.read(SCHEMA, _SELECT, (chain,))]
-        if bool(notes) == self._copy(chain).exists():
+        if notes == (_read(self._copy(chain), notes) or []):
             return notes
         with self._writing(chain) as db:
             return [Note(*row) for row in db.execute(_SELECT, (chain,))]
@@ -107,24 +107,25 @@ class Notes:
 
     @contextmanager
     def _writing(self, chain: str) -> Iterator[sqlite3.Connection]:
-        """Takes in the copy first if the state file has lost the chain's notes, and renews the copy afterwards."""
+        """Takes in the copy first if the state file is behind it, and renews the copy afterwards."""
         copy = self._copy(chain)
         with self._store.write(SCHEMA) as db:
-            if copy.exists() and not db.execute(_SELECT, (chain,)).fetchone():
-                db.executemany(_INSERT, [(chain, *note[:5], note.details) for note in _read(copy)])
+            stored = [Note(*row) for row in db.execute(_SELECT, (chain,))]
+            if (copied := _read(copy, stored)) is not None and copied != stored:
+                db.execute("DELETE FROM rule_notes WHERE chain = ?", (chain,))
+                db.executemany(_INSERT, [(chain, *note[:5], note.details) for note in copied])
             yield db
-            if notes := [Note(*row) for row in db.execute(_SELECT, (chain,))]:
-                private_dir(self._copies)
-                write_atomic(copy, msgspec.json.encode(_Copy(notes)))
-            else:
-                copy.unlink(missing_ok=True)
+            private_dir(self._copies)
+            write_atomic(copy, msgspec.json.encode(_Copy([Note(*row) for row in db.execute(_SELECT, (chain,))])))
 
     def _copy(self, chain: str) -> Path:
         return self._copies / f"{quote(chain, safe='')}.json"
 
 
-def _read(copy: Path) -> list[Note]:
+def _read(copy: Path, stored: list[Note]) -> list[Note] | None:
     try:
-        return msgspec.json.decode(copy.read_bytes(), type=_Copy).notes
+        return msgspec.json.decode(copy.read_bytes(), type=_Copy).notes if copy.exists() else None
     except msgspec.DecodeError as error:
+        if stored:
+            return None
         raise Refused("rules.bad_copy", path=copy, error=error) from error
