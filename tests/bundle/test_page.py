@@ -10,6 +10,12 @@ from dsh_reins.demo.stage import until
 from dsh_reins.dsh.scripted import bash, call
 from tests.support.browser import composer, screenshot, send
 
+RECORD_TEXT = """() => {
+  window.everShown = ''
+  const record = () => (window.everShown += document.body.textContent)
+  new MutationObserver(record).observe(document.body, { subtree: true, childList: true, characterData: true })
+}"""
+
 
 def test_a_turn_writes_unasked_is_refused_a_wide_search_and_asks_once_before_a_push(web, screens):
     model = web.stage.model
@@ -37,9 +43,11 @@ def test_the_reins_page_shows_health_and_tells_of_a_crash(web, screens):
     expect(page.locator("[data-check=worker]")).to_contain_text(f"process {worker.pid}")
     expect(page.locator("[data-check=seams]")).to_contain_text("OK")
     screenshot(page, "page")
+    page.evaluate(RECORD_TEXT)  # The notice is withdrawn within a moment, when the worker is back.
     worker.kill()
-    expect(page.get_by_role("region", name="Recent notices")).to_contain_text("The Reins worker is down")
+    page.wait_for_function("window.everShown.includes('The Reins worker is down')")
     expect(page.locator("[data-check=worker]")).to_contain_text(re.compile(rf"process (?!{worker.pid}\b)\d+"))
+    expect(page.get_by_text("The Reins worker is down")).to_have_count(0)
     screenshot(page, "page-crash")
 
 

@@ -35,8 +35,12 @@ export function Notices() {
   const t = useWords(WORDS)
   const [notices, setNotices] = React.useState(/** @type {Notice[]} */ ([]))
   React.useEffect(() => {
-    const load = () => readState().then((state) => setNotices(state.notices), console.error)
-    void load()
+    // One at a time: a late answer must not bring back a notice that has been withdrawn.
+    let loading = Promise.resolve()
+    function load() {
+      loading = loading.then(readState).then((state) => setNotices(state.notices), console.error)
+    }
+    load()
     return onEvent('notice', load)
   }, [])
   if (notices.length === 0) return null
