@@ -1,5 +1,7 @@
 """What a tool call would do. Review works these out; standing rules, ports and asides match on them."""
 
+import os
+import re
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -20,6 +22,15 @@ _KINDS: dict[str, tuple[Kind, ...]] = {
     "delete": ("delete",),
     "write": ("write", "delete"),
 }
+_UNCLEAR_NAME = re.compile(r"/[^/]*[*?\[…][^/]*")
+
+
+def fixed_part(target: str) -> str:
+    """A target up to its first name that is a pattern or unknown. One that exists with its brackets is neither."""
+    for name in _UNCLEAR_NAME.finditer(target):
+        if any(sign in name[0] for sign in "*?…") or not os.path.lexists(target[: name.end()]):
+            return target[: name.start()]
+    return target
 
 
 class Effect(Struct, frozen=True):

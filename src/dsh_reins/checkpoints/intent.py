@@ -9,7 +9,7 @@ from itertools import islice
 from dsh_reins.checkpoints import states
 from dsh_reins.checkpoints.location import Location
 from dsh_reins.dsh.calls import Call
-from dsh_reins.effects import Effect
+from dsh_reins.effects import Effect, fixed_part
 from dsh_reins.redact import excerpt
 
 FILE_TOOLS = ("write", "edit", "str_replace_editor")
@@ -41,8 +41,10 @@ def targets(effects: Sequence[Effect]) -> list[str]:
 
 
 def _places(target: str) -> Iterator[str]:
-    is_pattern = not os.path.lexists(target) and glob.escape(target) != target
-    for path in (target, *islice(glob.iglob(target), _MOST_TARGETS)) if is_pattern else (target,):
+    fixed = fixed_part(target)
+    is_pattern = fixed != target and not os.path.lexists(target)
+    matching = glob.iglob(glob.escape(fixed) + target[len(fixed) :]) if is_pattern else ()
+    for path in (target, *islice(matching, _MOST_TARGETS)):
         while not os.path.exists(parent := os.path.dirname(path)) and parent != path:
             path = parent  # The folders that are made for a new file belong to the call too.
         yield without_linked_parents(path)
@@ -75,7 +77,7 @@ def mostly_waits(effects: Sequence[Effect]) -> bool:
 
 
 def _is_one_path(target: str) -> bool:
-    return "…" not in target and glob.escape(target) == target
+    return "…" not in target and fixed_part(target) == target
 
 
 def beyond(effects: Sequence[Effect], places: Sequence[str], roots: Sequence[str]) -> tuple[tuple[str, str], ...]:

@@ -8,7 +8,8 @@ from typing import Literal
 
 from dsh_reins import secret
 from dsh_reins.review import paths
-from dsh_reins.review.values import has_wildcard, words
+from dsh_reins.review.values import words
+from dsh_reins.review.wildcards import has_wildcard
 
 _RUNS_LATER = re.compile(
     r"/(?:\.(?:git|hg|svn|husky|githooks|devcontainer|circleci)|\.github/(?:workflows|actions)|\.claude/hooks)(?:/|$)"

@@ -4,7 +4,8 @@ import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard
+from dsh_reins.review.values import MAYBE, UNKNOWN
+from dsh_reins.review.wildcards import has_wildcard
 
 _MAX_NAME = 255
 _DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)")
@@ -104,7 +105,7 @@ def fixed_part(path: str) -> str:
 
 def may_be(pattern: str, literal: str) -> bool:
     """Whether one name, which may hold wildcards, can be `literal`. As in a shell, `*` skips dot files."""
-    if not has_wildcard(pattern):
+    if pattern == literal or not has_wildcard(pattern):
         return pattern == literal
     if literal.startswith(".") and not pattern.startswith((".", "[")):
         return False

@@ -52,6 +52,7 @@ class Place:
         self._ours = tuple(paths.normal(path).lower() for path in (f"{self.dsh}/reins", *ours))
         self._opened = tuple(self._key(paths.normal(self.expand(path))) for path in opened)
         self._roots = (self._workspace, *(self._key(paths.normal(folder)) for folder in writable))
+        self.folders = (self.home, self.dsh, *self._given_temps, *self._ours, *self._opened, *self._roots)
         self.zone = lru_cache(maxsize=256)(self._zone)
         self.at_home = self.is_wide(self.workspace)
         """The workspace is the home folder or above it, so being inside it proves little."""

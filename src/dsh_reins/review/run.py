@@ -11,7 +11,8 @@ from dsh_reins.needs import Credential, Needs
 from dsh_reins.review import paths
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Access, AccessMode, Argv, Trace
-from dsh_reins.review.values import MAYBE, UNKNOWN, TooLarge, has_wildcard, shown
+from dsh_reins.review.values import MAYBE, UNKNOWN, TooLarge, shown
+from dsh_reins.review.wildcards import has_wildcard
 
 MAX_ARGUMENTS = 2000
 MAX_PATHS = 20_000

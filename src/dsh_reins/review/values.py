@@ -19,7 +19,6 @@ LOOSE = UNKNOWN + MAYBE
 """Unknown and unquoted, so any number of arguments."""
 
 _MARKS = re.compile(f"[{UNKNOWN}{SOME}{MAYBE}]+")
-has_wildcard = re.compile(r"[*?\[]").search
 EVERY_FILE = "/**/*"
 """How `find` and `Get-ChildItem -Recurse` list a folder. Unlike a shell's `*`, it takes in dot files."""
 

@@ -12,6 +12,8 @@ from pathlib import Path
 
 from cachetools import TTLCache, cached
 
+from dsh_reins.effects import fixed_part
+
 MAX_ENTRIES = 20_000
 MAX_PLACES = 200
 _NOT_SEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "__pycache__", "target"))
@@ -78,7 +80,7 @@ def _entries(root: str) -> Iterator[tuple[str, str]]:
 
 def is_scratch(path: str, workspace: str) -> bool:
     """In a temporary folder, and neither in the workspace nor around it. A glob might match either."""
-    if not workspace or any(mark in path for mark in "*?[…"):
+    if not workspace or "…" in path or fixed_part(path) != path:
         return False
     real, root = Path(os.path.realpath(path)), Path(os.path.realpath(workspace))
     in_temp = any(Path(os.path.realpath(folder)) in real.parents for folder in ("/tmp", tempfile.gettempdir()))

@@ -11,6 +11,7 @@ from msgspec import Struct
 import dsh_reins
 from dsh_reins.call_steps import Cleared
 from dsh_reins.dsh.host.sandbox import Confinement
+from dsh_reins.effects import fixed_part
 from dsh_reins.locale import Language, Text
 from dsh_reins.needs import Needs
 from dsh_reins.sandbox import caches, credentials, git, hard_links, peers, toolchains
@@ -25,7 +26,6 @@ _START_UP_FILES = (".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", 
 _STARTS_A_DAEMON = re.compile(r"(?<![&>|])&(?![&>])|\b(?:nohup|setsid|disown|pm2|pg_ctl)\b|--(?:daemon|detach|fork)")
 _ENDS_IT = re.compile(r"\b(?:p?kill|wait)\b")
 _BELOW_AN_INSTALL = re.compile(r"/(?:bin|node_modules(?:/.*)?)$")
-_WILDCARD = re.compile(r"/[^/]*[*?\[…].*", re.DOTALL)
 
 
 class Context(Struct, frozen=True, kw_only=True):
@@ -210,14 +210,14 @@ class Planner:
         found: list[tuple[str, str]] = []
         for effect in self._cleared.effects:
             if effect.kind in ("read", "search", "write", "delete") and effect.target.startswith("/"):
-                fixed = _WILDCARD.sub("", effect.target)
+                fixed = fixed_part(effect.target)
                 is_whole = fixed == effect.target or effect.kind in ("read", "search")
                 found += [(effect.kind, os.path.realpath(fixed))] if fixed and is_whole else []
         return found
 
     def _named_reads(self, paths: dict[str, Access], stand_ins: dict[str, bytes]) -> Iterator[str]:
         cleared = self._cleared
-        named = [_WILDCARD.sub("", path) for path in cleared.needs.reads]
+        named = list(map(fixed_part, cleared.needs.reads))
         if cleared.approved or cleared.read_only:
             named += [target for kind, target in self._targets if kind in ("read", "search")]
             if "reins" in self._programs:

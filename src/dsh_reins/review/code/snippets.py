@@ -9,7 +9,8 @@ from itertools import islice, product
 
 from dsh_reins.review import environment, paths
 from dsh_reins.review.run import Run
-from dsh_reins.review.values import UNKNOWN, has_wildcard, words
+from dsh_reins.review.values import UNKNOWN, words
+from dsh_reins.review.wildcards import has_wildcard
 
 Values = list[str]
 """Each text that an expression may give, or the items of a list. Empty where we cannot tell."""

@@ -14,6 +14,7 @@ from dsh_reins.review.disk.agent_files import AgentFiles, Stamp
 from dsh_reins.review.disk.facts import BINARY, MAX_TEXT, Facts
 from dsh_reins.review.disk.git import Repository
 from dsh_reins.review.values import UNKNOWN, unmarked
+from dsh_reins.review.wildcards import as_glob, bracketed_parts, note_folder
 from dsh_reins.store import is_in_use
 
 MAX_MATCHES = 2000
@@ -50,6 +51,9 @@ class Disk(Facts):
     def real(self, path: str) -> str:
         if path not in self._real:
             self._real[path] = self._resolve(path)
+            for part in bracketed_parts(self._real[path]):
+                if "*" not in part and "?" not in part and self.is_folder(part):
+                    note_folder(part)
         return self._real[path]
 
     def _resolve(self, path: str) -> str:
@@ -65,7 +69,8 @@ class Disk(Facts):
     def matches(self, pattern: str) -> list[str]:
         if "**" in pattern or pattern.count("*/") > 2:
             return []
-        matching = glob.iglob(self._on_disk(pattern), include_hidden=os.name == "nt")  # There `*` takes dot files.
+        on_disk = self._on_disk(as_glob(pattern))
+        matching = glob.iglob(on_disk, include_hidden=os.name == "nt")  # There `*` takes dot files.
         found = [self._as_named(match) for match in islice(matching, MAX_MATCHES + 1)]
         return [UNKNOWN] if len(found) > MAX_MATCHES else found
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dsh_reins import secret
 from dsh_reins.review import paths
 from dsh_reins.review.trace import Trace
-from dsh_reins.review.values import UNKNOWN, has_wildcard
+from dsh_reins.review.values import UNKNOWN
+from dsh_reins.review.wildcards import has_wildcard
 
 
 def other_folder(trace: Trace) -> str:

@@ -9,7 +9,8 @@ from dsh_reins.review.disk.build_output import BuildOutput, is_litter
 from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.disk.git import Change, State
 from dsh_reins.review.place import Place
-from dsh_reins.review.values import SOME, has_wildcard
+from dsh_reins.review.values import SOME
+from dsh_reins.review.wildcards import as_glob, has_wildcard
 
 Owner = Literal["nobody", "agent", "user", "no-answer"]
 """`agent` only where all of it is the agent's."""
@@ -118,7 +119,7 @@ class _Pattern:
         self.text, self.folder = text, paths.fixed_part(text.replace(SOME, "*"))
         self._literal = text.lower()
         self._crosses = crosses or "**" in text
-        self._glob = self._literal.replace("**/", "*").replace(SOME, "*").replace("[^", "[!")
+        self._glob = as_glob(self._literal).replace("**/", "*").replace(SOME, "*").replace("[^", "[!")
         self._names = self._glob.split("/")
 
     def may_reach(self, path: str) -> bool:

@@ -14,7 +14,8 @@ from dsh_reins.review.disk.ownership import NAMED, Ownership, first_names, is_ag
 from dsh_reins.review.disk.secret_scan import holds_key, is_secret, secrets_in
 from dsh_reins.review.run import MAX_PATHS, Run
 from dsh_reins.review.trace import Source, Trace
-from dsh_reins.review.values import UNKNOWN, has_wildcard
+from dsh_reins.review.values import UNKNOWN
+from dsh_reins.review.wildcards import as_glob, has_wildcard
 
 
 def answer(trace: Trace) -> None:
@@ -92,7 +93,7 @@ def discarded(run: Run) -> None:
 
 
 def _is_taken(pattern: str, path: str) -> bool:
-    return not has_wildcard(pattern) or fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
+    return not has_wildcard(pattern) or any(fnmatchcase(path, as_glob(pattern) + rest) for rest in ("", "/*"))
 
 
 def _is_users(run: Run, change: Change) -> bool:

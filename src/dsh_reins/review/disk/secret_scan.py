@@ -7,7 +7,7 @@ from dsh_reins.redact import holds_secret
 from dsh_reins.review import names, paths
 from dsh_reins.review.disk import secret_content
 from dsh_reins.review.disk.facts import Facts
-from dsh_reins.review.values import has_wildcard
+from dsh_reins.review.wildcards import has_wildcard
 
 _MAX_SCANNED = 1000
 

@@ -14,7 +14,7 @@ from dsh_reins.review.disk.facts import Facts
 from dsh_reins.review.disk.git import Change, Repository, State
 from dsh_reins.review.disk.ownership import is_agents_change
 from dsh_reins.review.place import Place
-from dsh_reins.review.values import has_wildcard
+from dsh_reins.review.wildcards import has_wildcard
 
 MAX_LISTED = 20
 _MAX_SETTINGS_BYTES = 64 << 10

@@ -12,7 +12,8 @@ from dsh_reins.review.disk.ownership import Ownership, Work
 from dsh_reins.review.disk.secret_scan import holds_key, secrets_in
 from dsh_reins.review.place import Place
 from dsh_reins.review.trace import Access, Trace
-from dsh_reins.review.values import EVERY_FILE, SOME, UNKNOWN, TooLarge, has_wildcard
+from dsh_reins.review.values import EVERY_FILE, SOME, UNKNOWN, TooLarge
+from dsh_reins.review.wildcards import has_wildcard
 
 
 class Target(Struct, frozen=True):

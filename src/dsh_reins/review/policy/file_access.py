@@ -9,7 +9,8 @@ from dsh_reins.review.place import PERSONAL_FOLDERS, Place, holds_settings, whol
 from dsh_reins.review.policy import losses
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Access, Trace
-from dsh_reins.review.values import EVERY_FILE, SOME, UNKNOWN, has_wildcard
+from dsh_reins.review.values import EVERY_FILE, SOME, UNKNOWN
+from dsh_reins.review.wildcards import has_wildcard
 
 _DEVICE = re.compile(r"/dev/(?!(?:u?random|zero|null|tty|shm/.+)$)|//|/proc/[^/]+/(?:cwd|root|fd)\b")
 _SHORT_NAME = re.compile(r"~\d+(?:\.\w{0,3})?(?:/|$)")

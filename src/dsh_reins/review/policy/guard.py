@@ -4,7 +4,8 @@ from dsh_reins.review import names, paths
 from dsh_reins.review.place import Place
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Access
-from dsh_reins.review.values import UNKNOWN, has_wildcard
+from dsh_reins.review.values import UNKNOWN
+from dsh_reins.review.wildcards import has_wildcard
 
 
 def refusal(place: Place, access: Access) -> Reason | None:

@@ -5,7 +5,7 @@ from dsh_reins.review.disk.survey import Findings, Target
 from dsh_reins.review.place import whole
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.trace import Access, Trace
-from dsh_reins.review.values import has_wildcard
+from dsh_reins.review.wildcards import has_wildcard
 
 
 def objection(trace: Trace, findings: Findings, access: Access) -> Reason | None:

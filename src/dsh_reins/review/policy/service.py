@@ -32,7 +32,8 @@ from dsh_reins.review.shell import terminals
 from dsh_reins.review.shell.commands import new_trace, read_command
 from dsh_reins.review.shell.state import State
 from dsh_reins.review.trace import Trace
-from dsh_reins.review.values import UNKNOWN, has_wildcard
+from dsh_reins.review.values import UNKNOWN
+from dsh_reins.review.wildcards import among_folders, has_wildcard
 
 _NO_DISK = Facts()
 _TEMP_VARIABLES = ("TEMP", "TMP") if os.name == "nt" else ("TMPDIR", "TMP", "TEMP")
@@ -71,7 +72,10 @@ class Policy:
         except BadInput as problem:
             fault, leeway = problem, Leeway(protection=protection)
         try:
-            assessment = self._assess(call, tuple(opened), leeway, disk)
+            home = os.path.expanduser("~")
+            place = self._place(call.workspace, home, tuple(opened), protection.writable_folders, disk)
+            with among_folders(*place.folders):
+                assessment = self._assess(call, place, leeway, disk)
         except Exception as error:  # A fault of ours must narrow, in every permission mode.
             reason = Text("base.internal", error=repr(error))
             return Assessment("deny", "internal", reason, Text("policy.too-large.hint"), hard=True)
@@ -86,8 +90,9 @@ class Policy:
         """The facts for the reviewer, from the disk as it is now. It starts git several times."""
         place = self._place(call.workspace, os.path.expanduser("~"), (), protection.writable_folders, True)
         facts = Disk(place.workspace, self._agent_files, protection)
-        folder = assessment.folder or facts.real(paths.normal(call.cwd or call.workspace))
-        return gather(facts, place, folder, assessment.effects)
+        with among_folders(*place.folders):
+            folder = assessment.folder or facts.real(paths.normal(call.cwd or call.workspace))
+            return gather(facts, place, folder, assessment.effects)
 
     def note_approval(self, call: Call, assessment: Assessment) -> None:
         self._agent_files.note_staged(assessment.staged, Disk(call.workspace, self._agent_files).stamp)
@@ -112,9 +117,8 @@ class Policy:
             writable=writable,
         )
 
-    def _assess(self, call: Call, opened: tuple[str, ...], leeway: Leeway, disk: bool) -> Assessment:
+    def _assess(self, call: Call, place: Place, leeway: Leeway, disk: bool) -> Assessment:
         confined = call.sandbox in ("read-only", "workspace-write") and not call.escalation
-        place = self._place(call.workspace, os.path.expanduser("~"), opened, leeway.protection.writable_folders, disk)
         facts = Disk(place.workspace, self._agent_files, leeway.protection) if disk else _NO_DISK
         trace = new_trace(place, facts, confined=confined)
         happens = disk and bool(call.call_id)  # Dry runs and replays leave no memory.
@@ -183,6 +187,7 @@ def assess_recorded(
 ) -> Assessment:
     """Judge a shell command from any machine, with no disk."""
     trace = new_trace(_recorded_place(workspace, home, opened), _NO_DISK, confined=confined)
-    read_command(trace, shell, command, State((paths.normal(cwd, trace.place.workspace),)))
     leeway = Leeway(rules, none_cleared, CONTAINED if contained else UNPROTECTED)
-    return decide(trace, survey(trace), shell, _in_project(leeway, trace))
+    with among_folders(*trace.place.folders):
+        read_command(trace, shell, command, State((paths.normal(cwd, trace.place.workspace),)))
+        return decide(trace, survey(trace), shell, _in_project(leeway, trace))

@@ -10,7 +10,8 @@ from dsh_reins.review.code.screen import screen
 from dsh_reins.review.programs import hosts, searches, services
 from dsh_reins.review.reasons import Reason
 from dsh_reins.review.run import Run
-from dsh_reins.review.values import has_wildcard, unmarked, words
+from dsh_reins.review.values import unmarked, words
+from dsh_reins.review.wildcards import has_wildcard
 
 Arguments = Mapping[str, Any]
 

@@ -8,7 +8,8 @@ from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import hosts, rows
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.run import Run
-from dsh_reins.review.values import SOME, UNKNOWN, has_wildcard, words
+from dsh_reins.review.values import SOME, UNKNOWN, words
+from dsh_reins.review.wildcards import has_wildcard
 
 _PLACING = (
     "-bfinvT -tS= --backup --force --interactive --no-clobber --verbose --target-directory= --no-target-directory"

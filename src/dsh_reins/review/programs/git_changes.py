@@ -7,7 +7,8 @@ from dsh_reins.review.disk import questions
 from dsh_reins.review.programs import files, git_reads, logins
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.run import Run
-from dsh_reins.review.values import MAYBE, SOME, has_wildcard, words
+from dsh_reins.review.values import MAYBE, SOME, words
+from dsh_reins.review.wildcards import has_wildcard
 
 MESSAGE = words("-m --message -F --file")
 _BRANCH_LISTS = words(

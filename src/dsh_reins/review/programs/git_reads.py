@@ -4,7 +4,8 @@ from dsh_reins.review import names, paths
 from dsh_reins.review.programs.options import Options, Syntax
 from dsh_reins.review.programs.searches import listing
 from dsh_reins.review.run import Run
-from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, has_wildcard, words
+from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, words
+from dsh_reins.review.wildcards import has_wildcard
 
 _DIFF = (
     "-pusrtzRabwWDmc -UMCBX? -SGOIl= --output= --patch --unified --raw --patch-with-raw --patch-with-stat --minimal"

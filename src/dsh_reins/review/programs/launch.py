@@ -6,7 +6,8 @@ from functools import lru_cache
 from dsh_reins.review import names, paths
 from dsh_reins.review.programs import production, rows, scripts, table, unknown
 from dsh_reins.review.run import Run
-from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, shown
+from dsh_reins.review.values import MAYBE, UNKNOWN, shown
+from dsh_reins.review.wildcards import has_wildcard
 
 _VERSIONED = re.compile(r"(python|pypy|pip|ruby|perl|php|lua|gcc|g\+\+|clang|clang\+\+|clang-format)-?[\d.]*w?")
 _INSTALLED = re.compile(

@@ -10,7 +10,8 @@ from dsh_reins.review.programs.options import Options
 from dsh_reins.review.programs.project_tools import goals
 from dsh_reins.review.programs.task_files import TaskFile, Tasks
 from dsh_reins.review.run import Run
-from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, words
+from dsh_reins.review.values import MAYBE, UNKNOWN, words
+from dsh_reins.review.wildcards import has_wildcard
 
 
 def _closure(tasks: Tasks, wanted: Sequence[str]) -> Iterator[str]:

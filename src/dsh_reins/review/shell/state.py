@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from dsh_reins.review import paths
 from dsh_reins.review.trace import Trace
-from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN, has_wildcard
+from dsh_reins.review.values import MAYBE, OPAQUE, SOME, UNKNOWN
+from dsh_reins.review.wildcards import has_wildcard
 
 MAX_FOLDERS = 6
 MAX_VALUE = 256 << 10

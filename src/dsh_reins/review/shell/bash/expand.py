@@ -7,7 +7,8 @@ from dsh_reins.review import environment, paths
 from dsh_reins.review.shell.bash.syntax import Arithmetic, Literal, Node, Part, Substitution, Variable, Word
 from dsh_reins.review.shell.state import MAX_VALUE, State, is_number, not_empty
 from dsh_reins.review.trace import Trace
-from dsh_reins.review.values import LOOSE, MAYBE, OPAQUE, SOME, UNKNOWN, TooLarge, has_wildcard
+from dsh_reins.review.values import LOOSE, MAYBE, OPAQUE, SOME, UNKNOWN, TooLarge
+from dsh_reins.review.wildcards import has_wildcard
 
 MAX_ALTERNATIVES = 512
 _NUMBERS = frozenset(("?", "$", "#", "RANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID", "PIPESTATUS"))

@@ -16,7 +16,8 @@ from dsh_reins.review.shell.bash.parser import parse
 from dsh_reins.review.shell.bash.redirects import open_redirects
 from dsh_reins.review.shell.state import Outcome, State, either, is_settled, merge, with_folders
 from dsh_reins.review.trace import MAX_COMMANDS, Trace
-from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, shown, words
+from dsh_reins.review.values import MAYBE, UNKNOWN, shown, words
+from dsh_reins.review.wildcards import has_wildcard
 
 _MAX_UNROLLED = 64
 _COMPARISONS = words("-eq -ne -lt -le -gt -ge")

@@ -8,7 +8,8 @@ from dsh_reins.review.programs import archives, files, windows
 from dsh_reins.review.run import Run
 from dsh_reins.review.shell.pwsh.binding import Cmdlet, Invocation, Values
 from dsh_reins.review.shell.state import change_folder, with_folders
-from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard
+from dsh_reins.review.values import MAYBE, UNKNOWN
+from dsh_reins.review.wildcards import has_wildcard
 
 _FILTERS = "literalpath filter include exclude"
 

@@ -3,7 +3,8 @@
 from dsh_reins.review import environment, paths
 from dsh_reins.review.run import Run
 from dsh_reins.review.shell.pwsh.binding import Values
-from dsh_reins.review.values import MAYBE, UNKNOWN, has_wildcard, words
+from dsh_reins.review.values import MAYBE, UNKNOWN, words
+from dsh_reins.review.wildcards import has_wildcard
 
 _PLAIN_TYPES = words(
     "string int long double decimal float bool char byte array datetime timespan version guid regex math convert void"
