@@ -110,7 +110,7 @@ def test_tools_keep_their_programs_and_certificates_but_not_their_logins(run, ho
     (home / ".local/bin/tool").symlink_to(home / ".config/sdk/1.0/tool")
     monkeypatch.setenv("PATH", f"{home}/.local/bin:{os.environ['PATH']}")
     monkeypatch.setenv("NODE_EXTRA_CA_CERTS", f"{home}/.config/company/ca.pem")
-    said = run("tool; cat ~/.certs/* $NODE_EXTRA_CA_CERTS ~/.config/npm/npmrc")
+    said = run('tool; cat ~/.certs/* "$NODE_EXTRA_CA_CERTS" ~/.config/npm/npmrc')
     assert said == f"ran\n{certificate}{certificate}fund=false\n"
 
 
@@ -327,7 +327,7 @@ def test_an_approved_push_writes_the_local_remote_that_it_names_but_not_its_hook
 def test_the_systems_password_file_is_hidden_once_it_holds_a_password(run, home, monkeypatch, accounts, shown):
     write(shadow := home / "etc/shadow", accounts)
     monkeypatch.setattr(secret, "SYSTEM_CREDENTIALS", (str(shadow),))
-    assert run(f"cat {shadow}") == accounts * shown
+    assert run(f"cat '{shadow}'") == accounts * shown
 
 
 def test_a_credential_that_appears_later_is_hidden_and_its_folder_cannot_be_written(run, home):
