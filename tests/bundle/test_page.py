@@ -102,8 +102,7 @@ def test_a_command_sent_while_the_screens_load_waits_for_them(web, screens):
 
 def test_an_empty_session_shows_the_answer_to_a_command(web, screens):
     page = screens.open(web)
-    page.get_by_role("button", name="New Session").last.click()
-    expect(page.get_by_role("group", name="Reins")).to_have_count(0)
+    expect(page.get_by_role("treeitem", selected=True)).to_have_text("New Session")
     answer = page.locator(".reins-command-answer")
     send(page, "/reins status")
     expect(answer).to_contain_text("Tight sandbox")

@@ -2,6 +2,7 @@
 import { Button, h, Modal, React } from '../kit/dsh.js'
 import { Badge, Empty, Failure, Loading } from '../kit/pieces.js'
 import { call, useAction, useQuery } from '../kit/rpc.js'
+import { Shared, useShared } from '../kit/shared.js'
 import { useWords } from '../kit/words.js'
 import { WORDS } from './words.js'
 
@@ -9,11 +10,10 @@ import { WORDS } from './words.js'
 /** @typedef {{session: string, choice: Choice}} Asked */
 
 const TONES = /** @type {const} */ ({ restore: 'ok', revert: 'info', remove: 'fail', keep: 'plain' })
-const requests = new EventTarget()
+const question = new Shared(/** @type {Asked | null} */ (null))
 
 /** @param {string} session @param {Choice} choice */
-export const askToUndo = (session, choice) =>
-  requests.dispatchEvent(new CustomEvent('ask', { detail: { session, choice } }))
+export const askToUndo = (session, choice) => question.set({ session, choice })
 
 /** @param {{label: string, checked: boolean, onChange: () => void}} props */
 const Tick = ({ label, checked, onChange }) =>
@@ -125,12 +125,6 @@ function Dialog({ session, choice, close }) {
 
 /** Always mounted, so that the dialog outlives the button that opened it. */
 export function UndoDialog() {
-  const [asked, setAsked] = React.useState(/** @type {Asked | undefined} */ (undefined))
-  React.useEffect(() => {
-    /** @param {Event} event */
-    const open = (event) => setAsked(/** @type {CustomEvent} */ (event).detail)
-    requests.addEventListener('ask', open)
-    return () => requests.removeEventListener('ask', open)
-  }, [])
-  return asked ? h(Dialog, { ...asked, key: JSON.stringify(asked), close: () => setAsked(undefined) }) : null
+  const asked = useShared(question)
+  return asked ? h(Dialog, { ...asked, key: JSON.stringify(asked), close: () => question.set(null) }) : null
 }

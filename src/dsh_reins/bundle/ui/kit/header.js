@@ -1,7 +1,8 @@
 /** The one set of Reins buttons in a session's header. Each has a word while there is room, and else only its icon. */
 import { h, Icon, Tooltip } from './dsh.js'
-import { SharedList, useList } from './list.js'
+import { SharedList } from './list.js'
 import { Contained } from './pieces.js'
+import { useShared } from './shared.js'
 
 /** @import { Dsh } from '../types.js' */
 
@@ -39,6 +40,6 @@ export function HeaderButton({ icon, label, count, name = count ? `${label} ${co
 
 /** @param {Dsh} props */
 export function Header(props) {
-  const drawn = useList(members).map(({ order, Component }) => h(Contained, { key: order }, h(Component, props)))
+  const drawn = useShared(members).map(({ order, Component }) => h(Contained, { key: order }, h(Component, props)))
   return h('div', { className: 'reins-header', role: 'group', 'aria-label': 'Reins' }, drawn)
 }

@@ -1,5 +1,6 @@
 /** The parts that other screens add to the Reins page. */
-import { SharedList, useList } from './list.js'
+import { SharedList } from './list.js'
+import { useShared } from './shared.js'
 
 /** @import { Dsh } from '../types.js' */
 /** @typedef {{id: string, order: number, Component: import('react').FC}} PageSection */
@@ -10,4 +11,4 @@ const sections = new SharedList()
 /** @param {Dsh} ctx @param {PageSection} section */
 export const addSection = (ctx, section) => sections.add(ctx, section)
 
-export const useSections = () => useList(sections)
+export const useSections = () => useShared(sections)
