@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import psutil
+from cachetools import LRUCache
 
 from dsh_reins.files import private_dir, write_atomic
 
@@ -70,14 +72,15 @@ class UntilChanged(Generic[T]):
     def __init__(self, read: Callable[[str], T], missing: T, size: int = 2048) -> None:
         self._read = read
         self._missing = missing
-        self._size = size
-        self._known: dict[str, tuple[object, T]] = {}
+        self._known: LRUCache[str, tuple[object, T]] = LRUCache(size)
+        self._lock = threading.Lock()
 
     def __call__(self, path: str) -> T:
         try:
             found = os.stat(path)
             stamp = (found.st_ctime_ns, found.st_mtime_ns, found.st_size, found.st_ino)
-            known = self._known.get(path)
+            with self._lock:
+                known = self._known.get(path)
             if known and known[0] == stamp:
                 return known[1]
             value = self._read(path)
@@ -85,9 +88,8 @@ class UntilChanged(Generic[T]):
             return self._missing
         # A second change within one tick of the file system's clock would leave the stamp as it is.
         if time.time() - found.st_ctime > _CLOCK_TICK:
-            if len(self._known) >= self._size:
-                self._known.clear()
-            self._known[path] = (stamp, value)
+            with self._lock:
+                self._known[path] = (stamp, value)
         return value
 
 
