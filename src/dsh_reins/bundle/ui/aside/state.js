@@ -2,6 +2,7 @@
 import { React } from '../kit/dsh.js'
 import { call, onEvent, useQuery } from '../kit/rpc.js'
 import { save, saved } from '../kit/saved.js'
+import { Shared, useShared } from '../kit/shared.js'
 
 /** @typedef {{turn?: number, quote?: string, node?: string, occurrence?: number}} About */
 /** aside/records.py's Aside. @typedef {Required<About> & {id: string, parent: string, title: string, created: number, archived: boolean}} Aside */
@@ -17,18 +18,8 @@ const saveUnsent = (owner, typed) => save(`aside.v1.unsent.${owner}`, typed)
 /** Stands for an aside's id while it has none. */
 const NEW = 'new'
 
-const changes = new EventTarget()
-let version = 0
-function changed() {
-  version += 1
-  changes.dispatchEvent(new Event('change'))
-}
-
-/** @param {() => void} listener */
-function subscribe(listener) {
-  changes.addEventListener('change', listener)
-  return () => changes.removeEventListener('change', listener)
-}
+const version = new Shared(0)
+const changed = () => version.set(version.read() + 1)
 
 /** One aside as the user is writing to it. Until its first question is sent there is no session, and no `aside`. */
 export class Chat {
@@ -113,7 +104,7 @@ export function draft(session, about = {}) {
 
 /** @param {string} session @param {Aside[]} [asides] */
 export function useShown(session, asides) {
-  React.useSyncExternalStore(subscribe, () => version)
+  useShared(version)
   const beforeReload = sessionStorage.getItem(storageKey(session))
   if (!shown.has(session) && beforeReload === NEW) shown.set(session, draft(session, unsent(session)?.about))
   if (shown.has(session)) return shown.get(session)
